@@ -1,0 +1,23 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { basename } from "node:path";
+import Handlebars from "handlebars";
+import { COMPILE_OPTIONS } from "../src/render/compile-options.js";
+
+export const TEMPLATES_MODULE = "virtual:templates";
+
+/** The built-in templates as a JavaScript module, so that no run pays for Handlebars' compiler. */
+export function precompiledTemplates(): string {
+  const folder = new URL("../templates/", import.meta.url);
+  const entries = readdirSync(folder)
+    .sort()
+    .map((file) => {
+      const source = readFileSync(new URL(file, folder), "utf8").replaceAll("\r\n", "\n");
+      // Source positions are most of the output, and only serve error messages that built-in templates never give.
+      const code = String(Handlebars.precompile(source, COMPILE_OPTIONS)).replace(
+        /,"loc":\{"start":\{[^}]*\},"end":\{[^}]*\}\}/g,
+        "",
+      );
+      return `${JSON.stringify(basename(file, ".hbs"))}: ${code}`;
+    });
+  return `export default {${entries.join(",\n")}};`;
+}

@@ -1,0 +1,148 @@
+/** What a metric measures. It decides the units we accept and how launches are averaged. */
+export type Kind = "time" | "percent" | "frequency" | "bytes" | "byteRate" | "count" | "ratio";
+
+export interface Metric {
+  meaning: string;
+  kind: Kind;
+  /** The ncu section that collects it; null for what only other tools or `--metrics` give. */
+  section: string | null;
+  /** ncu's names for it, the most exact first. */
+  names: string[];
+  /** What the details page, the GUI and older versions call the first name. */
+  labels: string[];
+}
+
+const ELAPSED = ".avg.pct_of_peak_sustained_elapsed";
+const ACTIVE = ".avg.pct_of_peak_sustained_active";
+
+const inSection =
+  (section: string | null) =>
+  (meaning: string, kind: Kind, names: string | string[], ...labels: string[]): Metric => ({
+    meaning,
+    kind,
+    section,
+    names: [names].flat(),
+    labels,
+  });
+const light = inSection("SpeedOfLight");
+const launch = inSection("LaunchStats");
+const occupancy = inSection("Occupancy");
+const compute = inSection("ComputeWorkloadAnalysis");
+const memory = inSection("MemoryWorkloadAnalysis");
+const traffic = inSection("MemoryWorkloadAnalysis_Tables");
+const warps = inSection("WarpStateStats");
+const source = inSection("SourceCounters");
+const roofline = inSection("SpeedOfLight_RooflineChart");
+const other = inSection(null);
+
+const busy = (...counters: string[]): string[] => [ELAPSED, ACTIVE].flatMap((end) => counters.map((c) => c + end));
+const pipe = (name: string): string[] => busy(`sm__pipe_${name}_cycles_active`, `sm__inst_executed_pipe_${name}`);
+const stalled = (reason: string): string => `smsp__average_warps_issue_stalled_${reason}_per_issue_active.ratio`;
+const stalledShare = (reason: string): string => `smsp__warp_issue_stalled_${reason}_per_warp_active.pct`;
+const sectors = (access: string): string => `l1tex__t_sectors_pipe_lsu_mem_${access}.sum`;
+const operations = (op: string, end: string): string[] =>
+  ["smsp", "sm"].map((unit) => `${unit}__sass_thread_inst_executed_op_${op}_pred_on.sum${end}`);
+const executed = (op: string): Metric => other(`${op} thread instructions`, "count", operations(op.toLowerCase(), ""));
+const perCycle = (op: string, end: string, label: string): Metric =>
+  roofline(label, "ratio", operations(op.toLowerCase(), end), label);
+const achieved = (op: string): Metric =>
+  perCycle(op, ".per_cycle_elapsed", `Predicated-On ${op} Thread Instructions Executed Per Cycle`);
+const peak = (op: string): Metric =>
+  perCycle(op, ".peak_sustained", `Theoretical Predicated-On ${op} Thread Instructions Executed`);
+
+// biome-ignore format: one metric a line reads as the table it is
+export const METRICS = {
+  duration: light("Duration", "time", "gpu__time_duration.sum", "Duration"),
+  shortest: other("Shortest launch", "time", "gpu__time_duration.min"),
+  longest: other("Longest launch", "time", "gpu__time_duration.max"),
+  summedDuration: other("Time of all launches in a summary row", "time", "summed_duration"),
+  cycles: light("Elapsed cycles", "count", ["gpc__cycles_elapsed.max", "sm__cycles_elapsed.max", "sm__cycles_elapsed.avg", "gpc__cycles_elapsed.avg"], "Elapsed Cycles", "Cycles"),
+  activeCycles: light("Cycles in which an SM had work", "count", "sm__cycles_active.avg", "SM Active Cycles"),
+  clock: light("SM clock", "frequency", ["gpc__cycles_elapsed.avg.per_second", "sm__cycles_elapsed.avg.per_second"], "SM Frequency"),
+  compute: light("Compute (SM) throughput", "percent", `sm__throughput${ELAPSED}`, "Compute (SM) Throughput", "Compute (SM) [%]", "SM [%]", "SOL SM", "Compute Throughput"),
+  memory: light("Memory throughput", "percent", `gpu__compute_memory_throughput${ELAPSED}`, "Memory Throughput", "Memory [%]", "SOL Memory"),
+  dram: light("DRAM throughput", "percent", [`gpu__dram_throughput${ELAPSED}`, `dram__throughput${ELAPSED}`], "DRAM Throughput", "SOL DRAM", "SOL FB"),
+  l2: light("L2 throughput", "percent", `lts__throughput${ELAPSED}`, "L2 Cache Throughput", "SOL L2 Cache", "SOL L2"),
+  l1: light("L1 throughput", "percent", [`l1tex__throughput${ACTIVE}`, `l1tex__throughput${ELAPSED}`], "L1/TEX Cache Throughput", "SOL L1/TEX Cache", "SOL TEX"),
+  atomicUnit: light("Busiest L2 atomic unit", "percent", ["max", "avg"].map((end) => `lts__d_atomic_input_cycles_active.${end}.pct_of_peak_sustained_elapsed`)),
+
+  blocks: launch("Blocks in the grid", "count", "launch__grid_size", "Grid Size"),
+  threads: launch("Threads in a block", "count", "launch__block_size", "Block Size"),
+  registers: launch("Registers per thread", "count", "launch__registers_per_thread", "Registers Per Thread", "# Registers"),
+  staticShared: launch("Static shared memory per block", "bytes", "launch__shared_mem_per_block_static", "Static Shared Memory Per Block"),
+  dynamicShared: launch("Dynamic shared memory per block", "bytes", "launch__shared_mem_per_block_dynamic", "Dynamic Shared Memory Per Block"),
+  sharedCarveout: launch("Shared memory set aside per SM", "bytes", "launch__shared_mem_config_size", "Shared Memory Configuration Size"),
+  clusterSize: launch("Blocks in a cluster", "count", "launch__cluster_size", "Cluster Size"),
+  waves: launch("Waves", "ratio", "launch__waves_per_multiprocessor", "Waves Per SM"),
+  sms: launch("SMs", "count", ["launch__sm_count", "device__attribute_multiprocessor_count"], "# SMs"),
+  ccMajor: launch("Compute capability, major", "count", "device__attribute_compute_capability_major"),
+  ccMinor: launch("Compute capability, minor", "count", "device__attribute_compute_capability_minor"),
+
+  achievedOccupancy: occupancy("Achieved occupancy", "percent", `sm__warps_active${ACTIVE}`, "Achieved Occupancy"),
+  theoreticalOccupancy: occupancy("Theoretical occupancy", "percent", "sm__maximum_warps_per_active_cycle_pct", "Theoretical Occupancy"),
+  blockLimit: occupancy("Blocks an SM can hold", "count", "launch__occupancy_limit_blocks", "Block Limit SM"),
+  registerLimit: occupancy("Blocks that registers allow", "count", "launch__occupancy_limit_registers", "Block Limit Registers"),
+  sharedLimit: occupancy("Blocks that shared memory allows", "count", "launch__occupancy_limit_shared_mem", "Block Limit Shared Mem"),
+  warpLimit: occupancy("Blocks that warp slots allow", "count", "launch__occupancy_limit_warps", "Block Limit Warps"),
+  barrierLimit: occupancy("Blocks that barriers allow", "count", "launch__occupancy_limit_barriers", "Block Limit Barriers"),
+
+  issue: compute("Issue slots", "percent", [`sm__issue_active${ELAPSED}`, ...busy("sm__inst_issued", "smsp__issue_active")], "SM: Issue Active", "Issue Slots Busy"),
+  alu: compute("ALU pipe", "percent", pipe("alu"), "SM: Pipe Alu Cycles Active"),
+  fp32: compute("FP32 (FMA) pipe", "percent", pipe("fma"), "SM: Pipe Fma Cycles Active"),
+  fmaHeavy: compute("FMA heavy pipe (integer multiply)", "percent", pipe("fmaheavy"), "SM: Pipe Fmaheavy Cycles Active"),
+  fp16: compute("FP16 pipe", "percent", pipe("fp16"), "SM: Pipe Fp16 Cycles Active", "SM: Inst Executed Pipe Fp16"),
+  fp64: compute("FP64 pipe", "percent", pipe("fp64"), "SM: Pipe Fp64 Cycles Active"),
+  sfu: compute("Special function pipe", "percent", busy("sm__inst_executed_pipe_xu"), "SM: Inst Executed Pipe Xu"),
+  tensor: compute("Tensor cores", "percent", [...pipe("tensor"), ...busy("sm__pipe_tensor_cycles_active_v2", "sm__pipe_tc_cycles_active", "sm__pipe_tensor_op_hmma_cycles_active")], "SM: Pipe Tensor Cycles Active", "SM: Pipe Tensor Cycles Active V2"),
+  lsu: compute("Load/store pipe", "percent", busy("sm__inst_executed_pipe_lsu"), "SM: Inst Executed Pipe Lsu"),
+  instructions: inSection("InstructionStats")("Warp instructions", "count", ["smsp__inst_executed.sum", "sm__inst_executed.sum"], "Executed Instructions"),
+  fusedFp32: other("Fused FP32 warp instructions", "count", "fused_fp32_instructions"),
+  unfusedFp32: other("Non-fused FP32 warp instructions", "count", "unfused_fp32_instructions"),
+
+  dramRate: memory("DRAM bandwidth", "byteRate", "dram__bytes.sum.per_second", "Memory Throughput", "DRAM Bandwidth"),
+  l1HitRate: memory("L1 hit rate", "percent", "l1tex__t_sector_hit_rate.pct", "L1/TEX Hit Rate", "L1 Hit Rate"),
+  l2HitRate: memory("L2 hit rate", "percent", "lts__t_sector_hit_rate.pct", "L2 Hit Rate"),
+  spills: memory("Register spill requests", "count", "derived__local_spilling_requests", "Local Memory Spilling Requests"),
+  dramBytes: other("DRAM traffic", "bytes", "dram__bytes.sum"),
+  l2Bytes: other("L2 traffic", "bytes", "lts__t_bytes.sum"),
+  l1Bytes: other("L1 traffic", "bytes", "l1tex__t_bytes.sum"),
+  dramRead: traffic("DRAM bytes read", "bytes", ["dram__bytes_read.sum", "dram__bytes_op_read.sum"]),
+  dramWritten: traffic("DRAM bytes written", "bytes", ["dram__bytes_write.sum", "dram__bytes_op_write.sum"]),
+  globalLoads: traffic("Global load sectors", "count", sectors("global_op_ld")),
+  globalStores: traffic("Global store sectors", "count", sectors("global_op_st")),
+  globalAtomics: traffic("Global atomic sectors", "count", sectors("global_op_atom")),
+  globalReductions: traffic("Global reduction sectors", "count", sectors("global_op_red")),
+  localLoads: traffic("Local load sectors", "count", sectors("local_op_ld")),
+  localStores: traffic("Local store sectors", "count", sectors("local_op_st")),
+  sharedAtomics: traffic("Shared atomic wavefronts", "count", "l1tex__data_pipe_lsu_wavefronts_mem_shared_op_atom.sum"),
+  loadEfficiency: other("Bytes used of each loaded sector", "percent", "smsp__sass_average_data_bytes_per_sector_mem_global_op_ld.pct"),
+
+  globalSectors: source("Global sectors requested", "count", "memory_l2_theoretical_sectors_global"),
+  idealGlobalSectors: source("Global sectors needed", "count", "memory_l2_theoretical_sectors_global_ideal"),
+  sharedWavefronts: source("Shared wavefronts", "count", "memory_l1_wavefronts_shared"),
+  idealSharedWavefronts: source("Shared wavefronts needed", "count", "memory_l1_wavefronts_shared_ideal"),
+  uniformBranches: source("Uniform branches", "percent", "smsp__sass_average_branch_targets_threads_uniform.pct", "Branch Efficiency"),
+  branches: other("Branches", "count", "branch"),
+  divergentBranches: other("Divergent branches", "count", "divergent_branch"),
+
+  activeThreads: warps("Active threads per warp", "ratio", "smsp__thread_inst_executed_per_inst_executed.ratio", "Avg. Active Threads Per Warp"),
+  workingThreads: warps("Threads per warp not predicated off", "ratio", "smsp__thread_inst_executed_pred_on_per_inst_executed.ratio", "Avg. Not Predicated Off Threads Per Warp"),
+  cyclesPerIssue: warps("Warp cycles per instruction", "ratio", ["smsp__average_warp_latency_per_inst_issued.ratio", "smsp__average_warps_active_per_issue_active.ratio"], "Warp Cycles Per Issued Instruction"),
+  memoryStall: warps("Cycles waiting for memory", "ratio", stalled("long_scoreboard"), "Stall Long Scoreboard"),
+  barrierStall: warps("Cycles waiting at a barrier", "ratio", stalled("barrier"), "Stall Barrier"),
+  memoryStallShare: other("Time waiting for memory", "percent", stalledShare("long_scoreboard")),
+  barrierStallShare: other("Time waiting at a barrier", "percent", stalledShare("barrier")),
+
+  fadd: executed("FADD"), fmul: executed("FMUL"), ffma: executed("FFMA"),
+  faddRate: achieved("FADD"), fmulRate: achieved("FMUL"), ffmaRate: achieved("FFMA"), ffmaPeak: peak("FFMA"),
+  daddRate: achieved("DADD"), dmulRate: achieved("DMUL"), dfmaRate: achieved("DFMA"), dfmaPeak: peak("DFMA"),
+  dramPeak: roofline("DRAM bytes per cycle at peak", "ratio", "dram__bytes.sum.peak_sustained", "Theoretical DRAM Bytes Accessible"),
+  dramClock: roofline("DRAM clock", "frequency", "dram__cycles_elapsed.avg.per_second", "DRAM Frequency", "Memory Frequency"),
+} satisfies Record<string, Metric>;
+
+export type MetricId = keyof typeof METRICS;
+
+/** Figures per launch in base units: ns, percent, Hz, bytes, bytes per second. */
+export type Metrics = Partial<Record<MetricId, number>>;
+
+export const METRIC_IDS = Object.keys(METRICS) as MetricId[];

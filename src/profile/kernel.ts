@@ -1,0 +1,54 @@
+import type { Kind, Metrics } from "../metrics/table.js";
+import type { Advice } from "../read/launch.js";
+
+/** A metric as the capture has it, averaged over a kernel's launches. */
+export interface Measure {
+  name: string;
+  spellings: ReadonlySet<string>;
+  kind: Kind;
+  unit: string;
+  value: number;
+}
+
+/** All launches of one name and launch shape in one run. */
+export interface Kernel {
+  key: string;
+  name: string;
+  grid: number[] | null;
+  block: number[] | null;
+  cc: string | null;
+  gpu: string | null;
+  /** Failed launches count here, and nowhere else. */
+  launches: number;
+  failed: number;
+  timed: number;
+  totalNs: number | null;
+  minNs: number | null;
+  maxNs: number | null;
+  /** The coarsest last digit that its durations were printed with. */
+  stepNs: number;
+  metrics: Metrics;
+  measures: Measure[];
+  /** Registers and shared memory were the same in every launch. */
+  steadyResources: boolean;
+  hasRules: boolean;
+  advice: Advice | null;
+  /** How often each other kernel, by key, came straight after it in its stream. */
+  followers: Map<string, number>;
+}
+
+export function product(dimensions: number[] | null): number | undefined {
+  return dimensions?.reduce((total, size) => total * size, 1);
+}
+
+export function meanNs({ totalNs, timed }: Kernel): number | null {
+  return totalNs === null ? null : totalNs / timed;
+}
+
+export function dramBytes(kernel: Kernel): number | undefined {
+  const { dramBytes: bytes, dramRead, dramWritten, dramRate } = kernel.metrics;
+  if (bytes !== undefined) return bytes;
+  if (dramRead !== undefined && dramWritten !== undefined) return dramRead + dramWritten;
+  const ns = meanNs(kernel);
+  return dramRate === undefined || ns === null ? undefined : (dramRate * ns) / 1e9;
+}

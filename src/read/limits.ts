@@ -1,0 +1,10 @@
+/** Far above real use; they keep a damaged or hostile file from taking the machine's memory. */
+export const LIMITS = {
+  lineLength: 4_000_000,
+  columns: 50_000,
+  launches: 20_000_000,
+  kernels: 50_000,
+  metricNames: 50_000,
+  kernelNameLength: 65_536,
+  allKernelNames: 32_000_000,
+} as const;

@@ -1,0 +1,32 @@
+import { getBOMEncoding, TextDecoder } from "@exodus/bytes/encoding-lite.js";
+import { InputError } from "../support/errors.js";
+import type { Bytes } from "./bytes.js";
+import { LIMITS } from "./limits.js";
+
+export function decoderFor(start: Uint8Array, options?: { fatal: boolean }): InstanceType<typeof TextDecoder> {
+  return new TextDecoder(getBOMEncoding(start) ?? "utf-8", options);
+}
+
+/** Calls `onLine` for each line, whatever the line ending, and returns what follows the last ending. */
+export async function eachLine(bytes: Bytes, onLine: (line: string) => void): Promise<string> {
+  let decoder: ReturnType<typeof decoderFor> | undefined;
+  let rest = "";
+  let afterReturn = false;
+  for await (const chunk of bytes) {
+    decoder ??= decoderFor(chunk);
+    let text = decoder.decode(chunk, { stream: true });
+    if (text === "") continue;
+    if (afterReturn && text.startsWith("\n")) text = text.slice(1);
+    afterReturn = text.endsWith("\r");
+    const lines = text.includes("\r")
+      ? text.replaceAll("\r\n", "\n").replaceAll("\r", "\n").split("\n")
+      : text.split("\n");
+    lines[0] = rest + lines[0];
+    if (lines[0].length > LIMITS.lineLength) {
+      throw new InputError(`a line is over the limit of ${LIMITS.lineLength} characters; this is not a capture`);
+    }
+    rest = lines.pop() ?? "";
+    for (const line of lines) onLine(line);
+  }
+  return rest + (decoder?.decode() ?? "");
+}

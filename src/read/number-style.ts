@@ -1,0 +1,33 @@
+import { InputError } from "../support/errors.js";
+import { ambiguityReason, type DecimalMark, provenMark, type Reading } from "./numbers.js";
+
+/** Learns one file's decimal mark from its own numbers. */
+export class NumberStyle {
+  mark: DecimalMark | undefined;
+  private mixed = false;
+  private firstDoubt: InputError | undefined;
+
+  constructor(private readonly setting: DecimalMark | undefined) {
+    this.mark = setting;
+  }
+
+  observe(reading: Reading): void {
+    this.learn(provenMark(reading));
+  }
+
+  learn(mark: DecimalMark | undefined): void {
+    if (mark === undefined || this.setting) return;
+    this.mark ??= mark;
+    this.mixed ||= mark !== this.mark;
+  }
+
+  /** Notes a number that only the file's mark can settle. */
+  doubt(text: string, reading: Reading, line: number): void {
+    this.firstDoubt ??= new InputError(ambiguityReason(text, reading), undefined, line);
+  }
+
+  /** A file may mix both marks, as the GUI's export does, as long as no number depends on the choice. */
+  requireSettled(): void {
+    if (this.firstDoubt && (this.mark === undefined || this.mixed)) throw this.firstDoubt;
+  }
+}

@@ -1,0 +1,57 @@
+export type DecimalMark = "point" | "comma";
+
+export interface Reading {
+  /** The value if the point is the decimal mark; undefined if the text rules that out. */
+  point: number | undefined;
+  comma: number | undefined;
+}
+
+// Spaces and apostrophes only ever group digits.
+const SPACERS = /(?<=\d)[ '’\u00a0\u2009\u202f](?=\d{2,3}(?!\d))/g;
+// A total over instances comes with their count or their list: `147,473 {55}`, `6,665 (33; 33)`.
+const DECORATION = /^\(!\)\s*|\s+[{(].*$|\s*%$/g;
+// Groups of two are Indian (20,16,924); the last group always has three digits.
+const POINT = /^[+-]?(?:\d*|[1-9]\d{0,2}(?:,\d{2,3})*,\d{3})(?:\.\d+)?(?:e[+-]?\d+)?$/i;
+const COMMA = /^[+-]?(?:\d*|[1-9]\d{0,2}(?:\.\d{2,3})*\.\d{3})(?:,\d+)?(?:e[+-]?\d+)?$/i;
+
+function finite(text: string): number | undefined {
+  const value = text === "" ? Number.NaN : Number(text);
+  return Number.isFinite(value) ? value : undefined;
+}
+
+export function undecorated(text: string): string {
+  return text.trim().replace(DECORATION, "").replace(SPACERS, "").replace("−", "-");
+}
+
+/** Reads a number in both conventions. Only a text like `1,234` gives two different values. */
+export function readNumber(text: string): Reading {
+  const bare = undecorated(text);
+  return {
+    point: POINT.test(bare) ? finite(bare.replaceAll(",", "")) : undefined,
+    comma: COMMA.test(bare) ? finite(bare.replaceAll(".", "").replace(",", ".")) : undefined,
+  };
+}
+
+/** The decimal mark that this number proves its file uses, if any. */
+export function provenMark({ point, comma }: Reading): DecimalMark | undefined {
+  if (point === undefined) return comma === undefined ? undefined : "comma";
+  return comma === undefined ? "point" : undefined;
+}
+
+export function isAmbiguous({ point, comma }: Reading): boolean {
+  return point !== undefined && comma !== undefined && point !== comma;
+}
+
+export function ambiguityReason(text: string, { point, comma }: Reading): string {
+  return (
+    `"${text}" is ${point} with a decimal point and ${comma} with a decimal comma, and the file does not settle which. ` +
+    'Set "decimal: point" or "decimal: comma" in run.yaml, or pass --decimal.'
+  );
+}
+
+/** A launch count, which is whole, so any mark in it groups digits. */
+export function readCount(text: string): number | undefined {
+  const { point, comma } = readNumber(text);
+  const whole = [point, comma].filter((value): value is number => Number.isSafeInteger(value));
+  return whole.length === 2 && /[.,]000$/.test(text.trim()) ? Math.max(...whole) : whole[0];
+}

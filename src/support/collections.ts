@@ -1,0 +1,48 @@
+export function sum(values: readonly number[]): number {
+  return values.reduce((total, value) => total + value, 0);
+}
+
+export function mean(values: readonly number[]): number {
+  return sum(values) / values.length;
+}
+
+export function present<T>(values: readonly (T | null | undefined)[]): T[] {
+  return values.filter((value) => value !== null && value !== undefined);
+}
+
+/** The largest known value; undefined when none is known. */
+export function highest(...values: (number | null | undefined)[]): number | undefined {
+  const known = present(values);
+  return known.length > 0 ? Math.max(...known) : undefined;
+}
+
+export function distinct<T>(values: Iterable<T>): T[] {
+  return [...new Set(values)];
+}
+
+export function distinctBy<T>(items: readonly T[], key: (item: T) => unknown): T[] {
+  return [...groupBy(items, key).values()].map((group) => group[0]);
+}
+
+export type NonEmpty<T> = [T, ...T[]];
+
+export function groupBy<T, K>(items: readonly T[], key: (item: T) => K): Map<K, NonEmpty<T>> {
+  const groups = new Map<K, NonEmpty<T>>();
+  for (const item of items) {
+    const name = key(item);
+    const group = groups.get(name);
+    if (group) group.push(item);
+    else groups.set(name, [item]);
+  }
+  return groups;
+}
+
+/** Largest first. Equal and unknown scores keep their order, and unknown ones go last. */
+export function rankBy<T>(items: readonly T[], score: (item: T) => number | null | undefined): T[] {
+  return items.toSorted((a, b) => (score(b) ?? -Number.MAX_VALUE) - (score(a) ?? -Number.MAX_VALUE));
+}
+
+export function remember<K, V>(cache: Map<K, V>, key: K, make: () => V): V {
+  if (!cache.has(key)) cache.set(key, make());
+  return cache.get(key) as V;
+}

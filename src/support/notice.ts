@@ -1,0 +1,16 @@
+/** Something the reader should know about the data. `templates/notice.hbs` words it. */
+export type Notice =
+  | { id: "profiler"; level: "warning" | "error"; text: string }
+  | { id: "failed-launches" | "untimed-launches" | "rounded-to-zero" | "several-tables"; count: number }
+  | { id: "derived-duration" | "short-last-launch" }
+  | { id: "same-run"; files: string[] }
+  | { id: "partial-capture"; file: string }
+  | { id: "hit-rate"; kernel: string; percent: number }
+  | { id: "mixed-work"; kernel: string; minNs: number; maxNs: number }
+  | {
+      id: "waves-disagree" | "occupancy-disagrees" | "over-occupied";
+      kernel: string;
+      reported: number;
+      expected: number;
+    }
+  | { id: "device-disagrees"; fact: "cc" | "sms"; reported: string; declared: string };
