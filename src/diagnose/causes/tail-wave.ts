@@ -1,0 +1,26 @@
+import type { Rule } from "../cause.js";
+import { activeShare, headroom } from "../subject.js";
+
+// Every kernel's SMs idle a little while it starts and drains.
+const LEAST_IDLE = 0.15;
+
+/** A last, partial wave takes about as long as a full one while most SMs sit idle. */
+export const tailWave: Rule = {
+  id: "tail-wave",
+  canCheck: ({ residency, metrics }) => residency.waves !== null && activeShare(metrics) !== undefined,
+  find({ metrics, residency }) {
+    const { waves, blocks, sms, blocksPerSm } = residency;
+    const active = activeShare(metrics);
+    if (waves === null || waves <= 1 || active === undefined) return null;
+    const lost = Math.min(1 - waves / Math.ceil(waves), 1 - active);
+    if (lost < LEAST_IDLE) return null;
+    const waveBlocks = sms && blocksPerSm ? sms * blocksPerSm : null;
+    const tailBlocks = waveBlocks && blocks ? blocks % waveBlocks : null;
+    // A last wave with blocks for every SM leaves none idle, so the idling has another reason.
+    if (tailBlocks !== null && sms !== null && tailBlocks >= sms) return null;
+    return {
+      gain: Math.min(lost, headroom(metrics.dram, metrics.l2)),
+      evidence: { waves, waveBlocks, tailBlocks, idlePercent: 100 * (1 - active) },
+    };
+  },
+};

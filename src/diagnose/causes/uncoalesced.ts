@@ -1,0 +1,44 @@
+import type { Metrics } from "../../metrics/table.js";
+import { dramBytes } from "../../profile/kernel.js";
+import type { Rule } from "../cause.js";
+import { headroom, memoryWeight, type Subject, workPercent } from "../subject.js";
+
+const SECTOR_BYTES = 32;
+// A misaligned but contiguous warp touches five sectors for four.
+const LEAST_EXCESS = 0.3;
+
+function excessShare({ globalSectors, idealGlobalSectors, loadEfficiency }: Metrics): number | undefined {
+  if (globalSectors && idealGlobalSectors !== undefined) return 1 - idealGlobalSectors / globalSectors;
+  return loadEfficiency ? 1 - loadEfficiency / 100 : undefined;
+}
+
+/** Caches may absorb the excess. The DRAM traffic that the data itself needs then remains. */
+function neededDramPercent({ kernel, metrics }: Subject, excess: number): number {
+  const moved = dramBytes(kernel);
+  const needed =
+    moved && metrics.idealGlobalSectors ? Math.min(1, (metrics.idealGlobalSectors * SECTOR_BYTES) / moved) : 1 - excess;
+  return (metrics.dram ?? 0) * needed;
+}
+
+/** On a details page, the section's rules are silent when they find nothing. */
+export function hasSourceRules({ kernel, metrics }: Subject): boolean {
+  return kernel.hasRules && metrics.uniformBranches !== undefined;
+}
+
+/** Threads of a warp touch scattered addresses, so most of each 32-byte sector moves for nothing. */
+export const uncoalesced: Rule = {
+  id: "uncoalesced",
+  canCheck: (subject) => subject.metrics.globalSectors !== undefined || hasSourceRules(subject),
+  find(subject) {
+    const { metrics } = subject;
+    const [excess, weight] = [excessShare(metrics), memoryWeight(metrics)];
+    if (excess === undefined || excess < LEAST_EXCESS) return null;
+    return {
+      gain:
+        weight === undefined
+          ? null
+          : Math.min(excess * weight, headroom(workPercent(metrics), neededDramPercent(subject, excess))),
+      evidence: { excessPercent: 100 * excess, factor: 1 / (1 - excess) },
+    };
+  },
+};

@@ -1,0 +1,83 @@
+import type { Metrics } from "../metrics/table.js";
+import { highest, rankBy } from "../support/collections.js";
+import type { Residency } from "./residency.js";
+import type { Thresholds } from "./thresholds.js";
+
+export const CLASSES = [
+  "launch-starved",
+  "latency-bound",
+  "memory-bound",
+  "compute-bound",
+  "balanced",
+  "unknown",
+] as const;
+export type KernelClass = (typeof CLASSES)[number];
+
+export const MATH_PIPES = ["tensor", "fp64", "fp32", "fp16", "sfu", "alu", "fmaHeavy"] as const;
+/** Each is fed by those after it. */
+const MEMORY_LEVELS = ["dram", "l2", "l1"] as const;
+export const UNITS = [...MATH_PIPES, ...MEMORY_LEVELS, "lsu", "issue"] as const;
+export type HardwareUnit = (typeof UNITS)[number];
+
+/** With a tenth of the SMs idle, the grid is too small however full the others are. */
+export function leavesGpuEmpty({ waves, blocks, sms }: Residency, { starvedWaves }: Thresholds): boolean {
+  return (waves !== null && waves < starvedWaves) || (blocks !== null && sms !== null && blocks < 0.9 * sms);
+}
+
+/** Both are at a roof, and the one that the other feeds is the limit. */
+function classAtTwoRoofs(metrics: Metrics, compute: number, memory: number, { roof, gap }: Thresholds): KernelClass {
+  if ((metrics.tensor ?? 0) >= roof) return "compute-bound";
+  if ((highest(metrics.dram, metrics.l2) ?? 0) >= roof) return "memory-bound";
+  if ((highest(...MATH_PIPES.map((pipe) => metrics[pipe])) ?? 0) >= roof) return "compute-bound";
+  // The load/store pipe counts towards both figures, which is why they can be equal.
+  const byLoadsAndStores = (metrics.lsu ?? 0) >= roof || Math.abs(compute - memory) < 0.02;
+  return byLoadsAndStores || memory - compute >= gap ? "memory-bound" : "compute-bound";
+}
+
+export function classify(metrics: Metrics, residency: Residency, thresholds: Thresholds): KernelClass {
+  const { roof, low, gap } = thresholds;
+  const { compute, memory } = metrics;
+  // Each figure is the highest of its parts, so a part can prove a roof but not the lack of one.
+  const leastCompute = compute ?? highest(metrics.issue, ...MATH_PIPES.map((pipe) => metrics[pipe])) ?? 0;
+  const leastMemory = memory ?? highest(...MEMORY_LEVELS.map((level) => metrics[level])) ?? 0;
+  if (leastCompute >= roof && leastMemory >= roof)
+    return classAtTwoRoofs(metrics, leastCompute, leastMemory, thresholds);
+  if (leastCompute >= roof) return "compute-bound";
+  if (leastMemory >= roof) return "memory-bound";
+  if (compute === undefined) return "unknown";
+  const bothLow = compute < low && leastMemory < low;
+  if (bothLow && leavesGpuEmpty(residency, thresholds)) return "launch-starved";
+  if (memory === undefined) return "unknown";
+  // Low figures mean latency only once the grid is known to be large enough. No GPU holds 10,000 blocks.
+  if (bothLow)
+    return residency.waves !== null || (residency.blocks ?? 0) >= (residency.sms === null ? 10_000 : 32 * residency.sms)
+      ? "latency-bound"
+      : "unknown";
+  if (Math.abs(compute - memory) < gap) return "balanced";
+  return compute > memory ? "compute-bound" : "memory-bound";
+}
+
+export function unitAtRoof(metrics: Metrics, kernelClass: KernelClass, { roof }: Thresholds): HardwareUnit | null {
+  const atRoof = (unit: HardwareUnit): boolean => (metrics[unit] ?? 0) >= roof;
+  if (kernelClass === "memory-bound") return MEMORY_LEVELS.find(atRoof) ?? null;
+  if (kernelClass !== "compute-bound") return null;
+  if (atRoof("tensor")) return "tensor";
+  const [pipe] = rankBy(MATH_PIPES.filter(atRoof), (unit) => (unit === "fmaHeavy" ? 0 : metrics[unit]));
+  return pipe ?? (["lsu", "issue"] as const).find(atRoof) ?? null;
+}
+
+export function busiestUnit(
+  metrics: Metrics,
+  kernelClass: KernelClass,
+): { unit: HardwareUnit; percent: number } | null {
+  const isMemory = (unit: HardwareUnit): boolean => MEMORY_LEVELS.some((level) => level === unit);
+  const [unit] = rankBy(
+    UNITS.filter((one) => kernelClass !== "compute-bound" || !isMemory(one)),
+    (one) => metrics[one],
+  );
+  const percent = unit && metrics[unit];
+  // A busier unit may be among those that the capture leaves out.
+  return unit && percent !== undefined && percent >= 0.9 * (highest(metrics.compute, metrics.memory) ?? 0)
+    ? { unit, percent }
+    : null;
+}

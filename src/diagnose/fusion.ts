@@ -1,0 +1,87 @@
+import { type Kernel, meanNs, product } from "../profile/kernel.js";
+import { sum } from "../support/collections.js";
+import { originOf } from "./origin.js";
+
+/** Launches that could become fewer. */
+export interface Fusion {
+  /** `chain`: the program's own kernels. `pointwise` and `foreach`: PyTorch's, which a compiler or an option fuses. */
+  kind: "chain" | "pointwise" | "foreach";
+  kernels: Kernel[];
+  /** Launches that straight follow another of the group, and their time. */
+  savedLaunches: number;
+  savedNs: number;
+}
+
+// Longer kernels gain from fusion only through their data flow, which a capture does not show.
+const SHORT_NS = 50_000;
+const FAMILIES = {
+  pointwise: /elementwise_kernel|fused_dropout_kernel/,
+  foreach: /multi_tensor_apply_kernel/,
+} as const;
+
+/** One pass over the data each: short, one thread an element, and little arithmetic. */
+function isLightPass(kernel: Kernel): boolean {
+  const { compute, staticShared, dynamicShared } = kernel.metrics;
+  const isShort = (meanNs(kernel) ?? Number.POSITIVE_INFINITY) < SHORT_NS;
+  return (
+    isShort &&
+    originOf(kernel.name) === "own" &&
+    product(kernel.grid) !== undefined &&
+    !staticShared &&
+    !dynamicShared &&
+    (compute ?? 0) < 60
+  );
+}
+
+function chains(kernels: Kernel[], byKey: Map<string, Kernel>): Fusion[] {
+  const next = new Map<Kernel, Kernel>();
+  for (const kernel of kernels.filter(isLightPass)) {
+    const follower = byKey.get([...kernel.followers].find(([, count]) => count === kernel.launches)?.[0] ?? "");
+    const sameShape = follower && `${follower.grid} ${follower.block}` === `${kernel.grid} ${kernel.block}`;
+    if (sameShape && follower.launches === kernel.launches && isLightPass(follower)) next.set(kernel, follower);
+  }
+  const followers = new Set(next.values());
+  return [...next.keys()]
+    .filter((kernel) => !followers.has(kernel))
+    .map((first) => {
+      const chain = [first];
+      for (let kernel = next.get(first); kernel; kernel = next.get(kernel)) chain.push(kernel);
+      const times = chain.map(({ totalNs }) => totalNs ?? 0);
+      // The fused kernel takes at least as long as the slowest of them.
+      return {
+        kind: "chain",
+        kernels: chain,
+        savedLaunches: first.launches * (chain.length - 1),
+        savedNs: sum(times) - Math.max(...times),
+      };
+    });
+}
+
+function family(kind: keyof typeof FAMILIES, kernels: Kernel[]): Fusion {
+  const members = new Map(
+    kernels
+      .filter(({ name }) => FAMILIES[kind].test(name) && originOf(name) === "framework")
+      .map((kernel) => [kernel.key, kernel]),
+  );
+  const links = [...members.values()].flatMap((kernel) =>
+    [...kernel.followers].flatMap(([key, count]) => {
+      const follower = members.get(key);
+      // A foreach kernel repeats itself for more tensors, which fusion does not save.
+      if (!follower || (kind === "foreach" && follower.name === kernel.name)) return [];
+      return [{ count, ns: count * Math.min(meanNs(kernel) ?? 0, meanNs(follower) ?? 0) }];
+    }),
+  );
+  return {
+    kind,
+    kernels: [...members.values()],
+    savedLaunches: sum(links.map(({ count }) => count)),
+    savedNs: sum(links.map(({ ns }) => ns)),
+  };
+}
+
+export function findFusions(kernels: Kernel[]): Fusion[] {
+  const byKey = new Map(kernels.map((kernel) => [kernel.key, kernel]));
+  return [...chains(kernels, byKey), family("pointwise", kernels), family("foreach", kernels)].filter(
+    ({ savedNs }) => savedNs > 0,
+  );
+}

@@ -1,0 +1,106 @@
+import { type Kernel, product } from "../profile/kernel.js";
+import { ARCHITECTURES, type Architecture } from "./architectures.js";
+import {
+  type BlockLimits,
+  LIMITERS,
+  type Limiter,
+  nextSteps,
+  occupancyOf,
+  type Resources,
+  type Step,
+  tightest,
+  warpsIn,
+} from "./occupancy.js";
+
+/** Device facts from run.yaml or the command line. The capture's own come first. */
+export interface DeclaredDevice {
+  cc?: string | undefined;
+  sms?: number | undefined;
+}
+
+/** How a launch fills the GPU. Null is unknown. */
+export interface Residency {
+  cc: string | null;
+  sms: number | null;
+  blocks: number | null;
+  threads: number | null;
+  sharedBytes: number | null;
+  blocksPerSm: number | null;
+  occupancy: number | null;
+  /** The resources that cap resident blocks; of several, all must be lifted. */
+  limiters: Limiter[];
+  /** What less of the first limiter would give. */
+  steps: Step[];
+  waves: number | null;
+  /** Threads of this kernel that the GPU holds at once. */
+  threadsPerWave: number | null;
+  /** Occupancy and waves rest on registers alone, since the capture has no shared memory figures. */
+  assumesNoSharedLimit: boolean;
+}
+
+export function modelInputs(kernel: Kernel, cc: string | null): { gpu: Architecture; resources: Resources } | null {
+  const { registers, staticShared, dynamicShared } = kernel.metrics;
+  const [gpu, threads] = [ARCHITECTURES.get(cc ?? ""), product(kernel.block)];
+  if (!gpu || !threads || threads > gpu.threadsPerBlock || !kernel.steadyResources) return null;
+  const sharedBytes =
+    staticShared === undefined && dynamicShared === undefined ? undefined : (staticShared ?? 0) + (dynamicShared ?? 0);
+  return { gpu, resources: { threads, registers, sharedBytes } };
+}
+
+function reportedLimits({ metrics, steadyResources }: Kernel): BlockLimits | null {
+  const {
+    warpLimit: warps,
+    blockLimit: blocks,
+    registerLimit: registers,
+    sharedLimit,
+    barrierLimit: barriers,
+  } = metrics;
+  if (!steadyResources || [warps, blocks, registers, sharedLimit].includes(undefined)) return null;
+  return { warps, blocks, registers, "shared-memory": sharedLimit, barriers };
+}
+
+/** The driver sets aside just enough shared memory, so ncu shows it tying with the true limit. */
+function bindingLimiters(limits: BlockLimits, modelled: BlockLimits | undefined): Limiter[] {
+  const { blocks, limiter } = tightest(limits);
+  if (limiter !== "registers") return [limiter];
+  return LIMITERS.filter((other) => other === limiter || (other === "shared-memory" && modelled?.[other] === blocks));
+}
+
+export function residencyOf(kernel: Kernel, declared: DeclaredDevice): Residency {
+  const { metrics } = kernel;
+  const cc = kernel.cc ?? declared.cc ?? null;
+  const sms = metrics.sms ?? declared.sms ?? null;
+  const [blocks, threads] = [product(kernel.grid) ?? null, product(kernel.block) ?? null];
+  const inputs = modelInputs(kernel, cc);
+  const model = inputs && occupancyOf(inputs.gpu, inputs.resources);
+  const reported = metrics.theoreticalOccupancy;
+  // The model stands in for ncu's limits when it gives ncu's occupancy, or at least knows the registers.
+  const modelHolds =
+    model !== null &&
+    model.blocks > 0 &&
+    (reported === undefined ? metrics.registers !== undefined : Math.abs(model.percent - reported) < 1);
+  const limits = reportedLimits(kernel) ?? (modelHolds ? model.limits : null);
+  const fromPercent =
+    inputs && reported !== undefined
+      ? Math.round((reported * inputs.gpu.warps) / 100 / warpsIn(inputs.resources.threads))
+      : null;
+  const blocksPerSm = (limits ? tightest(limits).blocks : fromPercent) || null;
+  const limiters = limits ? bindingLimiters(limits, model?.limits) : [];
+  const computed = blocks !== null && sms && blocksPerSm ? blocks / (sms * blocksPerSm) : null;
+  // ncu prints waves to two decimals, which hides a last wave of a few blocks.
+  const agrees = computed !== null && Math.abs(computed - (metrics.waves ?? computed)) < 0.0051;
+  return {
+    cc,
+    sms,
+    blocks,
+    threads,
+    sharedBytes: inputs?.resources.sharedBytes ?? null,
+    blocksPerSm,
+    occupancy: reported ?? (modelHolds ? model.percent : null),
+    limiters,
+    steps: inputs && modelHolds && limiters[0] ? nextSteps(inputs.gpu, inputs.resources, limiters[0]) : [],
+    waves: agrees ? computed : (metrics.waves ?? null),
+    threadsPerWave: sms && blocksPerSm && threads ? sms * blocksPerSm * threads : null,
+    assumesNoSharedLimit: reported === undefined && modelHolds && inputs?.resources.sharedBytes === undefined,
+  };
+}
