@@ -1,0 +1,31 @@
+import type { Change, Verdict } from "./judge.js";
+import type { Correctness } from "./results.js";
+
+export type Overall = Verdict | "mixed" | "incorrect";
+
+/** A slowdown is never outvoted: beside a speed-up it makes the result mixed. */
+function firmVerdict(verdicts: Overall[]): Overall | null {
+  const has = (verdict: Overall): boolean => verdicts.includes(verdict);
+  if (has("incorrect")) return "incorrect";
+  if (has("mixed") || (has("slower") && has("faster"))) return "mixed";
+  return has("slower") ? "slower" : null;
+}
+
+/** One workload's verdict, from its total kernel time, its end-to-end figures and its scores. */
+export function workloadVerdict(total: Change, endToEnd: Change[], scores: Correctness[]): Overall {
+  const verdicts: Overall[] = [total, ...endToEnd].map(({ verdict }) => verdict);
+  if (scores.some(({ outcome }) => outcome === "fail")) return "incorrect";
+  return firmVerdict(verdicts) ?? (verdicts.includes("faster") ? "faster" : total.verdict);
+}
+
+/** A candidate's verdict over all its workloads. */
+export function candidateVerdict(workloads: { verdict: Overall; total: Change }[], margin: number): Overall {
+  const verdicts = workloads.map(({ verdict }) => verdict);
+  const firm = firmVerdict(verdicts);
+  if (firm) return firm;
+  // An inconclusive workload could hide a regression, unless its interval rules one out.
+  const mayBeSlower = ({ verdict, total }: (typeof workloads)[number]): boolean =>
+    verdict === "inconclusive" && (total.interval?.[1] ?? Number.POSITIVE_INFINITY) > 1 + margin / 100;
+  if (verdicts.includes("faster") && !workloads.some(mayBeSlower)) return "faster";
+  return verdicts.length > 0 && verdicts.every((verdict) => verdict === "same") ? "same" : "inconclusive";
+}
