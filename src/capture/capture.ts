@@ -1,0 +1,106 @@
+import { appendFileSync, existsSync, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { type Run, readRun } from "../profile/run.js";
+import type { Project } from "../project/config.js";
+import type { DataFolder } from "../project/data-folders.js";
+import { fileBytes } from "../read/bytes.js";
+import { writeCompact } from "../scaffold/compact.js";
+import { createFolder, freeFolder, writeDescription } from "../scaffold/data-folder.js";
+import { InputError } from "../support/errors.js";
+import { type CaptureOrder, describeCapture, type Finished, RESULTS_FILE, WALL_TIME } from "./describe.js";
+import { type Execution, execute } from "./execute.js";
+import { ncuVersion, revision, shellLine, softwareVersions } from "./machine.js";
+import { pickFigure } from "./printed-figures.js";
+import { asksForMoreMetrics, commandFor, fileFor, planSteps, type Step } from "./steps.js";
+
+export interface CaptureOutcome {
+  /** Null when no profile finished, so nothing was kept. */
+  folder: DataFolder | null;
+  finished: number;
+  steps: number;
+  error: InputError | null;
+}
+
+function crashed(step: Step, { failure, output }: Execution, said = ""): InputError {
+  const tail = [said, ...output.trim().split("\n").slice(-8)].filter(Boolean).map((line) => `\n    ${line}`);
+  return new InputError(`the run ${failure}: ${shellLine(step.command)}${tail.join("")}`);
+}
+
+/** ncu's log says more than its exit status, so it is read first. */
+async function readLog(step: Step, execution: Execution, log: string): Promise<Run> {
+  if (!existsSync(log)) throw crashed(step, { ...execution, failure: execution.failure ?? "left no log" });
+  const run = await readRun({ name: "ncu", bytes: fileBytes(log) }).catch((error: unknown) => {
+    if (!(error instanceof InputError)) throw error;
+    throw execution.failure && !/ERR_NVGPUCTRPERM/.test(error.reason)
+      ? crashed(step, execution, error.reason)
+      : new InputError(error.reason);
+  });
+  const said = run.notices.flatMap((notice) =>
+    notice.id === "profiler" && notice.level === "error" ? [notice.text] : [],
+  );
+  if (execution.failure) throw crashed(step, execution, said.join(" "));
+  return run;
+}
+
+/** Runs every step, and keeps those that finished when one fails or `signal` stops it. */
+export async function capture(
+  project: Project,
+  order: CaptureOrder,
+  signal: AbortSignal,
+  onStep: (step: Step, at: number, of: number) => void,
+): Promise<CaptureOutcome> {
+  const steps = planSteps(order);
+  const folder = freeFolder(project, order.title, order.number);
+  const machine = { ncu: ncuVersion(), ...softwareVersions(), ...revision(project.files.root) };
+  const target = createFolder(project, folder);
+  const scratch = mkdtempSync(join(tmpdir(), "ncu-digest-"));
+  const finished: Finished[] = [];
+
+  async function perform(step: Step): Promise<void> {
+    const log = join(scratch, `${finished.length}.csv`);
+    const execution = await execute(commandFor(step, order, log), signal);
+    if (signal.aborted) return;
+    if (step.kind === "timing" || step.kind === "thorough") {
+      const run = await readLog(step, execution, log);
+      await writeCompact(
+        fileBytes(log),
+        join(target, fileFor(step)),
+        step.kind === "thorough" && asksForMoreMetrics(order),
+      );
+      rmSync(log);
+      finished.push({ step, run });
+      return;
+    }
+    if (execution.failure) throw crashed(step, execution);
+    const figures = order.figures.map((figure) => pickFigure(figure, execution.output));
+    if (step.kind === "unprofiled") {
+      const results = join(target, RESULTS_FILE);
+      if (!existsSync(results))
+        appendFileSync(
+          results,
+          `${["variant", "workload", "run", WALL_TIME, ...order.figures.map(({ name }) => name)]}\n`,
+        );
+      appendFileSync(results, `${[step.variant, step.workload, step.run, execution.seconds.toFixed(4), ...figures]}\n`);
+    }
+    finished.push({ step, run: null });
+  }
+
+  let error: InputError | null = null;
+  try {
+    for (const [at, step] of steps.entries()) {
+      if (signal.aborted) break;
+      onStep(step, at + 1, steps.length);
+      await perform(step);
+    }
+  } catch (thrown) {
+    if (!(thrown instanceof InputError)) throw thrown;
+    error = thrown;
+  } finally {
+    rmSync(scratch, { recursive: true, force: true });
+  }
+  const kept = finished.some(({ run }) => run);
+  if (kept) writeDescription(project, folder, describeCapture(order, finished, machine));
+  else rmSync(target, { recursive: true });
+  return { folder: kept ? folder : null, finished: finished.length, steps: steps.length, error };
+}

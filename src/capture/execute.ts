@@ -1,0 +1,38 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { InputError, systemCode } from "../support/errors.js";
+
+export interface Execution {
+  /** Null for success; else how it ended. */
+  failure: string | null;
+  /** The end of its standard output and error. */
+  output: string;
+  seconds: number;
+}
+
+const KEPT_CHARACTERS = 1 << 20;
+
+/** Runs a program without a shell, until it ends or `signal` stops it. */
+export async function execute([program = "", ...args]: string[], signal: AbortSignal): Promise<Execution> {
+  const started = performance.now();
+  const child = spawn(program, args, { stdio: ["ignore", "pipe", "pipe"] });
+  const stop = (): boolean => child.kill("SIGINT");
+  let output = "";
+  for (const stream of [child.stdout, child.stderr]) {
+    stream.setEncoding("utf8").on("data", (text: string) => {
+      output = (output + text).slice(-KEPT_CHARACTERS);
+    });
+  }
+  signal.addEventListener("abort", stop);
+  try {
+    const [status, killedBy] = await once(child, "close");
+    const failure = status === 0 ? null : killedBy ? `was killed by ${killedBy}` : `exited with ${status}`;
+    return { failure, output, seconds: (performance.now() - started) / 1000 };
+  } catch (error) {
+    throw new InputError(
+      `${program} could not be started (${systemCode(error)}). Check its path, and that it is executable.`,
+    );
+  } finally {
+    signal.removeEventListener("abort", stop);
+  }
+}

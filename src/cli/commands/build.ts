@@ -1,0 +1,61 @@
+import { failedGate, type Gate } from "../../digest/gate.js";
+import { type Plan, planBuild } from "../../plan/plan.js";
+import { openProject } from "../../project/config.js";
+import { InputError } from "../../support/errors.js";
+import { applyChanges } from "../../write/apply.js";
+import type { ExitCode } from "../main.js";
+import type { Terminal } from "../terminal.js";
+
+interface BuildOptions {
+  check?: boolean;
+  force?: boolean;
+  failOn?: Gate;
+}
+
+async function showStale(terminal: Terminal, { changes }: Plan, only: string[]): Promise<void> {
+  const { shortDiff } = await import("../../plan/short-diff.js");
+  const fix = ["ncu-digest build", ...only].join(" ");
+  for (const change of changes) {
+    const { line, lines } = shortDiff(change);
+    const state = change.content === null ? "no longer generated" : change.current === null ? "missing" : "out of date";
+    terminal.problem("error", new InputError([`${state}; run "${fix}"`, ...lines].join("\n    "), change.path, line));
+  }
+  terminal.note(`To fix this, run "${fix}" (or "npm run digest") and commit the result.`);
+}
+
+function showWritten(terminal: Terminal, { changes, digests, errors }: Plan): void {
+  for (const { path } of changes.filter((change) => change.path.endsWith(".md"))) terminal.say(`wrote ${path}`);
+  const count = `${digests.length} digest${digests.length === 1 ? "" : "s"}`;
+  terminal.say(errors.length > 0 ? `${count} up to date, ${errors.length} with errors.` : `${count} up to date.`);
+}
+
+export async function build(
+  terminal: Terminal,
+  only: string[],
+  { check, force, failOn }: BuildOptions,
+): Promise<ExitCode> {
+  const project = openProject(process.cwd());
+  const plan = await planBuild(project, { only, force, onProgress: terminal.progress() });
+  if (!check) applyChanges(project.files, plan.changes);
+  for (const warning of plan.warnings) terminal.problem("warning", warning);
+  for (const path of plan.orphans) {
+    terminal.problem(
+      check ? "error" : "warning",
+      new InputError(
+        "this page was generated, but its data folder is gone. Delete it and its assets, or restore the folder.",
+        path,
+      ),
+    );
+  }
+  for (const error of plan.errors) terminal.problem("error", error);
+  if (check && plan.changes.length > 0) await showStale(terminal, plan, only);
+  else showWritten(terminal, plan);
+
+  const gated = plan.digests.flatMap(({ study: { folder, analysis } }) => {
+    const failed = failOn && analysis.comparison && failedGate(analysis.comparison, failOn);
+    return failed ? [new InputError(`a result is ${failed} (--fail-on ${failOn})`, folder.path)] : [];
+  });
+  for (const failure of gated) terminal.problem("error", failure);
+  if (plan.errors.length > 0) return 2;
+  return gated.length > 0 || (check && plan.changes.length + plan.orphans.length > 0) ? 1 : 0;
+}

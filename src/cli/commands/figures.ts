@@ -1,0 +1,29 @@
+import { figuresOf } from "../../digest/figures.js";
+import { loadStudy } from "../../digest/from-folder.js";
+import { openProject } from "../../project/config.js";
+import { findFolder, listDataFolders } from "../../project/data-folders.js";
+import { figureText } from "../../render/format.js";
+import { InputError } from "../../support/errors.js";
+import { fold } from "../../support/text.js";
+import type { ExitCode } from "../main.js";
+import type { Terminal } from "../terminal.js";
+
+/** ncu's own metrics run to thousands a kernel, so they are listed only when a filter asks. */
+export async function figures(terminal: Terminal, digest: string, filter: string | undefined): Promise<ExitCode> {
+  const project = openProject(process.cwd());
+  const folder = findFolder(listDataFolders(project).folders, digest);
+  const { analysis } = await loadStudy(project, folder, {
+    extras: filter === undefined ? [] : "all",
+    withNotes: false,
+    onProgress: terminal.progress(),
+  });
+  const listed = [...figuresOf(analysis)].filter(
+    ([name, { value, aliases }]) =>
+      value !== null && (filter === undefined ? !aliases : fold(name).includes(fold(filter))),
+  );
+  if (listed.length === 0) throw new InputError(`no figure's name holds "${filter}"`, folder.path);
+  terminal.say(listed.map(([name, figure]) => `${`{{${name}}}`.padEnd(56)} ${figureText(figure)}`).join("\n"));
+  if (filter === undefined)
+    terminal.note(`Add a filter to search ncu's own metrics too, as in: ncu-digest figures ${folder.number} dram__`);
+  return 0;
+}

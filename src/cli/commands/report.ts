@@ -1,0 +1,36 @@
+import { statSync } from "node:fs";
+import type { Analysis } from "../../digest/analysis.js";
+import { digestOf } from "../../digest/digest.js";
+import { analyseFiles, type FileOptions } from "../../digest/from-files.js";
+import { analysisJson } from "../../digest/json.js";
+import { renderDigest } from "../../render/page.js";
+import { Templates } from "../../render/templates.js";
+import type { ExitCode } from "../main.js";
+import type { Terminal } from "../terminal.js";
+
+export interface ReportOptions extends Pick<FileOptions, "cc" | "sms" | "decimal"> {
+  format: "md" | "json";
+  column?: string[];
+}
+
+export function fileOptions(terminal: Terminal, options: ReportOptions): FileOptions {
+  return { ...options, columns: options.column, onProgress: terminal.progress() };
+}
+
+export function printAnalysis(terminal: Terminal, analysis: Analysis, format: ReportOptions["format"]): void {
+  terminal.print(
+    format === "json"
+      ? `${JSON.stringify(analysisJson(analysis), null, 2)}\n`
+      : renderDigest(digestOf(analysis, null), new Templates()),
+  );
+}
+
+export async function report(terminal: Terminal, files: string[], options: ReportOptions): Promise<ExitCode> {
+  const [first = "", second] = files;
+  if (second === undefined && statSync(first, { throwIfNoEntry: false })?.isDirectory()) {
+    await (await import("./folder.js")).printFolder(terminal, first, options);
+  } else {
+    printAnalysis(terminal, await analyseFiles({ "": files }, fileOptions(terminal, options)), options.format);
+  }
+  return 0;
+}

@@ -1,0 +1,103 @@
+import type { Thresholds } from "../diagnose/thresholds.js";
+import type { Kernel } from "../profile/kernel.js";
+import { mergeRuns, type Profile } from "../profile/profile.js";
+import { type Conditions, conditionsOf, type Run } from "../profile/run.js";
+import { shortNames } from "../profile/short-names.js";
+import type { Tool } from "../read/launch.js";
+import { distinct, present } from "../support/collections.js";
+import { InputError } from "../support/errors.js";
+import { suggest } from "../support/suggest.js";
+import type { ComparisonReport } from "./comparison-report.js";
+import { findMeasure, type KernelReport } from "./kernel-report.js";
+import { type Override, type ProfileReport, profileReport } from "./profile-report.js";
+
+/** The captures of one variant on one workload. Both names are empty where there is only one. */
+export interface RunSet {
+  variant: string;
+  workload: string;
+  runs: Run[];
+  counters: Run[];
+  declared: Partial<Conditions>;
+}
+
+export interface AnalysisOptions {
+  thresholds: Thresholds;
+  columns: string[];
+  overrides: Override[];
+}
+
+export interface Input {
+  file: string;
+  form: string;
+  /** False for a capture that only lends its counters. */
+  timed: boolean;
+}
+
+export interface AnalysedSet extends RunSet {
+  profile: Profile;
+  report: ProfileReport;
+  reports: Map<Kernel, KernelReport>;
+}
+
+export interface Analysis {
+  sets: AnalysedSet[];
+  shortNames: Map<string, string>;
+  thresholds: Thresholds;
+  /** Each fact as the captures give it, else as declared; several values are joined. */
+  conditions: Conditions;
+  tool: Tool | null;
+  comparison: ComparisonReport | null;
+}
+
+export function inputsOf({ runs, counters }: RunSet): Input[] {
+  return [...runs, ...counters].map((run) => ({ file: run.file, form: run.form, timed: runs.includes(run) }));
+}
+
+function conditionsOfAll(sets: RunSet[]): Conditions {
+  const reported = sets.flatMap(({ runs, counters }) => [...runs, ...counters].map(conditionsOf));
+  const fact = (name: keyof Conditions): string | null => {
+    const found = present(reported.map((conditions) => conditions[name]));
+    return (
+      distinct(found.length > 0 ? found : present(sets.map(({ declared }) => declared[name]))).join(" and ") || null
+    );
+  };
+  return {
+    tool: fact("tool"),
+    gpu: fact("gpu"),
+    cc: fact("cc"),
+    sms: fact("sms"),
+    clockControl: fact("clockControl"),
+    cacheControl: fact("cacheControl"),
+    replayMode: fact("replayMode"),
+  };
+}
+
+/** Why a metric that somebody asked for has no value. */
+export function missingMetricReason(name: string, runs: Run[]): string {
+  const labels = distinct(runs.flatMap((run) => run.labels));
+  if (labels.includes(name))
+    return `the captures have no single number for "${name}". If the label stands for several metrics, export with --print-metric-name name.`;
+  return `the captures have no metric "${name}".${suggest(name, labels)}`;
+}
+
+export function analyse(runSets: RunSet[], options: AnalysisOptions): Analysis {
+  const runs = runSets.flatMap((set) => [...set.runs, ...set.counters]);
+  const kernels = runs.flatMap((run) => run.kernels);
+  const missing = options.columns.find((column) => !kernels.some((kernel) => findMeasure(kernel, column)));
+  if (missing !== undefined) throw new InputError(missingMetricReason(missing, runs));
+  const names = shortNames(kernels.map(({ name }) => name));
+  const hosts = distinct(runs.flatMap((run) => run.hosts));
+  const sets = runSets.map((set) => {
+    const profile = mergeRuns(set.runs, set.counters);
+    const device = { cc: set.declared.cc ?? undefined, sms: Number(set.declared.sms) || undefined };
+    return { ...set, profile, ...profileReport(profile, { ...options, device, shortNames: names, hosts }) };
+  });
+  return {
+    sets,
+    shortNames: names,
+    thresholds: options.thresholds,
+    conditions: conditionsOfAll(runSets),
+    tool: runs[0]?.tool ?? null,
+    comparison: null,
+  };
+}

@@ -1,0 +1,136 @@
+import type { Blocker } from "../compare/comparability.js";
+import type { Change } from "../compare/judge.js";
+import type { Conditions } from "../profile/run.js";
+import { distinct, distinctBy, groupBy, present, rankBy } from "../support/collections.js";
+import type { AnalysedSet } from "./analysis.js";
+import type { CandidateReport, ComparisonReport, WorkloadReport } from "./comparison-report.js";
+import type { Delta, KernelChange } from "./kernel-change.js";
+import type { KernelReport } from "./kernel-report.js";
+
+export interface WorkloadView extends WorkloadReport {
+  rows: KernelChange[];
+  rowsAndTotal: (KernelChange | Change)[];
+  folded: number;
+  /** The faster kernels that save the most time. */
+  wins: KernelChange[];
+  /** The kernels whose launch shape and counters are shown: those that changed, else the largest. */
+  examined: KernelChange[];
+  deltas: { metric: string; cells: { label: string; delta: Delta | null }[] }[];
+  groups: KernelChange[];
+}
+
+export interface ComparisonView extends ComparisonReport {
+  best: CandidateReport | undefined;
+  all: WorkloadReport[];
+  detailed: WorkloadView[];
+  regressions: { variant: string; workload: string; kernel: KernelChange }[];
+  blockers: { variant: string; workload: string; blocker: Blocker }[];
+  unknownConditions: (keyof Conditions)[];
+  sameBinary: string[];
+  /** Totals and end-to-end figures that more runs could settle. */
+  unsettled: (Change & { name: string; variant: string; workload: string })[];
+  equalScores: boolean;
+  endToEnd: (WorkloadReport["endToEnd"][number] & { variant: string; workload: string })[];
+  correctness: (WorkloadReport["correctness"][number] & { variant: string; workload: string })[];
+}
+
+/** How one kernel's duration and class move from workload to workload. */
+export interface ScalingRow {
+  variant: string;
+  label: string;
+  cells: { workload: string; kernel: KernelReport | null; classChanged: boolean }[];
+}
+
+const MOST_ROWS = 15;
+const MOST_EXAMINED = 3;
+const MOST_DETAILED = 3;
+const MOST_SCALED = 8;
+
+const moved = ({ verdict }: KernelChange): boolean => verdict === "faster" || verdict === "slower";
+
+const saved = ({ baseline, candidate }: KernelChange): number => (baseline?.mean ?? 0) - (candidate?.mean ?? 0);
+
+function workloadView(report: WorkloadReport): WorkloadView {
+  // A regression is never folded away.
+  const rows = report.kernels.filter((kernel, at) => at < MOST_ROWS || kernel.verdict === "slower");
+  const paired = report.kernels.filter(({ before, after }) => before && after);
+  const reshaped = paired.filter(
+    (kernel) =>
+      moved(kernel) ||
+      JSON.stringify([kernel.before?.grid, kernel.before?.registers]) !==
+        JSON.stringify([kernel.after?.grid, kernel.after?.registers]),
+  );
+  const slowerFirst = distinct([...reshaped.filter(({ verdict }) => verdict === "slower"), ...reshaped]);
+  const examined = (slowerFirst.length > 0 ? slowerFirst : paired).slice(0, MOST_EXAMINED);
+  const metrics = distinct(examined.flatMap(({ deltas }) => deltas.map(({ metric }) => metric)));
+  return {
+    ...report,
+    rows,
+    rowsAndTotal: report.kernels.length > 1 ? [...rows, report.total] : rows,
+    wins: rankBy(
+      report.kernels.filter(({ verdict }) => verdict === "faster"),
+      saved,
+    ).slice(0, MOST_EXAMINED),
+    folded: report.kernels.length - rows.length,
+    examined,
+    deltas: metrics.map((metric) => ({
+      metric,
+      cells: examined.map(({ label, deltas }) => ({
+        label,
+        delta: deltas.find((delta) => delta.metric === metric) ?? null,
+      })),
+    })),
+    groups: rows.filter(
+      ({ members, label }) => distinct([...members.baseline, ...members.candidate]).length > 1 && !label.includes("#"),
+    ),
+  };
+}
+
+export function comparisonView(report: ComparisonReport): ComparisonView {
+  const { candidates } = report;
+  const all = candidates.flatMap(({ workloads }) => workloads);
+  const each = <T>(of: (workload: WorkloadReport) => T[]): (T & { variant: string; workload: string })[] =>
+    all.flatMap((entry) => of(entry).map((item) => ({ ...item, variant: entry.variant, workload: entry.workload })));
+  return {
+    ...report,
+    best: candidates[0],
+    all,
+    detailed: (candidates.length > MOST_DETAILED ? candidates.slice(0, 1) : candidates).flatMap(({ workloads }) =>
+      workloads.map(workloadView),
+    ),
+    regressions: each(({ kernels }) =>
+      kernels.filter(({ verdict }) => verdict === "slower").map((kernel) => ({ kernel })),
+    ),
+    blockers: each(({ blockers }) => blockers.map((blocker) => ({ blocker }))),
+    unknownConditions: distinct(all.flatMap(({ unknownConditions }) => unknownConditions)),
+    sameBinary: candidates
+      .filter(({ workloads }) => workloads.every(({ sameBinary }) => sameBinary))
+      .map(({ variant }) => variant),
+    unsettled: each(({ total, endToEnd }) => [{ ...total, name: "kernel time" }, ...endToEnd]).filter(
+      ({ reason }) => reason === "few-runs" || reason === "noise" || reason === "near-margin",
+    ),
+    equalScores: all.some(({ correctness }) => correctness.some(({ difference }) => difference === 0)),
+    endToEnd: each(({ endToEnd }) => endToEnd),
+    correctness: each(({ correctness }) => correctness),
+  };
+}
+
+export function scalingRows(sets: AnalysedSet[]): ScalingRow[] {
+  return [...groupBy(sets, ({ variant }) => variant)].flatMap(([variant, same]) => {
+    const largest =
+      same.length > 1
+        ? distinctBy(
+            same.toReversed().flatMap(({ report }) => report.kernels),
+            ({ label }) => label,
+          )
+        : [];
+    return largest.slice(0, MOST_SCALED).map(({ label }) => {
+      const kernels = same.map(({ report }) => report.kernels.find((kernel) => kernel.label === label) ?? null);
+      const cells = same.map(({ workload }, at) => {
+        const classes = present([kernels[at - 1]?.class, kernels[at]?.class]).filter((name) => name !== "unknown");
+        return { workload, kernel: kernels[at] ?? null, classChanged: distinct(classes).length > 1 };
+      });
+      return { variant, label, cells };
+    });
+  });
+}

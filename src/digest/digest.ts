@@ -1,0 +1,97 @@
+import type { Thresholds } from "../diagnose/thresholds.js";
+import type { Conditions } from "../profile/run.js";
+import { distinct, distinctBy, groupBy } from "../support/collections.js";
+import type { Notice } from "../support/notice.js";
+import { type AnalysedSet, type Analysis, type Input, inputsOf } from "./analysis.js";
+import { type ComparisonView, comparisonView, type ScalingRow, scalingRows } from "./comparison-view.js";
+import type { Front } from "./front.js";
+import { fullNames, type ProfileView, profileView } from "./profile-view.js";
+
+/** Everything a page shows, as plain data. */
+export interface Digest {
+  /** Null for `report` and `compare`, which have no data folder. */
+  front: Front | null;
+  conditions: Conditions;
+  thresholds: Thresholds;
+  inputs: {
+    variant: string;
+    workload: string;
+    files: Input[];
+    runs: number;
+    forms: string[];
+    processes: number;
+    devices: number;
+  }[];
+  /** The profile that is diagnosed: in a comparison, the one to work on next. */
+  profile: ProfileView | null;
+  comparison: ComparisonView | null;
+  scaling: ScalingRow[];
+  notices: { variant: string; workload: string; notice: Notice }[];
+  moreNotices: number;
+  names: { short: string; full: string }[];
+}
+
+const MOST_NOTICES_OF_A_KIND = 5;
+
+/** The last workload of the best candidate, or of the baseline when no candidate is worth keeping. */
+function focusOf({ sets, comparison }: Analysis): AnalysedSet | undefined {
+  const best = comparison?.candidates[0];
+  const variant = best && (["slower", "incorrect"].includes(best.verdict) ? comparison.baseline : best.variant);
+  return sets.findLast((set) => variant === undefined || set.variant === variant);
+}
+
+function noticesOf({ sets, comparison }: Analysis): Digest["notices"] {
+  const all = sets.flatMap(({ variant, workload, report }) =>
+    report.notices.map((notice) => ({ variant, workload, notice })),
+  );
+  // A comparison gives these two as its reasons for no verdict.
+  const kept = all.filter(({ notice }) => !comparison || (notice.id !== "same-run" && notice.id !== "partial-capture"));
+  return [...groupBy(kept, ({ notice }) => JSON.stringify(notice)).values()].map((same) =>
+    same.length > 1 ? { ...same[0], variant: "", workload: "" } : same[0],
+  );
+}
+
+export function digestOf(analysis: Analysis, front: Front | null): Digest {
+  const { sets, conditions, thresholds } = analysis;
+  const focus = focusOf(analysis);
+  const profile = focus ? profileView(focus, analysis) : null;
+  const comparison = analysis.comparison && comparisonView(analysis.comparison);
+  const compared = new Set(
+    comparison?.detailed.flatMap(({ rows }) =>
+      rows.flatMap(({ members }) => [...members.baseline, ...members.candidate]),
+    ),
+  );
+  const named = [
+    ...(profile?.shown ?? []),
+    ...(profile?.discussed ?? []),
+    ...sets.flatMap(({ report }) => report.kernels.filter(({ label }) => compared.has(label))),
+  ];
+  const allNotices = noticesOf(analysis);
+  const notices = [...groupBy(allNotices, ({ notice }) => notice.id)].flatMap(([id, same]) =>
+    id === "profiler" ? same : same.slice(0, MOST_NOTICES_OF_A_KIND),
+  );
+  return {
+    front,
+    conditions,
+    thresholds,
+    inputs: sets.map((set) => ({
+      variant: set.variant,
+      workload: set.workload,
+      files: inputsOf(set),
+      runs: set.runs.length,
+      forms: distinct(inputsOf(set).map(({ form }) => form)),
+      processes: Math.max(...set.runs.map(({ processes }) => processes.length)),
+      devices: Math.max(...set.runs.map(({ devices }) => devices)),
+    })),
+    profile,
+    comparison,
+    scaling: scalingRows(
+      sets.filter(
+        ({ variant }) => !comparison || variant === comparison.baseline || variant === comparison.best?.variant,
+      ),
+    ),
+    notices,
+    moreNotices: allNotices.length - notices.length,
+    names: distinctBy(fullNames(named, analysis), ({ full }) => full),
+  };
+}

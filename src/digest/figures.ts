@@ -1,0 +1,178 @@
+import type { Change } from "../compare/judge.js";
+import { type Kind, METRIC_IDS, METRICS } from "../metrics/table.js";
+import type { Kernel } from "../profile/kernel.js";
+import { highest, present } from "../support/collections.js";
+import { fold, slugify } from "../support/text.js";
+import type { AnalysedSet, Analysis } from "./analysis.js";
+import type { WorkloadReport } from "./comparison-report.js";
+import type { KernelChange } from "./kernel-change.js";
+import type { KernelReport } from "./kernel-report.js";
+
+/** A computed figure that notes can cite. Null is a figure that the data does not support. */
+export interface Figure {
+  value: number | string | number[] | null;
+  kind: Kind | "text" | "code" | "shape" | "waves" | "estimate" | "change" | "factor" | "interval" | "exact";
+  unit?: string;
+  /** Folded labels that stand for the last part of its name. */
+  aliases?: { prefix: string; spellings: ReadonlySet<string> };
+}
+
+type Entries = [string, Figure][];
+
+const figure = (value: Figure["value"] | undefined, kind: Figure["kind"], unit = ""): Figure => ({
+  value: value ?? null,
+  kind,
+  unit,
+});
+
+function under(parts: string[], figures: Record<string, Figure>): Entries {
+  return Object.entries(figures).map(([name, value]) => [[...parts, name].filter(Boolean).join("."), value]);
+}
+
+function kernelFigures(scope: string[], kernel: Kernel, report: KernelReport): Entries {
+  const { residency, metrics, causes } = report;
+  const gain = causes[0]?.gain ?? null;
+  const parts = [...scope, report.id];
+  const prefix = `${parts.filter(Boolean).join(".")}.`;
+  const known = METRIC_IDS.filter((id) => metrics[id] !== undefined).map((id) => [
+    id,
+    figure(metrics[id], METRICS[id].kind),
+  ]);
+  return under(parts, {
+    ...Object.fromEntries(
+      kernel.measures.map(({ name, value, kind, unit, spellings }) => [
+        name,
+        { value, kind, unit, aliases: { prefix, spellings } },
+      ]),
+    ),
+    ...Object.fromEntries(known),
+    name: figure(report.label, "code"),
+    time: figure(report.totalNs, "time"),
+    duration: figure(report.meanNs, "time"),
+    shortest: figure(report.minNs, "time"),
+    longest: figure(report.maxNs, "time"),
+    share: figure(report.share, "percent"),
+    launches: figure(report.launches, "count"),
+    grid: figure(report.grid, "shape"),
+    block: figure(report.block, "shape"),
+    blocks: figure(residency.blocks, "count"),
+    threads: figure(residency.threads, "count"),
+    blocksPerSm: figure(residency.blocksPerSm, "count"),
+    waves: figure(residency.waves, "waves"),
+    theoreticalOccupancy: figure(residency.occupancy, "percent"),
+    class: figure(report.class, "text"),
+    cause: figure(causes[0]?.id, "text"),
+    gain: figure(gain === null ? null : 100 * gain, "estimate"),
+  });
+}
+
+function setFigures({ variant, workload, report, reports }: AnalysedSet): Entries {
+  const scope = [variant, workload];
+  return [
+    ...under([...scope, "total"], {
+      time: figure(report.totalNs, "time"),
+      launches: figure(report.launches, "count"),
+      kernels: figure(report.kernels.length, "count"),
+      runs: figure(report.runs, "count"),
+    }),
+    ...report.classes.flatMap((entry) =>
+      under([...scope, "class", entry.class], {
+        share: figure(entry.share, "percent"),
+        kernels: figure(entry.kernels, "count"),
+      }),
+    ),
+    ...report.ranges.flatMap(({ name, share, totalNs, launches }) =>
+      under([...scope, "range", name === null ? "none" : slugify(name, "_")], {
+        share: figure(share, "percent"),
+        time: figure(totalNs, "time"),
+        launches: figure(launches, "count"),
+      }),
+    ),
+    ...report.recommendations.flatMap(({ share, saving }, at) =>
+      under([...scope, "recommendation", `${at + 1}`], {
+        share: figure(share, "percent"),
+        saving: figure(saving, "estimate"),
+      }),
+    ),
+    ...[...reports].flatMap(([kernel, kernelReport]) => kernelFigures(scope, kernel, kernelReport)),
+  ];
+}
+
+function changeFigures(
+  { ratio, interval, verdict, baseline, candidate }: Change | KernelChange,
+  kind: Figure["kind"],
+  unit = "",
+): Record<string, Figure> {
+  return {
+    ratio: figure(ratio, "factor"),
+    speedup: figure(ratio && (kind === "time" ? 1 / ratio : null), "factor"),
+    change: figure(ratio, "change"),
+    interval: figure(interval, "interval"),
+    verdict: figure(verdict, "text"),
+    before: figure(baseline?.mean, kind, unit),
+    after: figure(candidate?.mean, kind, unit),
+  };
+}
+
+function comparisonFigures({
+  variant,
+  workload,
+  total,
+  kernels,
+  endToEnd,
+  correctness,
+  verdict,
+}: WorkloadReport): Entries {
+  const scope = [variant, workload];
+  return [
+    ...under(scope, { verdict: figure(verdict, "text") }),
+    ...under([...scope, "total"], changeFigures(total, "time")),
+    ...kernels.flatMap((kernel) => under([...scope, kernel.id], changeFigures(kernel, "time"))),
+    ...endToEnd.flatMap((change) =>
+      under([...scope, change.name], changeFigures(change, "ratio", change.unit ?? change.name)),
+    ),
+    ...correctness.flatMap(({ name, baseline, candidate, difference, outcome }) =>
+      under([...scope, name], {
+        before: figure(baseline, "exact"),
+        after: figure(candidate, "exact"),
+        difference: figure(difference, "exact"),
+        verdict: figure(outcome, "text"),
+      }),
+    ),
+  ];
+}
+
+/** Every figure of a digest, by the name that notes cite it with. */
+export function figuresOf({ sets, conditions, comparison }: Analysis): Map<string, Figure> {
+  const sms = highest(...sets.map(({ report }) => report.kernels[0]?.residency.sms));
+  const entries = [
+    ...under(["gpu"], {
+      name: figure(conditions.gpu, "text"),
+      cc: figure(conditions.cc, "text"),
+      sms: figure(sms, "count"),
+    }),
+    ...sets.flatMap(setFigures),
+    ...(comparison?.candidates ?? []).flatMap(({ variant, verdict, workloads }) => [
+      ...workloads.flatMap(comparisonFigures),
+      ...under([variant], { verdict: figure(verdict, "text") }),
+    ]),
+  ];
+  return new Map(entries);
+}
+
+/** By exact name; else without regard to case and separators, or by a metric's label, if only one figure fits. */
+export function findFigure(figures: Map<string, Figure>, name: string): Figure | undefined {
+  const exact = figures.get(name);
+  if (exact) return exact;
+  const typed = fold(name);
+  const entries = [...figures];
+  const byName = entries.filter(([key]) => fold(key) === typed);
+  const byLabel = entries.filter(
+    ([, { aliases }]) =>
+      aliases &&
+      typed.startsWith(fold(aliases.prefix)) &&
+      aliases.spellings.has(typed.slice(fold(aliases.prefix).length)),
+  );
+  const [only, second] = present((byName.length > 0 ? byName : byLabel).map(([, found]) => found));
+  return second ? undefined : only;
+}

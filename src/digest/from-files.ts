@@ -1,0 +1,69 @@
+import { statSync } from "node:fs";
+import { basename, resolve } from "node:path";
+import { DEFAULT_THRESHOLDS, type Thresholds } from "../diagnose/thresholds.js";
+import { requireRepeats } from "../profile/profile.js";
+import { type Run, readRun } from "../profile/run.js";
+import { fileBytes } from "../read/bytes.js";
+import { exportedReport } from "../read/ncu-report.js";
+import type { DecimalMark } from "../read/numbers.js";
+import { InputError } from "../support/errors.js";
+import { type Analysis, type AnalysisOptions, analyse, type RunSet } from "./analysis.js";
+
+export type Progress = (file: string, fraction: number) => void;
+
+export interface FileOptions {
+  /** Compute capability, such as "8.9", for captures that lack it. */
+  cc?: string | undefined;
+  /** Number of SMs, for captures that lack it. */
+  sms?: number | undefined;
+  decimal?: DecimalMark | undefined;
+  /** More metrics to tabulate, by ncu name or label. */
+  columns?: string[] | undefined;
+  thresholds?: Partial<Thresholds> | undefined;
+  onProgress?: Progress | undefined;
+}
+
+export function bytesWithProgress(path: string, name: string, onProgress: Progress | undefined): Iterable<Uint8Array> {
+  const size = onProgress && statSync(path, { throwIfNoEntry: false })?.size;
+  return fileBytes(path, size ? (read) => onProgress(name, read / size) : undefined);
+}
+
+/** `-` is standard input. Errors name the path as given; the page gets no folders that it does not need. */
+async function readFile(path: string, all: string[], { decimal, columns, onProgress }: FileOptions): Promise<Run> {
+  const source =
+    path === "-"
+      ? { name: "standard input", bytes: process.stdin }
+      : {
+          name: path,
+          bytes: bytesWithProgress(path, path, onProgress),
+          exportReport: () => exportedReport(resolve(path)),
+        };
+  const run = await readRun(source, { decimal, extras: columns });
+  const namesakes = [...new Set(all)].filter((other) => basename(other) === basename(path));
+  return { ...run, file: basename(run.file) + (namesakes.length > 1 ? ` (${namesakes.indexOf(path) + 1})` : "") };
+}
+
+/** Reads each variant's files, one file a run. */
+export async function analyseFiles(variants: Record<string, string[]>, options: FileOptions): Promise<Analysis> {
+  const all = Object.values(variants).flat();
+  const sets: RunSet[] = [];
+  for (const [variant, paths] of Object.entries(variants)) {
+    if (paths.length === 0) throw new InputError(`no ${variant || "capture"} files were given`);
+    const runs: Run[] = [];
+    for (const path of paths) runs.push(await readFile(path, all, options));
+    if (variant === "") requireRepeats(runs);
+    sets.push({
+      variant,
+      workload: "",
+      runs,
+      counters: [],
+      declared: { cc: options.cc ?? null, sms: options.sms?.toString() ?? null },
+    });
+  }
+  const settings: AnalysisOptions = {
+    thresholds: { ...DEFAULT_THRESHOLDS, ...options.thresholds },
+    columns: options.columns ?? [],
+    overrides: [],
+  };
+  return analyse(sets, settings);
+}

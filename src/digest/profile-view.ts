@@ -1,0 +1,126 @@
+import { ARCHITECTURES } from "../diagnose/architectures.js";
+import type { CauseId } from "../diagnose/cause.js";
+import { WARP } from "../diagnose/occupancy.js";
+import { launchCount, totalNs } from "../profile/run.js";
+import { functionName } from "../profile/short-names.js";
+import { distinct, distinctBy, sum } from "../support/collections.js";
+import { withoutPrivateParts } from "../support/privacy.js";
+import type { AnalysedSet, Analysis } from "./analysis.js";
+import type { KernelReport } from "./kernel-report.js";
+import type { ProfileReport, RangeReport } from "./profile-report.js";
+import { deservesWords, type Recommendation } from "./recommendations.js";
+
+/** Rows folded into one. */
+export interface Tail {
+  folded: number;
+  launches: number;
+  totalNs: number | null;
+  share: number | null;
+}
+
+/** The part of a profile that fits a page. */
+export interface ProfileView extends Omit<ProfileReport, "recommendations" | "ranges"> {
+  variant: string;
+  workload: string;
+  /** The kernels that get a row, and then the folded rest, if any. */
+  shown: KernelReport[];
+  rows: (KernelReport | Tail)[];
+  /** The kernels that get a paragraph. */
+  discussed: KernelReport[];
+  /** Library kernels with nothing to gain, which share one paragraph. */
+  tuned: { kernels: KernelReport[]; share: number | null } | null;
+  overridden: KernelReport[];
+  /** Some occupancy comes from our model, without shared memory figures. */
+  modelled: boolean;
+  ranges: (RangeReport | Tail)[];
+  recommendations: (Recommendation & { first: KernelReport | undefined })[];
+  /** What the capture leaves open for the discussed kernels, and the filter that would profile just those. */
+  open: { causes: { id: CauseId }[]; classes: boolean; device: boolean; filter: string | null } | null;
+  /** The most threads that the GPU holds at once. */
+  capacity: { sms: number; threadsPerSm: number; threads: number } | null;
+}
+
+const MOST_ROWS = 20;
+const MOST_RANGES = 10;
+const MOST_PARAGRAPHS = 8;
+
+/** Folding pays only when it saves a few rows. */
+function foldAfter<T extends Omit<Tail, "folded">>(items: T[], most: number): { head: T[]; tail: Tail[] } {
+  if (items.length <= most + 2) return { head: items, tail: [] };
+  const rest = items.slice(most);
+  const ns = totalNs(rest);
+  const share = ns === null ? null : sum(rest.map((item) => item.share ?? 0));
+  return {
+    head: items.slice(0, most),
+    tail: [{ folded: rest.length, launches: launchCount(rest), totalNs: ns, share }],
+  };
+}
+
+function openQuestions(kernels: KernelReport[]): ProfileView["open"] {
+  const unsettled = kernels.filter((kernel) => kernel.unchecked.length > 0 || kernel.class === "unknown");
+  if (unsettled.length === 0) return null;
+  const names = distinct(unsettled.map(({ name }) => functionName(name)));
+  const filter = `regex:^(${names.join("|")})$`;
+  return {
+    causes: distinct(unsettled.flatMap(({ unchecked }) => unchecked)).map((id) => ({ id })),
+    classes: unsettled.some((kernel) => kernel.class === "unknown"),
+    device: unsettled.some(
+      ({ residency }) => residency.blocks !== null && (residency.sms === null || residency.cc === null),
+    ),
+    // The command is there to be pasted into a shell, so only plain identifiers enter it.
+    filter: names.every((name) => /^\w+$/.test(name)) && filter.length < 300 ? filter : null,
+  };
+}
+
+function capacityOf(kernels: KernelReport[]): ProfileView["capacity"] {
+  const { sms, cc } = kernels[0]?.residency ?? {};
+  const warps = ARCHITECTURES.get(cc ?? "")?.warps;
+  return sms && warps ? { sms, threadsPerSm: warps * WARP, threads: sms * warps * WARP } : null;
+}
+
+export function profileView({ variant, workload, report }: AnalysedSet, { thresholds }: Analysis): ProfileView {
+  const { head, tail } = foldAfter(report.kernels, MOST_ROWS);
+  const ranges = foldAfter(report.ranges.slice(0, -1), MOST_RANGES);
+  const recommendations = report.recommendations
+    .slice(0, MOST_PARAGRAPHS)
+    .map((entry) => ({ ...entry, first: report.kernels.find(({ label }) => label === entry.kernels[0]) }));
+  // A recommendation for a cause needs its evidence on the page.
+  const advised = new Set(
+    recommendations.filter(({ savedLaunches }) => savedLaunches === null).map(({ first }) => first),
+  );
+  const measured = report.kernels.filter(
+    (kernel) => kernel.failed < kernel.launches && (kernel.share !== null || report.totalNs === null),
+  );
+  const weighty = measured.filter((kernel, at) => at === 0 || deservesWords(kernel, thresholds));
+  const tuned = weighty
+    .slice(1)
+    .filter((kernel) => kernel.origin === "library" && kernel.class !== "unknown" && kernel.causes.length === 0);
+  const leading = weighty.filter((kernel) => !tuned.includes(kernel)).slice(0, MOST_PARAGRAPHS);
+  // Past the largest few, a paragraph that would only repeat the table is left out.
+  const hasNews = (kernel: KernelReport, at: number): boolean =>
+    kernel.causes.length > 0 || (kernel.class !== "unknown" && (at < 3 || kernel.unit !== null));
+  const chosen = new Set([...leading.filter(hasNews), ...advised]);
+  return {
+    ...report,
+    variant,
+    workload,
+    shown: head,
+    rows: [...head, ...tail],
+    discussed: weighty.filter((kernel) => chosen.has(kernel)),
+    tuned:
+      tuned.length > 0 ? { kernels: tuned, share: report.totalNs && sum(tuned.map(({ share }) => share ?? 0)) } : null,
+    overridden: report.kernels.filter(({ override }) => override),
+    modelled: head.some(({ residency }) => residency.assumesNoSharedLimit),
+    ranges: [...ranges.head, ...ranges.tail, ...report.ranges.slice(-1)],
+    recommendations,
+    open: openQuestions(leading),
+    capacity: capacityOf(report.kernels),
+  };
+}
+
+/** The full names behind those display names that say less than they do. */
+export function fullNames(kernels: KernelReport[], { shortNames }: Analysis): { short: string; full: string }[] {
+  return distinctBy(kernels, ({ name }) => name)
+    .map(({ name }) => ({ short: shortNames.get(name) ?? name, full: withoutPrivateParts(name) }))
+    .filter(({ short, full }) => short !== full);
+}

@@ -1,0 +1,99 @@
+import type { CauseId } from "../diagnose/cause.js";
+import type { Fusion } from "../diagnose/fusion.js";
+import type { Origin } from "../diagnose/origin.js";
+import type { Thresholds } from "../diagnose/thresholds.js";
+import type { Kernel } from "../profile/kernel.js";
+import { distinct, groupBy, present, rankBy, sum } from "../support/collections.js";
+import type { KernelReport } from "./kernel-report.js";
+
+export interface Recommendation {
+  /** A cause to remove, or a kind of fusion. */
+  id: CauseId | Fusion["kind"];
+  origin: Origin;
+  /** Labels of the kernels it applies to, largest first. */
+  kernels: string[];
+  /** Their percent of profiled time. */
+  share: number | null;
+  /** An estimate: the percent of their time that would go. */
+  gain: number | null;
+  /** An estimate: `share` times `gain`, in percent of profiled time. */
+  saving: number | null;
+  savedLaunches: number | null;
+}
+
+/** The advice for these quotes one kernel's own figures, so it is not shared. */
+const PER_KERNEL: CauseId[] = ["registers", "shared-memory", "block-size", "tail-wave"];
+
+export function deservesWords({ share }: KernelReport, { leastShare }: Thresholds): boolean {
+  return share === null || share >= leastShare;
+}
+
+function recommendation(
+  id: Recommendation["id"],
+  kernels: KernelReport[],
+  gain: number | null,
+  savedLaunches: number | null,
+): Recommendation {
+  const shares = present(kernels.map(({ share }) => share));
+  const share = shares.length > 0 ? sum(shares) : null;
+  const saving = share === null || gain === null ? null : (share * gain) / 100;
+  return {
+    id,
+    origin: kernels[0]?.origin ?? "own",
+    kernels: distinct(kernels.map(({ label }) => label)),
+    share,
+    gain,
+    saving,
+    savedLaunches,
+  };
+}
+
+function forFusion(
+  { kind, kernels, savedNs, savedLaunches }: Fusion,
+  reports: Map<Kernel, KernelReport>,
+): Recommendation {
+  const members = present(kernels.map((kernel) => reports.get(kernel)));
+  const gain = (100 * savedNs) / sum(members.map(({ totalNs }) => totalNs ?? 0));
+  return recommendation(kind, kind === "chain" ? members : rankBy(members, ({ share }) => share), gain, savedLaunches);
+}
+
+function forCauses(kernels: KernelReport[]): Recommendation[] {
+  const leads = kernels.flatMap((kernel) => kernel.causes.slice(0, 1).map((cause) => ({ kernel, cause })));
+  const groups = groupBy(leads, ({ kernel, cause }) =>
+    [cause.id, kernel.origin, cause.evidence.attention, PER_KERNEL.includes(cause.id) && kernel.id].join(),
+  );
+  return [...groups.values()].map((group) => {
+    const estimable = group.every(
+      ({ kernel, cause }) => cause.gain !== null && (kernel.totalNs !== null || group.length === 1),
+    );
+    const time = sum(group.map(({ kernel }) => kernel.totalNs ?? 1));
+    const saved = sum(group.map(({ kernel, cause }) => (kernel.totalNs ?? 1) * (cause.gain ?? 0)));
+    return recommendation(
+      group[0].cause.id,
+      group.map(({ kernel }) => kernel),
+      estimable ? (100 * saved) / time : null,
+      null,
+    );
+  });
+}
+
+/** Each kernel's first cause and each fusion, ranked by share of time times possible gain. */
+export function recommend(
+  ranked: KernelReport[],
+  fusions: Fusion[],
+  reports: Map<Kernel, KernelReport>,
+  thresholds: Thresholds,
+): Recommendation[] {
+  const fused = fusions
+    .map((fusion) => forFusion(fusion, reports))
+    .filter(({ share }) => (share ?? 0) >= thresholds.leastShare);
+  const inFusion = new Set(fused.flatMap(({ kernels }) => kernels));
+  // Fusion is the remedy for short passes that wait, and the only one for a framework's.
+  const isCovered = ({ label, origin, causes }: KernelReport): boolean =>
+    inFusion.has(label) && (origin !== "own" || causes[0]?.id === "memory-latency");
+  const single = forCauses(ranked.filter((kernel) => deservesWords(kernel, thresholds) && !isCovered(kernel)));
+  return rankBy(
+    [...single, ...fused],
+    ({ saving, share }) => saving ?? (share && (share * thresholds.leastGain) / 100),
+  );
+}

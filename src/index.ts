@@ -1,0 +1,74 @@
+import type { Analysis } from "./digest/analysis.js";
+import { type CompareOptions, compareFiles } from "./digest/compare-files.js";
+import { digestOf } from "./digest/digest.js";
+import { analyseFiles, type FileOptions } from "./digest/from-files.js";
+import { type CompareJson, compareJson, type ReportJson, reportJson } from "./digest/json.js";
+import { renderDigest } from "./render/page.js";
+import { Templates } from "./render/templates.js";
+import type { InputError } from "./support/errors.js";
+
+export { type OccupancyQuery, type OccupancyReport, occupancyReport as occupancy } from "./digest/occupancy-report.js";
+export { InputError } from "./support/errors.js";
+export type { CompareJson, CompareOptions, FileOptions as ReportOptions, ReportJson };
+
+export interface Result<Data> {
+  /** What `--format json` prints. */
+  data: Data;
+  markdown(): string;
+}
+
+export interface BuildOptions {
+  /** A folder of the project; the working folder by default. */
+  root?: string;
+  /** Digests to build, by number or folder name; all by default. */
+  only?: string[];
+  /** Write nothing. */
+  check?: boolean;
+  force?: boolean;
+}
+
+export interface BuildResult {
+  /** Files written or removed; with `check`, those that would be. */
+  changed: string[];
+  /** Generated pages whose data folder is gone. */
+  orphans: string[];
+  errors: InputError[];
+  warnings: InputError[];
+}
+
+function result<Data>(analysis: Analysis, data: Data): Result<Data> {
+  return { data, markdown: () => renderDigest(digestOf(analysis, null), new Templates()) };
+}
+
+/** Analyses captures. Several files are repeats of one program. */
+export async function report(files: string | string[], options: FileOptions = {}): Promise<Result<ReportJson>> {
+  const analysis = await analyseFiles({ "": [files].flat() }, options);
+  return result(analysis, reportJson(analysis));
+}
+
+/** Compares two builds. One file is one run. */
+export async function compare(
+  baseline: string[],
+  candidate: string[],
+  options: CompareOptions = {},
+): Promise<Result<CompareJson>> {
+  const analysis = await compareFiles(baseline, candidate, options);
+  return result(analysis, compareJson(analysis, analysis.comparison));
+}
+
+/** Generates a project's digests. A digest that fails is listed in `errors`, and the others are still built. */
+export async function build({
+  root = process.cwd(),
+  check = false,
+  ...options
+}: BuildOptions = {}): Promise<BuildResult> {
+  const [{ openProject }, { planBuild }, { applyChanges }] = await Promise.all([
+    import("./project/config.js"),
+    import("./plan/plan.js"),
+    import("./write/apply.js"),
+  ]);
+  const project = openProject(root);
+  const { changes, orphans, errors, warnings } = await planBuild(project, options);
+  if (!check) applyChanges(project.files, changes);
+  return { changed: changes.map(({ path }) => path), orphans, errors, warnings };
+}

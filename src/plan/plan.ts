@@ -1,0 +1,164 @@
+import { posix } from "node:path";
+import { digestOf } from "../digest/digest.js";
+import { figuresOf, findFigure } from "../digest/figures.js";
+import type { Progress } from "../digest/from-files.js";
+import { loadStudy, metricsCitedBy, type Study } from "../digest/from-folder.js";
+import { pagePath, recordOf } from "../digest/front.js";
+import { assetFolder } from "../digest/note-links.js";
+import { overviewOf } from "../digest/overview.js";
+import type { Project } from "../project/config.js";
+import { type DataFolder, findFolder, listDataFolders } from "../project/data-folders.js";
+import { Library } from "../project/library.js";
+import type { DocRecord } from "../project/records.js";
+import { projectTemplates } from "../render/overrides.js";
+import type { Templates } from "../render/templates.js";
+import { distinct, present, remember } from "../support/collections.js";
+import { asInputError, InputError } from "../support/errors.js";
+import { digestFiles } from "./digest-page.js";
+import { changesFor, leftoversIn, type PlannedFile } from "./planned-file.js";
+import { stamped } from "./stamp.js";
+import { readTree, type Tree } from "./tree.js";
+
+export interface PlanOptions {
+  /** Digests to build, by number or folder name; all when empty. */
+  only?: string[] | undefined;
+  /** Overwrite their pages even if edited by hand. */
+  force?: boolean | undefined;
+  onProgress?: Progress | undefined;
+}
+
+export interface PlannedDigest {
+  study: Study;
+  record: DocRecord;
+  /** The page, charts and attachments that it generates. */
+  paths: string[];
+}
+
+/** What a build would do. Making it writes nothing. */
+export interface Plan {
+  changes: PlannedFile[];
+  digests: PlannedDigest[];
+  orphans: string[];
+  library: Library;
+  templates: Templates;
+  errors: InputError[];
+  warnings: InputError[];
+}
+
+/** Old clashes are history; a generated digest may not add one. */
+function requireOwnNumber(folder: DataFolder, folders: DataFolder[], { handWritten }: Tree): void {
+  const rival =
+    folders.find((other) => other !== folder && other.number === folder.number) ??
+    handWritten.find(({ kind, number }) => kind === "digest" && number === folder.number);
+  if (rival)
+    throw new InputError(
+      `number ${folder.number} is taken by ${rival.path}. Rename this folder to a free number.`,
+      folder.path,
+    );
+}
+
+function overviewChanges(
+  { files, config }: Project,
+  library: Library,
+  templates: Templates,
+  name: "index" | "decisions",
+  force: boolean,
+): PlannedFile[] {
+  const hasDecisions =
+    config.decisions !== false &&
+    (library.records.some(({ kind }) => kind === "adr") || files.exists(posix.join(config.research, config.decisions)));
+  const file = config[name];
+  if (file === false || (name === "decisions" && !hasDecisions)) return [];
+  const page = templates.render(name, {
+    ...overviewOf(library, config.research),
+    decisionsPage: hasDecisions && config.decisions,
+  });
+  const advice = {
+    edited: `Move that text to a copy of the template, ${posix.join(config.templates, name)}.hbs`,
+    handWritten: `To keep it, set "${name}: ${name === "index" ? "digests" : "evidence"}.md" or "${name}: false" in ncu-digest.yaml. To replace it, save what you need`,
+  };
+  return changesFor(
+    files,
+    [
+      {
+        path: posix.join(config.research, file),
+        content: stamped(page, "Edit the data folders and ADRs, not this file."),
+      },
+    ],
+    advice,
+    force,
+  );
+}
+
+export async function planBuild(
+  project: Project,
+  { only = [], force = false, onProgress }: PlanOptions = {},
+): Promise<Plan> {
+  const { files, config } = project;
+  const { folders, errors } = listDataFolders(project);
+  const chosen = only.length > 0 ? distinct(only.map((name) => findFolder(folders, name))) : folders;
+  const { templates, warnings } = await projectTemplates(project);
+  const tree = readTree(project, folders);
+  // One bad digest does not stop the others.
+  const attempt = async <T>(path: string, step: () => T | Promise<T>): Promise<T | null> => {
+    try {
+      return await step();
+    } catch (error) {
+      errors.push(asInputError(error, path));
+      return null;
+    }
+  };
+  const studies = new Map<DataFolder, Promise<Study>>();
+  const studyIn = (folder: DataFolder): Promise<Study> =>
+    remember(studies, folder, () => loadStudy(project, folder, { onProgress }));
+  const libraryWith = (fresh: { record: DocRecord }[]): Library => {
+    const records = new Map([...tree.generated, ...fresh.map(({ record }) => [record.path, record] as const)]);
+    return new Library([...present(folders.map(({ id }) => records.get(pagePath(config, id)))), ...tree.handWritten]);
+  };
+
+  const read: { study: Study; record: DocRecord }[] = [];
+  for (const folder of chosen) {
+    await attempt(folder.path, async () => {
+      requireOwnNumber(folder, folders, tree);
+      const study = await studyIn(folder);
+      const finding = templates.phrase("finding", digestOf(study.analysis, null));
+      read.push({ study, record: recordOf(study, config, finding || null) });
+    });
+  }
+
+  const studyOf = async (name: string, citation: string): Promise<Study> => {
+    const folder = findFolder(folders, name);
+    const study = await studyIn(folder);
+    return findFigure(figuresOf(study.analysis), citation)
+      ? study
+      : loadStudy(project, folder, { extras: metricsCitedBy(citation) });
+  };
+  const around = { project, library: libraryWith(read), studyOf };
+  const changes: PlannedFile[] = [];
+  const digests: PlannedDigest[] = [];
+  for (const { study, record } of read) {
+    await attempt(study.folder.path, async () => {
+      const made = await digestFiles(study, record, around, templates);
+      const notes = `${study.folder.path}/notes.md`;
+      const advice = {
+        edited: `Move that text to ${notes}`,
+        handWritten: `Give the data folder another name, or move the text to ${notes}`,
+      };
+      changes.push(
+        ...changesFor(files, made.wanted, advice, force),
+        ...leftoversIn(files, assetFolder(config, study.folder), made.wanted),
+      );
+      warnings.push(...study.warnings, ...made.warnings);
+      digests.push({ study, record, paths: made.wanted.map(({ path }) => path) });
+    });
+  }
+
+  // The index describes the pages as they will be, so a digest that failed keeps its old row.
+  const library = digests.length === read.length ? around.library : libraryWith(digests);
+  for (const name of ["index", "decisions"] as const) {
+    await attempt(config.research, () =>
+      changes.push(...overviewChanges(project, library, templates, name, force && only.length === 0)),
+    );
+  }
+  return { changes, digests, orphans: tree.orphans, library, templates, errors, warnings };
+}

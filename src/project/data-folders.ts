@@ -1,0 +1,68 @@
+import { posix } from "node:path";
+import { InputError } from "../support/errors.js";
+import { suggest } from "../support/suggest.js";
+import type { Project } from "./config.js";
+
+export interface DataFolder {
+  /** `0734-adm-hotpath`: the page's name too. */
+  id: string;
+  number: string;
+  path: string;
+}
+
+const FOLDER_NAME = /^(\d{1,6})[-_]([A-Za-z0-9][\w.-]*)$/;
+
+export function padded(number: string | number): string {
+  return String(Number(number)).padStart(4, "0");
+}
+
+export function folderAt(path: string): DataFolder | null {
+  const [, number, slug] = FOLDER_NAME.exec(posix.basename(path)) ?? [];
+  return number === undefined ? null : { id: `${padded(number)}-${slug}`, number: padded(number), path };
+}
+
+/** The data folders, and an error for each folder that has a run.yaml but no usable name. */
+export function listDataFolders({ files, config }: Project): { folders: DataFolder[]; errors: InputError[] } {
+  const folders: DataFolder[] = [];
+  const errors: InputError[] = [];
+  for (const entry of files.list(config.data).filter((candidate) => !candidate.isFile())) {
+    const path = posix.join(config.data, entry.name);
+    const folder = folderAt(path);
+    // An existing data folder may hold other things, such as `2026-05-logs`.
+    const holdsRun = (): boolean => files.list(path).some(({ name }) => /^run\.ya?ml$/i.test(name));
+    if (folder && (entry.isSymbolicLink() || !/^\d{4}-\d\d(?:-|$)/.test(entry.name) || holdsRun()))
+      folders.push(folder);
+    else if (entry.isDirectory() && holdsRun()) {
+      errors.push(
+        new InputError(
+          "a data folder is named with a number and a slug without spaces, such as 0734-adm-hotpath",
+          path,
+        ),
+      );
+    }
+  }
+  return { folders, errors };
+}
+
+/** The folder that `0734`, `734`, `0734-slug` or `data/0734-slug/` means. */
+export function findFolder(folders: DataFolder[], typed: string): DataFolder {
+  const name = posix.basename(typed.replaceAll("\\", "/")).replace(/^research-|\.md$/gi, "");
+  const found = folders.find(
+    ({ id, number, path }) =>
+      id === name || posix.basename(path) === name || (/^\d+$/.test(name) && number === padded(name)),
+  );
+  if (!found)
+    throw new InputError(
+      `there is no data folder for "${typed}".${suggest(
+        name,
+        folders.map(({ id }) => id),
+      )}`,
+    );
+  return found;
+}
+
+/** The file of this name in the folder, whatever its case. */
+export function fileIn({ files }: Project, folder: DataFolder, pattern: RegExp): string | null {
+  const entry = files.list(folder.path).find(({ name }) => pattern.test(name));
+  return entry ? posix.join(folder.path, entry.name) : null;
+}

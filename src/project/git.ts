@@ -1,0 +1,53 @@
+import { spawnSync } from "node:child_process";
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
+import { InputError } from "../support/errors.js";
+
+/** Git's output, or null if it failed or is not installed. */
+export function git(
+  cwd: string,
+  args: string[],
+  options: { input?: string; env?: NodeJS.ProcessEnv } = {},
+): string | null {
+  const { status, stdout } = spawnSync("git", ["--literal-pathspecs", ...args], {
+    cwd,
+    encoding: "utf8",
+    maxBuffer: 1 << 28,
+    ...options,
+  });
+  return status === 0 ? stdout : null;
+}
+
+function paths(output: string | null): string[] {
+  return output?.split("\0").filter(Boolean) ?? [];
+}
+
+/** Where this branch left `ref`, so that later work on `ref` does not count as a change here. */
+export function forkPoint(root: string, ref: string): string {
+  const commit = git(root, ["rev-parse", "--verify", "--quiet", "--end-of-options", `${ref}^{commit}`])?.trim();
+  if (!commit)
+    throw new InputError(
+      `Git knows no commit "${ref}" here. In CI, check out with fetch-depth: 0 and name it like origin/main.`,
+    );
+  return git(root, ["merge-base", commit, "HEAD"])?.trim() ?? commit;
+}
+
+/** Files that differ from the commit, uncommitted and untracked ones included. */
+export function changedSince(root: string, commit: string): string[] {
+  return [
+    ...paths(git(root, ["diff", "--name-only", "--no-renames", "--relative", "-z", commit, "--"])),
+    ...paths(git(root, ["ls-files", "--others", "--exclude-standard", "-z"])),
+  ];
+}
+
+/** Copies paths of a commit into `scratch` through an index of its own, and returns the project's root there. */
+export function exportPaths(root: string, commit: string, wanted: string[], scratch: string): string {
+  const env = { ...process.env, GIT_INDEX_FILE: join(scratch, "index") };
+  const target = join(scratch, "tree");
+  const copy = join(target, git(root, ["rev-parse", "--show-prefix"])?.trim() ?? "");
+  mkdirSync(copy, { recursive: true });
+  git(root, ["read-tree", commit], { env });
+  const input = git(root, ["ls-files", "-z", "--", ...wanted], { env }) ?? "";
+  git(root, ["checkout-index", "-z", "--stdin", `--prefix=${target}/`], { env, input });
+  return copy;
+}

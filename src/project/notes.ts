@@ -1,0 +1,89 @@
+import type { Heading, Root } from "mdast";
+import { toString as plainText } from "mdast-util-to-string";
+import remarkGfm from "remark-gfm";
+import remarkParse from "remark-parse";
+import { unified } from "unified";
+import { InputError } from "../support/errors.js";
+import { fold } from "../support/text.js";
+import { findMarks, type Mark, type Span, spanOf } from "./note-marks.js";
+
+export interface NoteSection {
+  /** Folded, to match a template's section; empty for text before the first heading. */
+  key: string;
+  heading: Span | null;
+  body: Span;
+}
+
+/** People's prose, untouched, with the places where the page puts something in. */
+export interface Notes {
+  path: string;
+  source: string;
+  sections: NoteSection[];
+  marks: Mark[];
+}
+
+const SYNONYMS = new Map(
+  Object.entries({
+    alternatives: "alternativesexplored",
+    alternativesconsidered: "alternativesexplored",
+    questions: "question",
+    recommendation: "recommendations",
+    openquestion: "openquestions",
+    tldr: "summary",
+  }),
+);
+
+const parser = unified().use(remarkParse).use(remarkGfm).freeze();
+
+function sectionKey(heading: Heading): string {
+  const key = fold(plainText(heading).replace(/^\d+[.)]\s+|[:;¶]/g, "")) || "-";
+  return SYNONYMS.get(key) ?? key;
+}
+
+/** Sections start at `#` and `##`, or at the top level in use when the notes have neither. */
+function splitSections(tree: Root, length: number): NoteSection[] {
+  const headings = tree.children.filter((node) => node.type === "heading");
+  const level = Math.max(2, Math.min(...headings.map(({ depth }) => depth)));
+  const starts = headings.filter(({ depth }) => depth <= level);
+  const endOf = (next: Heading | undefined): number => (next ? spanOf(next).start : length);
+  return [
+    { key: "", heading: null, body: { start: 0, end: endOf(starts[0]) } },
+    ...starts.map((heading, at) => ({
+      key: sectionKey(heading),
+      heading: {
+        start: spanOf(heading.children[0] ?? heading).start,
+        end: spanOf(heading.children.at(-1) ?? heading).end,
+      },
+      body: { start: spanOf(heading).end, end: endOf(starts[at + 1]) },
+    })),
+  ];
+}
+
+/** An open fence or comment runs to the end of the notes, and would swallow the rest of the page. */
+function requireClosed(tree: Root, source: string, path: string): void {
+  const last = tree.children.at(-1);
+  const text = last ? source.slice(spanOf(last).start, spanOf(last).end).trimEnd() : "";
+  const fence = last?.type === "code" ? /^(?:`{3,}|~{3,})/.exec(text)?.[0] : undefined;
+  const openFence =
+    fence !== undefined && !(text.includes("\n") && text.slice(text.lastIndexOf("\n")).trim().startsWith(fence));
+  const openComment = last?.type === "html" && text.lastIndexOf("<!--") > text.lastIndexOf("-->");
+  if (openFence || openComment) {
+    throw new InputError(
+      `this ${openFence ? "code block" : "comment"} is never closed. End it with ${fence ?? "-->"}`,
+      path,
+      last?.position?.start.line,
+    );
+  }
+}
+
+export function parseNotes(path: string, source: string): Notes {
+  if (/^---\n\w+:.*\n(?:.*\n)*?---$/m.exec(source.slice(0, 2000))?.index === 0) {
+    throw new InputError("front matter belongs in run.yaml; notes.md holds only prose", path, 1);
+  }
+  // Deep nesting takes remark quadratic time, and then its stack.
+  if (/(?:[>[*_-] ?){200}/.test(source.replace(/^[-|: *_]+$/gm, "")))
+    throw new InputError("nested too deeply to be prose", path);
+  const tree = parser.parse(source);
+  requireClosed(tree, source, path);
+  return { path, source, sections: splitSections(tree, source.length), marks: findMarks(tree, source) };
+}

@@ -1,0 +1,150 @@
+import * as z from "zod";
+import { CLASSES } from "../diagnose/classify.js";
+import {
+  about,
+  capability,
+  date,
+  flag,
+  fraction,
+  isMap,
+  keys,
+  list,
+  names,
+  numeric,
+  oneOf,
+  optional,
+  text,
+} from "./fields.js";
+
+const hardware = keys({
+  gpu: optional(text, "The GPU's name", "RTX 4090"),
+  cc: optional(capability, "Compute capability, for captures that lack it", "8.9"),
+  sms: optional(numeric(z.int().positive()), "Number of SMs, for captures that lack it", 128),
+  driver: optional(text, "Driver version", "580.95.05"),
+  cuda: optional(text, "CUDA version", "13.0"),
+});
+
+const profiler = keys({
+  version: optional(text, "The profiler's version", "2025.3.1"),
+  clockControl: optional(oneOf(["none", "base", "boost", "force-boost"]), "ncu's --clock-control", "none"),
+  cacheControl: optional(oneOf(["all", "none"]), "ncu's --cache-control", "all"),
+  replayMode: optional(oneOf(["kernel", "application", "range", "app-range"]), "ncu's --replay-mode", "kernel"),
+});
+
+/** What a digest, or one variant of it, was measured on. */
+const provenance = {
+  commit: optional(text.regex(/^\w[\w./+-]*$/, "a hash, tag or branch"), "The commit that was profiled", "1234e56"),
+  dirty: optional(flag, "The working tree had uncommitted changes", false),
+  pr: optional(
+    z.preprocess((value) => String(value).replace(/^(?:PR)?\s*#?/i, ""), text.regex(/^\d+$/, "a number")),
+    "Pull request number",
+    76,
+  ),
+  hardware: optional(hardware, "The machine", { gpu: "RTX 4090", cc: "8.9", sms: 128 }),
+  profiler: optional(profiler, "The profiler's settings", { clockControl: "none" }),
+  captures: optional(
+    list(text),
+    "Capture files or globs, one file a run; {variant} and {workload} are filled in",
+    "{variant}-run*.csv",
+  ),
+  counters: optional(
+    list(text),
+    "Further captures that lend their counters to the diagnosis and are not timed",
+    "{variant}-full.csv",
+  ),
+};
+
+const variant = keys({
+  description: optional(text, "What this variant changes", "Shared-memory tiles"),
+  ...provenance,
+});
+
+/** `[baseline, tiled]` is short for variants with nothing to add. */
+const variants = z.preprocess(
+  (value) => (isMap(value) ? value : Object.fromEntries((names.safeParse(value).data ?? []).map((name) => [name, {}]))),
+  z.record(text, variant),
+);
+
+/** Runs are keyed by workload; a bare list belongs to the only one. */
+const runValues = z.preprocess(
+  (value) => (isMap(value) ? value : { "": value }),
+  z.record(z.string(), list(numeric())),
+);
+
+const resultSource = {
+  name: about(text, "Its name, and its column in the results file", "fps"),
+  file: optional(text, "A CSV with a variant column, if not the one under results", "end-to-end.csv"),
+  values: optional(z.record(text, runValues), "One figure a run, by variant and then by workload", {
+    baseline: [1003, 1062, 1472],
+  }),
+};
+
+const endToEnd = keys({
+  ...resultSource,
+  unit: optional(text, "Its unit", "frames/s"),
+  better: about(oneOf(["higher", "lower"]), "Which way is better", "higher"),
+});
+
+const score = keys({
+  ...resultSource,
+  absolute: optional(numeric(z.number().min(0)), "The largest difference that passes", 0.00005),
+  relative: optional(fraction, "The largest difference that passes, as a share of the baseline's score", "0.1%"),
+});
+
+const pair = keys({
+  name: optional(text, "What the page calls the group", "tone"),
+  baseline: about(list(text), "Kernels of the baseline", ["gain", "offset"]),
+  candidate: about(list(text), "Kernels that replace them", "tone_fused"),
+});
+
+const override = keys({
+  kernel: about(text, "The kernel's name", "demosaic"),
+  class: about(oneOf(CLASSES), "The class to show", "memory-bound"),
+  reason: about(text, "Why; the page shows it", "The texture unit is the limit"),
+});
+
+export const runSchema = about(
+  keys({
+    title: about(text, "The digest's title", "Blur at 1080p"),
+    date: about(date, "When it was measured", "2027-01-02"),
+    status: optional(text, "Such as Active, Accepted, Rejected or Superseded by Research-0802", "Active"),
+    workstream: optional(text, "Digests and ADRs of one workstream are linked", "perf/blur"),
+    decision: optional(text, "The author's own decision, shown apart from the verdict", "Merge it"),
+    adrs: optional(names, "ADRs that rest on this digest", ["0743", "0090-second"]),
+    related: optional(names, "Other digests to link", ["0738"]),
+    summarises: optional(names, "Digests that this one sums up", ["0734", "0748"]),
+    supersedes: optional(names, "Digests that this one replaces", ["0700"]),
+    sources: optional(list(text), "Source paths in the repository", ["src/blur.cu"]),
+    reproducer: optional(
+      text,
+      "The command that made the captures. It is shown, never run",
+      "ncu --csv --page raw ./app",
+    ),
+    ...provenance,
+    decimal: optional(oneOf(["point", "comma"]), "The decimal mark, for files that do not show it", "comma"),
+    columns: optional(list(text), "More metrics to tabulate, by ncu name or label", ["lts__t_sector_hit_rate.pct"]),
+    overrides: optional(list(override), "Classes set by hand", [
+      { kernel: "demosaic", class: "memory-bound", reason: "The texture unit is the limit" },
+    ]),
+    variants: optional(variants, "The builds to compare", { baseline: { commit: "1234e56" }, tiled: { pr: 76 } }),
+    baseline: optional(text, 'The variant to compare with, if not the one called "baseline"', "main"),
+    workloads: optional(names, "Inputs that each variant ran on, smallest first", ["576x324", "1920x1080"]),
+    pairs: optional(list(pair), "Kernels to compare across a rename or fusion", [
+      { baseline: ["gain", "offset"], candidate: "tone_fused" },
+    ]),
+    sameWork: optional(flag, "The variants do the same work, although all their grids differ", true),
+    margin: optional(numeric(z.number().min(0).max(50)), "Percent of change that counts as faster or slower", 2),
+    results: optional(
+      text,
+      "A CSV of end-to-end figures and scores, with variant and workload columns",
+      "end-to-end.csv",
+    ),
+    endToEnd: optional(list(endToEnd), "Figures measured without the profiler", [{ name: "fps", better: "higher" }]),
+    correctness: optional(list(score), "Scores that must not change", [{ name: "score", absolute: 0.00005 }]),
+  }),
+  "The run.yaml of one ncu-digest data folder",
+  { title: "Blur at 1080p", date: "2027-01-02" },
+);
+
+export type RunSpec = z.output<typeof runSchema>;
+export type VariantSpec = z.output<typeof variant>;

@@ -1,0 +1,67 @@
+import { constants, copyFileSync, rmSync } from "node:fs";
+import { basename, join, resolve } from "node:path";
+import { requireRepeats } from "../profile/profile.js";
+import { type Run, readRun } from "../profile/run.js";
+import type { Project } from "../project/config.js";
+import type { DataFolder } from "../project/data-folders.js";
+import { fileBytes } from "../read/bytes.js";
+import { exportedReport } from "../read/ncu-report.js";
+import type { DecimalMark } from "../read/numbers.js";
+import { writeCompact } from "./compact.js";
+import { createFolder, freeFolder, today, writeDescription } from "./data-folder.js";
+
+export interface NewOptions {
+  number?: string | undefined;
+  decimal?: DecimalMark | undefined;
+}
+
+interface Checked {
+  path: string;
+  run: Run;
+  isReport: boolean;
+}
+
+async function check(path: string, decimal: DecimalMark | undefined): Promise<Checked> {
+  let isReport = false;
+  const exportReport = (): AsyncIterable<Uint8Array> => {
+    isReport = true;
+    return exportedReport(resolve(path));
+  };
+  return { path, run: await readRun({ name: path, bytes: fileBytes(path), exportReport }, { decimal }), isReport };
+}
+
+/** Starts a digest from captures that exist. They are read first, so that a bad one leaves nothing behind. */
+export async function newDigest(
+  project: Project,
+  title: string,
+  paths: string[],
+  { number, decimal }: NewOptions,
+): Promise<DataFolder> {
+  const folder = freeFolder(project, title, number);
+  const checked: Checked[] = [];
+  for (const path of new Set(paths)) checked.push(await check(path, decimal));
+  requireRepeats(checked.map(({ run }) => run));
+  const target = createFolder(project, folder);
+  try {
+    const names: string[] = [];
+    for (const { path, isReport } of checked) {
+      const own = (isReport ? `${basename(path, ".ncu-rep")}.csv` : basename(path)).replace(/^\.+/, "");
+      const name = names.includes(own) ? `${names.length + 1}-${own}` : own;
+      names.push(name);
+      // A build never runs ncu, so a binary report is kept as its CSV.
+      if (isReport) await writeCompact(exportedReport(resolve(path)), join(target, name), true);
+      else copyFileSync(path, join(target, name), constants.COPYFILE_EXCL);
+    }
+    const byDefault = names.every((name) => /\.csv(?:\.gz)?$/.test(name));
+    writeDescription(project, folder, {
+      title,
+      date: today(),
+      ...(decimal && { decimal }),
+      ...(!byDefault && { captures: names }),
+    });
+  } catch (error) {
+    rmSync(target, { recursive: true });
+    throw error;
+  }
+  return folder;
+}
