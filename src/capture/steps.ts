@@ -145,8 +145,6 @@ export function commandFor(step: Step, { settings, ncuOptions }: CaptureRequest,
     ...(step.kind === "thorough"
       ? [...sections, ...ncuOptions]
       : ["--metrics", TIMING_METRICS, ...withoutCollection(ncuOptions)]),
-    // Without it, an option that takes a list could swallow the program's name.
-    "--",
     ...step.command,
   ];
 }
