@@ -12,6 +12,7 @@ theme:
     - media: "(prefers-color-scheme: dark)"
       scheme: slate
       toggle: { icon: material/weather-sunny, name: Switch to light }
+extra_css: [assets/digests.css]
 markdown_extensions:
   - footnotes
   - pymdownx.superfences

@@ -1,4 +1,4 @@
-import { appendFileSync, existsSync, mkdtempSync, rmSync } from "node:fs";
+import { appendFileSync, existsSync, mkdtempSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { type Run, readRun } from "../profile/run.js";
@@ -29,7 +29,8 @@ function crashed(step: Step, { failure, output }: Execution, said = ""): InputEr
 
 /** ncu's log says more than its exit status, so it is read first. */
 async function readLog(step: Step, execution: Execution, log: string): Promise<Run> {
-  if (!existsSync(log)) throw crashed(step, { ...execution, failure: execution.failure ?? "left no log" });
+  if (!statSync(log, { throwIfNoEntry: false })?.size)
+    throw crashed(step, { ...execution, failure: execution.failure ?? "left no log" });
   const run = await readRun({ name: "ncu", bytes: fileBytes(log) }).catch((error: unknown) => {
     if (!(error instanceof InputError)) throw error;
     throw execution.failure && !/ERR_NVGPUCTRPERM/.test(error.reason)

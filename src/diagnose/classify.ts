@@ -59,7 +59,9 @@ export function classify(metrics: Metrics, residency: Residency, thresholds: Thr
 
 export function unitAtRoof(metrics: Metrics, kernelClass: KernelClass, { roof }: Thresholds): HardwareUnit | null {
   const atRoof = (unit: HardwareUnit): boolean => (metrics[unit] ?? 0) >= roof;
-  if (kernelClass === "memory-bound") return MEMORY_LEVELS.find(atRoof) ?? null;
+  // L2's own figure counts links that the composite leaves out, so the composite must agree.
+  if (kernelClass === "memory-bound")
+    return (metrics.memory ?? roof) >= roof ? (MEMORY_LEVELS.find(atRoof) ?? null) : null;
   if (kernelClass !== "compute-bound") return null;
   if (atRoof("tensor")) return "tensor";
   const [pipe] = rankBy(MATH_PIPES.filter(atRoof), (unit) => (unit === "fmaHeavy" ? 0 : metrics[unit]));

@@ -70,7 +70,11 @@ function workloadReport(
     distinct(members.map(({ name }) => shortNames.get(name) ?? name)).join(" + ");
   const named = labelled(
     kernels,
-    ({ pair }) => pair.explicit?.name ?? shortName(pair.candidate.length > 0 ? pair.candidate : pair.baseline),
+    ({ pair }) =>
+      pair.explicit?.name ??
+      distinct([shortName(pair.baseline), shortName(pair.candidate)])
+        .filter(Boolean)
+        .join(" → "),
   );
   const changes = [...named].map(([{ pair, change }, names]) =>
     kernelChange(pair, change, names, reportsOf(baseline, pair.baseline), reportsOf(candidate, pair.candidate)),

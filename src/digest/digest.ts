@@ -1,6 +1,6 @@
 import type { Thresholds } from "../diagnose/thresholds.js";
 import type { Conditions } from "../profile/run.js";
-import { distinct, distinctBy, groupBy } from "../support/collections.js";
+import { distinctBy, groupBy, rankBy } from "../support/collections.js";
 import type { Notice } from "../support/notice.js";
 import { type AnalysedSet, type Analysis, type Input, inputsOf } from "./analysis.js";
 import { type ComparisonView, comparisonView, type ScalingRow, scalingRows } from "./comparison-view.js";
@@ -18,7 +18,7 @@ export interface Digest {
     workload: string;
     files: Input[];
     runs: number;
-    forms: string[];
+    lastRun: string;
     processes: number;
     devices: number;
   }[];
@@ -28,16 +28,19 @@ export interface Digest {
   scaling: ScalingRow[];
   notices: { variant: string; workload: string; notice: Notice }[];
   moreNotices: number;
+  /** Some notice bears on the figures themselves. */
+  needsCare: boolean;
   names: { short: string; full: string }[];
 }
 
 const MOST_NOTICES_OF_A_KIND = 5;
 
-/** The last workload of the best candidate, or of the baseline when no candidate is worth keeping. */
+/** The best candidate, or the baseline if none is worth keeping, on the last of its best-measured workloads. */
 function focusOf({ sets, comparison }: Analysis): AnalysedSet | undefined {
   const best = comparison?.candidates[0];
   const variant = best && (["slower", "incorrect"].includes(best.verdict) ? comparison.baseline : best.variant);
-  return sets.findLast((set) => variant === undefined || set.variant === variant);
+  const own = sets.filter((set) => variant === undefined || set.variant === variant).reverse();
+  return rankBy(own, ({ report }) => -(report.kernels[0]?.unchecked.length ?? 0))[0];
 }
 
 function noticesOf({ sets, comparison }: Analysis): Digest["notices"] {
@@ -79,7 +82,7 @@ export function digestOf(analysis: Analysis, front: Front | null): Digest {
       workload: set.workload,
       files: inputsOf(set),
       runs: set.runs.length,
-      forms: distinct(inputsOf(set).map(({ form }) => form)),
+      lastRun: set.runs.at(-1)?.file.split("/").at(-1) ?? "",
       processes: Math.max(...set.runs.map(({ processes }) => processes.length)),
       devices: Math.max(...set.runs.map(({ devices }) => devices)),
     })),
@@ -91,6 +94,9 @@ export function digestOf(analysis: Analysis, front: Front | null): Digest {
       ),
     ),
     notices,
+    needsCare: notices.some(({ notice }) =>
+      notice.id === "profiler" ? notice.level === "error" : notice.id !== "mixed-work",
+    ),
     moreNotices: allNotices.length - notices.length,
     names: distinctBy(fullNames(named, analysis), ({ full }) => full),
   };

@@ -88,9 +88,10 @@ function setFigures({ variant, workload, report, reports }: AnalysedSet): Entrie
         launches: figure(launches, "count"),
       }),
     ),
-    ...report.recommendations.flatMap(({ share, saving }, at) =>
+    ...report.recommendations.flatMap(({ share, gain, saving }, at) =>
       under([...scope, "recommendation", `${at + 1}`], {
         share: figure(share, "percent"),
+        gain: figure(gain, "estimate"),
         saving: figure(saving, "estimate"),
       }),
     ),

@@ -92,8 +92,6 @@ export function recommend(
   const isCovered = ({ label, origin, causes }: KernelReport): boolean =>
     inFusion.has(label) && (origin !== "own" || causes[0]?.id === "memory-latency");
   const single = forCauses(ranked.filter((kernel) => deservesWords(kernel, thresholds) && !isCovered(kernel)));
-  return rankBy(
-    [...single, ...fused],
-    ({ saving, share }) => saving ?? (share && (share * thresholds.leastGain) / 100),
-  );
+  const worthwhile = [...single, ...fused].filter(({ saving }) => !saving || saving >= thresholds.leastShare / 2);
+  return rankBy(worthwhile, ({ saving, share }) => saving ?? (share && (share * thresholds.leastGain) / 100));
 }

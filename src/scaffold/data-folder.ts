@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join, posix, relative } from "node:path";
-import { stringify } from "yaml";
+import { Document, isScalar, visit } from "yaml";
 import { readTree } from "../plan/tree.js";
 import type { Project } from "../project/config.js";
 import { type DataFolder, listDataFolders, padded } from "../project/data-folders.js";
@@ -41,6 +41,17 @@ export function today(): string {
   return new Date(now.getTime() - now.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
 }
 
+/** Lists of plain values go on one line, as people type them. */
+function asYaml(spec: RunSpec): string {
+  const document = new Document(spec);
+  visit(document, {
+    Seq(_, list) {
+      list.flow = list.items.every(isScalar);
+    },
+  });
+  return document.toString({ lineWidth: 0, flowCollectionPadding: false });
+}
+
 export function writeDescription({ files }: Project, folder: DataFolder, spec: RunSpec): void {
   const at = files.locate(folder.path);
   const schema = join(PACKAGE_ROOT, "schemas", "run.schema.json");
@@ -48,6 +59,6 @@ export function writeDescription({ files }: Project, folder: DataFolder, spec: R
   const editorHint = relative(files.root, schema).startsWith("..")
     ? ""
     : `# yaml-language-server: $schema=${relative(at, schema).replaceAll("\\", "/")}\n`;
-  writeFileSync(join(at, "run.yaml"), editorHint + stringify(spec, { lineWidth: 0 }), { flag: "wx" });
+  writeFileSync(join(at, "run.yaml"), editorHint + asYaml(spec), { flag: "wx" });
   writeFileSync(join(at, "notes.md"), NOTES, { flag: "wx" });
 }

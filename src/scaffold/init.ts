@@ -16,6 +16,7 @@ export interface Adoption {
   hints: string[];
 }
 
+const STYLES = "assets/digests.css";
 const WORKFLOWS = [".github/workflows/digests.yml", ".github/workflows/digests-pages.yml"];
 
 /** Of the folders with one of these names, the one with the most Markdown files. */
@@ -91,6 +92,7 @@ export function initProject(root: string, withWorkflows: boolean): Adoption {
   const site = isWithin(adrs, research) || !isWithin(adrs, top) ? research : top;
   const siteConfig = existsSync(join(root, "mkdocs.yaml")) ? "mkdocs.yaml" : "mkdocs.yml";
   add(siteConfig, () => shipped("mkdocs.yml").replace(/^docs_dir: .*/m, () => stringify({ docs_dir: site }).trim()));
+  if (adoption.created.includes(siteConfig)) add(posix.join(site, STYLES), () => shipped(`research/${STYLES}`));
   for (const path of withWorkflows ? WORKFLOWS : []) add(path, () => shipped(path));
 
   adoption.hints.push(`Digests go to ${research}/, and ADRs are read from ${adrs}/.`);

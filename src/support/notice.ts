@@ -2,7 +2,7 @@
 export type Notice =
   | { id: "profiler"; level: "warning" | "error"; text: string }
   | { id: "failed-launches" | "untimed-launches" | "rounded-to-zero" | "several-tables"; count: number }
-  | { id: "derived-duration" | "short-last-launch" }
+  | { id: "derived-duration" | "ranges-only" | "short-last-launch" }
   | { id: "same-run"; files: string[] }
   | { id: "partial-capture"; file: string }
   | { id: "hit-rate"; kernel: string; percent: number }

@@ -1,35 +1,43 @@
-import type { Rule } from "../cause.js";
+import type { Metrics } from "../../metrics/table.js";
+import type { Finding, Rule } from "../cause.js";
 import { WARP } from "../occupancy.js";
 import { headroom, load } from "../subject.js";
 import { laneShare } from "./occupancy.js";
 
-// Bounds checks and predication leave uniform code at 27 to 31 threads of 32.
+// Bounds checks and short predicated paths leave uniform code at 27 to 32 threads of 32.
 const MOST_ACTIVE = 0.75;
 const LEAST_DIVERGENT_BRANCHES = 0.2;
+
+function byBranchCounts({ branches, divergentBranches }: Metrics): Finding | null {
+  const share = branches && divergentBranches !== undefined ? divergentBranches / branches : 0;
+  return share < LEAST_DIVERGENT_BRANCHES
+    ? null
+    : { gain: null, evidence: { branchPercent: 100 * share, branches, divergentBranches } };
+}
+
+/**
+ * The compiler turns short branches into predicates, and also predicates off a math function's rare cases for a
+ * whole warp. Either costs only an issue slot, so it counts only where issue slots are the limit.
+ */
+function threadsAtWork({ activeThreads, workingThreads, issue = 0, compute = 0 }: Metrics): number | undefined {
+  return issue >= 0.9 * compute ? (workingThreads ?? activeThreads) : activeThreads;
+}
 
 /** Threads of a warp take different paths, and the warp issues each path in turn. */
 export const divergence: Rule = {
   id: "divergence",
-  canCheck: ({ metrics }) =>
-    (metrics.workingThreads ?? metrics.activeThreads ?? metrics.divergentBranches) !== undefined,
-  find({ metrics, residency }) {
-    const { branches, divergentBranches, compute } = metrics;
-    const working = metrics.workingThreads ?? metrics.activeThreads;
-    if (working === undefined) {
-      const share = branches && divergentBranches !== undefined ? divergentBranches / branches : 0;
-      return share < LEAST_DIVERGENT_BRANCHES
-        ? null
-        : { gain: null, evidence: { branchPercent: 100 * share, branches, divergentBranches } };
-    }
+  canCheck: ({ metrics }) => (metrics.activeThreads ?? metrics.divergentBranches) !== undefined,
+  find({ metrics, residency, thresholds }) {
+    const { compute, memory = 0, dram, l2 } = metrics;
+    const working = threadsAtWork(metrics);
+    if (working === undefined) return byBranchCounts(metrics);
     // Lanes that the block has no threads for are a matter of block size.
     const lanes = WARP * laneShare(residency.threads);
     if (working / lanes > MOST_ACTIVE) return null;
-    return {
-      gain:
-        compute === undefined
-          ? null
-          : Math.min((1 - working / lanes) * load(compute), headroom(metrics.dram, metrics.l2)),
-      evidence: { working, lanes },
-    };
+    const evidence = { working, lanes };
+    if (compute === undefined) return { gain: null, evidence };
+    // Load and store instructions count as memory throughput too, and those do become fewer.
+    const room = headroom(dram, l2, memory > compute + thresholds.gap ? memory : 0);
+    return { gain: Math.min((1 - working / lanes) * load(compute), room), evidence };
   },
 };

@@ -6,11 +6,11 @@ import { activeShare, headroom, peakPercent, type Subject } from "../subject.js"
 const canCheck = ({ residency }: Subject): boolean => residency.limiters.length > 0;
 
 /** While warps mostly wait, throughput grows with their number, until a unit reaches its roof. */
-function gainFromMoreWarps({ metrics, residency }: Subject): number | null {
+function gainFromMoreWarps({ metrics }: Subject, occupancy: number): number | null {
   const peak = peakPercent(metrics);
-  if (peak === undefined || residency.occupancy === null) return null;
+  if (peak === undefined) return null;
   // More warps do nothing for an SM that is idle, so judge the load while it is active.
-  return Math.min(1 - residency.occupancy / 100, headroom(peak / (activeShare(metrics) || 1)));
+  return Math.min(1 - occupancy / 100, headroom(peak / (activeShare(metrics) || 1)));
 }
 
 function cappedBy(limiter: Limiter, subject: Subject, evidence: Finding["evidence"]): Finding | null {
@@ -18,7 +18,7 @@ function cappedBy(limiter: Limiter, subject: Subject, evidence: Finding["evidenc
   const { occupancy, limiters, waves, blocksPerSm } = residency;
   if (!limiters.includes(limiter) || occupancy === null || occupancy >= thresholds.lowOccupancy) return null;
   const shown = { ...evidence, occupancy, blocksPerSm, tied: limiters.length > 1 };
-  if (waves === null || waves >= 1) return { gain: gainFromMoreWarps(subject), evidence: shown };
+  if (waves === null || waves >= 1) return { gain: gainFromMoreWarps(subject, occupancy), evidence: shown };
   // Under one wave every block is resident already.
   return leavesGpuEmpty(residency, thresholds)
     ? { gain: 0, evidence: { ...shown, dormant: true }, always: subject.class === "launch-starved" }
@@ -62,7 +62,9 @@ export const blockSize: Rule = {
     };
     if (peakPercent(metrics) === undefined) return { gain: null, evidence };
     // Empty lanes still take issue slots and pipe cycles, so only L2 and DRAM bound this gain.
-    const left = lanes * (1 - (outOfSlots ? (gainFromMoreWarps(subject) ?? 0) : 0));
+    // Tiny blocks also end faster than they can be launched, which only the achieved occupancy shows.
+    const left =
+      lanes * (1 - (outOfSlots ? (gainFromMoreWarps(subject, metrics.achievedOccupancy ?? occupancy) ?? 0) : 0));
     return { gain: Math.min(1 - left, headroom(metrics.dram, metrics.l2)), evidence };
   },
 };

@@ -10,6 +10,8 @@ function stallRule(id: Rule["id"], reason: "memoryStall" | "barrierStall", least
       const [share, peak] = [stallShare(metrics, reason), peakPercent(metrics)];
       // Warps always queue at a unit that is at its roof; a stall is a cause only with none there.
       if (share === undefined || share < leastShare || peak === undefined || peak >= thresholds.roof) return null;
+      // Schedulers that issue most of the time already hide what their warps wait for.
+      if (reason === "memoryStall" && (metrics.issue ?? 0) >= thresholds.low) return null;
       return {
         gain: Math.min(share, headroom(workPercent(metrics), memoryPercent(metrics))),
         evidence: { stallPercent: 100 * share, mayBeAtomics: metrics.globalAtomics === undefined },

@@ -32,7 +32,7 @@ export const uncoalesced: Rule = {
   find(subject) {
     const { metrics } = subject;
     const [excess, weight] = [excessShare(metrics), memoryWeight(metrics)];
-    if (excess === undefined || excess < LEAST_EXCESS) return null;
+    if (excess === undefined || excess < LEAST_EXCESS || subject.class === "compute-bound") return null;
     return {
       gain:
         weight === undefined

@@ -18,7 +18,8 @@ function instructionMix(metrics: Metrics): { unfused: number; saved: number } | 
   }
   if (metrics.unfusedFp32 === undefined || metrics.fusedFp32 === undefined) return undefined;
   const unfused = metrics.unfusedFp32 / (metrics.unfusedFp32 + metrics.fusedFp32 || 1);
-  return { unfused, saved: unfused / 2 };
+  // ncu's sentence does not say how many are adds, so it is evidence only when nearly nothing is fused.
+  return { unfused, saved: unfused < 0.8 ? 0 : unfused / 2 };
 }
 
 function fp32Percent({ fp32, issue, instructions, fusedFp32, unfusedFp32 }: Metrics): number | undefined {
@@ -35,6 +36,8 @@ export const unfusedFp32: Rule = {
     const [mix, busy] = [instructionMix(metrics), fp32Percent(metrics)];
     if (!mix || mix.saved < LEAST_SAVED || (busy === undefined && kernelClass !== "compute-bound")) return null;
     const others = MATH_PIPES.filter((pipe) => pipe !== "fp32" && pipe !== "fmaHeavy").map((pipe) => metrics[pipe]);
+    // An SM that is busier than its issue slots is limited by some other pipe, named or not.
+    if ((metrics.compute ?? 0) > 1.1 * Math.max(metrics.issue ?? 100, busy ?? 0)) others.push(metrics.compute);
     return {
       gain: busy === undefined ? null : Math.min((mix.saved * busy) / 100, headroom(memoryPercent(metrics), ...others)),
       evidence: {

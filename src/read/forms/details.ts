@@ -86,7 +86,7 @@ export const details: CsvForm = (header, { collector, log }) => {
   const inNcuOrder =
     Math.max(...identity.columns, id) < launchWidth && launchWidth <= label && label < value && header.width < 64;
   return {
-    form: isSummary ? "summary" : "details",
+    form: !isSummary ? "details" : header.has("Domain") ? "nvtx-summary" : "summary",
     tool: "ncu",
     leastCells: Math.max(label, unit, value, identity.nameColumn) + 1,
     firstCell: id === 0 || process === 0 ? /^\d*$/ : /^/,

@@ -42,7 +42,7 @@ export function classChart({ kernels }: ProfileView, { roof, low, gap }: Thresho
     region("compute-bound", computeSide),
     region("memory-bound", mirrored(computeSide)),
     region("balanced", [[low, low], ...edge, ...mirrored(edge).reverse()]),
-    caption("latency-bound or launch-starved", low / 2, low - 5),
+    caption("latency-bound or launch-starved", low / 2, low / 2 + 8),
     caption("compute-bound", 30, 94),
     caption("memory-bound", 83, 45),
     caption("balanced", (low + roof) / 2 - 1, (low + roof) / 2 - 2),

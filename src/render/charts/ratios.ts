@@ -3,7 +3,7 @@ import type { Change } from "../../compare/judge.js";
 import type { ComparisonView } from "../../digest/comparison-view.js";
 import type { KernelChange } from "../../digest/kernel-change.js";
 import { clip } from "../../support/text.js";
-import { fixed } from "../format.js";
+import { change as changeText } from "../format.js";
 import { CHARACTER_WIDTH, chart, element, INK, label, line, MUTED, WIDTH } from "./svg.js";
 
 const ROW = 20;
@@ -39,7 +39,7 @@ export function ratioChart(comparison: ComparisonView): string | null {
   const left = 28 + Math.min(44, Math.max(...rows.map(({ name }) => name.length))) * CHARACTER_WIDTH;
   const x = scaleLog(
     [Math.max(0.01, Math.min(...extent)) / 1.02, Math.min(100, Math.max(...extent)) * 1.02],
-    [left, WIDTH - 140],
+    [left, WIDTH - 156],
   ).clamp(true);
   const [top, bottom] = [42, 46 + rows.length * ROW];
   const [least = 1, most = 1] = x.domain();
@@ -52,7 +52,7 @@ export function ratioChart(comparison: ComparisonView): string | null {
       label(left - 10, y + 4, clip(name, 44), { "text-anchor": "end", "font-weight": isTotal ? "bold" : "normal" }),
       ...(interval ? [line(x(interval[0]), y, x(interval[1]), y, fill, { "stroke-width": 2 })] : []),
       element("circle", { cx: x(ratio ?? 1), cy: y, r: 3, fill }),
-      label(WIDTH - 130, y + 4, `${fixed(ratio ?? 1, 2)}× ${verdict}`, { fill }),
+      label(WIDTH - 146, y + 4, `${changeText(ratio ?? 1)}, ${verdict}`, { fill }),
     ];
   });
   return chart(`Kernel time over ${clip(comparison.baseline, 30)}'s; the band is the margin`, bottom + 30, [

@@ -1,6 +1,6 @@
 import { scaleLog } from "d3-scale";
 import type { ProfileView } from "../../digest/profile-view.js";
-import { distinctBy, present } from "../../support/collections.js";
+import { distinctBy, present, sum } from "../../support/collections.js";
 import { count } from "../format.js";
 import { axes, MOST_POINTS, numberedPoints, PLOT } from "./scatter.js";
 import { chart, INK, label, line, MUTED, type Scale } from "./svg.js";
@@ -12,7 +12,7 @@ function decades(values: number[], range: number[]): { scale: Scale; ticks: numb
   const ticks = Array.from({ length: last - first + 1 }, (_, at) => Number(`1e${first + at}`));
   return {
     scale: scaleLog([ticks[0] ?? 1, ticks.at(-1) ?? 10], range),
-    ticks: ticks.filter((_, at) => ticks.length < 8 || at % 2 === 0),
+    ticks: ticks.filter((_, at) => ticks.length < 7 || at % 2 === 0),
   };
 }
 
@@ -22,7 +22,8 @@ export function rooflineChart({ kernels }: ProfileView): string | null {
     MOST_POINTS,
   );
   const bandwidth = placed[0]?.peakBandwidth;
-  if (bandwidth === undefined) return null;
+  // A roofline of only the minor kernels would mislead.
+  if (bandwidth === undefined || sum(placed.map(({ kernel }) => kernel.share ?? 100)) < 100 / 3) return null;
   const roofs = distinctBy(placed, ({ precision }) => precision);
   const x = decades(
     [

@@ -1,5 +1,4 @@
 import type { KernelReport } from "../../digest/kernel-report.js";
-import { clip } from "../../support/text.js";
 import { CLASS_COLOURS, element, label, line, MUTED, RULE, type Scale } from "./svg.js";
 
 export const PLOT = { left: 64, right: 404, top: 44, bottom: 384, height: 432 };
@@ -22,6 +21,11 @@ export function axes(x: Axis, y: Axis): string[] {
     label((left + right) / 2, bottom + 36, x.title, centred),
     label(18, middle, y.title, { ...centred, transform: `rotate(-90 18 ${middle})` }),
   ];
+}
+
+/** Generated names differ at their ends, so the middle gives way. */
+function keyName(name: string): string {
+  return name.length > 40 ? `${name.slice(0, 23)}…${name.slice(-16)}` : name;
 }
 
 /** Names would collide on the plot, so each kernel gets a numbered disc and a line in the key. */
@@ -47,11 +51,14 @@ export function numberedPoints(points: { kernel: KernelReport; x: number; y: num
     placed.push(spot);
     const keyY = PLOT.top + 12 + at * 24;
     return {
-      leader: spot.x === x && spot.y === y ? [] : [line(x, y, spot.x, spot.y, fill)],
+      leader:
+        spot.x === x && spot.y === y
+          ? []
+          : [line(x, y, spot.x, spot.y, fill), element("circle", { cx: x, cy: y, r: 2, fill })],
       marks: [
         ...disc(spot.x, spot.y, at + 1, fill),
         ...disc(PLOT.right + 26, keyY, at + 1, fill),
-        label(PLOT.right + 41, keyY + 4, clip(kernel.label, 40), { "font-size": 12 }),
+        label(PLOT.right + 41, keyY + 4, keyName(kernel.label), { "font-size": 11 }),
       ],
     };
   });
