@@ -1,5 +1,8 @@
 import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { build, type Plugin } from "esbuild";
+import { createRequire } from "node:module";
+import { resolve } from "node:path";
+import { type BuildOptions, build, type Plugin } from "esbuild";
+import { BUNDLE, CACHE, loadProgram } from "../src/cli/compiled.js";
 import { precompiledTemplates, TEMPLATES_MODULE } from "./precompile.js";
 
 const templates: Plugin = {
@@ -20,23 +23,47 @@ function licencesOf(inputs: string[]): string {
   return texts.join(`\n${"-".repeat(80)}\n`);
 }
 
-rmSync("dist", { recursive: true, force: true });
+/** Runs a report, so that the cache holds the functions that one needs. */
+async function writeCodeCache(): Promise<void> {
+  const { program, script } = loadProgram(resolve("dist"), createRequire(import.meta.url));
+  const quiet = { out: (): void => {}, err: console.error, interactive: false, env: {} };
+  for (const sample of ["live-stdout.csv", "raw.csv"])
+    await program.main(["report", `test/fixtures/forms/${sample}`], quiet);
+  writeFileSync(`dist/${CACHE}`, script.createCachedData());
+}
+
 // Bundled, because finding and opening hundreds of modules would be most of a small report's time.
-const { metafile } = await build({
-  entryPoints: { cli: "src/cli/bin.ts", index: "src/index.ts" },
-  outdir: "dist",
-  chunkNames: "chunks/[name]-[hash]",
+const common = {
   bundle: true,
-  splitting: true,
-  format: "esm",
   platform: "node",
   target: "node20",
   minifyWhitespace: true,
   minifySyntax: true,
   metafile: true,
+  plugins: [templates],
+} satisfies BuildOptions;
+
+rmSync("dist", { recursive: true, force: true });
+await build({ ...common, entryPoints: ["src/cli/bin.ts"], outfile: "dist/cli.cjs", format: "cjs" });
+const { metafile } = await build({
+  ...common,
+  entryPoints: ["src/cli/main.ts"],
+  outfile: `dist/${BUNDLE}`,
+  format: "cjs",
+  define: { "import.meta.filename": "__filename" },
+  supported: { "dynamic-import": false },
+});
+await build({
+  ...common,
+  entryPoints: ["src/index.ts"],
+  outdir: "dist",
+  chunkNames: "chunks/api-[hash]",
+  format: "esm",
+  splitting: true,
+  // Some dependencies are CommonJS.
   banner: {
     js: 'import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url),__filename=import.meta.filename;',
   },
-  plugins: [templates],
 });
 writeFileSync("dist/THIRD-PARTY-LICENCES.txt", licencesOf(Object.keys(metafile.inputs)));
+await writeCodeCache();

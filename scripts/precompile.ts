@@ -5,6 +5,10 @@ import { COMPILE_OPTIONS } from "../src/render/compile-options.js";
 
 export const TEMPLATES_MODULE = "virtual:templates";
 
+// Source positions and a fallback for old runtimes are over half of Handlebars' output, and never used here.
+const UNUSED =
+  /,"loc":\{"start":\{[^}]*\},"end":\{[^}]*\}\}| \|\| function\(parent, propertyName\) \{[\s\S]*?return undefined\s*\}/g;
+
 /** The built-in templates as a JavaScript module, so that no run pays for Handlebars' compiler. */
 export function precompiledTemplates(): string {
   const folder = new URL("../templates/", import.meta.url);
@@ -12,11 +16,7 @@ export function precompiledTemplates(): string {
     .sort()
     .map((file) => {
       const source = readFileSync(new URL(file, folder), "utf8").replaceAll("\r\n", "\n");
-      // Source positions are most of the output, and only serve error messages that built-in templates never give.
-      const code = String(Handlebars.precompile(source, COMPILE_OPTIONS)).replace(
-        /,"loc":\{"start":\{[^}]*\},"end":\{[^}]*\}\}/g,
-        "",
-      );
+      const code = String(Handlebars.precompile(source, COMPILE_OPTIONS)).replace(UNUSED, "");
       return `${JSON.stringify(basename(file, ".hbs"))}: ${code}`;
     });
   return `export default {${entries.join(",\n")}};`;

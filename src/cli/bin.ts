@@ -1,14 +1,21 @@
 #!/usr/bin/env node
-import { main } from "./main.js";
+import { isatty } from "node:tty";
+import { loadProgram } from "./compiled.js";
 
 // `ncu-digest report … | head` closes the pipe early, which is no fault.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   if (error.code !== "EPIPE") throw error;
 });
 
-process.exitCode = await main(process.argv.slice(2), {
-  out: (text) => process.stdout.write(text),
-  err: (text) => process.stderr.write(text),
-  interactive: process.stderr.isTTY === true,
+const streams = {
+  out: (text: string): void => void process.stdout.write(text),
+  err: (text: string): void => void process.stderr.write(text),
+  interactive: isatty(2),
   env: process.env,
-});
+};
+
+loadProgram(__dirname, require)
+  .program.main(process.argv.slice(2), streams)
+  .then((code) => {
+    process.exitCode = code;
+  });

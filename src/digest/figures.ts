@@ -26,7 +26,8 @@ const figure = (value: Figure["value"] | undefined, kind: Figure["kind"], unit =
 });
 
 function under(parts: string[], figures: Record<string, Figure>): Entries {
-  return Object.entries(figures).map(([name, value]) => [[...parts, name].filter(Boolean).join("."), value]);
+  const prefix = parts.map((part) => part && `${part}.`).join("");
+  return Object.entries(figures).map(([name, value]) => [prefix + name, value]);
 }
 
 function kernelFigures(scope: string[], kernel: Kernel, report: KernelReport): Entries {
@@ -66,7 +67,7 @@ function kernelFigures(scope: string[], kernel: Kernel, report: KernelReport): E
   });
 }
 
-function setFigures({ variant, workload, report, reports }: AnalysedSet): Entries {
+function setFigures({ variant, workload, report, reports }: AnalysedSet, near: string | undefined): Entries {
   const scope = [variant, workload];
   return [
     ...under([...scope, "total"], {
@@ -95,7 +96,9 @@ function setFigures({ variant, workload, report, reports }: AnalysedSet): Entrie
         saving: figure(saving, "estimate"),
       }),
     ),
-    ...[...reports].flatMap(([kernel, kernelReport]) => kernelFigures(scope, kernel, kernelReport)),
+    ...[...reports]
+      .filter(([, { id }]) => near === undefined || fold(near).includes(fold(id)))
+      .flatMap(([kernel, kernelReport]) => kernelFigures(scope, kernel, kernelReport)),
   ];
 }
 
@@ -143,8 +146,8 @@ function comparisonFigures({
   ];
 }
 
-/** Every figure of a digest, by the name that notes cite it with. */
-export function figuresOf({ sets, conditions, comparison }: Analysis): Map<string, Figure> {
+/** Every figure of a digest, by the name that notes cite it with. `near` leaves out the kernels that it does not name. */
+export function figuresOf({ sets, conditions, comparison }: Analysis, near?: string): Map<string, Figure> {
   const sms = highest(...sets.map(({ report }) => report.kernels[0]?.residency.sms));
   const entries = [
     ...under(["gpu"], {
@@ -152,7 +155,7 @@ export function figuresOf({ sets, conditions, comparison }: Analysis): Map<strin
       cc: figure(conditions.cc, "text"),
       sms: figure(sms, "count"),
     }),
-    ...sets.flatMap(setFigures),
+    ...sets.flatMap((set) => setFigures(set, near)),
     ...(comparison?.candidates ?? []).flatMap(({ variant, verdict, workloads }) => [
       ...workloads.flatMap(comparisonFigures),
       ...under([variant], { verdict: figure(verdict, "text") }),
@@ -162,7 +165,8 @@ export function figuresOf({ sets, conditions, comparison }: Analysis): Map<strin
 }
 
 /** By exact name; else without regard to case and separators, or by a metric's label, if only one figure fits. */
-export function findFigure(figures: Map<string, Figure>, name: string): Figure | undefined {
+export function findFigure(analysis: Analysis, name: string): Figure | undefined {
+  const figures = figuresOf(analysis, name);
   const exact = figures.get(name);
   if (exact) return exact;
   const typed = fold(name);

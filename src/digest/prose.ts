@@ -43,16 +43,13 @@ export interface Prose {
 // `0734:gain.duration` is a figure of another digest.
 const FOREIGN = /^(?:Research-)?(\d+(?:-[\w.-]+)?): *(.+)$/i;
 
-const figureCache = new WeakMap<Study, Map<string, Figure>>();
-
 async function citedFigure(citation: string, own: Study, { studyOf }: Surroundings): Promise<Figure> {
   const [, digest, name = citation] = FOREIGN.exec(citation) ?? [];
   const study = digest === undefined ? own : await studyOf(digest, name);
-  const figures = figureCache.get(study) ?? figuresOf(study.analysis);
-  figureCache.set(study, figures);
-  const figure = findFigure(figures, name);
+  const figure = findFigure(study.analysis, name);
   if (figure?.value === null) throw new InputError(`{{${citation}}} has no value in these captures`);
   if (figure) return figure;
+  const figures = figuresOf(study.analysis);
   // Metrics that nobody asked for were not read, so their names come from the files' labels.
   const labels = study.analysis.sets.flatMap(({ runs, counters }) =>
     [...runs, ...counters].flatMap((run) => run.labels),

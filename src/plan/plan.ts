@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { digestOf } from "../digest/digest.js";
-import { figuresOf, findFigure } from "../digest/figures.js";
+import { findFigure } from "../digest/figures.js";
 import type { Progress } from "../digest/from-files.js";
 import { loadStudy, metricsCitedBy, type Study } from "../digest/from-folder.js";
 import { pagePath, recordOf } from "../digest/front.js";
@@ -129,7 +129,7 @@ export async function planBuild(
   const studyOf = async (name: string, citation: string): Promise<Study> => {
     const folder = findFolder(folders, name);
     const study = await studyIn(folder);
-    return findFigure(figuresOf(study.analysis), citation)
+    return findFigure(study.analysis, citation)
       ? study
       : loadStudy(project, folder, { extras: metricsCitedBy(citation) });
   };

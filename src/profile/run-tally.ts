@@ -48,8 +48,8 @@ export class RunTally {
 
     const before = this.last?.launch.identity;
     if (before?.process !== identity.process || before.device !== identity.device) {
-      this.processes.add(structuredClone(identity.process));
-      this.devices.add(structuredClone(identity.device));
+      this.processes.add(identity.process);
+      this.devices.add(identity.device);
     } else if (this.last && before.stream === identity.stream && identity.count === 1) {
       const { followers } = this.last.tally;
       if (followers.size < 16 || followers.has(tally)) followers.set(tally, (followers.get(tally) ?? 0) + 1);

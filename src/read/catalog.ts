@@ -2,7 +2,7 @@ import { knownAs, nameOf } from "../metrics/lookup.js";
 import { METRICS, type MetricId } from "../metrics/table.js";
 import { parseUnit, suits } from "../metrics/units.js";
 import { InputError } from "../support/errors.js";
-import { fold } from "../support/text.js";
+import { detached, fold } from "../support/text.js";
 import type { Series } from "./launch.js";
 import { LIMITS } from "./limits.js";
 
@@ -46,8 +46,7 @@ export class Catalog {
       throw new InputError(`over the limit of ${LIMITS.metricNames} metric names, or 1000 characters for one`);
     }
     byUnit ??= new Map();
-    // A copy, because a slice would keep its whole chunk of the file in memory.
-    const own = structuredClone(label);
+    const own = detached(label);
     const column = this.resolve(own.trim(), unit.trim());
     this.columns.set(own, byUnit.set(unit, column));
     return column;
@@ -59,16 +58,16 @@ export class Catalog {
   }
 
   private resolve(printed: string, unitText: string): Column | null {
-    const [, label = printed, name = printed] = LABEL_AND_NAME.exec(printed) ?? [];
-    const unit = parseUnit(unitText === "" && /\bpct|_pct$/.test(name) ? "%" : unitText);
+    const [, label = printed, name = printed] = (printed.endsWith(")") && LABEL_AND_NAME.exec(printed)) || [];
+    const spellings = (label === name ? [name] : [name, label, printed]).map(fold);
     const candidates = knownAs(name);
+    const { extras } = this;
+    this.labels.add(name);
+    if (candidates.length === 0 && extras !== "all" && !spellings.some((spelling) => extras.has(spelling))) return null;
+
+    const unit = parseUnit(unitText === "" && /\bpct|_pct$/.test(name) ? "%" : unitText);
     const match = candidates.find(({ id }) => unit && suits(METRICS[id].kind, unit));
     const known = match ?? candidates[0];
-    const spellings = [label, name, printed].map(fold);
-    const extras = this.extras;
-    this.labels.add(name);
-    if (!known && extras !== "all" && !spellings.some((spelling) => extras.has(spelling))) return null;
-
     const kind = known ? METRICS[known.id].kind : (unit?.kind ?? "ratio");
     // Values in a unit we cannot convert must not be averaged with values in another.
     const series = this.seriesNamed(known?.name ?? name, kind, known || unit ? "" : unitText);

@@ -5,7 +5,7 @@ import type { Catalog, Column } from "./catalog.js";
 import type { Identity, Launch } from "./launch.js";
 import { LIMITS } from "./limits.js";
 import type { NumberStyle } from "./number-style.js";
-import { isAmbiguous, type Reading, readNumber, undecorated } from "./numbers.js";
+import { isAmbiguous, plainNumber, type Reading, readNumber, undecorated } from "./numbers.js";
 
 /** A launch whose rows are still arriving. */
 export interface Draft extends Launch {
@@ -55,7 +55,7 @@ export class Collector {
       if (this.style.mark === undefined) this.style.observe(readNumber(text));
       return;
     }
-    const plain = this.style.mark === "point" ? plainNumber(text) : -1;
+    const plain = this.style.mark === "point" ? plainNumber(text, this.style.relied) : -1;
     if (plain >= 0) this.store(draft, column, plain, text);
     else this.addFormatted(draft, column, text);
   }
@@ -135,22 +135,6 @@ export class Collector {
     draft.sawCounter ||= isCounter(column);
     if (column.id === "duration") draft.durationStep = lastDigit(printed, text) * column.scale;
   }
-}
-
-/** The usual case, without a regular expression: digits and at most one point. -1 for anything else. */
-function plainNumber(text: string): number {
-  let digits = 0;
-  let divisor = 0;
-  for (let at = 0; at < text.length; at++) {
-    const code = text.charCodeAt(at);
-    if (code >= 48 && code <= 57) {
-      digits = digits * 10 + (code - 48);
-      divisor *= 10;
-    } else if (code === 46 && divisor === 0 && at > 0) divisor = 1;
-    else return -1;
-  }
-  // Three decimals may be a thousands group, and 16 digits are no longer exact.
-  return text.length === 0 || text.length > 15 || divisor === 1000 ? -1 : digits / (divisor || 1);
 }
 
 /** Launch settings are known even when the launch then fails. */

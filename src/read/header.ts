@@ -1,4 +1,4 @@
-import { fold } from "../support/text.js";
+import { fold, memoised } from "../support/text.js";
 
 // `Duration [us]` in the GUI's exports, which may add a total in brackets; `Total Time (ns)` in nsys.
 const WITH_UNIT = /^(.*?)\s*(?:\[([^\]]*)\](?:\s*\(.*\))?|\((%|[numµμ]?s|[KM]?B)\))$/;
@@ -8,10 +8,10 @@ export interface Heading {
   unit: string;
 }
 
-export function readHeading(cell: string): Heading {
+export const readHeading = memoised((cell): Heading => {
   const [, label = cell.trim(), inBrackets, inParentheses] = WITH_UNIT.exec(cell.trim().slice(0, 1000)) ?? [];
   return { label, unit: inBrackets ?? inParentheses ?? "" };
-}
+});
 
 /** A table's header row, searched without regard to case, spaces or units. */
 export class Header {

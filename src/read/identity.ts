@@ -1,5 +1,5 @@
 import { InputError } from "../support/errors.js";
-import { clip } from "../support/text.js";
+import { clip, memoised } from "../support/text.js";
 import type { Header } from "./header.js";
 import type { Identity } from "./launch.js";
 import type { ProfilerLog } from "./log.js";
@@ -48,21 +48,6 @@ function readRanges(text: string): string {
     .join(" > ");
 }
 
-/** Launches repeat, so each distinct cell is worked out once. */
-function cached<T>(read: (text: string) => T): (text: string) => T {
-  const known = new Map<string, T>();
-  return (text) => {
-    let value = known.get(text);
-    if (value === undefined) {
-      const own = structuredClone(text);
-      if (known.size > 5000) known.clear();
-      value = read(own);
-      known.set(own, value);
-    }
-    return value;
-  };
-}
-
 export interface IdentityReader {
   /** The columns it looks at. */
   columns: number[];
@@ -89,8 +74,8 @@ export function identityReader(header: Header, log: ProfilerLog): IdentityReader
   };
   const gridAxes = axes("Grid", "Grd", "gridsize", "launch__grid_dim_");
   const blockAxes = axes("Block", "Blk", "threadblocksize", "launch__block_dim_");
-  const [dimensions, capability, ranges] = [cached(readDimensions), cached(readCapability), cached(readRanges)];
-  const addHost = cached((host) => log.addHost(host) ?? true);
+  const [dimensions, capability, ranges] = [memoised(readDimensions), memoised(readCapability), memoised(readRanges)];
+  const addHost = memoised((host) => log.addHost(host) ?? true);
 
   function read(cells: string[]): Identity {
     const cell = (column: number): string => (column < 0 ? "" : (cells[column]?.trim() ?? ""));

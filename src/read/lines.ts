@@ -18,15 +18,16 @@ export async function eachLine(bytes: Bytes, onLine: (line: string) => void): Pr
     if (text === "") continue;
     if (afterReturn && text.startsWith("\n")) text = text.slice(1);
     afterReturn = text.endsWith("\r");
-    const lines = text.includes("\r")
-      ? text.replaceAll("\r\n", "\n").replaceAll("\r", "\n").split("\n")
-      : text.split("\n");
-    lines[0] = rest + lines[0];
-    if (lines[0].length > LIMITS.lineLength) {
+    if (text.includes("\r")) text = text.replaceAll("\r\n", "\n").replaceAll("\r", "\n");
+    let start = 0;
+    for (let end = text.indexOf("\n"); end >= 0; end = text.indexOf("\n", start)) {
+      onLine(start === 0 ? rest + text.slice(0, end) : text.slice(start, end));
+      start = end + 1;
+    }
+    rest = start === 0 ? rest + text : text.slice(start);
+    if (rest.length > LIMITS.lineLength) {
       throw new InputError(`a line is over the limit of ${LIMITS.lineLength} characters; this is not a capture`);
     }
-    rest = lines.pop() ?? "";
-    for (const line of lines) onLine(line);
   }
   return rest + (decoder?.decode() ?? "");
 }

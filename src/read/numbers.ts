@@ -32,6 +32,36 @@ export function readNumber(text: string): Reading {
   };
 }
 
+/**
+ * The usual case, without regular expressions: `1,234,567.89` or `1234567.89`. -1 for anything else,
+ * and for a text that reads two ways unless `trustPoint` is set.
+ */
+export function plainNumber(text: string, trustPoint: boolean): number {
+  let digits = 0;
+  let run = 0;
+  let commas = 0;
+  let divisor = 0;
+  for (let at = 0; at < text.length; at++) {
+    const code = text.charCodeAt(at);
+    if (code >= 48 && code <= 57) {
+      digits = digits * 10 + (code - 48);
+      divisor *= 10;
+      run++;
+      continue;
+    }
+    if (divisor > 0 || run === 0 || (commas > 0 && run !== 3)) return -1;
+    if (code === 46) divisor = 1;
+    else if (code === 44 && run <= 3 && text.charCodeAt(0) !== 48) commas++;
+    else return -1;
+    run = 0;
+  }
+  const isMalformed = run === 0 || (commas > 0 && divisor === 0 && run !== 3);
+  const readsTwoWays = run === 3 && commas + Math.sign(divisor) === 1;
+  return isMalformed || digits > Number.MAX_SAFE_INTEGER || divisor > 1e15 || (readsTwoWays && !trustPoint)
+    ? -1
+    : digits / (divisor || 1);
+}
+
 /** The decimal mark that this number proves its file uses, if any. */
 export function provenMark({ point, comma }: Reading): DecimalMark | undefined {
   if (point === undefined) return comma === undefined ? undefined : "comma";

@@ -1,27 +1,20 @@
 // Nearly all of a capture's bytes repeat, or are columns nobody asked for. These filters pass over them in
 // lines that are plainly ncu's own: every cell quoted, commas between. For any other line they return null,
 // and csv-parse reads it. The array they return is reused for the next line.
+import { detached, memoised } from "../support/text.js";
 import { parseRow } from "./csv.js";
 
 export type Prefilter = (line: string) => string[] | null;
 
 const PLAIN = '"[^"]*"';
 const CELL = '"([^"]*(?:""[^"]*)*)"';
-const MOST_REMEMBERED = 2000;
+const MOST_LABELS = 20_000;
 
-/** Undoes doubled quotes, giving each distinct cell to csv-parse once. */
-function cellReader(): (inner: string) => string {
-  const known = new Map<string, string>();
-  return (inner) => {
-    if (!inner.includes('"')) return inner;
-    let cell = known.get(inner);
-    if (cell === undefined) {
-      if (known.size >= MOST_REMEMBERED) known.clear();
-      cell = parseRow(`"${inner}"`, ",")?.[0] ?? inner;
-      known.set(structuredClone(inner), cell);
-    }
-    return cell;
-  };
+const unquoted = memoised((inner) => parseRow(`"${inner}"`, ",")?.[0] ?? inner);
+
+/** A cell with doubled quotes goes to csv-parse, once. */
+function read(inner: string): string {
+  return inner.includes('"') ? unquoted(inner) : inner;
 }
 
 /** For a header or a row of units, which can be thousands of cells wide. */
@@ -42,7 +35,6 @@ export function wantedColumns(width: number, wanted: number[], textEnd: number):
   if (columns.length > 400) return () => null;
   const pattern = new RegExp(`^${parts.join(",")}$`);
   const cells = Array<string>(width).fill("");
-  const read = cellReader();
   return (line) => {
     const match = pattern.exec(line);
     if (!match) return null;
@@ -68,7 +60,6 @@ export function repeatedColumns(width: number, launchWidth: number, valueColumn:
   const tailPattern = new RegExp(`${CELL}${`(?:,${CELL})?`.repeat(width - valueColumn - 1)},?$`, "y");
   const labels = new Map<string, Label>();
   const cells = Array<string>(width).fill("");
-  const read = cellReader();
   let launch = "\n";
   let previous: Label = { text: "", cells: [], next: null };
   let tailUsed = false;
@@ -87,9 +78,9 @@ export function repeatedColumns(width: number, launchWidth: number, valueColumn:
     if (!match) return null;
     let label = labels.get(match[0]);
     if (!label) {
-      const [text = "", ...labelCells] = structuredClone([...match]);
+      const [text = "", ...labelCells] = match.map(detached);
       label = { text, cells: labelCells, next: null };
-      if (labels.size >= MOST_REMEMBERED * 10) return null;
+      if (labels.size >= MOST_LABELS) return null;
       labels.set(text, label);
     }
     previous.next = label;

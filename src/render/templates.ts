@@ -3,6 +3,7 @@ import type { HelperOptions } from "handlebars";
 import Handlebars from "handlebars/runtime.js";
 import { remember } from "../support/collections.js";
 import { InputError } from "../support/errors.js";
+import type { PAGE_HELPERS } from "./compile-options.js";
 import { codeBlock } from "./escape.js";
 import { HELPERS, Markdown, printed } from "./helpers.js";
 import { oneLine } from "./table-helpers.js";
@@ -48,7 +49,7 @@ export class Templates {
       return text === "" ? "" : this.keep(() => text);
     },
     "other-notes": () => this.keep(() => this.notes.rest()),
-  };
+  } satisfies Record<(typeof PAGE_HELPERS)[number], unknown>;
 
   constructor(private readonly overrides = new Map<string, Override>()) {}
 

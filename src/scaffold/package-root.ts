@@ -1,4 +1,4 @@
-import { fileURLToPath } from "node:url";
+import { resolve } from "node:path";
 
-/** Two folders up, from `src/scaffold/` and from `dist/chunks/` alike. */
-export const PACKAGE_ROOT = fileURLToPath(new URL("../../", import.meta.url));
+/** Two folders above this file's own, from `src/scaffold/` and from `dist/chunks/` alike. */
+export const PACKAGE_ROOT = resolve(import.meta.filename, "../../..");

@@ -1,13 +1,33 @@
-/** What is left of a header, key or label once case, spaces and separators stop mattering. */
-export function fold(text: string): string {
-  return text.toLowerCase().replace(/[\s_-]+/g, "");
+const MOST_MEMOISED = 20_000;
+
+/** Captures repeat their labels and cells, so each distinct one is worked out once. */
+export function memoised<T>(work: (text: string) => T): (text: string) => T {
+  const known = new Map<string, T>();
+  return (text) => {
+    let value = known.get(text);
+    if (value === undefined) {
+      const own = detached(text);
+      if (known.size >= MOST_MEMOISED) known.clear();
+      value = work(own);
+      if (own.length < 1000) known.set(own, value);
+    }
+    return value;
+  };
 }
+
+/** What is left of a header, key or label once case, spaces and separators stop mattering. */
+export const fold = memoised((text) => text.toLowerCase().replace(/[\s_-]+/g, ""));
 
 /** Orders `run2` before `run10`, the same in every locale. */
 export function naturalOrder(a: string, b: string): number {
   const padded = (text: string): string => text.replace(/\d+/g, (digits) => digits.padStart(12, "0"));
   const [left, right] = padded(a) === padded(b) ? [a, b] : [padded(a), padded(b)];
   return left < right ? -1 : Number(left > right);
+}
+
+/** A copy to keep: a slice would hold its whole chunk of the file in memory. */
+export function detached(text: string): string {
+  return ` ${text}`.slice(1);
 }
 
 export function clip(text: string, length: number): string {

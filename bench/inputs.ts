@@ -1,0 +1,98 @@
+import { closeSync, cpSync, mkdirSync, openSync, readFileSync, writeFileSync, writeSync } from "node:fs";
+import { dirname, join } from "node:path";
+
+export const ZOO = "data/0001-kernel-zoo";
+export const TRANSFORMER = "data/0002-transformer-step";
+export const IMAGING = "data/0003-imaging-baseline";
+
+export function write(path: string, content: string | Buffer): string {
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, content);
+  return path;
+}
+
+function repeat(path: string, megabytes: number, head: string, copy: (index: number) => string): string {
+  const file = openSync(path, "w");
+  for (let size = writeSync(file, head), index = 0; size < megabytes * 1e6; index++)
+    size += writeSync(file, copy(index));
+  closeSync(file);
+  return path;
+}
+
+/** Repeats a capture's launches under new IDs. A digit of each figure varies, so no cache sees the same rows twice. */
+export function enlarged(source: string, path: string, megabytes: number): string {
+  const [header = "", ...lines] = readFileSync(source, "utf8")
+    .split("\n")
+    .filter((line) => line.startsWith('"'));
+  const units = lines.filter((line) => line.startsWith('"",'));
+  const rows = lines
+    .slice(units.length)
+    .map((line) => ({ id: Number.parseInt(line.slice(1), 10), rest: line.slice(line.indexOf('"', 1)) }));
+  const versions = [1, 2, 3, 4, 5, 6, 7].map((digit) =>
+    rows.map(({ rest }) => rest.replace(/(?<=\.\d+)[1-9]"/g, `${digit}"`)),
+  );
+  const launches = (rows.at(-1)?.id ?? 0) + 1;
+  return repeat(path, megabytes, `${[header, ...units].join("\n")}\n`, (index) =>
+    rows.map(({ id }, at) => `"${id + index * launches}${versions[index % versions.length]?.[at]}\n`).join(""),
+  );
+}
+
+export function repeatedText(source: string, path: string, megabytes: number): string {
+  const text = readFileSync(source, "utf8");
+  return repeat(path, megabytes, "", () => text);
+}
+
+/** Runs of one program that differ a little in every duration. */
+export function manyRuns(folder: string, count: number): string[] {
+  const run = readFileSync(`${IMAGING}/baseline-1920x1080-run2.csv`, "utf8");
+  return Array.from({ length: count }, (_, at) =>
+    write(
+      join(folder, `run${at}.csv`),
+      run.replace(/("gpu__time_duration.sum","ns","\d+,)\d+/g, `$1${100 + ((at * 37) % 800)}`),
+    ),
+  );
+}
+
+const PROSE = "The kernel `filter_rows` reads each line twice, so the second pass was moved next to the first. ".repeat(
+  8,
+);
+
+/** A documentation tree of the size that a long-lived project has. */
+export function tree(
+  root: string,
+  { generated, adrs, handWritten }: Record<"generated" | "adrs" | "handWritten", number>,
+): string {
+  const number = (value: number): string => String(value).padStart(4, "0");
+  const body = (at: number): string =>
+    `\n- **Status**: Accepted\n- **Workstream**: stream-${at % 90}\n\n${[
+      "Context",
+      "Decision",
+      "Consequences",
+      "References",
+    ]
+      .map(
+        (title, part) =>
+          `## ${title}\n\n${PROSE}See Research-${number(1 + ((at * 7 + part) % handWritten))} and ADR-${number(1 + ((at + part) % adrs))}.\n\n| a | b |\n| - | - |\n| 1 | 2 |\n`,
+      )
+      .join("\n")}`;
+  for (let at = 1; at <= adrs; at++)
+    write(
+      join(root, `research/adr/${number(at)}-decision-${at}.md`),
+      `# ADR-${number(at)}: Decision ${at}\n${body(at)}`,
+    );
+  for (let at = 1; at <= handWritten; at++)
+    write(join(root, `research/${number(at)}-study-${at}.md`), `# Research-${number(at)}: Study ${at}\n${body(at)}`);
+  for (let at = 1; at <= generated; at++) {
+    const folder = join(root, `data/${number(1000 + at)}-digest-${at}`);
+    write(
+      join(folder, "run.yaml"),
+      `title: Digest ${at}\ndate: 2027-01-02\nworkstream: stream-${at % 90}\n${adrs > 0 ? `adrs: [${at}]\n` : ""}`,
+    );
+    write(
+      join(folder, "notes.md"),
+      "## Question\n\nWhy does `demosaic` take {{demosaic.share}} of the time?\n\n## Findings\n\nIt diverges.\n",
+    );
+    cpSync(`${IMAGING}/baseline-1920x1080-run1.csv`, join(folder, "capture.csv"));
+  }
+  return root;
+}

@@ -1,0 +1,136 @@
+// Usage: npm run bench [-- words], to run only the cases whose name holds those words.
+import { execFileSync } from "node:child_process";
+import { appendFileSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { cpus, tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { gzipSync } from "node:zlib";
+import { enlarged, manyRuns, repeatedText, TRANSFORMER, tree, write, ZOO } from "./inputs.js";
+import { type Job, sideBySide } from "./measure.js";
+
+interface Case {
+  ours: Job;
+  reference: Job;
+  against: string;
+}
+
+const scratch = mkdtempSync(join(tmpdir(), "ncu-digest-bench-"));
+const at = (name: string): string => join(scratch, name);
+const cli = (...args: string[]): string[] => [process.execPath, resolve("dist/cli.cjs"), ...args];
+const DETAILS = `${ZOO}/full.details.csv`;
+const RAW = `${TRANSFORMER}/basic.raw.csv`;
+const FULL_TREE = { generated: 200, adrs: 1400, handWritten: 900 };
+
+function againstNode(ours: Job): Case {
+  return { ours, reference: { argv: [process.execPath, "-e", "0"] }, against: "node -e 0" };
+}
+
+function againstPython(file: string, open = "open(sys.argv[1])"): Case {
+  const split = [
+    "python3",
+    "-c",
+    `import csv,sys${open.includes("gzip") ? ",gzip" : ""}\nfor row in csv.reader(${open}): pass`,
+    file,
+  ];
+  return { ours: { argv: cli("report", file) }, reference: { argv: split }, against: "Python's csv" };
+}
+
+function builtTree(): string {
+  const cwd = tree(at("tree"), FULL_TREE);
+  execFileSync(process.execPath, cli("build").slice(1), { cwd });
+  return cwd;
+}
+
+const CASES: Record<string, () => Case> = {
+  "31 kernels, details page": () => againstNode({ argv: cli("report", DETAILS) }),
+  "31 kernels, raw page of 2,238 columns": () => againstNode({ argv: cli("report", `${ZOO}/full.raw.csv`) }),
+  "31 kernels, through the API": () =>
+    againstNode({
+      argv: [
+        process.execPath,
+        "--input-type=module",
+        "-e",
+        `import { report } from "ncu-digest"; (await report("${DETAILS}")).markdown()`,
+      ],
+    }),
+  "100 MB, details page": () => againstPython(enlarged(DETAILS, at("big.csv"), 100)),
+  "100 MB, raw page": () => againstPython(enlarged(RAW, at("big.csv"), 100)),
+  "100 MB, short metric list": () =>
+    againstPython(enlarged("data/0005-ldg-loads/ldg-1920x1080-run2.csv", at("big.csv"), 100)),
+  "100 MB, gzip": () =>
+    againstPython(
+      write(at("big.gz"), gzipSync(readFileSync(enlarged(DETAILS, at("big.csv"), 100)))),
+      "gzip.open(sys.argv[1],'rt')",
+    ),
+  "100 MB, UTF-16": () =>
+    againstPython(
+      write(
+        at("wide.csv"),
+        Buffer.from(
+          `\ufeff${readFileSync(enlarged(DETAILS, at("big.csv"), 50), "utf8").replaceAll("\n", "\r\n")}`,
+          "utf16le",
+        ),
+      ),
+      "open(sys.argv[1],encoding='utf-16')",
+    ),
+  "100 MB, text page": () => againstPython(repeatedText("test/fixtures/forms/text-page.txt", at("big.txt"), 100)),
+  "10 MB, saved by a spreadsheet": () =>
+    againstPython(
+      write(
+        at("sheet.csv"),
+        readFileSync(enlarged(DETAILS, at("big.csv"), 11), "utf8")
+          .replaceAll(";", "")
+          .replaceAll('","', ";")
+          .replace(/^"|",?$/gm, ""),
+      ),
+    ),
+  "1 GB, details page": () => ({
+    ours: { argv: cli("report", enlarged(DETAILS, at("huge.csv"), 1000)) },
+    reference: { argv: cli("report", enlarged(DETAILS, at("big.csv"), 100)) },
+    against: "100 MB",
+  }),
+  "compare, 50 runs a side": () => {
+    const runs = manyRuns(at("runs"), 100);
+    return againstNode({ argv: cli("compare", "--baseline", ...runs.slice(0, 50), "--candidate", ...runs.slice(50)) });
+  },
+  "tree: first build": () => {
+    const cwd = builtTree();
+    const prepare = (): void =>
+      void execFileSync("sh", ["-c", "rm -r research/assets research/1???-digest-*.md"], { cwd });
+    return againstNode({ argv: cli("build"), cwd, prepare });
+  },
+  "tree: build --check": () => againstNode({ argv: cli("build", "--check"), cwd: builtTree() }),
+  "tree: build of one digest": () => againstNode({ argv: cli("build", "1100"), cwd: builtTree() }),
+  "tree: summary of one change": () => {
+    const cwd = builtTree();
+    execFileSync(
+      "sh",
+      ["-c", "git init -q && git add . && git -c user.name=bench -c user.email=bench@example.com commit -qm base"],
+      { cwd },
+    );
+    appendFileSync(join(cwd, "data/1100-digest-100/notes.md"), "\nOne more line.\n");
+    return againstNode({ argv: cli("summary", "--base", "HEAD"), cwd });
+  },
+  "one digest, no other records": () =>
+    againstNode({ argv: cli("build"), cwd: tree(at("lone"), { generated: 1, adrs: 0, handWritten: 0 }) }),
+};
+
+console.log(
+  `Node ${process.version}, ${cpus().length} × ${cpus()[0]?.model}\n\n| Case | Time | Ratio | Against | Memory |\n| --- | --: | --: | --- | --: |`,
+);
+try {
+  for (const [name, make] of Object.entries(CASES).filter(([title]) =>
+    title.includes(process.argv.slice(2).join(" ")),
+  )) {
+    const { ours, reference, against } = make();
+    const { seconds, ratio, megabytes } = sideBySide(
+      ours,
+      reference,
+      name.startsWith("31") ? 21 : name.startsWith("1 GB") ? 3 : 7,
+    );
+    console.log(
+      `| ${name} | ${seconds.toFixed(2)} s | ${ratio.toFixed(ratio < 2 ? 2 : 1)}× | ${against} | ${megabytes.toFixed(0)} MB |`,
+    );
+  }
+} finally {
+  rmSync(scratch, { recursive: true });
+}
