@@ -50,7 +50,7 @@ const { metafile } = await build({
   entryPoints: ["src/cli/main.ts"],
   outfile: `dist/${BUNDLE}`,
   format: "cjs",
-  define: { "import.meta.filename": "__filename" },
+  define: { "import.meta.filename": "__filename", "import.meta.url": "__filename" },
   supported: { "dynamic-import": false },
 });
 await build({

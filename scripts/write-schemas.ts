@@ -1,11 +1,34 @@
 import { mkdirSync, writeFileSync } from "node:fs";
-import { createGenerator } from "ts-json-schema-generator";
+import {
+  createFormatter,
+  createParser,
+  createProgram,
+  DEFAULT_CONFIG,
+  LiteralType,
+  SchemaGenerator,
+  type SubNodeParser,
+  ts,
+  UnionType,
+} from "ts-json-schema-generator";
+import { METRIC_IDS } from "../src/metrics/table.js";
 import { configSchema } from "../src/project/config.js";
 import { editorSchema } from "../src/project/fields.js";
 import { runSchema } from "../src/project/run-schema.js";
 
 // Later releases may add fields, so the output's schemas allow more than they list.
-const types = createGenerator({ path: "src/digest/json.ts", skipTypeCheck: true, additionalProperties: true });
+const config = { ...DEFAULT_CONFIG, path: "src/digest/json.ts", skipTypeCheck: true, additionalProperties: true };
+const program = createProgram(config);
+// The generator cannot evaluate the metric table, whose keys this type is.
+const metricIds: SubNodeParser = {
+  supportsNode: (node) => ts.isTypeAliasDeclaration(node) && node.name.text === "MetricId",
+  createType: () => new UnionType(METRIC_IDS.map((id) => new LiteralType(id))),
+};
+const types = new SchemaGenerator(
+  program,
+  createParser(program, config, (parsers) => parsers.addNodeParser(metricIds)),
+  createFormatter(config),
+  config,
+);
 
 const schemas = {
   run: editorSchema(runSchema),

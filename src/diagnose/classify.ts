@@ -16,8 +16,8 @@ export type KernelClass = (typeof CLASSES)[number];
 export const MATH_PIPES = ["tensor", "fp64", "fp32", "fp16", "sfu", "alu", "fmaHeavy"] as const;
 /** Each is fed by those after it. */
 const MEMORY_LEVELS = ["dram", "l2", "l1"] as const;
-export const UNITS = [...MATH_PIPES, ...MEMORY_LEVELS, "lsu", "issue"] as const;
-export type HardwareUnit = (typeof UNITS)[number];
+export type HardwareUnit = (typeof MATH_PIPES)[number] | (typeof MEMORY_LEVELS)[number] | "lsu" | "issue";
+const UNITS: HardwareUnit[] = [...MATH_PIPES, ...MEMORY_LEVELS, "lsu", "issue"];
 
 /** With a tenth of the SMs idle, the grid is too small however full the others are. */
 export function leavesGpuEmpty({ waves, blocks, sms }: Residency, { starvedWaves }: Thresholds): boolean {

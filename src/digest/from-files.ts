@@ -1,4 +1,4 @@
-import { statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import { DEFAULT_THRESHOLDS, type Thresholds } from "../diagnose/thresholds.js";
 import { requireRepeats } from "../profile/profile.js";
@@ -7,6 +7,7 @@ import { fileBytes } from "../read/bytes.js";
 import { exportedReport } from "../read/ncu-report.js";
 import type { DecimalMark } from "../read/numbers.js";
 import { InputError } from "../support/errors.js";
+import { naturalOrder } from "../support/text.js";
 import { type Analysis, type AnalysisOptions, analyse, type RunSet } from "./analysis.js";
 
 export type Progress = (file: string, fraction: number) => void;
@@ -43,6 +44,13 @@ async function readFile(path: string, all: string[], { decimal, columns, onProgr
   return { ...run, file: basename(run.file) + (namesakes.length > 1 ? ` (${namesakes.indexOf(path) + 1})` : "") };
 }
 
+/** Windows shells leave `run*.csv` to the program. */
+async function expanded(path: string): Promise<string[]> {
+  if (!path.includes("*") || existsSync(path)) return [path];
+  const found = (await import("tinyglobby")).globSync(path.replaceAll("\\", "/"));
+  return found.length > 0 ? found.sort(naturalOrder) : [path];
+}
+
 /** Reads each variant's files, one file a run. */
 export async function analyseFiles(variants: Record<string, string[]>, options: FileOptions): Promise<Analysis> {
   const all = Object.values(variants).flat();
@@ -50,7 +58,7 @@ export async function analyseFiles(variants: Record<string, string[]>, options: 
   for (const [variant, paths] of Object.entries(variants)) {
     if (paths.length === 0) throw new InputError(`no ${variant || "capture"} files were given`);
     const runs: Run[] = [];
-    for (const path of paths) runs.push(await readFile(path, all, options));
+    for (const typed of paths) for (const path of await expanded(typed)) runs.push(await readFile(path, all, options));
     if (variant === "") requireRepeats(runs);
     sets.push({
       variant,

@@ -23,5 +23,5 @@ export function nameOf(id: MetricId): string {
 
 /** The metrics that go by this name or label. `Memory Throughput` is two, told apart by unit. */
 export function knownAs(spelling: string): KnownName[] {
-  return bySpelling.get(fold(spelling.replace(/^breakdown:/, ""))) ?? [];
+  return bySpelling.get(fold(spelling)) ?? [];
 }

@@ -74,6 +74,7 @@ function overviewChanges(
     decisionsPage: hasDecisions && config.decisions,
   });
   const advice = {
+    force: "ncu-digest build --force",
     edited: `Move that text to a copy of the template, ${posix.join(config.templates, name)}.hbs`,
     handWritten: `To keep it, set "${name}: ${name === "index" ? "digests" : "evidence"}.md" or "${name}: false" in ncu-digest.yaml. To replace it, save what you need`,
   };
@@ -141,6 +142,7 @@ export async function planBuild(
       const made = await digestFiles(study, record, around, templates);
       const notes = `${study.folder.path}/notes.md`;
       const advice = {
+        force: `ncu-digest build ${study.folder.number} --force`,
         edited: `Move that text to ${notes}`,
         handWritten: `Give the data folder another name, or move the text to ${notes}`,
       };

@@ -22,6 +22,8 @@ export interface Wanted {
 export interface Advice {
   edited: string;
   handWritten: string;
+  /** The command that overwrites this file, and as little else as possible. */
+  force: string;
 }
 
 /** The changes that bring these files up to date. Throws instead of planning to lose somebody's text. */
@@ -39,7 +41,7 @@ export function changesFor(files: ProjectFiles, wanted: Wanted[], advice: Advice
       authorship === "edited"
         ? `it was edited by hand. ${advice.edited}`
         : `it was written by hand. ${advice.handWritten}`;
-    throw new InputError(`not overwritten, because ${conflict ?? problem}, then build again with --force.`, path);
+    throw new InputError(`not overwritten, because ${conflict ?? problem}, then run "${advice.force}".`, path);
   });
 }
 

@@ -9,7 +9,8 @@ export const text = z.string().trim().min(1);
 
 /** A description and a correct example, for editors and for error messages. */
 export function about<T extends z.ZodType>(schema: T, description: string, example: unknown): T {
-  return schema.meta({ description, examples: [example] });
+  // Not `examples`, which zod drops from any schema that converts its input.
+  return schema.meta({ description, example });
 }
 
 export function optional<T extends z.ZodType>(schema: T, description: string, example: unknown): z.ZodOptional<T> {
@@ -92,6 +93,9 @@ export function editorSchema(schema: z.ZodType): z.core.JSONSchema.BaseSchema {
     target: "draft-7",
     override: ({ jsonSchema }) => {
       const node = jsonSchema as Record<string, unknown>;
+      if ("example" in node) node.examples = [node.example];
+      delete node.example;
+      delete node.propertyNames;
       if ((node.type === "string" && !node.enum) || node.type === "number") node.type = ["string", "number"];
       if (node.type !== "array") return;
       node.anyOf = [{ type: "array", items: node.items }, node.items];

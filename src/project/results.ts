@@ -1,6 +1,7 @@
 import { posix } from "node:path";
+import { distance } from "fastest-levenshtein";
 import type { EndToEnd, ResultSeries, Score } from "../compare/results.js";
-import { distinct } from "../support/collections.js";
+import { distinct, groupBy } from "../support/collections.js";
 import { InputError } from "../support/errors.js";
 import { suggest } from "../support/suggest.js";
 import { fold } from "../support/text.js";
@@ -44,11 +45,17 @@ function seriesOf(
       : readResults(path, decode(files.bytes(path), false), name, decimal);
   // One results file can serve several digests, so other variants' rows are passed over.
   const rows = all.filter((row) => Object.keys(variants).some((variant) => fold(variant) === fold(row.variant)));
+  for (const [name, [row, second]] of groupBy(all, ({ variant }) => fold(variant))) {
+    const meant = Object.keys(variants).find((variant) => distance(fold(variant), name.normalize("NFKC")) <= 2);
+    // Another variant has runs of its own; a lone row that nearly matches is a slip.
+    if (meant && !second && !rows.includes(row))
+      throw new InputError(`there is no variant "${row.variant}". Did you mean "${meant}"?`, path, row.line);
+  }
   const seen = distinct(rows.map(({ workload }) => workload));
   if (rows.length === 0)
     throw spec.error(
       at,
-      `"${name}" has no figures for these variants. It has: ${distinct(all.map((row) => row.variant)).join(", ")}`,
+      `"${name}" has no figures for these variants. It has: ${distinct(all.map((row) => row.variant)).join(", ") || "no rows"}`,
     );
   if (workloads.length === 0 && seen.length > 1)
     throw spec.error(

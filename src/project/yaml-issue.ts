@@ -7,7 +7,7 @@ interface SchemaNode {
   properties?: Record<string, SchemaNode>;
   additionalProperties?: SchemaNode | boolean;
   items?: SchemaNode;
-  examples?: unknown[];
+  example?: unknown;
 }
 
 const EXPECTED: Record<string, string> = {
@@ -23,11 +23,11 @@ const EXPECTED: Record<string, string> = {
 /** The schema at this path, and the nearest example on the way to it. */
 function follow(schema: z.ZodType, path: PropertyKey[]): { node: SchemaNode | undefined; example: unknown } {
   let node = z.toJSONSchema(schema, { io: "input" }) as SchemaNode | undefined;
-  let example = node?.examples?.[0];
+  let example = node?.example;
   for (const key of path) {
     const anyKey = typeof node?.additionalProperties === "object" ? node.additionalProperties : undefined;
     node = typeof key === "number" ? node?.items : (node?.properties?.[String(key)] ?? anyKey);
-    if (node?.examples) example = { [key]: node.examples[0] };
+    if (node?.example !== undefined) example = { [key]: node.example };
   }
   return { node, example };
 }

@@ -128,6 +128,11 @@ export class Collector {
     }
     const earlier = draft.values[series.slot];
     if (earlier !== undefined) {
+      if (column.id === "duration" && earlier !== value) {
+        throw new InputError(
+          "this launch already has another duration, so two runs were joined. Give each run its own file.",
+        );
+      }
       series.ambiguous ||= column.id === null && earlier !== value;
       return;
     }

@@ -1,7 +1,7 @@
 import { fold, memoised } from "../support/text.js";
 
 // `Duration [us]` in the GUI's exports, which may add a total in brackets; `Total Time (ns)` in nsys.
-const WITH_UNIT = /^(.*?)\s*(?:\[([^\]]*)\](?:\s*\(.*\))?|\((%|[numµμ]?s|[KM]?B)\))$/;
+const WITH_UNIT = /^(.*?)\s*(?:\[([^\]]*)\](?:\s*\(.*\))?|\((%|[numµμ]?s|[KM]?B)\))$/i;
 
 export interface Heading {
   label: string;

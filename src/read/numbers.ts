@@ -20,7 +20,8 @@ function finite(text: string): number | undefined {
 }
 
 export function undecorated(text: string): string {
-  return text.trim().replace(DECORATION, "").replace(SPACERS, "").replace("−", "-");
+  // Only a list of instances is longer, and it is dropped.
+  return text.trim().slice(0, 200).replace(DECORATION, "").replace(SPACERS, "").replace("−", "-");
 }
 
 /** Reads a number in both conventions. Only a text like `1,234` gives two different values. */

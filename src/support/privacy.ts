@@ -1,9 +1,9 @@
 import { escapeRegExp } from "./text.js";
 
-// Folder names may hold spaces ("C:\Users\Ada King\"), so a path runs to its last separator.
-const WINDOWS_FOLDERS = /(?:\b[A-Za-z]:|\\\\[^\\\s]+)[\\/](?!\/)(?:[^\\/:*?"<>|\n]+[\\/])*/g;
-const POSIX_FOLDERS = /(?<![\w:/.~])~?\/(?:[^\s/:"'()]+(?: [^\s/:"'()]+){0,2}\/)+/g;
-const HOME = /(?:\/home|\/Users|\b[A-Za-z]:[\\/]Users)[\\/][^\s\\/:"')]+(?![^\s:"')])/g;
+// A Windows account name may hold spaces, so it runs to the next separator.
+const HOME = /\b[A-Za-z]:[\\/]+Users[\\/]+[^\\/:"')\n]+|\/(?:home|Users)\/[^\s/:"')]+/g;
+const WINDOWS_FOLDERS = /(?:\b[A-Za-z]:|~(?=\\)|\\\\[^\\\s]+)[\\/](?!\/)(?:[^\\/:*?"<>|\n]+\\)*/g;
+const POSIX_FOLDERS = /(?<![\w:/.~…])~?\/(?:[^\s/:"'()]+(?: [^\s/:"'()]+){0,2}\/)+/g;
 
 /** Cuts absolute paths down to their last part and drops the given host names. */
 export function withoutPrivateParts(text: string, hosts: Iterable<string> = []): string {

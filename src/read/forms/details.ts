@@ -43,7 +43,9 @@ export const details: CsvForm = (header, { collector, log }) => {
   const range = [header.find("Minimum"), header.find("Maximum")];
   const identity = identityReader(header, log);
   const launchWidth = section >= 0 ? section : label;
-  const keyColumns = isSummary ? [...Array(launchWidth).keys()] : [id, process].filter((column) => column >= 0);
+  const keyColumns = isSummary
+    ? [...identity.columns, header.containing("Range:")].filter((column) => column >= 0)
+    : [id, process].filter((column) => column >= 0);
   const launches = new OpenLaunches(collector);
   let key: (string | undefined)[] = [];
   let draft: Draft | undefined;
@@ -52,7 +54,7 @@ export const details: CsvForm = (header, { collector, log }) => {
     if (draft && keyColumns.every((column, at) => cells[column] === key[at])) return draft;
     key = keyColumns.map((column) => cells[column]);
     draft = isSummary
-      ? launches.find(key.join("\n"), 0, () => identity.read(cells))
+      ? launches.find(key.map((cell) => cell?.trim()).join("\n"), 0, () => identity.read(cells))
       : launches.find(cells[process] ?? "", launchId(cells[id] ?? ""), () => identity.read(cells));
     return draft;
   }

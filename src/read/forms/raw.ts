@@ -14,7 +14,7 @@ export const raw: CsvForm = (header, { collector, log }) => {
   const measured = header.headings.some(
     ({ label, unit }) => knownAs(label).length > 0 || (id >= 0 && (label.includes("__") || unit !== "")),
   );
-  if (!named || !measured || header.has("Metric Name")) return null;
+  if (!named || !measured || header.find("Metric Name", "Metric Unit", "Metric Value") >= 0) return null;
   const identity = identityReader(header, log);
   const launches = new OpenLaunches(collector);
   let columns: { at: number; column: Column }[] | undefined;
@@ -33,7 +33,8 @@ export const raw: CsvForm = (header, { collector, log }) => {
 
   function row(cells: string[]): void {
     if (!cells[identity.nameColumn]?.trim() && !/\d/.test(cells[id] ?? "")) {
-      columns ??= chooseColumns(cells);
+      // A row of units; or a spreadsheet's totals, which are passed over.
+      if (!cells.some((cell) => /^\s*\d/.test(cell))) columns = chooseColumns(cells);
       return;
     }
     if (cells.length > header.width && cells.slice(header.width).some((cell) => cell.trim() !== "")) {

@@ -7,7 +7,8 @@ import { identityReader } from "../identity.js";
 /** A figure's headings in this form, and its unit when neither the header nor a row of units gives one. */
 type Mapping = Partial<Record<MetricId, { labels: string[]; unit?: string }>>;
 
-const COPY = /^\[(?:CUDA|Unified) |^mem(?:cpy|set)(?:$|[A-Z\d])/;
+// Copies, and the totals that people add in a spreadsheet.
+const NOT_A_KERNEL = /^\[(?:CUDA|Unified) |^mem(?:cpy|set)(?:$|[A-Z\d])|^(?:Grand )?(?:Total|TOTAL):?$/;
 
 /** The older tools share one shape: a row per kernel or launch, among rows that are not kernels. */
 function timingRows(
@@ -28,7 +29,7 @@ function timingRows(
   return (cells) => {
     const name = cells[identity.nameColumn]?.trim() ?? "";
     columns ??= choose(name === "" ? cells : []);
-    if (name === "" || COPY.test(name) || !isKernel(cells)) return;
+    if (name === "" || NOT_A_KERNEL.test(name) || !isKernel(cells)) return;
     const launch = identity.read(cells);
     // A trace ends each name with a launch number, and names the GPU as `GeForce GTX 1080 (0)`.
     const gpu = /^(.*\D) \(\d+\)$/.exec(launch.device)?.[1] ?? "";
