@@ -3,6 +3,7 @@ export const LIMITS = {
   lineLength: 4_000_000,
   columns: 50_000,
   launches: 20_000_000,
+  processes: 100_000,
   kernels: 50_000,
   metricNames: 50_000,
   kernelNameLength: 65_536,

@@ -2,6 +2,7 @@ import { remember } from "../support/collections.js";
 import { InputError } from "../support/errors.js";
 import type { Collector, Draft } from "./collector.js";
 import type { Identity } from "./launch.js";
+import { LIMITS } from "./limits.js";
 
 const MOST_IN_ANY_ORDER = 500;
 
@@ -17,6 +18,7 @@ export class OpenLaunches {
   /** `group` is what else tells launches apart: the process, or in a summary the whole identity. */
   find(group: string, id: number, identify: () => Identity): Draft {
     const words = remember(this.seen, group, () => new Map());
+    if (this.seen.size > LIMITS.processes) throw new InputError(`over the limit of ${LIMITS.processes} processes`);
     const word = Math.floor(id / 32);
     const bits = words.get(word) ?? 0;
     if (bits & (1 << id)) {

@@ -7,7 +7,7 @@ import { readCount, readNumber } from "../numbers.js";
 import { addRule, type RuleResult } from "../rule-text.js";
 import { addRange } from "./details.js";
 
-const PROCESS = /^\[(\d+)\] .*@(\S+)\s*$/;
+const PROCESS = /^\[(\d+)\] .{0,500}@(\S{1,300})\s*$/;
 const DEVICE = /^ +Device (\d+), CC ([\d.]+)\s*$/;
 // Versions before 2022 print the time of day in place of the launch shape.
 const LAUNCH_END =
@@ -15,10 +15,18 @@ const LAUNCH_END =
 const RULER = /^ *-{4,}(?: +-{4,})+ *$/;
 const RULE_START = /^ +(?:OPT|INF|WRN|ERR) {2,}(.*)$/;
 const SPEEDUP = /^Est\. (Local )?Speedup: ([\d.,]+)%/;
+// The figures that we take from a rule stand in its first sentences.
+const RULE_CHARACTERS = 400;
 const NVTX_RANGE = /^ +<\d+,(.*)>\s*$/;
 
+/** Only the end of the line is searched, since a kernel's name before it can be very long. */
+function launchIn(text: string): { name: string; match: RegExpExecArray } | null {
+  const match = text.includes(", ") ? LAUNCH_END.exec(text.slice(-300)) : null;
+  return match && { name: text.slice(0, -match[0].length), match };
+}
+
 export function startsTextPage(line: string): boolean {
-  return PROCESS.test(line) || (line.includes(", Context ") && LAUNCH_END.test(line.trimEnd()));
+  return PROCESS.test(line) || (line.includes(", Context ") && launchIn(line.trimEnd()) !== null);
 }
 
 /** ncu's plain-text pages and their summaries. A ruler of dashes gives each table's columns. */
@@ -49,7 +57,7 @@ export class TextPage implements Table {
   take(line: string): void {
     const text = line.trim();
     if (this.rule && text !== "" && !RULE_START.test(line) && /^ {8}/.test(line)) {
-      this.rule.text += ` ${text}`;
+      if (this.rule.text.length < RULE_CHARACTERS) this.rule.text += ` ${text}`;
       return;
     }
     this.endRule();
@@ -82,13 +90,13 @@ export class TextPage implements Table {
 
   private takeHeading(line: string, text: string): boolean {
     const [process, device, rule] = [PROCESS.exec(line), DEVICE.exec(line), RULE_START.exec(line)];
-    const launch = text.includes(", ") && !rule ? LAUNCH_END.exec(text) : null;
+    const launch = rule ? null : launchIn(text);
     const range = this.starts.length === 0 ? NVTX_RANGE.exec(line) : null;
     if (process) {
       this.place.process = process[1] ?? "";
       this.context.log.addHost(process[2] ?? "");
     } else if (device) this.place = { ...this.place, device: device[1] ?? "", cc: readCapability(device[2] ?? "") };
-    else if (launch) this.beginLaunch(text.slice(0, launch.index), launch);
+    else if (launch) this.beginLaunch(launch.name, launch.match);
     else if (rule) this.beginRule(rule[1]?.trim() ?? "");
     else if (text.startsWith("Section: ")) this.section = text.slice("Section: ".length);
     else if (range && this.draft) this.draft.identity.range += `${this.draft.identity.range && " > "}${range[1]}`;
