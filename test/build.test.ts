@@ -33,6 +33,16 @@ describe("the page", () => {
     expect(page).toContain("| 10 more kernels | 33.3% | 10 | – |");
   });
 
+  test.each([
+    ["void unnamed>::Cat<unnamed>::Opaque<2>, 4>(T1 *)", "Cat<Opaque<2>, 4>"],
+    ["void at::<unnamed>::reduce<(int)4>(float *)", "reduce<4>"],
+    ["std::enable_if<!T7, void>::type internal::gemvx::kernel<int>(T13)", "gemvx::kernel<int>"],
+    ["copy[v1,cw51cXTLSU](Array<long long, 1>)", "copy"],
+    ["_Z4blurPKfPfii", "blur"],
+  ])("shortens %s", async (name, short) => {
+    expect(await built(project({ capture: rawPage([{ name, ns: 5 }]) }))).toContain(`- \`${short}\`: \`${name}\``);
+  });
+
   test("gives figures per run for repeats, and counts a copy once", async () => {
     const [first, second] = [rawPage([{ ns: 10_000 }], 1), rawPage([{ ns: 30_000, compute: 90 }], 2)];
     const page = await built(

@@ -74,6 +74,7 @@ describe("classes", () => {
     [{ compute: 30, memory: 30, waves: 0.96 }, "latency-bound"],
     [{ compute: 30, waves: 0.3 }, "launch-starved"],
     [{ compute: 30, memory: 30, grid: "(200, 1, 1)" }, "unknown"],
+    [{ compute: 1, grid: "(1, 1, 1)" }, "launch-starved"],
     [{ compute: 70, memory: 65 }, "balanced"],
     [{ compute: 70, memory: 55 }, "compute-bound"],
     [{ compute: 97, memory: 97 }, "memory-bound"],
@@ -113,10 +114,11 @@ describe("advice", () => {
     expect(report.ranges.at(-1)).toMatchObject({ name: null, share: expect.closeTo(45, 0) });
   });
 
-  test("a kernel with a sliver of the time gets no paragraph", async () => {
+  test("a kernel with a sliver of the time, or too little to print, gets no paragraph", async () => {
     const capture = rawPage([
       { name: "large", ns: 1e8, compute: 90 },
       { name: "sliver", ns: 1e5, compute: 5, waves: 0.1 },
+      { name: "sliver2", ns: 0, compute: 5, waves: 0.1 },
     ]);
     const { out } = await folder({ "a.csv": capture }).run("report", "a.csv");
     expect(out.split("### Observations")[1]).not.toContain("sliver");

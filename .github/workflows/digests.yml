@@ -19,9 +19,9 @@ jobs:
           node-version: 22
       - run: npm ci
       - name: Check that the pages are current
-        run: npx --no ncu-digest build --check
+        run: npx --no -- ncu-digest build --check
       - name: Summarise what changed
         if: ${{ !cancelled() }}
         env:
           BASE: origin/${{ github.base_ref }}
-        run: npx --no ncu-digest summary --base "$BASE" >> "$GITHUB_STEP_SUMMARY"
+        run: npx --no -- ncu-digest summary --base "$BASE" >> "$GITHUB_STEP_SUMMARY"

@@ -20,7 +20,9 @@ export type HardwareUnit = (typeof MATH_PIPES)[number] | (typeof MEMORY_LEVELS)[
 const UNITS: HardwareUnit[] = [...MATH_PIPES, ...MEMORY_LEVELS, "lsu", "issue"];
 
 /** With a tenth of the SMs idle, the grid is too small however full the others are. */
-export function leavesGpuEmpty({ waves, blocks, sms }: Residency, { starvedWaves }: Thresholds): boolean {
+export function leavesGpuEmpty({ waves, blocks, threads, sms }: Residency, { starvedWaves }: Thresholds): boolean {
+  // One SM of any GPU holds more than this, so no device facts are needed.
+  if (waves === null && blocks !== null && threads !== null && blocks <= 4 && blocks * threads <= 512) return true;
   return (waves !== null && waves < starvedWaves) || (blocks !== null && sms !== null && blocks < 0.9 * sms);
 }
 

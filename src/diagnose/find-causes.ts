@@ -15,7 +15,7 @@ import type { Origin } from "./origin.js";
 import { headroom, peakPercent, type Subject } from "./subject.js";
 
 /** Equal gains keep this order. */
-export const RULES: Rule[] = [
+const RULES: Rule[] = [
   smallGrid,
   tailWave,
   atomics,

@@ -62,7 +62,7 @@ export function occupancyOf(gpu: Architecture, { threads, registers, sharedBytes
 }
 
 /** The smallest change to one resource that lifts occupancy above `above` percent, if there is one. */
-export function stepAbove(gpu: Architecture, now: Resources, limiter: Limiter, above: number): Step | null {
+function stepAbove(gpu: Architecture, now: Resources, limiter: Limiter, above: number): Step | null {
   const search = (
     from: number,
     to: number,

@@ -73,7 +73,7 @@ function conditionsOfAll(sets: RunSet[]): Conditions {
 }
 
 /** Why a metric that somebody asked for has no value. */
-export function missingMetricReason(name: string, runs: Run[]): string {
+function missingMetricReason(name: string, runs: Run[]): string {
   const labels = distinct(runs.flatMap((run) => run.labels));
   if (labels.includes(name))
     return `the captures have no single number for "${name}". If the label stands for several metrics, export with --print-metric-name name.`;

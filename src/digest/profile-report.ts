@@ -14,7 +14,7 @@ import type { Notice } from "../support/notice.js";
 import { withoutPrivateParts } from "../support/privacy.js";
 import { fold } from "../support/text.js";
 import { type KernelReport, kernelReport } from "./kernel-report.js";
-import { deservesWords, type Recommendation, recommend } from "./recommendations.js";
+import { type Recommendation, recommend, weightyKernels } from "./recommendations.js";
 
 export interface Override {
   kernel: string;
@@ -105,9 +105,10 @@ export function profileReport(
     kernels: members.length,
     share: profiledNs === null ? null : sum(members.map(({ share }) => share ?? 0)),
   }));
+  const weighty = new Set(weightyKernels(kernels, thresholds));
   const aboutKernels = ranked.flatMap(({ kernel, report }) =>
     kernelNotices(kernel, report.residency, report.label).filter(
-      ({ id }) => id !== "mixed-work" || deservesWords(report, thresholds),
+      ({ id }) => id !== "mixed-work" || weighty.has(report),
     ),
   );
   const report = {

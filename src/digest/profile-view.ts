@@ -8,7 +8,7 @@ import { withoutPrivateParts } from "../support/privacy.js";
 import type { AnalysedSet, Analysis } from "./analysis.js";
 import type { KernelReport } from "./kernel-report.js";
 import type { ProfileReport, RangeReport } from "./profile-report.js";
-import { deservesWords, type Recommendation } from "./recommendations.js";
+import { type Recommendation, weightyKernels } from "./recommendations.js";
 
 /** Rows folded into one. */
 export interface Tail {
@@ -88,10 +88,8 @@ export function profileView({ variant, workload, report }: AnalysedSet, { thresh
   const advised = new Set(
     recommendations.filter(({ savedLaunches }) => savedLaunches === null).map(({ first }) => first),
   );
-  const measured = report.kernels.filter(
-    (kernel) => kernel.failed < kernel.launches && (kernel.share !== null || report.totalNs === null),
-  );
-  const weighty = measured.filter((kernel, at) => at === 0 || deservesWords(kernel, thresholds));
+
+  const weighty = weightyKernels(report.kernels, thresholds);
   const tuned = weighty
     .slice(1)
     .filter((kernel) => kernel.origin === "library" && kernel.class !== "unknown" && kernel.causes.length === 0);

@@ -24,8 +24,12 @@ export interface Recommendation {
 /** The advice for these quotes one kernel's own figures, so it is not shared. */
 const PER_KERNEL: CauseId[] = ["registers", "shared-memory", "block-size", "tail-wave"];
 
-export function deservesWords({ share }: KernelReport, { leastShare }: Thresholds): boolean {
-  return share === null || share >= leastShare;
+/** The largest kernel, and those with a real share of the time. Without durations, every kernel that ran. */
+export function weightyKernels(ranked: KernelReport[], { leastShare }: Thresholds): KernelReport[] {
+  const isTimed = ranked.some(({ share }) => share !== null);
+  return ranked.filter(
+    ({ share, failed, launches }, at) => failed < launches && (!isTimed || at === 0 || (share ?? 0) >= leastShare),
+  );
 }
 
 function recommendation(
@@ -91,7 +95,7 @@ export function recommend(
   // Fusion is the remedy for short passes that wait, and the only one for a framework's.
   const isCovered = ({ label, origin, causes }: KernelReport): boolean =>
     inFusion.has(label) && (origin !== "own" || causes[0]?.id === "memory-latency");
-  const single = forCauses(ranked.filter((kernel) => deservesWords(kernel, thresholds) && !isCovered(kernel)));
+  const single = forCauses(weightyKernels(ranked, thresholds).filter((kernel) => !isCovered(kernel)));
   const worthwhile = [...single, ...fused].filter(({ saving }) => !saving || saving >= thresholds.leastShare / 2);
   return rankBy(worthwhile, ({ saving, share }) => saving ?? (share && (share * thresholds.leastGain) / 100));
 }

@@ -7,7 +7,8 @@ const LONGEST = 48;
 // Words in template arguments that say nothing about what a kernel computes.
 const PLUMBING =
   /^(?:void|const|unsigned|signed|int|long|short|char|bool|float|double|true|false|_*(?:nv_)?(?:half|bfloat16)|B?Float\d+|Half|lambda|instance|operator|array|T\d+|\d+\w?|Tensor\w*|Scalar|\w*OffsetCalculator|gpu_kernel\w*|[AB]?(?:Un|Bin)aryFunctor|\w+Op(?:Scalar|List|ScalarList)?Functor|ReduceOp|func_wrapper_t)$/;
-const NAMESPACE = /(?:<?unnamed>|\(anonymous namespace\)|\b\w+)::/g;
+// ncu sometimes drops the `<` of `<unnamed>`, so one straight after a name opens its template arguments.
+const NAMESPACE = /(?:(?<!\w)<unnamed>|unnamed>|\(anonymous namespace\)|\b\w+)::/g;
 
 interface Parts {
   base: string;

@@ -21,7 +21,7 @@ export function isMap(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
-export function isBlank(value: unknown): boolean {
+function isBlank(value: unknown): boolean {
   return value === null || (typeof value === "string" && /^(?:|~|null)$/.test(value.trim()));
 }
 

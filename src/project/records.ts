@@ -69,7 +69,7 @@ export function isWithin(path: string, folder: string): boolean {
 }
 
 /** Links count by their file name, whatever their text says; mentions count outside links and code. */
-export function referencesIn(text: string, folder: string, { adrs, research }: Config): Reference[] {
+function referencesIn(text: string, folder: string, { adrs, research }: Config): Reference[] {
   const references: Reference[] = [];
   const unlinked = text.replace(PAGE_LINK, (link, target: string) => {
     const path = target.includes("://") ? "" : posix.join(folder, target);

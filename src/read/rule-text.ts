@@ -65,6 +65,8 @@ const EXTRACTORS = new Map<string, Extractor[]>(
   }),
 );
 
+const ALL_EXTRACTORS = [...EXTRACTORS.values()].flat();
+
 export interface RuleResult {
   /** The text page prints no rule names. */
   name: string | null;
@@ -76,7 +78,7 @@ export interface RuleResult {
 
 export function addRule(collector: Collector, draft: Draft, { name, section, text, speedup }: RuleResult): void {
   draft.hasRules = true;
-  for (const extract of name === null ? [...EXTRACTORS.values()].flat() : (EXTRACTORS.get(name) ?? [])) {
+  for (const extract of name === null ? ALL_EXTRACTORS : (EXTRACTORS.get(name) ?? [])) {
     for (const [id, value] of Object.entries(extract(text))) collector.addValue(draft, id as MetricId, value);
   }
   // ncu offers L2 compression for any data, compressible or not.

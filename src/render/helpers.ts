@@ -49,7 +49,7 @@ const numbers = {
   exact: format.exact,
   kibibytes: format.kibibytes,
   decimal: (value: number) => format.fixed(value, 1),
-  share: (value: number) => format.estimate(100 * value),
+  bytes: (value: number) => format.figureText({ value, kind: "bytes" }),
   frequency: (value: number) => format.figureText({ value, kind: "frequency" }),
 };
 

@@ -13,7 +13,7 @@ export const smallGrid: Rule = {
     // SMs that are busy while half full lack no warps; only those with no block at all are lost.
     const starved = kernelClass === "launch-starved";
     if (!leavesGpuEmpty(residency, thresholds) || (!starved && idleSms === 0)) return null;
-    const filled = starved && waves !== null ? waves : 1 - idleSms / (sms ?? 1);
+    const filled = starved ? (waves ?? (blocks ?? 0) / (sms ?? Number.POSITIVE_INFINITY)) : 1 - idleSms / (sms ?? 1);
     return {
       gain: peak === undefined ? null : Math.min(1 - filled, headroom(peak)),
       evidence: { blocks, sms, waves, idleSms, threadsPerWave, launchThreads: blocks && threads && blocks * threads },

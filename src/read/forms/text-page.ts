@@ -1,3 +1,4 @@
+import { memoised } from "../../support/text.js";
 import type { Draft } from "../collector.js";
 import { cutOff } from "../csv-table.js";
 import type { Context, Table } from "../form.js";
@@ -18,6 +19,8 @@ const SPEEDUP = /^Est\. (Local )?Speedup: ([\d.,]+)%/;
 // The figures that we take from a rule stand in its first sentences.
 const RULE_CHARACTERS = 400;
 const NVTX_RANGE = /^ +<\d+,(.*)>\s*$/;
+
+const columnStarts = memoised((ruler) => [...ruler.matchAll(/-+/g)].map(({ index }) => index));
 
 /** Only the end of the line is searched, since a kernel's name before it can be very long. */
 function launchIn(text: string): { name: string; match: RegExpExecArray } | null {
@@ -45,12 +48,12 @@ export class TextPage implements Table {
 
   constructor(private readonly context: Context) {}
 
-  /** Most lines are metric rows: as long as their ruler, and not another ruler. */
+  /** An indented line cannot start another kind of table, and most are metric rows: as long as their ruler. */
   takePlain(line: string): boolean {
-    const first = line.charCodeAt(this.starts[0] ?? -1);
-    if (line.length !== this.rulerLength || !(first > 45) || line.charCodeAt(0) !== 32 || line.includes(", "))
-      return false;
-    this.takeMetric(line);
+    if (!line.startsWith("  ") || !this.draft) return false;
+    const startsWithName = line.charCodeAt(this.starts[0] ?? -1) > 45;
+    if (line.length === this.rulerLength && startsWithName && !line.includes(", ")) this.takeMetric(line);
+    else this.take(line);
     return true;
   }
 
@@ -84,7 +87,7 @@ export class TextPage implements Table {
     this.endTable();
     this.rows = 0;
     if (closes) return;
-    this.starts = [...line.matchAll(/-+/g)].map(({ index }) => index);
+    this.starts = columnStarts(line);
     this.rulerLength = line.trimEnd().length;
   }
 

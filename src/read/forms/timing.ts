@@ -132,7 +132,12 @@ export const legacyProfiler: CsvForm = (header, context): RowReader | null => {
     leastCells: Math.max(header.find("method"), header.find("gputime")) + 1,
     firstCell: /^[^#]/,
     // Without CUDA_PROFILE_CSV, a row reads `method=[ blur ] gputime=[ 12.5 ]`.
-    rewrite: (line) => line.split("=[ ").slice(1).map((part) => part.split(" ]")[0]).join(",") || line,
+    rewrite: (line) =>
+      line
+        .split("=[ ")
+        .slice(1)
+        .map((part) => part.split(" ]")[0])
+        .join(",") || line,
     row: timingRows(header, context, mapping),
   };
 };
