@@ -23,6 +23,7 @@ const captures = {
     full: fixture("planted/full.raw.csv.gz"),
     lesser: [fixture("planted/full.details.csv.gz"), fixture("planted/basic.raw.csv.gz")],
   },
+  subtle: { full: fixture("planted/subtle-full.raw.csv.gz"), lesser: [fixture("planted/subtle-full.details.csv.gz")] },
 };
 const twins = textOf(fixture("planted/twins.csv"))
   .trim()
@@ -32,10 +33,11 @@ const twins = textOf(fixture("planted/twins.csv"))
 const ROOFS = {
   zoo: { dram_roof: "dram", l2_roof: "l2", alu_roof: "alu", fp64_roof: "fp64", sfu_roof: "sfu" },
   planted: { read_roof: "dram", exp_roof: "sfu", double_roof: "fp64" },
+  subtle: { fill_roof: "dram", triad_roof: "dram", fp32_roof: "fp32", imad_roof: "fmaHeavy" },
 };
 const IN_BASIC = ["small-grid", "registers", "shared-memory", "block-size", "tail-wave"];
 
-describe.each(["zoo", "planted"])("%s", async (program) => {
+describe.each(Object.keys(captures))("%s", async (program) => {
   const full = await byName(captures[program].full);
   const lesser = [];
   for (const file of captures[program].lesser) lesser.push(await byName(file));
@@ -56,7 +58,7 @@ describe.each(["zoo", "planted"])("%s", async (program) => {
       .map(([name, , us, twinUs]) => Math.abs(full[name].causes[0].gain - (1 - twinUs / us)))
       .sort((a, b) => a - b);
     expect(errors[Math.floor(errors.length / 2)]).toBeLessThan(program === "zoo" ? 0.03 : 0.06);
-    expect(errors.at(-1)).toBeLessThan(program === "zoo" ? 0.08 : 0.45);
+    expect(errors.at(-1)).toBeLessThan({ zoo: 0.08, planted: 0.45, subtle: 0.15 }[program]);
   });
 
   test.each(Object.entries(ROOFS[program]))("%s is at the %s roof, with no cause", (name, unit) => {

@@ -1,7 +1,7 @@
 import type { Finding, Rule } from "../cause.js";
 import { leavesGpuEmpty } from "../classify.js";
 import { type Limiter, WARP, warpsIn } from "../occupancy.js";
-import { activeShare, headroom, peakPercent, type Subject } from "../subject.js";
+import { activeShare, headroom, peakPercent, type Subject, stallShare } from "../subject.js";
 
 const canCheck = ({ residency }: Subject): boolean => residency.limiters.length > 0;
 
@@ -16,7 +16,9 @@ function gainFromMoreWarps({ metrics }: Subject, occupancy: number): number | nu
 function cappedBy(limiter: Limiter, subject: Subject, evidence: Finding["evidence"]): Finding | null {
   const { residency, thresholds } = subject;
   const { occupancy, limiters, waves, blocksPerSm } = residency;
-  if (!limiters.includes(limiter) || occupancy === null || occupancy >= thresholds.lowOccupancy) return null;
+  if (!limiters.includes(limiter) || occupancy === null || occupancy > thresholds.lowOccupancy) return null;
+  // Half occupancy suits most kernels, so at the threshold itself the warps must be seen waiting for memory.
+  if (occupancy === thresholds.lowOccupancy && (stallShare(subject.metrics, "memoryStall") ?? 0) < 0.5) return null;
   const shown = { ...evidence, occupancy, blocksPerSm, tied: limiters.length > 1 };
   if (waves === null || waves >= 1) return { gain: gainFromMoreWarps(subject, occupancy), evidence: shown };
   // Under one wave every block is resident already.

@@ -1,11 +1,12 @@
 import type { Metrics } from "../../metrics/table.js";
 import { dramBytes } from "../../profile/kernel.js";
 import type { Rule } from "../cause.js";
-import { headroom, memoryWeight, type Subject, workPercent } from "../subject.js";
+import { headroom, memoryPercent, memoryWeight, type Subject, workPercent } from "../subject.js";
 
 const SECTOR_BYTES = 32;
 // A misaligned but contiguous warp touches five sectors for four.
 const LEAST_EXCESS = 0.3;
+const LEAST_MEMORY_PERCENT = 20;
 
 function excessShare({ globalSectors, idealGlobalSectors, loadEfficiency }: Metrics): number | undefined {
   if (globalSectors && idealGlobalSectors !== undefined) return 1 - idealGlobalSectors / globalSectors;
@@ -33,6 +34,8 @@ export const uncoalesced: Rule = {
     const { metrics } = subject;
     const [excess, weight] = [excessShare(metrics), memoryWeight(metrics)];
     if (excess === undefined || excess < LEAST_EXCESS || subject.class === "compute-bound") return null;
+    // Excess sectors cost time by filling the memory system. If it is nearly idle, the wait is for something else.
+    if ((memoryPercent(metrics) ?? 100) < LEAST_MEMORY_PERCENT) return null;
     return {
       gain:
         weight === undefined
