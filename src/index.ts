@@ -48,11 +48,11 @@ export async function report(files: string | string[], options: FileOptions = {}
 
 /** Compares two builds. One file is one run. */
 export async function compare(
-  baseline: string[],
-  candidate: string[],
+  baseline: string | string[],
+  candidate: string | string[],
   options: CompareOptions = {},
 ): Promise<Result<CompareJson>> {
-  const analysis = await compareFiles(baseline, candidate, options);
+  const analysis = await compareFiles([baseline].flat(), [candidate].flat(), options);
   return result(analysis, compareJson(analysis, analysis.comparison));
 }
 

@@ -125,6 +125,12 @@ describe("notes", () => {
     expect(await project({ notes }).run("build")).toMatchObject({ code: 2, err: expect.stringContaining(message) });
   });
 
+  test("text under the notes' own title joins the summary", async () => {
+    expect(await built(project({ notes: "# My notes\n\nIntro.\n\n## Question\n\nWhy?\n" }))).toContain(
+      "Intro.\n\n## Question",
+    );
+  });
+
   test("tags stay text, except harmless ones", async () => {
     expect(await built(project({ notes: "blur<T> and <script>x</script> and a<br>b" }))).toContain(
       "blur&lt;T> and &lt;script>x&lt;/script> and a<br>b",
@@ -143,6 +149,14 @@ describe("run.yaml", () => {
     "2027-01-02T23:30:00-08:00",
   ])("the date %s", async (date) => {
     expect(await built(project({ [YAML]: `Title: Blur\nDATE: ${date}\n` }))).toContain("- **Date**: 2027-01-02");
+  });
+
+  test("facts that the capture contradicts get a caution", async () => {
+    const page = await built(project({ yaml: "hardware: {cc: 8.9, sms: 132}\nprofiler: {clockControl: base}\n" }));
+    expect(page.match(/`\w+` was given as \S+ but the capture says [\w.]+/g)).toEqual([
+      "`cc` was given as 8.9, but the capture says 9.0",
+      "`clockControl` was given as base, but the capture says none",
+    ]);
   });
 
   test("keeps versions and hashes as typed", async () => {
@@ -236,6 +250,12 @@ describe("writing", () => {
     expect(place.has(`${assets}/time-share.svg`)).toBe(true);
     await built(place.write({ "data/0734-blur/capture.csv": rawPage([{ ns: 5 }]) }));
     expect([place.has(`${assets}/time-share.svg`), place.has(`${assets}/mine.svg`)]).toEqual([false, true]);
+  });
+
+  test("a build from inside a data folder finds the project", async () => {
+    const place = project();
+    await cli(["build"], { cwd: place.path("data/0734-blur") });
+    expect([place.has(PAGE), place.has("data/0734-blur/research")]).toEqual([true, false]);
   });
 
   test("the config moves the folders and turns the index off", async () => {

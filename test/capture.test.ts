@@ -1,10 +1,10 @@
 import { spawnSync } from "node:child_process";
 import { readdirSync } from "node:fs";
-import { homedir } from "node:os";
+import { homedir, hostname } from "node:os";
 import { delimiter, join } from "node:path";
 import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
 import { reproducer } from "../src/capture/machine.js";
-import { pickFigure, printedFigure } from "../src/capture/printed-figures.js";
+import { figurePicker, printedFigure } from "../src/capture/printed-figures.js";
 import { built, cli, fixture, folder, ROOT, rawPage, withPrograms } from "./helpers.js";
 
 beforeEach(() => void vi.stubEnv("PATH", fixture("bin") + delimiter + process.env.PATH));
@@ -119,11 +119,23 @@ describe("capture", () => {
   });
 
   test("figures are picked out of the output, and never guessed", () => {
-    const pick = (typed, output) => pickFigure(printedFigure(typed, "higher"), output);
+    const pick = (typed, output) => figurePicker([printedFigure(typed, "higher")])(output)[0];
     expect([pick("fps", "fps=1\nFPS: 2.5"), pick("fps", "ran at 60 fps."), pick("ms=took (\\S+)", "took 1e3")]).toEqual(
       [2.5, 60, 1000],
     );
     expect(() => pick("fps", "120 fps 8 ms")).toThrow(/stands between 120 and 8/);
+  });
+
+  test("a figure may not change its unit, and a score may be NaN", () => {
+    const pick = figurePicker([printedFigure("time", "lower"), printedFigure("score", "score")]);
+    expect(pick("time: 950 ms, score -nan")).toEqual([950, Number.NaN]);
+    expect(() => pick("time: 1.9 s, score 1")).toThrow(/in "ms" by one run and in "s" by another/);
+  });
+
+  test("the reproducer names no other user, host or secret", () => {
+    expect(reproducer(["env", "HF_TOKEN=abc", "./app", "/home/ada/x.raw", hostname()])).toBe(
+      "env 'HF_TOKEN=…' ./app '~/x.raw' '(host)'",
+    );
   });
 
   test("the reproducer has no home folder, and still runs", () => {

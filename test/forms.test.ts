@@ -161,6 +161,18 @@ describe("what a capture holds", () => {
     ]);
   });
 
+  test("a text page that stops inside a table says so", async () => {
+    expect((await read(form("text-page.txt").split("    Duration")[0])).notices).toContainEqual({ id: "open-table" });
+    expect((await read(form("text-page.txt"))).notices).toEqual([]);
+  });
+
+  test("names that nsys cut short stay apart", async () => {
+    const run = await read(
+      "Time (%)  Total Time (ns)  Instances  Name\n60.0  600  1  elementwise…\n40.0  400  1  elementwise…\n",
+    );
+    expect(run.kernels.map(({ totalNs }) => totalNs)).toEqual([600, 400]);
+  });
+
   test("the text summary", async () => {
     const run = await read(form("nvtx-summary.txt"));
     expect([run.form, ...run.kernels.map(({ totalNs }) => totalNs)]).toEqual(["text-summary", 2240, 2020, 2050]);

@@ -42,6 +42,23 @@ describe("records", () => {
     });
   });
 
+  test.each([
+    ["# A | B\n\n| Status | Date | Owner |\n| --- | --- | --- |\n| Accepted | 2024 | me |\n", "A &#124; B (Accepted)"],
+    ["A\n=\n\nStatus\n------\n\nDeprecated\n", "A (Deprecated)"],
+    ["# A\n\nStatus: ~~Accepted~~ Rejected\n", "A (Rejected)"],
+    [
+      "# A\n\nStatus: Superseded on 2024-03-01 by ADR-0743\n",
+      "A (Superseded by [ADR-0743](adr/0743-cut-registers.md))",
+    ],
+    ["# A\n\nStatus: Accepted, not superseded by ADR-0743\n", "A (Accepted, not superseded by ADR-0743)"],
+    ["# A\n\n**Supersedes**: none (ADR-0743 stays)\n", "A"],
+  ])("reads %j", async (adr, shown) => {
+    const page = await built(project({ ...TREE, "research/adr/0001-a.md": adr, yaml: "adrs: [0001, 0743]\n" }));
+    expect(page).toContain(
+      `(adr/0001-a.md): ${shown}\n- [ADR-0743](adr/0743-cut-registers.md): Cut registers (Accepted)\n`,
+    );
+  });
+
   test("the slug wins over a stale number", async () => {
     expect(await built(project({ ...TREE, yaml: "adrs: 0214-cut-registers\n" }))).toContain(
       "[ADR-0743](adr/0743-cut-registers.md)",

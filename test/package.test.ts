@@ -4,6 +4,7 @@ import Ajv from "ajv";
 import { globSync } from "tinyglobby";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
+import * as api from "../src/index.js";
 import { cli, fixture, folder, json, ROOT, shipped, textOf } from "./helpers.js";
 
 const node = (args, options = {}) => spawnSync(process.execPath, args, { cwd: ROOT, encoding: "utf8", ...options });
@@ -44,6 +45,14 @@ test("the published schemas fit real input and output", async () => {
   for (const name of ["0001-kernel-zoo", "0002-transformer-step", "0003-imaging-baseline"])
     expect(errorsOf(report, await json(["report", shipped(name)]))).toEqual([]);
   expect(errorsOf(compare, await json(["compare", shipped("0004-tiled-blur")]))).toEqual([]);
+});
+
+test("the API refuses bad input with an InputError", async () => {
+  const file = fixture("forms/raw.csv");
+  expect(() => api.occupancy({ cc: "8.9", threads: 128, registers: -5 })).toThrow(api.InputError);
+  await expect(api.report(file, { thresholds: { rooof: 1 } })).rejects.toThrow(api.InputError);
+  await expect(api.build({ root: join(ROOT, "nowhere") })).rejects.toThrow(api.InputError);
+  expect((await api.compare(file, file, { thresholds: { margin: undefined } })).data.margin).toBe(2);
 });
 
 test("without MkDocs, site says how to install it", () => {

@@ -134,6 +134,20 @@ describe("pairing", () => {
     });
   });
 
+  test("across a change of parameters", async () => {
+    const result = await ab(
+      runs("a", [kernel("k(float *)", 1e5)]),
+      runs("b", [kernel("k(const float *, int)", 1.3e5)]),
+    ).json();
+    expect(verdicts(result)).toEqual({ "k(float *) → k(const float *, int)": "slower" });
+  });
+
+  test("a kernel on one side only is named at the top, and one in two pairs is an error", async () => {
+    const sides = ab(runs("a", [kernel("k", 1e5), kernel("j", 5e4)]), runs("b", [kernel("k", 1e5)]));
+    expect((await sides.run()).out).toMatch(/Unpaired kernels.*Removed: `j` \(50.0 µs\).*same kernel filter/);
+    expect((await sides.run("--pair", "k=k", "--pair", "j=k")).err).toContain("a kernel that an earlier pair has");
+  });
+
   test("explicit groups, and a misspelt member", async () => {
     const fused = ab(
       runs("a", [kernel("gain(int)", 1e4), kernel("offset(int)", 1e4)]),
@@ -234,6 +248,56 @@ describe("the overall verdict", () => {
     expect((await experiment(yaml, runs("baseline", one(1e5)), runs("tiled", one(5e4))).result()).verdict).toBe(
       verdict,
     );
+  });
+
+  test.each([
+    [
+      "fails on a workload with no captures",
+      "baseline,s,1\ntiled,s,1\nbaseline,l,2\ntiled,l,77",
+      /tiled is \*\*incorrect/,
+    ],
+    ["is NaN", "baseline,s,1\ntiled,s,1\ntiled,s,-nan", /tiled is \*\*incorrect[\s\S]*not a number/],
+    ["is missing", "baseline,s,1\ntiled,small,77", /is \*\*inconclusive[\s\S]*a side has no score/],
+    [
+      "varies in the baseline too",
+      "baseline,s,1.5\nbaseline,s,1.7\ntiled,s,1.7",
+      /is \*\*inconclusive[\s\S]*baseline's own runs differ/,
+    ],
+    ["passes where it was run", "baseline,s,1\ntiled,s,1", /is \*\*faster\*\* than baseline \(not run at l\)/],
+  ])("a score that %s", async (_, rows, expected) => {
+    const yaml = "variants: [baseline, tiled]\nworkloads: [s, l]\nresults: e.csv\ncorrectness: {name: score}\n";
+    const results = { "e.csv": `variant,workload,score\n${rows}\n` };
+    expect(
+      await built(
+        experiment(
+          yaml,
+          runs("baseline-s", one(1e5)),
+          runs("baseline-l", one(1e6)),
+          runs("tiled-s", one(5e4)),
+          results,
+        ),
+      ),
+    ).toMatch(expected);
+  });
+
+  test("faster kernels do not outweigh end-to-end runs that are few but all worse", async () => {
+    const yaml = (values) =>
+      `variants: [baseline, tiled]\nendToEnd: {name: ms, better: lower, values: {baseline: ${values}, tiled: [30, 31]}}\n`;
+    const sides = [runs("baseline", one(1e5)), runs("tiled", one(5e4))];
+    expect((await experiment(yaml("[10, 11]"), ...sides).result()).verdict).toBe("inconclusive");
+    await expect(experiment(yaml("[1,003, 1,062]"), ...sides).result()).rejects.toThrow(
+      /run.yaml:4: a comma inside a number/,
+    );
+  });
+
+  test("a variant does not take the runs of one whose name starts alike", async () => {
+    const place = experiment(
+      "variants: [baseline, jit, jit-runtime]\n",
+      runs("baseline", one(1e5)),
+      runs("jit", one(1e5)),
+      runs("jit-runtime", one(5e4)),
+    );
+    expect((await place.result()).candidates.map(({ verdict }) => verdict)).toEqual(["faster", "same"]);
   });
 
   test("results come from a CSV as a spreadsheet saves it", async () => {

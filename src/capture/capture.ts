@@ -11,7 +11,7 @@ import { InputError } from "../support/errors.js";
 import { type CaptureOrder, describeCapture, type Finished, RESULTS_FILE, WALL_TIME } from "./describe.js";
 import { type Execution, execute } from "./execute.js";
 import { ncuVersion, revision, shellLine, softwareVersions } from "./machine.js";
-import { pickFigure } from "./printed-figures.js";
+import { figurePicker } from "./printed-figures.js";
 import { asksForMoreMetrics, commandFor, fileFor, planSteps, type Step } from "./steps.js";
 
 export interface CaptureOutcome {
@@ -57,6 +57,7 @@ export async function capture(
   const target = createFolder(project, folder);
   const scratch = mkdtempSync(join(tmpdir(), "ncu-digest-"));
   const finished: Finished[] = [];
+  const pickFigures = figurePicker(order.figures);
 
   async function perform(step: Step): Promise<void> {
     const log = join(scratch, `${finished.length}.csv`);
@@ -74,7 +75,7 @@ export async function capture(
       return;
     }
     if (execution.failure) throw crashed(step, execution);
-    const figures = order.figures.map((figure) => pickFigure(figure, execution.output));
+    const figures = pickFigures(execution.output);
     if (step.kind === "unprofiled") {
       const results = join(target, RESULTS_FILE);
       if (!existsSync(results))

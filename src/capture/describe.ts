@@ -52,7 +52,12 @@ export function describeCapture(
   const [variants, workloads] = [namesOf("variant"), namesOf("workload")];
   const has = (kind: Step["kind"]): boolean => finished.some(({ step }) => step.kind === kind);
   const pattern = (kind: Step["kind"]): string =>
-    fileFor({ kind, variant: variants[0] ? "{variant}" : "", workload: workloads[0] ? "{workload}" : "", run: "*" });
+    fileFor({
+      kind,
+      variant: variants[0] ? "{variant}" : "",
+      workload: workloads[0] ? "{workload}" : "",
+      run: "[0-9]*",
+    });
   const { gpu, cc, sms } = conditionsOf(profiled.at(-1)?.run as Run);
   return {
     title: order.title,

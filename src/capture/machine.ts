@@ -1,9 +1,12 @@
 import { spawnSync } from "node:child_process";
-import { homedir } from "node:os";
+import { homedir, hostname } from "node:os";
 import { quote } from "shlex";
 import { git } from "../project/git.js";
 import { InputError } from "../support/errors.js";
+import { withoutHomesOrHosts } from "../support/privacy.js";
 import { escapeRegExp } from "../support/text.js";
+
+const SECRET = /^([\w-]*(?:token|secret|password|[_-]key)=).+/is;
 
 function ask(program: string, args: string[], answer: RegExp): string | undefined {
   return answer.exec(spawnSync(program, args, { encoding: "utf8", timeout: 30_000 }).stdout ?? "")?.[1];
@@ -36,12 +39,14 @@ export function shellLine(argv: string[]): string {
     .join(" ");
 }
 
-/** The command as it can be committed and typed again: without this folder's path or the home folder. */
+/** The command as it can be committed and typed again: without this folder's path, home folders, the host's name or secrets. */
 export function reproducer(argv: string[]): string {
   const folder = (path: string): RegExp => new RegExp(`(?<![\\w./])${escapeRegExp(path)}(?![\\w.-])`, "g");
   const home = "\0";
   const portable = argv.map((argument) =>
-    argument.replace(folder(process.cwd()), ".").replace(folder(homedir()), home),
+    withoutHomesOrHosts(argument.replace(folder(process.cwd()), ".").replace(folder(homedir()), home), [
+      hostname(),
+    ]).replace(SECRET, "$1…"),
   );
   // The NUL forces single quotes, which are closed around the variable.
   return shellLine(portable).replaceAll(home, `'"$HOME"'`).replaceAll(`''"$HOME"`, '"$HOME"');

@@ -1,4 +1,5 @@
-import { isAmbiguous, readNumber } from "../read/numbers.js";
+import { isAmbiguous, NOT_FINITE, readNumber } from "../read/numbers.js";
+import { remember } from "../support/collections.js";
 import { InputError } from "../support/errors.js";
 import { clip, escapeRegExp } from "../support/text.js";
 
@@ -9,7 +10,7 @@ export interface PrintedFigure {
   patterns: RegExp[];
 }
 
-const NUMBER = String.raw`([-+]?\d+(?:[.,]\d+)*(?:e[-+]?\d+)?)`;
+const NUMBER = String.raw`([-+]?\d+(?:[.,]\d+)*(?:e[-+]?\d+)?|[-+]?(?:nan|inf)\b)`;
 
 /** `fps` finds `fps 120`, `fps=120` and `120 fps`; `name=regex` takes the regex's first group. */
 export function printedFigure(typed: string, role: PrintedFigure["role"]): PrintedFigure {
@@ -30,12 +31,27 @@ export function printedFigure(typed: string, role: PrintedFigure["role"]): Print
   }
 }
 
+/** Picks each figure from run after run, and refuses a unit that changes, as from `950 ms` to `1.9 s`. */
+export function figurePicker(figures: PrintedFigure[]): (output: string) => number[] {
+  const units = new Map<PrintedFigure, string>();
+  return (output) =>
+    figures.map((figure) => {
+      const { value, unit } = pickFigure(figure, output);
+      const first = remember(units, figure, () => unit);
+      if (first !== unit)
+        throw new InputError(
+          `${figure.name} is printed in "${first}" by one run and in "${unit}" by another. Print it in one unit.`,
+        );
+      return value;
+    });
+}
+
 /** The last one printed, which is the total where a program reports as it goes. */
-export function pickFigure({ name, role, patterns }: PrintedFigure, output: string): number {
+function pickFigure({ name, role, patterns }: PrintedFigure, output: string): { value: number; unit: string } {
   const [match, rival] = patterns.flatMap((pattern) => [...output.matchAll(pattern)].slice(-1));
   const text = match?.[1] ?? match?.[0] ?? "";
   const reading = readNumber(text);
-  const value = reading.point ?? reading.comma;
+  const value = role === "score" && NOT_FINITE.test(text) ? Number.NaN : (reading.point ?? reading.comma);
   const remedy = `Give a pattern whose first group is the number: --${role} '${name}=…(\\S+)…'`;
   // In "frames 3 fps 120" and "120 fps 8 ms", only a pattern can say which side of the name counts.
   if (match && rival && rival.index + rival[0].length === match.index + name.length) {
@@ -47,5 +63,6 @@ export function pickFigure({ name, role, patterns }: PrintedFigure, output: stri
     throw new InputError(
       `"${name}" is not in the program's output, which ends: ${clip(output.trim().split("\n").at(-1) ?? "", 200)}\n  ${remedy}`,
     );
-  return value;
+  const after = output.slice(output.indexOf(text, match?.index) + text.length);
+  return { value, unit: /^ ?([A-Za-zµμ%][\w/]*)/.exec(after)?.[1] ?? "" };
 }

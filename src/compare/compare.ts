@@ -5,7 +5,14 @@ import { type Blocker, findBlockers, looksLikeOneBinary, unknownConditions } fro
 import { type Change, judge, type Sample, type Standard } from "./judge.js";
 import { type Overall, workloadVerdict } from "./overall.js";
 import { type ExplicitPair, type Pair, pairKernels } from "./pairing.js";
-import { type Correctness, checkScore, type EndToEnd, printedStep, type Score } from "./results.js";
+import {
+  type Correctness,
+  checkScore,
+  type EndToEnd,
+  type EndToEndChange,
+  printedStep,
+  type Score,
+} from "./results.js";
 import { type Side, timeSample } from "./side.js";
 
 export interface Experiment {
@@ -17,12 +24,6 @@ export interface Experiment {
   scores: Score[];
   margin: number;
   sameWork: boolean;
-}
-
-export interface EndToEndChange extends Change {
-  name: string;
-  unit: string | null;
-  better: "higher" | "lower";
 }
 
 export interface Outcome {
@@ -79,13 +80,13 @@ function judgeMatch(
   return {
     baseline,
     candidate,
-    verdict: workloadVerdict(total, endToEnd, correctness),
+    verdict: workloadVerdict(total, endToEnd, correctness, standard.margin),
     total,
     kernels,
     endToEnd,
     correctness,
     blockers,
-    unknownConditions: unknownConditions([baseline, candidate]),
+    unknownConditions: pairs.length > 0 ? unknownConditions([baseline, candidate]) : [],
     sameBinary: !differs && looksLikeOneBinary(pairs),
   };
 }

@@ -1,5 +1,5 @@
 import type { Change, Verdict } from "./judge.js";
-import type { Correctness } from "./results.js";
+import type { Correctness, EndToEndChange } from "./results.js";
 
 export type Overall = Verdict | "mixed" | "incorrect";
 
@@ -11,11 +11,25 @@ function firmVerdict(verdicts: Overall[]): Overall | null {
   return has("slower") ? "slower" : null;
 }
 
+/** Too few or too noisy runs for a verdict, yet every one of the candidate's is worse than all of the baseline's. */
+function looksWorse({ verdict, baseline, candidate, better }: EndToEndChange): boolean {
+  if (verdict !== "inconclusive" || !baseline || !candidate) return false;
+  return better === "higher" ? candidate.max < baseline.min : candidate.min > baseline.max;
+}
+
 /** One workload's verdict, from its total kernel time, its end-to-end figures and its scores. */
-export function workloadVerdict(total: Change, endToEnd: Change[], scores: Correctness[]): Overall {
+export function workloadVerdict(
+  total: Change,
+  endToEnd: EndToEndChange[],
+  scores: Correctness[],
+  margin: number,
+): Overall {
   const verdicts: Overall[] = [total, ...endToEnd].map(({ verdict }) => verdict);
   if (scores.some(({ outcome }) => outcome === "fail")) return "incorrect";
-  return firmVerdict(verdicts) ?? (verdicts.includes("faster") ? "faster" : total.verdict);
+  const isInDoubt =
+    scores.some(({ outcome }) => outcome !== "pass") ||
+    endToEnd.some((change) => looksWorse(change) && Math.abs((change.ratio ?? 1) - 1) > margin / 100);
+  return firmVerdict(verdicts) ?? (isInDoubt ? "inconclusive" : verdicts.includes("faster") ? "faster" : total.verdict);
 }
 
 /** A candidate's verdict over all its workloads. */
@@ -25,7 +39,8 @@ export function candidateVerdict(workloads: { verdict: Overall; total: Change }[
   if (firm) return firm;
   // An inconclusive workload could hide a regression, unless its interval rules one out.
   const mayBeSlower = ({ verdict, total }: (typeof workloads)[number]): boolean =>
-    verdict === "inconclusive" && (total.interval?.[1] ?? Number.POSITIVE_INFINITY) > 1 + margin / 100;
+    verdict === "inconclusive" &&
+    (total.verdict !== "inconclusive" || (total.interval?.[1] ?? Number.POSITIVE_INFINITY) > 1 + margin / 100);
   if (verdicts.includes("faster") && !workloads.some(mayBeSlower)) return "faster";
   return verdicts.length > 0 && verdicts.every((verdict) => verdict === "same") ? "same" : "inconclusive";
 }

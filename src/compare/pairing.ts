@@ -1,5 +1,7 @@
 import type { Kernel } from "../profile/kernel.js";
+import { withoutParameters } from "../profile/short-names.js";
 import { groupBy } from "../support/collections.js";
+import { InputError } from "../support/errors.js";
 
 /** Kernels that do the same job under other names, after a rename or fusion. */
 export interface ExplicitPair {
@@ -47,17 +49,31 @@ export function pairKernels(
       baseline: pick(baseline, pair.baseline),
       candidate: pick(candidate, pair.candidate),
     };
+    const isNamed = (kernels: Kernel[], names: string[]): boolean =>
+      kernels.some((kernel) => names.some((name) => isCalled(kernel, name)));
+    if (
+      (found.baseline.length === 0 || found.candidate.length === 0) &&
+      isNamed(baseline, pair.baseline) &&
+      isNamed(candidate, pair.candidate)
+    ) {
+      throw new InputError(
+        `pairs: ${pair.baseline.join("+")}=${pair.candidate.join("+")} names a kernel that an earlier pair has. Put them in one pair.`,
+      );
+    }
     // A pair meant for another candidate does not apply here.
     if (found.baseline.length === 0 || found.candidate.length === 0) return [];
     for (const kernel of [...found.baseline, ...found.candidate]) taken.add(kernel);
     return [found];
   });
-  const byName = (kernels: Kernel[]): Map<string, Kernel[]> =>
-    groupBy(
+  // A kernel whose parameters changed is still the same kernel.
+  const byName = (kernels: Kernel[], others: Kernel[]): Map<string, Kernel[]> => {
+    const exact = new Set(others.map(({ name }) => name));
+    return groupBy(
       kernels.filter((kernel) => !taken.has(kernel)),
-      ({ name }) => name,
+      ({ name }) => (exact.has(name) ? name : `~${withoutParameters(name)}`),
     );
-  const [before, after] = [byName(baseline), byName(candidate)];
+  };
+  const [before, after] = [byName(baseline, candidate), byName(candidate, baseline)];
   const names = new Set([...before.keys(), ...after.keys()]);
   return [...[...names].flatMap((name) => pairByShape(before.get(name) ?? [], after.get(name) ?? [])), ...grouped];
 }

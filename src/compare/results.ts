@@ -1,4 +1,5 @@
 import { mean, rankBy } from "../support/collections.js";
+import type { Change } from "./judge.js";
 
 /** Figures from outside the profiler, one for each run. */
 export interface ResultSeries {
@@ -11,6 +12,12 @@ export interface EndToEnd extends ResultSeries {
   better: "higher" | "lower";
 }
 
+export interface EndToEndChange extends Change {
+  name: string;
+  unit: string | null;
+  better: "higher" | "lower";
+}
+
 export interface Score extends ResultSeries {
   absolute: number | null;
   /** A fraction of the baseline's score. */
@@ -19,7 +26,8 @@ export interface Score extends ResultSeries {
 
 export interface Correctness {
   name: string;
-  outcome: "pass" | "fail" | "unchecked";
+  /** `unstable`: the baseline's own runs differ by more than the tolerance. */
+  outcome: "pass" | "fail" | "unchecked" | "unstable";
   /** The baseline's mean, and the candidate's run that is furthest from it. */
   baseline: number | null;
   candidate: number | null;
@@ -32,14 +40,20 @@ export interface Correctness {
 export function checkScore({ name, absolute, relative }: Score, before: number[], after: number[]): Correctness {
   const [first] = before;
   const baseline = first === undefined ? null : before.every((value) => value === first) ? first : mean(before);
-  const [candidate = null] = rankBy(after, (value) => Math.abs(value - (baseline ?? 0)));
+  const [candidate = null] = rankBy(after, (value) =>
+    Number.isNaN(value) ? Number.MAX_VALUE : Math.abs(value - (baseline ?? 0)),
+  );
   const known = { name, baseline, candidate, absolute, relative };
   if (baseline === null || candidate === null) return { ...known, outcome: "unchecked", difference: null };
   // Decimal scores are not exact in binary, and a difference of exactly the tolerance must pass.
   const slack = 4 * Number.EPSILON * Math.abs(baseline);
   const difference = Math.abs(candidate - baseline);
   const allowed = Math.max(absolute ?? 0, (relative ?? 0) * Math.abs(baseline));
-  return { ...known, outcome: difference <= allowed + slack ? "pass" : "fail", difference };
+  if (difference <= allowed + slack) return { ...known, outcome: "pass", difference };
+  // A candidate that stays within the baseline's own range is no more wrong than the baseline.
+  const [low, high] = [Math.min(...before) - allowed, Math.max(...before) + allowed];
+  const isUnstable = Number.isNaN(baseline) || after.every((value) => value >= low && value <= high);
+  return { ...known, outcome: isUnstable ? "unstable" : "fail", difference };
 }
 
 /** The step of the last digit that these figures were written with. */

@@ -2,7 +2,7 @@ import { type Kernel, meanNs } from "../profile/kernel.js";
 import { highest } from "../support/collections.js";
 import type { Notice } from "../support/notice.js";
 import { occupancyOf } from "./occupancy.js";
-import { type DeclaredDevice, modelInputs, type Residency } from "./residency.js";
+import { modelInputs, type Residency } from "./residency.js";
 
 function occupancyNotices(kernel: Kernel, { cc }: Residency, label: string): Notice[] {
   const {
@@ -63,19 +63,4 @@ export function kernelNotices(kernel: Kernel, residency: Residency, label: strin
     notices.push({ id: "mixed-work", kernel: label, minNs, maxNs });
   }
   return notices;
-}
-
-export function deviceNotices(kernels: Kernel[], declared: DeclaredDevice): Notice[] {
-  const reported = {
-    cc: kernels.find(({ cc }) => cc)?.cc,
-    sms: kernels.find(({ metrics }) => metrics.sms)?.metrics.sms,
-  };
-  return (["cc", "sms"] as const)
-    .filter((fact) => reported[fact] && declared[fact] && reported[fact] !== declared[fact])
-    .map((fact) => ({
-      id: "device-disagrees",
-      fact,
-      reported: String(reported[fact]),
-      declared: String(declared[fact]),
-    }));
 }

@@ -1,3 +1,5 @@
+import { InputError } from "../support/errors.js";
+
 export interface Thresholds {
   /** Percent of peak at which a unit is at its roof. */
   roof: number;
@@ -30,3 +32,14 @@ export const DEFAULT_THRESHOLDS: Thresholds = {
   launchFloor: 2,
   margin: 2,
 };
+
+export function withDefaults(given: { [Name in keyof Thresholds]?: number | undefined } = {}): Thresholds {
+  const set = Object.entries(given).filter(([, value]) => value !== undefined);
+  const [wrong] =
+    set.find(([name, value = 0]) => !Object.hasOwn(DEFAULT_THRESHOLDS, name) || !(value >= 0 && value <= 100)) ?? [];
+  if (wrong)
+    throw new InputError(
+      `${wrong}: thresholds are numbers from 0 to 100, named ${Object.keys(DEFAULT_THRESHOLDS).join(", ")}`,
+    );
+  return { ...DEFAULT_THRESHOLDS, ...Object.fromEntries(set) };
+}

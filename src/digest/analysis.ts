@@ -6,7 +6,9 @@ import { shortNames } from "../profile/short-names.js";
 import type { Tool } from "../read/launch.js";
 import { distinct, present } from "../support/collections.js";
 import { InputError } from "../support/errors.js";
+import type { Notice } from "../support/notice.js";
 import { suggest } from "../support/suggest.js";
+import { fold } from "../support/text.js";
 import type { ComparisonReport } from "./comparison-report.js";
 import { findMeasure, type KernelReport } from "./kernel-report.js";
 import { type Override, type ProfileReport, profileReport } from "./profile-report.js";
@@ -72,6 +74,16 @@ function conditionsOfAll(sets: RunSet[]): Conditions {
   };
 }
 
+function disagreements(set: RunSet): Notice[] {
+  const reported = conditionsOfAll([{ ...set, declared: {} }]);
+  return Object.entries(set.declared).flatMap(([fact, declared]) => {
+    const found = reported[fact as keyof Conditions];
+    // People write "H200" for "NVIDIA H200".
+    const agrees = !found || !declared || (fact === "gpu" ? fold(found).includes(fold(declared)) : found === declared);
+    return agrees ? [] : [{ id: "device-disagrees", fact, reported: found, declared }];
+  });
+}
+
 /** Why a metric that somebody asked for has no value. */
 function missingMetricReason(name: string, runs: Run[]): string {
   const labels = distinct(runs.flatMap((run) => run.labels));
@@ -89,6 +101,7 @@ export function analyse(runSets: RunSet[], options: AnalysisOptions): Analysis {
   const hosts = distinct(runs.flatMap((run) => run.hosts));
   const sets = runSets.map((set) => {
     const profile = mergeRuns(set.runs, set.counters);
+    profile.notices.push(...disagreements(set));
     const device = { cc: set.declared.cc ?? undefined, sms: Number(set.declared.sms) || undefined };
     return { ...set, profile, ...profileReport(profile, { ...options, device, shortNames: names, hosts }) };
   });

@@ -1,10 +1,11 @@
 import type { Blocker } from "../compare/comparability.js";
-import { compare, type EndToEndChange, type Outcome } from "../compare/compare.js";
+import { compare, type Experiment, type Outcome } from "../compare/compare.js";
 import { type Change, FALSE_VERDICTS } from "../compare/judge.js";
 import { candidateVerdict, type Overall } from "../compare/overall.js";
 import type { ExplicitPair } from "../compare/pairing.js";
 import { type Ranking, rankVariants } from "../compare/ranking.js";
-import type { Correctness, EndToEnd, Score } from "../compare/results.js";
+import type { Correctness, EndToEnd, EndToEndChange, Score } from "../compare/results.js";
+import type { Side } from "../compare/side.js";
 import type { Kernel } from "../profile/kernel.js";
 import { goesBy, labelled } from "../profile/labels.js";
 import type { Conditions } from "../profile/run.js";
@@ -42,6 +43,8 @@ export interface CandidateReport {
   variant: string;
   verdict: Overall;
   workloads: WorkloadReport[];
+  /** Workloads for which it has neither captures nor results. */
+  skipped: string[];
 }
 
 export interface ComparisonReport {
@@ -102,11 +105,33 @@ function matchesOf(sets: AnalysedSet[], baselineName: string): { baseline: Analy
     });
 }
 
+/** Where a candidate has results but no captures, the results are still judged. */
+function uncapturedMatches(
+  sets: AnalysedSet[],
+  { baseline, endToEnd, scores }: ComparisonOptions,
+): Experiment["matches"] {
+  const side = (variant: string, workload: string): Side => ({
+    variant,
+    workload,
+    runs: [],
+    declared: {},
+    profile: { kernels: [], ranges: [], runs: 0, notices: [] },
+  });
+  const candidates = distinct(sets.map(({ variant }) => variant)).filter((variant) => variant !== baseline);
+  return candidates.flatMap((variant) =>
+    distinct(sets.map(({ workload }) => workload))
+      .filter((workload) => !sets.some((set) => set.variant === variant && set.workload === workload))
+      .filter((workload) => [...endToEnd, ...scores].some(({ values }) => values(variant, workload).length > 0))
+      .map((workload) => ({ baseline: side(baseline, workload), candidate: side(variant, workload) })),
+  );
+}
+
 export function comparisonReport(analysis: Analysis, options: ComparisonOptions): ComparisonReport {
   const { sets, shortNames } = analysis;
   const { margin } = analysis.thresholds;
   const isCalled = (kernel: Kernel, text: string): boolean => goesBy(kernel, shortNames.get(kernel.name) ?? "", text);
-  const matches = matchesOf(sets, options.baseline);
+  const matches = [...matchesOf(sets, options.baseline), ...uncapturedMatches(sets, options)];
+  const allWorkloads = distinct(sets.map(({ workload }) => workload));
   for (const side of ["baseline", "candidate"] as const) {
     const kernels = matches.flatMap((match) => match[side].profile.kernels);
     const unknown = options.pairs
@@ -126,6 +151,7 @@ export function comparisonReport(analysis: Analysis, options: ComparisonOptions)
     variant,
     verdict: candidateVerdict(workloads, margin),
     workloads,
+    skipped: allWorkloads.filter((name) => !workloads.some(({ workload }) => workload === name)),
   }));
   const bySpeed = rankBy(
     candidates,

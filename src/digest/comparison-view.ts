@@ -11,8 +11,6 @@ export interface WorkloadView extends WorkloadReport {
   rows: KernelChange[];
   rowsAndTotal: (KernelChange | Change)[];
   folded: number;
-  /** The faster kernels that save the most time. */
-  wins: KernelChange[];
   /** The kernels whose launch shape and counters are shown: those that changed, else the largest. */
   examined: KernelChange[];
   deltas: { metric: string; cells: { label: string; delta: Delta | null }[] }[];
@@ -22,6 +20,8 @@ export interface WorkloadView extends WorkloadReport {
 export interface ComparisonView extends ComparisonReport {
   best: CandidateReport | undefined;
   all: WorkloadReport[];
+  /** Of the best candidate on its last workload: what saves the most time, and what has no counterpart. */
+  lead: (WorkloadReport & Record<"wins" | "added" | "removed", KernelChange[]>) | null;
   detailed: WorkloadView[];
   regressions: { variant: string; workload: string; kernel: KernelChange }[];
   blockers: { variant: string; workload: string; blocker: Blocker }[];
@@ -67,10 +67,7 @@ function workloadView(report: WorkloadReport): WorkloadView {
     ...report,
     rows,
     rowsAndTotal: report.kernels.length > 1 ? [...rows, report.total] : rows,
-    wins: rankBy(
-      report.kernels.filter(({ verdict }) => verdict === "faster"),
-      saved,
-    ).slice(0, MOST_EXAMINED),
+
     folded: report.kernels.length - rows.length,
     examined,
     deltas: metrics.map((metric) => ({
@@ -86,6 +83,15 @@ function workloadView(report: WorkloadReport): WorkloadView {
   };
 }
 
+function leadOf(best: CandidateReport | undefined): ComparisonView["lead"] {
+  const report = best?.workloads.findLast(({ kernels }) => kernels.length > 0);
+  if (!report) return null;
+  const judged = (wanted: KernelChange["verdict"]): KernelChange[] =>
+    report.kernels.filter(({ verdict }) => verdict === wanted);
+  const wins = best?.verdict === "incorrect" ? [] : rankBy(judged("faster"), saved).slice(0, MOST_EXAMINED);
+  return { ...report, wins, added: judged("added"), removed: judged("removed") };
+}
+
 export function comparisonView(report: ComparisonReport): ComparisonView {
   const { candidates } = report;
   const all = candidates.flatMap(({ workloads }) => workloads);
@@ -94,9 +100,10 @@ export function comparisonView(report: ComparisonReport): ComparisonView {
   return {
     ...report,
     best: candidates[0],
+    lead: leadOf(candidates[0]),
     all,
     detailed: (candidates.length > MOST_DETAILED ? candidates.slice(0, 1) : candidates).flatMap(({ workloads }) =>
-      workloads.map(workloadView),
+      workloads.filter(({ kernels }) => kernels.length > 0).map(workloadView),
     ),
     regressions: each(({ kernels }) =>
       kernels.filter(({ verdict }) => verdict === "slower").map((kernel) => ({ kernel })),

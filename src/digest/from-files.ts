@@ -1,6 +1,6 @@
 import { existsSync, statSync } from "node:fs";
 import { basename, resolve } from "node:path";
-import { DEFAULT_THRESHOLDS, type Thresholds } from "../diagnose/thresholds.js";
+import { type Thresholds, withDefaults } from "../diagnose/thresholds.js";
 import { requireRepeats } from "../profile/profile.js";
 import { type Run, readRun } from "../profile/run.js";
 import { fileBytes } from "../read/bytes.js";
@@ -69,7 +69,7 @@ export async function analyseFiles(variants: Record<string, string[]>, options: 
     });
   }
   const settings: AnalysisOptions = {
-    thresholds: { ...DEFAULT_THRESHOLDS, ...options.thresholds },
+    thresholds: withDefaults(options.thresholds),
     columns: options.columns ?? [],
     overrides: [],
   };

@@ -103,6 +103,7 @@ export async function frontOf(
     ["adrs", "related", "summarises", "supersedes"] as const
   ).map((key) => listedRecords(spec, key, library));
   const { sections, mentioned, attachments, warnings } = await proseOf(study, around);
+  if (supersedes.includes(self)) throw spec.error(["supersedes"], "a digest cannot supersede itself");
   const elsewhere = [self, ...summarises, ...supersedes];
   const linked = distinct([...adrs, ...related, ...mentioned]).filter((record) => !elsewhere.includes(record));
   const { found, more } = findRelated(self, study.analysis, [...linked, ...elsewhere], library);

@@ -1,4 +1,4 @@
-import { ARCHITECTURES, type Architecture } from "../diagnose/architectures.js";
+import { ARCHITECTURES, type Architecture, normalCapability } from "../diagnose/architectures.js";
 import {
   LIMITERS,
   type Limiter,
@@ -33,7 +33,12 @@ export interface OccupancyReport {
 }
 
 export function occupancyReport({ cc, sms, blocks: grid, ...resources }: OccupancyQuery): OccupancyReport {
-  const gpu = ARCHITECTURES.get(cc);
+  for (const [name, value] of Object.entries({ ...resources, sms, blocks: grid, threads: resources.threads ?? 0 })) {
+    const least = name === "sharedBytes" ? 0 : 1;
+    if (value !== undefined && !(Number.isInteger(value) && value >= least))
+      throw new InputError(`${name} must be a whole number, ${least} or more`);
+  }
+  const gpu = ARCHITECTURES.get(normalCapability(String(cc)) ?? "");
   if (!gpu)
     throw new InputError(
       `compute capability ${cc} is not in the table. Known: ${[...ARCHITECTURES.keys()].sort((a, b) => Number(a) - Number(b)).join(", ")}`,

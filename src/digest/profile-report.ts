@@ -1,5 +1,5 @@
 import type { KernelClass } from "../diagnose/classify.js";
-import { deviceNotices, kernelNotices } from "../diagnose/contradictions.js";
+import { kernelNotices } from "../diagnose/contradictions.js";
 import { diagnose } from "../diagnose/diagnose.js";
 import { findFusions } from "../diagnose/fusion.js";
 import type { DeclaredDevice } from "../diagnose/residency.js";
@@ -116,10 +116,13 @@ export function profileReport(
     launches: launchCount(kernels),
     totalNs: profiledNs,
     kernels,
-    classes: rankBy(classes, (entry) => entry.share ?? entry.kernels),
+    classes: rankBy(
+      classes.filter(({ share }) => share !== 0),
+      (entry) => entry.share ?? entry.kernels,
+    ),
     ranges: rangeReports(profile.ranges, options.hosts),
     recommendations: recommend(kernels, findFusions(profile.kernels), reports, thresholds),
-    notices: [...profile.notices, ...deviceNotices(profile.kernels, device), ...aboutKernels],
+    notices: [...profile.notices, ...aboutKernels],
   };
   return { report, reports };
 }

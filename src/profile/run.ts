@@ -67,11 +67,15 @@ export function isSameRun(a: Run, b: Run): boolean {
 export function conditionsOf({ tool, kernels, settings }: Run): Conditions {
   const all = (values: (string | number | null | undefined)[]): string | null =>
     [...new Set(present(values))].sort().join(" and ") || null;
+  const cc = all(kernels.map((kernel) => kernel.cc));
+  // With several GPUs in a file, what is known of one must not stand for all.
+  const ofEach = (values: (string | number | null | undefined)[]): string | null =>
+    cc?.includes(" and ") && values.some((value) => !value) ? null : all(values);
   return {
     tool,
-    gpu: all(kernels.map(({ gpu }) => gpu)),
-    cc: all(kernels.map(({ cc }) => cc)),
-    sms: all(kernels.map(({ metrics }) => metrics.sms)),
+    gpu: ofEach(kernels.map(({ gpu }) => gpu)),
+    cc,
+    sms: ofEach(kernels.map(({ metrics }) => metrics.sms)),
     ...settings,
   };
 }

@@ -94,6 +94,9 @@ function tellApart(parts: Parts, group: Parts[]): string {
         )
       : withHints(parts.base, operationOf(parts));
   }
+  // Overloads differ in their parameters alone, which are not template arguments.
+  if (parts.parameters.startsWith("(") && group.every(({ template }) => template === ""))
+    return clip(parts.base + parts.parameters, LONGEST);
   const spelled = ({ template, parameters }: Parts): string[] =>
     wordsOf(template + (parameters.startsWith("_Z") ? "" : parameters));
   const others = group
@@ -124,6 +127,10 @@ export function shortNames(fullNames: string[]): Map<string, string> {
     if (group.length > 1) for (const [at, entry] of group.entries()) entry.short += ` (${at + 1})`;
   }
   return new Map(entries.map(({ name, short }) => [name, short]));
+}
+
+export function withoutParameters(name: string): string {
+  return splitTail(name, "(", ")")[0];
 }
 
 /** The function's own name, as `ncu --kernel-name` and people's prose use it. */

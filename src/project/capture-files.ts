@@ -60,7 +60,7 @@ export function findCaptures(
     const own = variants[variant]?.[key];
     const given = own ?? spec.data[key];
     const stem = [variant && "{variant}", workload && "{workload}"].filter(Boolean).join("-");
-    const usual = key === "captures" ? [`${stem}-run*`, `${stem}.csv*`] : [`${stem}-full*`];
+    const usual = key === "captures" ? [`${stem}-run[-_.0-9]*`, `${stem}.csv*`] : [`${stem}-full*`];
     if (!given && stem === "") return key === "captures" ? defaultRuns(files, folder) : [];
     return distinct(
       (given ?? usual).flatMap((pattern) => {

@@ -1,7 +1,8 @@
-import { existsSync } from "node:fs";
+import { existsSync, readdirSync, statSync } from "node:fs";
 import { dirname, join, posix, resolve } from "node:path";
 import * as z from "zod";
-import { DEFAULT_THRESHOLDS, type Thresholds } from "../diagnose/thresholds.js";
+import { DEFAULT_THRESHOLDS, type Thresholds, withDefaults } from "../diagnose/thresholds.js";
+import { InputError } from "../support/errors.js";
 import { about, keys, numeric, optional, text } from "./fields.js";
 import { ProjectFiles } from "./files.js";
 import { readYaml } from "./yaml-file.js";
@@ -26,7 +27,7 @@ export const configSchema = about(
     index: optional(page, "The index's file name, or false", "digests.md"),
     decisions: optional(page, "The decisions page's file name, or false", "decisions.md"),
     repository: optional(
-      text.regex(/^https?:\/\/[^\s@]+$/, "an https address without credentials"),
+      text.regex(/^https?:\/\/[^\s@]+$/, "it must be an https address without credentials"),
       "The repository's web address, for links",
       "https://github.com/acme/imaging",
     ),
@@ -68,15 +69,21 @@ export interface Project {
   config: Config;
 }
 
-/** The nearest folder with a config file, up to the repository's root; else the folder itself. */
+function hasDigests(data: string): boolean {
+  const names = statSync(data, { throwIfNoEntry: false })?.isDirectory() ? readdirSync(data) : [];
+  return names.some((name) => /^\d/.test(name) && existsSync(join(data, name, "run.yaml")));
+}
+
+/** The nearest folder with a config file or digests, up to the repository's root; else the folder itself. */
 function rootFrom(start: string): string {
   for (let at = start; ; at = dirname(at)) {
-    if (existsSync(join(at, CONFIG_FILE))) return at;
+    if (existsSync(join(at, CONFIG_FILE)) || hasDigests(join(at, "data"))) return at;
     if (existsSync(join(at, ".git")) || dirname(at) === at) return start;
   }
 }
 
 export function openProject(start: string): Project {
+  if (!existsSync(start)) throw new InputError("no such folder", start);
   const files = new ProjectFiles(rootFrom(resolve(start)));
   const given = files.exists(CONFIG_FILE) ? readYaml(files, CONFIG_FILE, configSchema).data : {};
   const research = given.research ?? "research";
@@ -89,7 +96,7 @@ export function openProject(start: string): Project {
     decisions: given.decisions ?? "decisions.md",
     repository: given.repository?.replace(/(?:\.git)?\/*$/, "") ?? null,
     branch: given.branch ?? "HEAD",
-    thresholds: { ...DEFAULT_THRESHOLDS, ...(given.thresholds as Partial<Thresholds>) },
+    thresholds: withDefaults(given.thresholds),
   };
   return { files, config };
 }

@@ -63,10 +63,13 @@ export function numeric(schema: z.ZodNumber = z.number()): z.ZodType<number> {
 }
 
 /** `0.001` or `0.1%`. */
-export const fraction = z.preprocess((value) => {
-  const number = toNumber(value);
-  return typeof number === "number" && String(value).includes("%") ? number / 100 : number;
-}, z.number().min(0));
+export const fraction = z.preprocess(
+  (value) => {
+    const number = toNumber(value);
+    return typeof number === "number" && String(value).includes("%") ? number / 100 : number;
+  },
+  z.number().min(0).lt(1, "it must be a fraction under 1, or end in %"),
+);
 
 export const flag = z.preprocess((value) => {
   const word = fold(String(value));

@@ -22,22 +22,13 @@ export interface Notes {
   marks: Mark[];
 }
 
-const SYNONYMS = new Map(
-  Object.entries({
-    alternatives: "alternativesexplored",
-    alternativesconsidered: "alternativesexplored",
-    questions: "question",
-    recommendation: "recommendations",
-    openquestion: "openquestions",
-    tldr: "summary",
-  }),
-);
+const PAGE_SECTIONS =
+  /^(?:summary|question|sources|findings|recommendations|alternativesexplored|openquestions|related)$/;
 
 const parser = unified().use(remarkParse).use(remarkGfm).freeze();
 
 function sectionKey(heading: Heading): string {
-  const key = fold(plainText(heading).replace(/^\d+[.)]\s+|[:;¶]/g, "")) || "-";
-  return SYNONYMS.get(key) ?? key;
+  return fold(plainText(heading).replace(/^\d+[.)]\s+|[:;¶]/g, "")) || "-";
 }
 
 /** Sections start at `#` and `##`, or at the top level in use when the notes have neither. */
@@ -45,11 +36,18 @@ function splitSections(tree: Root, length: number): NoteSection[] {
   const headings = tree.children.filter((node) => node.type === "heading");
   const level = Math.max(2, Math.min(...headings.map(({ depth }) => depth)));
   const starts = headings.filter(({ depth }) => depth <= level);
+  // The page has its own title, so the text under that of the notes is their introduction.
+  const isTitle = (heading: Heading): boolean =>
+    heading === starts[0] &&
+    heading.depth === 1 &&
+    starts.length > 1 &&
+    starts.slice(1).every(({ depth }) => depth === 2) &&
+    !PAGE_SECTIONS.test(sectionKey(heading));
   const endOf = (next: Heading | undefined): number => (next ? spanOf(next).start : length);
   return [
     { key: "", heading: null, body: { start: 0, end: endOf(starts[0]) } },
     ...starts.map((heading, at) => ({
-      key: sectionKey(heading),
+      key: isTitle(heading) ? "" : sectionKey(heading),
       heading: {
         start: spanOf(heading.children[0] ?? heading).start,
         end: spanOf(heading.children.at(-1) ?? heading).end,

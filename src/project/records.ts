@@ -36,7 +36,7 @@ const NUMBERED_TITLE = /^(?:(?:ADR|Research)[-‑– _]*(\d+)\s*(?:[:.—–-]+\
 function fieldPattern(name: string): RegExp {
   // A bullet, a bold or plain line, a table row or front matter; else a section of that name.
   return new RegExp(
-    String.raw`^[ >]*(?:[-*+|] *)?[*_]*(?:${name})[*_]* *[:|][*_]* *(\S.*)|^#+ *(?:${name})(?:: *(\S.*)|:? *\n+([^#\n].*(?:\n+(?:Supersede|Amend).*)*))|\*\*(?:${name}):?\*\*:? *(\S.*)`,
+    String.raw`^[ >]*(?:[-*+|] *)?[*_]*(?:${name})[*_]* *[:|][*_]* *(\S.*)|^#+ *(?:${name}): *(\S.*)|^(?:#+ *(?:${name}):? *|(?:${name})\n[-=]{3,})\n+([^#\n].*(?:\n+(?:Supersede|Amend).*)*)|\*\*(?:${name}):?\*\*:? *(\S.*)`,
     "im",
   );
 }
@@ -52,8 +52,22 @@ const FIELDS = {
 
 function field(head: string, name: keyof typeof FIELDS): string {
   const value = FIELDS[name].exec(head)?.slice(1).find(Boolean) ?? "";
+  if (name === "title") return value;
   // Several bold fields may share one line.
-  return value.replace(/(?<=\S)\s+(?:[|·•] *)?\*\*[\w ]+(?::\*\*|\*\*:).*|\s*\|(?:\s.*|$)/, "");
+  return value
+    .replace(/(?<=\S)\s+(?:[|·•] *)?\*\*[\w ]+(?::\*\*|\*\*:).*|\s*\|(?:\s.*|$)/, "")
+    .replace(/~~.*?~~/g, "")
+    .replace(/^[\s*_]*(?:none|nothing|n\/a)\b.*/is, "");
+}
+
+/** Rewrites a table of one row under a header with "Status" as `Status: value` lines. */
+function withColumnsAsLines(head: string): string {
+  return head.replace(/^\|(.*\bstatus\b.*)\n\|[-:| ]+\n\|(.*)$(?!\n\|)/im, (_, titles: string, row: string) =>
+    titles
+      .split("|")
+      .map((title, at) => `${title.trim()}: ${row.split("|")[at]?.trim() ?? ""}`)
+      .join("\n"),
+  );
 }
 
 function plain(markdown: string): string {
@@ -107,11 +121,12 @@ export function after(phrase: RegExp, text: string): string {
   return match ? (text.slice(match.index + match[0].length).split("\n")[0] ?? "") : "";
 }
 
-export const SUPERSEDED_BY = /(?<!partially |partly )(?:superseded|replaced) by:?/i;
+export const SUPERSEDED_BY =
+  /(?<!(?:partially|partly|not|never|be|yet) )(?:superseded|replaced)\**(?: on [^\n]{1,20}?)? by:?/i;
 
 /** Null for a page that is no record, such as a README or a template. */
 export function readRecord(path: string, text: string, kind: RecordKind, config: Config): DocRecord | null {
-  const head = text.slice(0, HEAD_CHARACTERS).replace(COMMENT, "").replace(FENCED, "");
+  const head = withColumnsAsLines(text.slice(0, HEAD_CHARACTERS).replace(COMMENT, "").replace(FENCED, ""));
   const heading = plain(field(head, "title"));
   const [prefix = "", labelled, listed] = NUMBERED_TITLE.exec(heading) ?? [];
   const { number: inName, slug } = readReference(path, kind);

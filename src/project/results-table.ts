@@ -1,7 +1,7 @@
 import { DELIMITERS, parseRow } from "../read/csv.js";
 import { Header } from "../read/header.js";
 import { NumberStyle } from "../read/number-style.js";
-import { type DecimalMark, isAmbiguous, readNumber } from "../read/numbers.js";
+import { type DecimalMark, isAmbiguous, NOT_FINITE, readNumber } from "../read/numbers.js";
 import { asInputError, InputError } from "../support/errors.js";
 import { suggest } from "../support/suggest.js";
 import { clip, fold } from "../support/text.js";
@@ -50,7 +50,8 @@ function readColumn(text: string, name: string, decimal: DecimalMark | undefined
     for (const [other, cell] of cells.entries())
       if (other !== header.find("workload") && other !== header.find("variant")) style.observe(readNumber(cell));
     const cell = cells[column]?.trim() ?? "";
-    const reading = readNumber(cell);
+    // What a broken kernel prints, which must fail a score and not stop the digest.
+    const reading = NOT_FINITE.test(cell) ? { point: Number.NaN, comma: undefined } : readNumber(cell);
     if (/^(?:|-|n\/?a)$/i.test(cell)) return [];
     if ((reading.point ?? reading.comma) === undefined) throw fail(`${name}: "${clip(cell, 40)}" is not a number`);
     // A file that separates cells with commas cannot use bare commas for decimals.

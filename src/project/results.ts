@@ -64,7 +64,7 @@ function seriesOf(
     );
   if (workloads.length > 1 && seen.includes(""))
     throw spec.error(at, `each figure of "${name}" needs its workload, since the digest has several`);
-  const impossible = "better" in given ? rows.find(({ value }) => value <= 0) : undefined;
+  const impossible = "better" in given ? rows.find(({ value }) => !(value > 0)) : undefined;
   if (impossible) {
     const reason = `${name} is ${impossible.value}; a ratio needs figures above zero`;
     throw values ? spec.error(at, reason) : new InputError(reason, path, impossible.line);

@@ -33,10 +33,17 @@ const profiler = keys({
 
 /** What a digest, or one variant of it, was measured on. */
 const provenance = {
-  commit: optional(text.regex(/^\w[\w./+-]*$/, "a hash, tag or branch"), "The commit that was profiled", "1234e56"),
+  commit: optional(
+    text.regex(/^\w[\w./+-]*$/, "it must be a hash, tag or branch"),
+    "The commit that was profiled",
+    "1234e56",
+  ),
   dirty: optional(flag, "The working tree had uncommitted changes", false),
   pr: optional(
-    z.preprocess((value) => String(value).replace(/^(?:PR)?\s*#?/i, ""), text.regex(/^\d+$/, "a number")),
+    z.preprocess(
+      (value) => String(value).replace(/^(?:https?:\S+\/pull\/|(?:PR)?\s*#?)/i, ""),
+      text.regex(/^\d+$/, "it must be a number"),
+    ),
     "Pull request number",
     76,
   ),

@@ -1,4 +1,4 @@
-import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from "yaml";
+import { type Document, isMap, isNode, isPair, isScalar, isSeq, LineCounter, parseDocument, visit } from "yaml";
 import type * as z from "zod";
 import { InputError } from "../support/errors.js";
 import { clip, fold } from "../support/text.js";
@@ -41,7 +41,15 @@ function checkSilentMistakes(
       const [start = 0, end = 0] = node.range ?? [];
       if (ancestors.length > 2 * MOST_NESTING) fail(start, `nested more than ${MOST_NESTING} levels deep`);
       if (isScalar(node) && node.type === "PLAIN" && /^[ \t]*#\d/.test(source.slice(end, end + 20))) {
-        fail(start, 'YAML drops everything from "#" on. Put the value in quotes, as in: title: "Check of PR #76"');
+        fail(
+          start,
+          'YAML drops everything from "#" on. Put the value in quotes, as in: title: "Check of PR #76", or leave it out, as in: pr: 76',
+        );
+      }
+      const isValues =
+        isSeq(node) && ancestors.some((ancestor) => isPair(ancestor) && fold(String(ancestor.key)) === "values");
+      if (isValues && /\d,0\d|\d,\d.*, |, .*\d,\d/.test(source.slice(start, end))) {
+        fail(start, "a comma inside a number splits it in two here. Write 1003 or 10.5, as in: [1003, 1062]");
       }
       const seen = new Set<string>();
       for (const { key } of isMap(node) ? node.items : []) {

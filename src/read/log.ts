@@ -19,6 +19,7 @@ export class ProfilerLog {
   /** nvprof's latest heading, which tells its tables apart. */
   heading = "";
   seen = false;
+  endsInTable = false;
   private readonly messages = new Map<string, "warning" | "error">();
 
   /** Takes the line if it is the profiler's own. */

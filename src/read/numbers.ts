@@ -14,6 +14,8 @@ const DECORATION = /^\(!\)\s*|\s+[{(].*$|\s*%$/g;
 const POINT = /^[+-]?(?:\d*|[1-9]\d{0,2}(?:,\d{2,3})*,\d{3})(?:\.\d+)?(?:e[+-]?\d+)?$/i;
 const COMMA = /^[+-]?(?:\d*|[1-9]\d{0,2}(?:\.\d{2,3})*\.\d{3})(?:,\d+)?(?:e[+-]?\d+)?$/i;
 
+export const NOT_FINITE = /^[+-]?(?:nan|inf(?:inity)?)$/i;
+
 function finite(text: string): number | undefined {
   const value = text === "" ? Number.NaN : Number(text);
   return Number.isFinite(value) ? value : undefined;

@@ -74,6 +74,7 @@ export async function readLaunches(
   const [first] = filled;
   if (!first) throw new InputError(refusalReason(log, start, table !== null), source.name);
   const joined: Notice[] = filled.size > 1 ? [{ id: "several-tables", count: filled.size }] : [];
+  if (log.endsInTable) joined.push({ id: "open-table" });
   if (first.form === "nvtx-summary") joined.push({ id: "ranges-only" });
   return {
     form: first.form,

@@ -2,7 +2,7 @@
 export type Notice =
   | { id: "profiler"; level: "warning" | "error"; text: string }
   | { id: "failed-launches" | "untimed-launches" | "rounded-to-zero" | "several-tables"; count: number }
-  | { id: "derived-duration" | "ranges-only" | "short-last-launch" }
+  | { id: "derived-duration" | "ranges-only" | "open-table" | "short-last-launch" }
   | { id: "same-run"; files: string[] }
   | { id: "partial-capture"; file: string }
   | { id: "hit-rate"; kernel: string; percent: number }
@@ -13,4 +13,4 @@ export type Notice =
       reported: number;
       expected: number;
     }
-  | { id: "device-disagrees"; fact: "cc" | "sms"; reported: string; declared: string };
+  | { id: "device-disagrees"; fact: string; reported: string; declared: string };

@@ -5,9 +5,17 @@ const HOME = /\b[A-Za-z]:[\\/]+Users[\\/]+[^\\/:"')\n]+|\/(?:home|Users)\/[^\s/:
 const WINDOWS_FOLDERS = /(?:\b[A-Za-z]:|~(?=\\)|\\\\[^\\\s]+)[\\/](?!\/)(?:[^\\/:*?"<>|\n]+\\)*/g;
 const POSIX_FOLDERS = /(?<![\w:/.~…])~?\/(?:[^\s/:"'()]+(?: [^\s/:"'()]+){0,2}\/)+/g;
 
-/** Cuts absolute paths down to their last part and drops the given host names. */
-export function withoutPrivateParts(text: string, hosts: Iterable<string> = []): string {
-  let result = text.replace(HOME, "~").replace(WINDOWS_FOLDERS, "…/").replace(POSIX_FOLDERS, "…/");
-  for (const host of hosts) result = result.replace(new RegExp(`(?<!\\w)${escapeRegExp(host)}(?!\\w)`, "g"), "(host)");
+export function withoutHomesOrHosts(text: string, hosts: Iterable<string>): string {
+  let result = text.replace(HOME, "~");
+  for (const host of hosts)
+    result = result.replace(new RegExp(`(?<![\\w-]|\\./)${escapeRegExp(host)}(?![\\w-])`, "g"), "(host)");
   return result;
+}
+
+/** Also cuts absolute paths down to their last part. */
+export function withoutPrivateParts(text: string, hosts: Iterable<string> = []): string {
+  return withoutHomesOrHosts(
+    text.replace(HOME, "~").replace(WINDOWS_FOLDERS, "…/").replace(POSIX_FOLDERS, "…/"),
+    hosts,
+  );
 }

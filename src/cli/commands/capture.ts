@@ -30,6 +30,7 @@ function orderOf(argv: string[], ncuOptions: string[], options: CaptureOptions):
   const [baseline, ...candidates] = variants.map(({ name }) => name);
   if (candidates.length === 0 && (endToEnd || figures.length > 0))
     throw new InputError("end-to-end figures and scores compare variants, so give --variant at least twice");
+  if (options.tolerance && !options.score) throw new InputError("--tolerance needs a --score to apply to");
   return {
     command,
     variants,

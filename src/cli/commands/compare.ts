@@ -30,7 +30,7 @@ async function printComparison(
     ...fileOptions(terminal, options),
     pairs,
     sameWork,
-    thresholds: margin === undefined ? {} : { margin },
+    thresholds: { margin },
   });
   printAnalysis(terminal, analysis, options.format);
   return analysis;

@@ -71,6 +71,12 @@ export class TextPage implements Table {
 
   end(unended: boolean): void {
     if (unended && this.lastRowWasShort) throw cutOff();
+    // The details page closes each table with a ruler; the raw page has no sections and does not.
+    this.context.log.endsInTable = this.rows > 0 && this.starts.length > 0 && this.section !== "";
+    this.endLaunch();
+  }
+
+  private endLaunch(): void {
     this.endRule();
     if (this.draft) this.context.collector.end(this.draft);
     this.draft = null;
@@ -123,7 +129,7 @@ export class TextPage implements Table {
       count: readCount(fact("Invocations") ?? "1") || 1,
     };
     if (facts.includes("Invocations")) this.form = "text-summary";
-    this.end(false);
+    this.endLaunch();
     this.draft = this.context.collector.begin(identity);
   }
 

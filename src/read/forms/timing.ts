@@ -26,6 +26,10 @@ function timingRows(
       return at < 0 ? [] : [[at, collector.catalog.columnFor(id as MetricId, printed)]];
     });
   let columns: [number, Column | null][] | undefined;
+  // In columns, nsys cuts long names short, and different kernels then read the same.
+  let cutNames = 0;
+  const numberedIfCut = (name: string): string =>
+    name.endsWith("…") && header.has("Instances") ? `${name} (${++cutNames})` : name;
   return (cells) => {
     const name = cells[identity.nameColumn]?.trim() ?? "";
     columns ??= choose(name === "" ? cells : []);
@@ -33,7 +37,7 @@ function timingRows(
     const launch = identity.read(cells);
     // A trace ends each name with a launch number, and names the GPU as `GeForce GTX 1080 (0)`.
     const gpu = /^(.*\D) \(\d+\)$/.exec(launch.device)?.[1] ?? "";
-    const draft = collector.begin({ ...launch, name: launch.name.replace(/ \[\d+\]$/, ""), gpu });
+    const draft = collector.begin({ ...launch, name: numberedIfCut(launch.name.replace(/ \[\d+\]$/, "")), gpu });
     for (const [at, column] of columns) collector.add(draft, column, cells[at] ?? "");
     collector.end(draft);
   };
