@@ -1,4 +1,3 @@
-import { posix } from "node:path";
 import { digestOf } from "../digest/digest.js";
 import { findFigure } from "../digest/figures.js";
 import type { Progress } from "../digest/from-files.js";
@@ -15,8 +14,8 @@ import type { Templates } from "../render/templates.js";
 import { distinct, present, remember } from "../support/collections.js";
 import { asInputError, InputError } from "../support/errors.js";
 import { digestFiles } from "./digest-page.js";
+import { overviewChanges } from "./overview-page.js";
 import { changesFor, leftoversIn, type PlannedFile } from "./planned-file.js";
-import { stamped } from "./stamp.js";
 import { readTree, type Tree } from "./tree.js";
 
 export interface PlanOptions {
@@ -55,40 +54,6 @@ function requireOwnNumber(folder: DataFolder, folders: DataFolder[], { handWritt
       `number ${folder.number} is taken by ${rival.path}. Rename this folder to a free number.`,
       folder.path,
     );
-}
-
-function overviewChanges(
-  { files, config }: Project,
-  library: Library,
-  templates: Templates,
-  name: "index" | "decisions",
-  force: boolean,
-): PlannedFile[] {
-  const hasDecisions =
-    config.decisions !== false &&
-    (library.records.some(({ kind }) => kind === "adr") || files.exists(posix.join(config.research, config.decisions)));
-  const file = config[name];
-  if (file === false || (name === "decisions" && !hasDecisions)) return [];
-  const page = templates.render(name, {
-    ...overviewOf(library, config.research),
-    decisionsPage: hasDecisions && config.decisions,
-  });
-  const advice = {
-    force: "ncu-digest build --force",
-    edited: `Move that text to a copy of the template, ${posix.join(config.templates, name)}.hbs`,
-    handWritten: `To keep it, set "${name}: ${name === "index" ? "digests" : "evidence"}.md" or "${name}: false" in ncu-digest.yaml. To replace it, save what you need`,
-  };
-  return changesFor(
-    files,
-    [
-      {
-        path: posix.join(config.research, file),
-        content: stamped(page, "Edit the data folders and ADRs, not this file."),
-      },
-    ],
-    advice,
-    force,
-  );
 }
 
 export async function planBuild(
@@ -157,9 +122,10 @@ export async function planBuild(
 
   // The index describes the pages as they will be, so a digest that failed keeps its old row.
   const library = digests.length === read.length ? around.library : libraryWith(digests);
+  const overview = overviewOf(library, config.research);
   for (const name of ["index", "decisions"] as const) {
     await attempt(config.research, () =>
-      changes.push(...overviewChanges(project, library, templates, name, force && only.length === 0)),
+      changes.push(...overviewChanges(project, overview, templates, name, force && only.length === 0)),
     );
   }
   return { changes, digests, orphans: tree.orphans, library, templates, errors, warnings };

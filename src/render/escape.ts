@@ -16,6 +16,7 @@ function oneLine(text: string): string {
 }
 
 export function escapeText(text: string): string {
+  if (/^[A-Za-z][A-Za-z\d ,.:-]*$/.test(text)) return text;
   const escaped = oneLine(text).replace(NEEDS_ENTITY, entity).replace(NEEDS_BACKSLASH, "\\$&");
   return escaped.replace(STARTS_BLOCK, (start) => entity(start) + start.slice(1));
 }
@@ -36,6 +37,7 @@ export function codeBlock(text: string, language: string): string {
 }
 
 export function escapeUrl(url: string): string {
+  if (/^[\w./-]*$/.test(url)) return url;
   return encodeURI(url.toWellFormed())
     .replace(/%25(?=[\dA-F]{2})/gi, "%")
     .replaceAll("(", "%28")

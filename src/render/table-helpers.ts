@@ -12,7 +12,7 @@ interface Grid {
 
 export function oneLine(text: string): string {
   return text
-    .replace(/[ \n]+/g, " ")
+    .replace(/ [ \n]+|\n[ \n]*/g, " ")
     .replace(/ (?=[.,;:)](?: |$))/g, "")
     .replace(/(?<=\() /g, "")
     .trim();
