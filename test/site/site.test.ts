@@ -1,0 +1,92 @@
+// Needs mkdocs-material, and Chromium on the PATH or in $CHROMIUM.
+import { execFileSync } from "node:child_process";
+import { cpSync, existsSync, readFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { delimiter, extname, join } from "node:path";
+import { chromium } from "playwright-core";
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { built, folder, ROOT, RUN_YAML, rawPage } from "../helpers.js";
+
+const AWKWARD = ["k<script>alert(1)</script>", "a|b", "__launch_bounds__", "`tick`", "x*y*~z~&amp;\\", "{{title}}$a$"];
+const TITLE = "Blur <T> | *fast* & __wide__ ~ C#";
+const TYPES = { ".html": "text/html", ".svg": "image/svg+xml", ".css": "text/css", ".js": "text/javascript" };
+
+let browser;
+let server;
+
+beforeAll(async () => {
+  const place = folder({
+    "data/0900-awkward/run.yaml": RUN_YAML.replace("Blur", JSON.stringify(TITLE)),
+    "data/0900-awkward/a.csv": rawPage(
+      AWKWARD.map((name, at) => ({ name, ns: 9000 - at, compute: 10 * at, memory: 90 })),
+    ),
+    "data/0900-awkward/notes.md": "## Question\n\nIs blur<T> covered by ADR-0001?\n",
+  });
+  for (const name of ["data", "research", "mkdocs.yml"])
+    cpSync(join(ROOT, name), place.path(name), { recursive: true });
+  await built(place, "research/0900-awkward.md");
+  execFileSync("mkdocs", ["build", "--strict", "--quiet"], { cwd: place.root, stdio: "pipe" });
+  server = createServer((request, response) => {
+    const path = place.path(
+      join("site", new URL(request.url, "http://localhost").pathname.replace(/\/$/, "/index.html")),
+    );
+    if (!existsSync(path)) return response.writeHead(404).end();
+    response.writeHead(200, { "content-type": TYPES[extname(path)] ?? "application/json" }).end(readFileSync(path));
+  });
+  await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
+  const onPath = process.env.PATH.split(delimiter).map((bin) => join(bin, "chromium"));
+  browser = await chromium.launch({ executablePath: process.env.CHROMIUM ?? onPath.find(existsSync) });
+});
+
+afterAll(async () => {
+  await browser?.close();
+  server?.close();
+});
+
+async function open(path, options = {}) {
+  const page = await browser.newPage({ viewport: { width: 1366, height: 800 }, ...options });
+  await page.goto(`http://127.0.0.1:${server.address().port}/${path}`);
+  return page;
+}
+
+test("awkward names and titles are shown as they are", async () => {
+  const page = await open("0900-awkward/");
+  expect(await page.locator("article table").first().locator("td:first-child").allTextContents()).toEqual(AWKWARD);
+  expect(await page.locator("h1").textContent()).toBe(`Research-0900: ${TITLE}¶`);
+  expect(await page.locator("article").textContent()).toContain("Is blur<T> covered");
+  expect(await page.locator("article script").count()).toBe(0);
+  expect(await (await open("")).locator("article tbody tr").first().locator("td").nth(1).textContent()).toBe(TITLE);
+});
+
+test.each(["0001-kernel-zoo/", "0002-transformer-step/", "0004-tiled-blur/", "0900-awkward/"])(
+  "%s has tables and charts, and fits a laptop and a phone",
+  async (path) => {
+    const laptop = await open(path);
+    const widths = await laptop
+      .locator("article img")
+      .evaluateAll((images) => images.map((image) => image.naturalWidth));
+    expect(new Set(widths)).toEqual(new Set([720]));
+    expect(await laptop.locator("article").textContent()).not.toMatch(/\| --|\*\*/);
+    const overflows = await laptop
+      .locator(".md-typeset__scrollwrap")
+      .evaluateAll((tables) => tables.map((table) => table.scrollWidth - table.clientWidth));
+    expect(new Set(overflows)).toEqual(new Set([0]));
+    const phone = await open(path, { viewport: { width: 390, height: 800 } });
+    expect(await phone.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
+  },
+);
+
+test("links lead from the index to a digest, and on to its ADR", async () => {
+  const page = await open("");
+  await page.locator("article").getByRole("link", { name: "Tiled blur and fused tone steps" }).click();
+  await page.locator("article").getByRole("link", { name: "ADR-0001" }).first().click();
+  await page.waitForURL(/adr\/0001/);
+  expect(await page.locator("h1").textContent()).toContain("Tile the blur");
+});
+
+test("search finds a kernel, and the theme follows the reader's", async () => {
+  const page = await open("", { colorScheme: "dark" });
+  expect(await page.locator("body").getAttribute("data-md-color-scheme")).toBe("slate");
+  await page.getByRole("textbox", { name: "Search" }).pressSequentially("smem_limited", { delay: 50 });
+  expect(await page.locator(".md-search-result__link").first().getAttribute("href")).toContain("0001-kernel-zoo");
+});
