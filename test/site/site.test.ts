@@ -1,9 +1,9 @@
 // Needs mkdocs-material, and Chromium on the PATH or in $CHROMIUM.
 import { execFileSync } from "node:child_process";
 import { cpSync, existsSync, readFileSync } from "node:fs";
-import { createServer } from "node:http";
+import { createServer, type Server } from "node:http";
 import { delimiter, extname, join } from "node:path";
-import { chromium } from "playwright-core";
+import { type Browser, chromium } from "playwright-core";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { built, folder, ROOT, RUN_YAML, rawPage } from "../helpers.js";
 
@@ -11,8 +11,8 @@ const AWKWARD = ["k<script>alert(1)</script>", "a|b", "__launch_bounds__", "`tic
 const TITLE = "Blur <T> | *fast* & __wide__ ~ C#";
 const TYPES = { ".html": "text/html", ".svg": "image/svg+xml", ".css": "text/css", ".js": "text/javascript" };
 
-let browser;
-let server;
+let browser: Browser;
+let server: Server;
 
 beforeAll(async () => {
   const place = folder({
