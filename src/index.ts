@@ -37,7 +37,7 @@ export interface BuildResult {
 }
 
 function result<Data>(analysis: Analysis, data: Data): Result<Data> {
-  return { data, markdown: () => renderDigest(digestOf(analysis, null), new Templates()) };
+  return { data, markdown: () => renderDigest(digestOf(analysis), new Templates()) };
 }
 
 /** Analyses captures. Several files are repeats of one program. */

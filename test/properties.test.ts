@@ -156,7 +156,7 @@ test("a damaged capture gives a page or a clear error", async () => {
           columns: [],
           overrides: [],
         });
-        expect(renderDigest(digestOf(analysis, null), new Templates())).not.toMatch(/NaN|Infinity|undefined/);
+        expect(renderDigest(digestOf(analysis), new Templates())).not.toMatch(/NaN|Infinity|undefined/);
       },
     ),
     { numRuns: 300 },

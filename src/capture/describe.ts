@@ -1,4 +1,4 @@
-import { conditionsOf, type Run } from "../profile/run.js";
+import type { Run } from "../profile/run.js";
 import type { RunSpec } from "../project/run-schema.js";
 import { today } from "../scaffold/data-folder.js";
 import { distinct } from "../support/collections.js";
@@ -46,7 +46,7 @@ export function describeCapture(
   finished: Finished[],
   { ncu, driver, cuda, commit, dirty }: Machine,
 ): RunSpec {
-  const profiled = finished.filter(({ run }) => run);
+  const profiled = finished.flatMap(({ step, run }) => (run ? [{ step, run }] : []));
   const namesOf = (key: "variant" | "workload"): string[] =>
     distinct(profiled.map(({ step }) => step[key])).filter(Boolean);
   const [variants, workloads] = [namesOf("variant"), namesOf("workload")];
@@ -58,7 +58,7 @@ export function describeCapture(
       workload: workloads[0] ? "{workload}" : "",
       run: "[0-9]*",
     });
-  const { gpu, cc, sms } = conditionsOf(profiled.at(-1)?.run as Run);
+  const { gpu, cc, sms } = profiled.at(-1)?.run.conditions ?? {};
   return {
     title: order.title,
     date: today(),

@@ -1,5 +1,5 @@
 import { dramBytes, type Kernel, meanNs, product } from "../profile/kernel.js";
-import { type Conditions, conditionsOf, isSameRun, type Run, totalNs } from "../profile/run.js";
+import { type Conditions, isSameRun, type Run, totalNs } from "../profile/run.js";
 import { distinct, present, sum } from "../support/collections.js";
 import type { Pair } from "./pairing.js";
 import type { Side } from "./side.js";
@@ -17,7 +17,7 @@ const FACTS = ["tool", "gpu", "cc", "sms", "clockControl", "cacheControl", "repl
 const MOST_CLOCK_GAP = 1.15;
 
 function valuesOf({ runs, declared }: Side, fact: keyof Conditions): string[] {
-  const reported = present(runs.map((run) => conditionsOf(run)[fact]));
+  const reported = present(runs.map((run) => run.conditions[fact]));
   return reported.length > 0 ? reported : present([declared[fact]]);
 }
 

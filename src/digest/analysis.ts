@@ -1,7 +1,7 @@
 import type { Thresholds } from "../diagnose/thresholds.js";
 import type { Kernel } from "../profile/kernel.js";
 import { mergeRuns, type Profile } from "../profile/profile.js";
-import { type Conditions, conditionsOf, type Run } from "../profile/run.js";
+import type { Conditions, Run } from "../profile/run.js";
 import { shortNames } from "../profile/short-names.js";
 import type { Tool } from "../read/launch.js";
 import { distinct, present } from "../support/collections.js";
@@ -56,7 +56,7 @@ export function inputsOf({ runs, counters }: RunSet): Input[] {
 }
 
 function conditionsOfAll(sets: RunSet[]): Conditions {
-  const reported = sets.flatMap(({ runs, counters }) => [...runs, ...counters].map(conditionsOf));
+  const reported = sets.flatMap(({ runs, counters }) => [...runs, ...counters].map((run) => run.conditions));
   const fact = (name: keyof Conditions): string | null => {
     const found = present(reported.map((conditions) => conditions[name]));
     return (

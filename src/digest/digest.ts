@@ -54,7 +54,8 @@ function noticesOf({ sets, comparison }: Analysis): Digest["notices"] {
   );
 }
 
-export function digestOf(analysis: Analysis, front: Front | null): Digest {
+/** The part of a page that the captures give. A build adds `front` once it knows the other records. */
+export function digestOf(analysis: Analysis): Digest {
   const { sets, conditions, thresholds } = analysis;
   const focus = focusOf(analysis);
   const profile = focus ? profileView(focus, analysis) : null;
@@ -74,7 +75,7 @@ export function digestOf(analysis: Analysis, front: Front | null): Digest {
     id === "profiler" ? same : same.slice(0, MOST_NOTICES_OF_A_KIND),
   );
   return {
-    front,
+    front: null,
     conditions,
     thresholds,
     inputs: sets.map((set) => ({

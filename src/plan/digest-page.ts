@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { digestOf } from "../digest/digest.js";
+import type { Digest } from "../digest/digest.js";
 import type { Study } from "../digest/from-folder.js";
 import { frontOf } from "../digest/front.js";
 import { assetFolder } from "../digest/note-links.js";
@@ -15,16 +15,21 @@ import { withRecord } from "./page-record.js";
 import type { Wanted } from "./planned-file.js";
 import { stamped } from "./stamp.js";
 
+/** A data folder that has been read, before its links are known. */
+export interface ReadDigest {
+  study: Study;
+  record: DocRecord;
+  digest: Digest;
+}
+
 /** One digest's charts and attachments, and last its page, which must not come before what it shows. */
 export async function digestFiles(
-  study: Study,
-  record: DocRecord,
+  { study, record, digest }: ReadDigest,
   around: Surroundings,
   templates: Templates,
 ): Promise<{ wanted: Wanted[]; warnings: InputError[] }> {
   const { config } = around.project;
   const { front, attachments, warnings } = await frontOf(study, record, around);
-  const digest = digestOf(study.analysis, front);
   const advice = `Edit ${study.folder.path}, not this file.`;
   const charts = chartsOf(digest).map(([name, svg]) => ({
     name,
@@ -32,7 +37,7 @@ export async function digestFiles(
     content: stamped(svg, advice),
   }));
   const page = renderDigest(
-    digest,
+    { ...digest, front },
     templates,
     Object.fromEntries(charts.map(({ name, path }) => [name, hrefFrom(config.research, path)])),
   );

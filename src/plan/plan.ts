@@ -13,7 +13,7 @@ import { projectTemplates } from "../render/overrides.js";
 import type { Templates } from "../render/templates.js";
 import { distinct, present, remember } from "../support/collections.js";
 import { asInputError, InputError } from "../support/errors.js";
-import { digestFiles } from "./digest-page.js";
+import { digestFiles, type ReadDigest } from "./digest-page.js";
 import { overviewChanges } from "./overview-page.js";
 import { changesFor, leftoversIn, type PlannedFile } from "./planned-file.js";
 import { readTree, type Tree } from "./tree.js";
@@ -82,13 +82,14 @@ export async function planBuild(
     return new Library([...present(folders.map(({ id }) => records.get(pagePath(config, id)))), ...tree.handWritten]);
   };
 
-  const read: { study: Study; record: DocRecord }[] = [];
+  const read: ReadDigest[] = [];
   for (const folder of chosen) {
     await attempt(folder.path, async () => {
       requireOwnNumber(folder, folders, tree);
       const study = await studyIn(folder);
-      const finding = templates.phrase("finding", digestOf(study.analysis, null));
-      read.push({ study, record: recordOf(study, config, finding || null) });
+      const digest = digestOf(study.analysis);
+      const finding = templates.phrase("finding", digest);
+      read.push({ study, digest, record: recordOf(study, config, finding || null) });
     });
   }
 
@@ -102,9 +103,10 @@ export async function planBuild(
   const around = { project, library: libraryWith(read), studyOf };
   const changes: PlannedFile[] = [];
   const digests: PlannedDigest[] = [];
-  for (const { study, record } of read) {
+  for (const entry of read) {
+    const { study, record } = entry;
     await attempt(study.folder.path, async () => {
-      const made = await digestFiles(study, record, around, templates);
+      const made = await digestFiles(entry, around, templates);
       const notes = `${study.folder.path}/notes.md`;
       const advice = {
         force: `ncu-digest build ${study.folder.number} --force`,

@@ -12,7 +12,7 @@ import { InputError } from "../support/errors.js";
 import type { Notice } from "../support/notice.js";
 import type { Kernel } from "./kernel.js";
 import { toMetrics } from "./kernel-tally.js";
-import { conditionsOf, isSameRun, launchCount, type Run } from "./run.js";
+import { isSameRun, launchCount, type Run } from "./run.js";
 import type { RangeTime } from "./run-tally.js";
 
 /** The runs of one program and workload, as figures per run. */
@@ -28,12 +28,12 @@ export interface Profile {
 export function requireRepeats(runs: Run[]): void {
   for (const fact of ["tool", "gpu", "cc", "sms"] as const) {
     const [first, second] = distinctBy(
-      runs.filter((run) => conditionsOf(run)[fact] !== null),
-      (run) => conditionsOf(run)[fact],
+      runs.filter((run) => run.conditions[fact] !== null),
+      (run) => run.conditions[fact],
     );
     if (!first || !second) continue;
     throw new InputError(
-      `this is not a repeat of ${first.file}: its ${fact} is ${conditionsOf(second)[fact]}, not ${conditionsOf(first)[fact]}. ` +
+      `this is not a repeat of ${first.file}: its ${fact} is ${second.conditions[fact]}, not ${first.conditions[fact]}. ` +
         "Report on each by itself, or name one under captures: in run.yaml.",
       second.file,
     );

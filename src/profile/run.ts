@@ -15,6 +15,7 @@ export interface Run extends CaptureFacts {
   /** Every metric label in the file, read or not. */
   labels: string[];
   fingerprint: number;
+  conditions: Conditions;
 }
 
 export interface ReadOptions {
@@ -26,16 +27,18 @@ export async function readRun(source: Source, { decimal, extras = [] }: ReadOpti
   const catalog = new Catalog(extras);
   const tally = new RunTally(catalog.series);
   const facts = await readLaunches(source, catalog, decimal, (launch) => tally.add(launch));
+  const kernels = tally.kernels.map((kernel) => kernel.finish(catalog.series));
   return {
     ...facts,
     file: source.name,
     notices: [...facts.notices, ...tally.notices()],
-    kernels: tally.kernels.map((kernel) => kernel.finish(catalog.series)),
+    kernels,
     ranges: [...tally.ranges.values()],
     processes: [...tally.processes],
     devices: tally.devices.size,
     labels: [...catalog.labels],
     fingerprint: tally.fingerprint,
+    conditions: conditionsOf(facts, kernels),
   };
 }
 
@@ -64,7 +67,7 @@ export function isSameRun(a: Run, b: Run): boolean {
 }
 
 /** What must not differ between runs whose times are pooled or compared. Null is unknown. */
-export function conditionsOf({ tool, kernels, settings }: Run): Conditions {
+function conditionsOf({ tool, settings }: CaptureFacts, kernels: Kernel[]): Conditions {
   const all = (values: (string | number | null | undefined)[]): string | null =>
     [...new Set(present(values))].sort().join(" and ") || null;
   const cc = all(kernels.map((kernel) => kernel.cc));

@@ -43,7 +43,8 @@ function defaultRuns(files: ProjectFiles, folder: string): string[] {
     .list(folder)
     .filter((entry) => !entry.isDirectory())
     .map(({ name }) => name);
-  return names.filter((name) => (names.some((other) => TABLES.test(other)) ? TABLES : OTHER_CAPTURES).test(name));
+  const tables = names.filter((name) => TABLES.test(name));
+  return tables.length > 0 ? tables : names.filter((name) => OTHER_CAPTURES.test(name));
 }
 
 /** Finds each variant's and workload's files, and the tables in the folder that nothing names. */

@@ -55,9 +55,10 @@ export class ProjectFiles {
 
   /** Sorted, without hidden entries; empty if the folder is not there. */
   list(folder: string): Dirent[] {
-    if (!this.exists(folder)) return [];
+    const absolute = this.locate(folder);
+    if (!existsSync(absolute)) return [];
     try {
-      const entries = readdirSync(this.locate(folder), { withFileTypes: true });
+      const entries = readdirSync(absolute, { withFileTypes: true });
       return entries.filter(({ name }) => !name.startsWith(".")).sort((a, b) => naturalOrder(a.name, b.name));
     } catch (error) {
       throw asInputError(error, folder);

@@ -30,6 +30,7 @@ function readColumn(text: string, name: string, decimal: DecimalMark | undefined
   const labels = header.headings.map(({ label }) => label);
   const column = labels.findIndex((label) => fold(label) === fold(name));
   if (column < 0) throw new InputError(`there is no column "${name}".${suggest(name, labels)}`, undefined, at + 1);
+  const [variantAt, workloadAt, runAt] = [header.find("variant"), header.find("workload"), header.find("run")];
   const style = new NumberStyle(decimal);
   const runs = new Set<string>();
   const rows = lines.slice(at + 1).flatMap((row, index) => {
@@ -37,9 +38,7 @@ function readColumn(text: string, name: string, decimal: DecimalMark | undefined
     const fail = (reason: string): InputError => new InputError(reason, undefined, line);
     const cells = row.trim() === "" || row.startsWith("#") ? [] : parseRow(row, delimiter);
     if (!cells) throw fail("this row's quotes do not pair up");
-    const [variant = "", workload = "", run] = ["variant", "workload", "run"].map((label) =>
-      cells[header.find(label)]?.trim(),
-    );
+    const [variant = "", workload = "", run] = [variantAt, workloadAt, runAt].map((place) => cells[place]?.trim());
     if (variant === "" || fold(variant) === "variant" || cells.length === 1) return [];
     if (cells.length <= column) throw fail(`this row is cut off before "${name}"`);
     if (cells.slice(header.width).some((cell) => cell.trim() !== ""))
@@ -48,7 +47,7 @@ function readColumn(text: string, name: string, decimal: DecimalMark | undefined
     if (run && runs.has(key)) throw fail(`run ${run} of ${variant} ${workload} is given twice`);
     runs.add(key);
     for (const [other, cell] of cells.entries())
-      if (other !== header.find("workload") && other !== header.find("variant")) style.observe(readNumber(cell));
+      if (other !== workloadAt && other !== variantAt) style.observe(readNumber(cell));
     const cell = cells[column]?.trim() ?? "";
     // What a broken kernel prints, which must fail a score and not stop the digest.
     const reading = NOT_FINITE.test(cell) ? { point: Number.NaN, comma: undefined } : readNumber(cell);

@@ -21,7 +21,7 @@ export function printAnalysis(terminal: Terminal, analysis: Analysis, format: Re
   terminal.print(
     format === "json"
       ? `${JSON.stringify(analysisJson(analysis), null, 2)}\n`
-      : renderDigest(digestOf(analysis, null), new Templates()),
+      : renderDigest(digestOf(analysis), new Templates()),
   );
 }
 
