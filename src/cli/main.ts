@@ -1,5 +1,6 @@
 import { Command, CommanderError, Option } from "commander";
 import { GATES } from "../digest/gate.js";
+import { NCU_SETTINGS } from "../metrics/settings.js";
 import { asInputError, InputError } from "../support/errors.js";
 import { VERSION } from "../support/version.js";
 import { amount, bytes, capability, pair, repeated, tolerance, whole } from "./arguments.js";
@@ -94,13 +95,9 @@ function define(program: Command, terminal: Terminal, argv: string[], finish: (c
     .option("--score <name[=regex]>", "a printed score that must not change (repeatable)", repeated)
     .option("--tolerance <amount>", "how far a score may move, such as 0.00005 or 0.1%", tolerance)
     .addOption(pairs())
-    .addOption(
-      choice("--clock-control <mode>", "ncu's clock control", ["none", "base", "boost", "force-boost"], "none"),
-    )
-    .addOption(choice("--cache-control <mode>", "ncu's cache control", ["all", "none"], "all"))
-    .addOption(
-      choice("--replay-mode <mode>", "ncu's replay mode", ["kernel", "application", "range", "app-range"], "kernel"),
-    )
+    .addOption(choice("--clock-control <mode>", "ncu's clock control", NCU_SETTINGS.clockControl, "none"))
+    .addOption(choice("--cache-control <mode>", "ncu's cache control", NCU_SETTINGS.cacheControl, "all"))
+    .addOption(choice("--replay-mode <mode>", "ncu's replay mode", NCU_SETTINGS.replayMode, "kernel"))
     .option("--dry-run", "print each command and run none")
     .allowUnknownOption()
     .allowExcessArguments()

@@ -1,4 +1,4 @@
-import { dramBytes, type Kernel, meanNs, product } from "../profile/kernel.js";
+import { dramBytes, type Kernel, meanNs, product, shapeKey } from "../profile/kernel.js";
 import { type Conditions, isSameRun, type Run, totalNs } from "../profile/run.js";
 import { distinct, present, sum } from "../support/collections.js";
 import type { Pair } from "./pairing.js";
@@ -51,7 +51,7 @@ function clockBlockers(sides: Side[]): Blocker[] {
 function runBlockers(sides: Side[]): Blocker[] {
   const launchesOf = (run: Run): string =>
     run.kernels
-      .map(({ name, grid, block, timed }) => `${name} ${grid} ${block} ${timed}`)
+      .map((kernel) => `${kernel.name} ${shapeKey(kernel)} ${kernel.timed}`)
       .sort()
       .join();
   const runs = sides.flatMap((side) => side.runs);
@@ -107,8 +107,7 @@ export function findBlockers(baseline: Side, candidate: Side, pairs: Pair[], sam
 export function looksLikeOneBinary(pairs: Pair[]): boolean {
   const marks = ["registers", "staticShared", "dynamicShared", "instructions", "l1Bytes"] as const;
   return pairs.every(({ baseline: [a], candidate: [b] }) => {
-    if (!a || !b || a.name !== b.name || `${a.grid} ${a.block} ${a.launches}` !== `${b.grid} ${b.block} ${b.launches}`)
-      return false;
+    if (!a || !b || a.name !== b.name || shapeKey(a) !== shapeKey(b) || a.launches !== b.launches) return false;
     const known = marks.filter((mark) => a.metrics[mark] !== undefined && b.metrics[mark] !== undefined);
     return (
       known.length > 0 &&

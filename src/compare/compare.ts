@@ -2,7 +2,7 @@ import type { Kernel } from "../profile/kernel.js";
 import type { Conditions } from "../profile/run.js";
 import { sum } from "../support/collections.js";
 import { type Blocker, findBlockers, looksLikeOneBinary, unknownConditions } from "./comparability.js";
-import { type Change, judge, type Sample, type Standard } from "./judge.js";
+import { type Change, hasMoved, judge, type Sample, type Standard } from "./judge.js";
 import { type Overall, workloadVerdict } from "./overall.js";
 import { type ExplicitPair, type Pair, pairKernels } from "./pairing.js";
 import {
@@ -76,7 +76,7 @@ function judgeMatch(
   );
   const total = judgeTime(baseline.profile.kernels, candidate.profile.kernels);
   const kernels = pairs.map((pair) => ({ pair, change: judgeTime(pair.baseline, pair.candidate) }));
-  const differs = kernels.some(({ change }) => change.verdict === "faster" || change.verdict === "slower");
+  const differs = kernels.some(({ change }) => hasMoved(change));
   return {
     baseline,
     candidate,

@@ -51,6 +51,10 @@ interface Logs {
   runs: number;
 }
 
+export function hasMoved({ verdict }: { verdict: string }): boolean {
+  return verdict === "faster" || verdict === "slower";
+}
+
 export function spreadOf({ values }: Sample): Spread | null {
   if (values.length === 0) return null;
   const [min, max] = [Math.min(...values), Math.max(...values)];

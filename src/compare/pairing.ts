@@ -1,4 +1,4 @@
-import type { Kernel } from "../profile/kernel.js";
+import { type Kernel, shapeKey } from "../profile/kernel.js";
 import { withoutParameters } from "../profile/short-names.js";
 import { groupBy } from "../support/collections.js";
 import { InputError } from "../support/errors.js";
@@ -17,19 +17,17 @@ export interface Pair {
   candidate: Kernel[];
 }
 
-const shapeOf = ({ grid, block }: Kernel): string => `${grid} ${block}`;
-
 /** Equal shapes pair first. What is left of the name on each side changed shape, and pairs as a whole. */
 function pairByShape(baseline: Kernel[], candidate: Kernel[]): Pair[] {
-  const [before, after] = [groupBy(baseline, shapeOf), groupBy(candidate, shapeOf)];
+  const [before, after] = [groupBy(baseline, shapeKey), groupBy(candidate, shapeKey)];
   const pairs: Pair[] = [...before].flatMap(([shape, kernels]) => {
     const twins = after.get(shape);
     return twins ? [{ explicit: null, baseline: kernels, candidate: twins }] : [];
   });
   const rest = {
     explicit: null,
-    baseline: baseline.filter((kernel) => !after.has(shapeOf(kernel))),
-    candidate: candidate.filter((kernel) => !before.has(shapeOf(kernel))),
+    baseline: baseline.filter((kernel) => !after.has(shapeKey(kernel))),
+    candidate: candidate.filter((kernel) => !before.has(shapeKey(kernel))),
   };
   return rest.baseline.length + rest.candidate.length > 0 ? [...pairs, rest] : pairs;
 }

@@ -2,7 +2,7 @@ import { type Kernel, meanNs } from "../profile/kernel.js";
 import { highest } from "../support/collections.js";
 import type { Notice } from "../support/notice.js";
 import { occupancyOf } from "./occupancy.js";
-import { modelInputs, type Residency } from "./residency.js";
+import { modelInputs, type Residency, WAVES_ROUNDING } from "./residency.js";
 
 function occupancyNotices(kernel: Kernel, { cc }: Residency, label: string): Notice[] {
   const {
@@ -45,7 +45,9 @@ function waveNotices(
   if (reported === undefined || blocks === null || !sms || metrics.clusterSize || !steadyResources) return [];
   const expected = blocks / (sms * (blocksPerSm ?? 1));
   const excess = blocksPerSm === null ? reported - expected : Math.abs(reported - expected);
-  return excess > 0.0051 + expected * 0.001 ? [{ id: "waves-disagree", kernel: label, reported, expected }] : [];
+  return excess > WAVES_ROUNDING + expected * 0.001
+    ? [{ id: "waves-disagree", kernel: label, reported, expected }]
+    : [];
 }
 
 /** Figures of one kernel that cannot all be true, or that an average would misrepresent. */

@@ -1,4 +1,4 @@
-import { type Kernel, meanNs, product } from "../profile/kernel.js";
+import { type Kernel, meanNs, product, shapeKey } from "../profile/kernel.js";
 import { sum } from "../support/collections.js";
 import { originOf } from "./origin.js";
 
@@ -37,7 +37,7 @@ function chains(kernels: Kernel[], byKey: Map<string, Kernel>): Fusion[] {
   const next = new Map<Kernel, Kernel>();
   for (const kernel of kernels.filter(isLightPass)) {
     const follower = byKey.get([...kernel.followers].find(([, count]) => count === kernel.launches)?.[0] ?? "");
-    const sameShape = follower && `${follower.grid} ${follower.block}` === `${kernel.grid} ${kernel.block}`;
+    const sameShape = follower && shapeKey(follower) === shapeKey(kernel);
     if (sameShape && follower.launches === kernel.launches && isLightPass(follower)) next.set(kernel, follower);
   }
   const followers = new Set(next.values());

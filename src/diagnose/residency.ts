@@ -12,6 +12,9 @@ import {
   warpsIn,
 } from "./occupancy.js";
 
+/** ncu prints waves to two decimals. */
+export const WAVES_ROUNDING = 0.0051;
+
 /** Device facts from run.yaml or the command line. The capture's own come first. */
 export interface DeclaredDevice {
   cc?: string | undefined;
@@ -87,8 +90,8 @@ export function residencyOf(kernel: Kernel, declared: DeclaredDevice): Residency
   const blocksPerSm = (limits ? tightest(limits).blocks : fromPercent) || null;
   const limiters = limits ? bindingLimiters(limits, model?.limits) : [];
   const computed = blocks !== null && sms && blocksPerSm ? blocks / (sms * blocksPerSm) : null;
-  // ncu prints waves to two decimals, which hides a last wave of a few blocks.
-  const agrees = computed !== null && Math.abs(computed - (metrics.waves ?? computed)) < 0.0051;
+  // The printed figure hides a last wave of a few blocks.
+  const agrees = computed !== null && Math.abs(computed - (metrics.waves ?? computed)) < WAVES_ROUNDING;
   return {
     cc,
     sms,

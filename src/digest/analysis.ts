@@ -51,12 +51,22 @@ export interface Analysis {
   comparison: ComparisonReport | null;
 }
 
-export function inputsOf({ runs, counters }: RunSet): Input[] {
-  return [...runs, ...counters].map((run) => ({ file: run.file, form: run.form, timed: runs.includes(run) }));
+/** Timed or not. */
+export function capturesOf({ runs, counters }: RunSet): Run[] {
+  return [...runs, ...counters];
+}
+
+/** Every metric label in these captures, read or not. */
+export function labelsOf(sets: RunSet[]): string[] {
+  return distinct(sets.flatMap(capturesOf).flatMap((run) => run.labels));
+}
+
+export function inputsOf(set: RunSet): Input[] {
+  return capturesOf(set).map((run) => ({ file: run.file, form: run.form, timed: set.runs.includes(run) }));
 }
 
 function conditionsOfAll(sets: RunSet[]): Conditions {
-  const reported = sets.flatMap(({ runs, counters }) => [...runs, ...counters].map((run) => run.conditions));
+  const reported = sets.flatMap(capturesOf).map((run) => run.conditions);
   const fact = (name: keyof Conditions): string | null => {
     const found = present(reported.map((conditions) => conditions[name]));
     return (
@@ -85,18 +95,17 @@ function disagreements(set: RunSet): Notice[] {
 }
 
 /** Why a metric that somebody asked for has no value. */
-function missingMetricReason(name: string, runs: Run[]): string {
-  const labels = distinct(runs.flatMap((run) => run.labels));
+function missingMetricReason(name: string, labels: string[]): string {
   if (labels.includes(name))
     return `the captures have no single number for "${name}". If the label stands for several metrics, export with --print-metric-name name.`;
   return `the captures have no metric "${name}".${suggest(name, labels)}`;
 }
 
 export function analyse(runSets: RunSet[], options: AnalysisOptions): Analysis {
-  const runs = runSets.flatMap((set) => [...set.runs, ...set.counters]);
+  const runs = runSets.flatMap(capturesOf);
   const kernels = runs.flatMap((run) => run.kernels);
   const missing = options.columns.find((column) => !kernels.some((kernel) => findMeasure(kernel, column)));
-  if (missing !== undefined) throw new InputError(missingMetricReason(missing, runs));
+  if (missing !== undefined) throw new InputError(missingMetricReason(missing, labelsOf(runSets)));
   const names = shortNames(kernels.map(({ name }) => name));
   const hosts = distinct(runs.flatMap((run) => run.hosts));
   const sets = runSets.map((set) => {

@@ -1,5 +1,5 @@
 import type { Blocker } from "../compare/comparability.js";
-import type { Change } from "../compare/judge.js";
+import { type Change, hasMoved } from "../compare/judge.js";
 import type { Conditions } from "../profile/run.js";
 import { distinct, distinctBy, groupBy, present, rankBy } from "../support/collections.js";
 import type { AnalysedSet } from "./analysis.js";
@@ -46,8 +46,6 @@ const MOST_EXAMINED = 3;
 const MOST_DETAILED = 3;
 const MOST_SCALED = 8;
 
-const moved = ({ verdict }: KernelChange): boolean => verdict === "faster" || verdict === "slower";
-
 const saved = ({ baseline, candidate }: KernelChange): number => (baseline?.mean ?? 0) - (candidate?.mean ?? 0);
 
 function workloadView(report: WorkloadReport): WorkloadView {
@@ -56,7 +54,7 @@ function workloadView(report: WorkloadReport): WorkloadView {
   const paired = report.kernels.filter(({ before, after }) => before && after);
   const reshaped = paired.filter(
     (kernel) =>
-      moved(kernel) ||
+      hasMoved(kernel) ||
       JSON.stringify([kernel.before?.grid, kernel.before?.registers]) !==
         JSON.stringify([kernel.after?.grid, kernel.after?.registers]),
   );

@@ -1,7 +1,7 @@
 import type { Change } from "../compare/judge.js";
 import { type Kind, METRIC_IDS, METRICS } from "../metrics/table.js";
 import type { Kernel } from "../profile/kernel.js";
-import { highest, present } from "../support/collections.js";
+import { highest } from "../support/collections.js";
 import { fold, slugify } from "../support/text.js";
 import type { AnalysedSet, Analysis } from "./analysis.js";
 import type { WorkloadReport } from "./comparison-report.js";
@@ -178,6 +178,6 @@ export function findFigure(analysis: Analysis, name: string): Figure | undefined
       typed.startsWith(fold(aliases.prefix)) &&
       aliases.spellings.has(typed.slice(fold(aliases.prefix).length)),
   );
-  const [only, second] = present((byName.length > 0 ? byName : byLabel).map(([, found]) => found));
+  const [only, second] = (byName.length > 0 ? byName : byLabel).map(([, found]) => found);
   return second ? undefined : only;
 }

@@ -6,6 +6,7 @@ import { type Run, readRun } from "../profile/run.js";
 import { fileBytes } from "../read/bytes.js";
 import { exportedReport } from "../read/ncu-report.js";
 import type { DecimalMark } from "../read/numbers.js";
+import { distinct } from "../support/collections.js";
 import { InputError } from "../support/errors.js";
 import { naturalOrder } from "../support/text.js";
 import { type Analysis, type AnalysisOptions, analyse, type RunSet } from "./analysis.js";
@@ -40,7 +41,7 @@ async function readFile(path: string, all: string[], { decimal, columns, onProgr
           exportReport: () => exportedReport(resolve(path)),
         };
   const run = await readRun(source, { decimal, extras: columns });
-  const namesakes = [...new Set(all)].filter((other) => basename(other) === basename(path));
+  const namesakes = distinct(all).filter((other) => basename(other) === basename(path));
   return { ...run, file: basename(run.file) + (namesakes.length > 1 ? ` (${namesakes.indexOf(path) + 1})` : "") };
 }
 

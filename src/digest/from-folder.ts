@@ -3,7 +3,7 @@ import { requireRepeats } from "../profile/profile.js";
 import { type Conditions, type Run, readRun } from "../profile/run.js";
 import { findCaptures } from "../project/capture-files.js";
 import type { Project } from "../project/config.js";
-import { type DataFolder, fileIn } from "../project/data-folders.js";
+import { type DataFolder, fileIn, RUN_FILE } from "../project/data-folders.js";
 import { type Notes, parseNotes } from "../project/notes.js";
 import { loadResults } from "../project/results.js";
 import { type RunSpec, runSchema } from "../project/run-schema.js";
@@ -11,7 +11,7 @@ import { readYaml, type YamlFile } from "../project/yaml-file.js";
 import type { Extras } from "../read/catalog.js";
 import { InputError } from "../support/errors.js";
 import { suggest } from "../support/suggest.js";
-import { type Analysis, analyse, type RunSet } from "./analysis.js";
+import { type Analysis, analyse, capturesOf, type RunSet } from "./analysis.js";
 import { comparisonReport } from "./comparison-report.js";
 import { bytesWithProgress, type Progress } from "./from-files.js";
 import { appliesTo } from "./profile-report.js";
@@ -79,7 +79,7 @@ function analyseSpec(project: Project, folder: DataFolder, spec: YamlFile<RunSpe
       throw error instanceof InputError && error.file === undefined ? spec.error([key], error.reason) : error;
     }
   };
-  if (variants.length < 2) for (const { runs, counters } of sets) requireRepeats([...runs, ...counters]);
+  if (variants.length < 2) for (const set of sets) requireRepeats(capturesOf(set));
   const analysis = at("columns", () =>
     analyse(sets, { thresholds: { ...project.config.thresholds, margin }, columns, overrides }),
   );
@@ -108,7 +108,7 @@ export async function loadStudy(
   { extras = [], withNotes = true, onProgress }: StudyOptions = {},
 ): Promise<Study> {
   const { files } = project;
-  const specPath = fileIn(project, folder, /^run\.ya?ml$/i);
+  const specPath = fileIn(project, folder, RUN_FILE);
   if (!specPath)
     throw new InputError(
       "there is no run.yaml. The least it holds:\n    title: Blur at 1080p\n    date: 2027-01-02",

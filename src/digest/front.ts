@@ -52,7 +52,7 @@ export function recordOf({ folder, spec, notes, analysis }: Study, config: Confi
   const digests = (typed: string[]): DocRecord["cites"] =>
     typed.filter((name) => !/^adr/i.test(name)).map((name) => readReference(name, "digest"));
   return {
-    ...readReference(folder.id, "digest"),
+    kind: "digest",
     number: folder.number,
     slug: folder.id.slice(folder.number.length + 1).toLowerCase(),
     path: pagePath(config, folder.id),

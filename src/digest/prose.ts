@@ -6,6 +6,7 @@ import type { DocRecord } from "../project/records.js";
 import { asInputError, InputError } from "../support/errors.js";
 import { suggest } from "../support/suggest.js";
 import { lineAt } from "../support/text.js";
+import { labelsOf } from "./analysis.js";
 import { type Figure, figuresOf, findFigure } from "./figures.js";
 import type { Study } from "./from-folder.js";
 import { type Attachment, destinationOf } from "./note-links.js";
@@ -51,12 +52,10 @@ async function citedFigure(citation: string, own: Study, { studyOf }: Surroundin
   if (figure) return figure;
   const figures = figuresOf(study.analysis);
   // Metrics that nobody asked for were not read, so their names come from the files' labels.
-  const labels = study.analysis.sets.flatMap(({ runs, counters }) =>
-    [...runs, ...counters].flatMap((run) => run.labels),
-  );
+  const labels = labelsOf(study.analysis.sets);
   const prefix = [...figures.values()].find(({ aliases }) => aliases && name.startsWith(aliases.prefix))?.aliases
     ?.prefix;
-  const valid = [...figures.keys(), ...(prefix ? [...new Set(labels)].map((label) => prefix + label) : [])].filter(
+  const valid = [...figures.keys(), ...(prefix ? labels.map((label) => prefix + label) : [])].filter(
     (other) => other !== name,
   );
   throw new InputError(

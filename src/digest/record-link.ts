@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import type { Library } from "../project/library.js";
 import type { DocRecord } from "../project/records.js";
+import { referenceText } from "../project/references.js";
 
 /** A record as one page links to it. */
 export interface RecordLink {
@@ -16,7 +17,7 @@ export interface RecordLink {
 }
 
 export function nameOf({ kind, number }: DocRecord): string | null {
-  return number === null ? null : `${kind === "adr" ? "ADR" : "Research"}-${number}`;
+  return number === null ? null : referenceText({ kind, number, slug: null });
 }
 
 /** Both are paths inside the project, so the working folder plays no part. */

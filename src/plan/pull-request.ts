@@ -1,6 +1,7 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, posix } from "node:path";
+import { capturesOf } from "../digest/analysis.js";
 import { type Difference, differences } from "../digest/changes.js";
 import { loadStudy } from "../digest/from-folder.js";
 import { pagePath } from "../digest/front.js";
@@ -91,9 +92,7 @@ async function entriesSince(project: Project, plan: Plan, commit: string, scratc
   const { files, config } = project;
   const changed = [...changedSince(files.root, commit), ...plan.changes.map(({ path }) => path)];
   const inputsOf = ({ study }: PlannedDigest): string[] => {
-    const captures = study.analysis.sets.flatMap(({ runs, counters }) =>
-      [...runs, ...counters].map(({ file }) => file),
-    );
+    const captures = study.analysis.sets.flatMap(capturesOf).map(({ file }) => file);
     return [
       study.folder.path,
       ...[...captures, ...resultFiles(study.spec.data)].map((file) => posix.join(study.folder.path, file)),

@@ -41,6 +41,11 @@ export function product(dimensions: number[] | null): number | undefined {
   return dimensions?.reduce((total, size) => total * size, 1);
 }
 
+/** Equal for launches of the same grid and block. */
+export function shapeKey({ grid, block }: Kernel): string {
+  return `${grid} ${block}`;
+}
+
 export function meanNs({ totalNs, timed }: Kernel): number | null {
   return totalNs === null ? null : totalNs / timed;
 }

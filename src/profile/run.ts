@@ -1,7 +1,7 @@
 import { Catalog, type Extras } from "../read/catalog.js";
 import type { DecimalMark } from "../read/numbers.js";
 import { type CaptureFacts, readLaunches, type Source } from "../read/read-launches.js";
-import { present, sum } from "../support/collections.js";
+import { distinct, present, sum } from "../support/collections.js";
 import type { Kernel } from "./kernel.js";
 import { type RangeTime, RunTally } from "./run-tally.js";
 
@@ -69,7 +69,7 @@ export function isSameRun(a: Run, b: Run): boolean {
 /** What must not differ between runs whose times are pooled or compared. Null is unknown. */
 function conditionsOf({ tool, settings }: CaptureFacts, kernels: Kernel[]): Conditions {
   const all = (values: (string | number | null | undefined)[]): string | null =>
-    [...new Set(present(values))].sort().join(" and ") || null;
+    distinct(present(values)).sort().join(" and ") || null;
   const cc = all(kernels.map((kernel) => kernel.cc));
   // With several GPUs in a file, what is known of one must not stand for all.
   const ofEach = (values: (string | number | null | undefined)[]): string | null =>

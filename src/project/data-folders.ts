@@ -10,6 +10,7 @@ export interface DataFolder {
   path: string;
 }
 
+export const RUN_FILE = /^run\.ya?ml$/i;
 const FOLDER_NAME = /^(\d{1,6})[-_]([A-Za-z0-9][\w.-]*)$/;
 
 export function padded(number: string | number): string {
@@ -29,7 +30,7 @@ export function listDataFolders({ files, config }: Project): { folders: DataFold
     const path = posix.join(config.data, entry.name);
     const folder = folderAt(path);
     // An existing data folder may hold other things, such as `2026-05-logs`.
-    const holdsRun = (): boolean => files.list(path).some(({ name }) => /^run\.ya?ml$/i.test(name));
+    const holdsRun = (): boolean => files.list(path).some(({ name }) => RUN_FILE.test(name));
     if (folder && (entry.isSymbolicLink() || !/^\d{4}-\d\d(?:-|$)/.test(entry.name) || holdsRun()))
       folders.push(folder);
     else if (entry.isDirectory() && holdsRun()) {

@@ -1,3 +1,5 @@
+import { distinct } from "../support/collections.js";
+
 const MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
 const TIME_OF_DAY = /(?:T|,?\s+)\d{1,2}:\d\d.*$/;
 const WEEKDAY = /^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,?\s+/i;
@@ -24,5 +26,5 @@ export function possibleDates(typed: string): string[] {
   if (extra !== undefined) return [];
   if (a > 31) return iso(a, b, c);
   // Only day-first countries write dates with full stops.
-  return text.includes(".") ? iso(c, b, a) : [...new Set([...iso(c, b, a), ...iso(c, a, b)])];
+  return text.includes(".") ? iso(c, b, a) : distinct([...iso(c, b, a), ...iso(c, a, b)]);
 }

@@ -1,4 +1,4 @@
-import { groupBy, present, remember } from "../support/collections.js";
+import { distinct, groupBy, present, remember } from "../support/collections.js";
 import { fold } from "../support/text.js";
 import type { DocRecord } from "./records.js";
 import type { Reference } from "./references.js";
@@ -44,7 +44,7 @@ export class Library {
   }
 
   resolveAll(references: Reference[]): DocRecord[] {
-    return [...new Set(present(references.map((reference) => this.resolve(reference).found)))];
+    return distinct(present(references.map((reference) => this.resolve(reference).found)));
   }
 
   /** The end of the chain of records that replace this one; null if it still stands. */

@@ -26,6 +26,10 @@ export function spanOf({ position }: Nodes): Span {
   return { start: position?.start.offset ?? 0, end: position?.end.offset ?? 0 };
 }
 
+function startsIn(spans: Span[], { start }: Span): boolean {
+  return spans.some((span) => span.start <= start && start < span.end);
+}
+
 function destinationMark(node: Link | Image | Definition, source: string): Mark[] {
   const { start, end } = spanOf(node);
   const label = node.type === "link" ? node.children.at(-1) : undefined;
@@ -63,9 +67,7 @@ export function findMarks(tree: Root, source: string): Mark[] {
   });
 
   const outside = (pattern: RegExp, taken: Span[]): [RegExpExecArray, Span][] =>
-    matchesIn(pattern, { start: 0, end: source.length }).filter(
-      ([, { start }]) => !taken.some((span) => span.start <= start && start < span.end),
-    );
+    matchesIn(pattern, { start: 0, end: source.length }).filter(([, span]) => !startsIn(taken, span));
   const citations = outside(CITATION, code).map(
     ([match, span]): Mark => ({ kind: "citation", name: match[1] ?? "", ...span }),
   );
@@ -76,7 +78,7 @@ export function findMarks(tree: Root, source: string): Mark[] {
       !/^\.md/.test(source.slice(end, end + 3)) && !/[a-z]\/$/.test(source.slice(Math.max(0, start - 2), start)),
   );
   return [
-    ...marks.filter(({ start }) => !citations.some((span) => span.start <= start && start < span.end)),
+    ...marks.filter((mark) => !startsIn(citations, mark)),
     ...citations,
     ...mentions.map(([match, span]): Mark => ({ kind: "mention", reference: mentionReference(match), ...span })),
     ...outside(PULL_REQUEST, taken).map(

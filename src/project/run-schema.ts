@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { CLASSES } from "../diagnose/classify.js";
+import { NCU_SETTINGS } from "../metrics/settings.js";
 import {
   about,
   capability,
@@ -26,9 +27,9 @@ const hardware = keys({
 
 const profiler = keys({
   version: optional(text, "The profiler's version", "2025.3.1"),
-  clockControl: optional(oneOf(["none", "base", "boost", "force-boost"]), "ncu's --clock-control", "none"),
-  cacheControl: optional(oneOf(["all", "none"]), "ncu's --cache-control", "all"),
-  replayMode: optional(oneOf(["kernel", "application", "range", "app-range"]), "ncu's --replay-mode", "kernel"),
+  clockControl: optional(oneOf(NCU_SETTINGS.clockControl), "ncu's --clock-control", "none"),
+  cacheControl: optional(oneOf(NCU_SETTINGS.cacheControl), "ncu's --cache-control", "all"),
+  replayMode: optional(oneOf(NCU_SETTINGS.replayMode), "ncu's --replay-mode", "kernel"),
 });
 
 /** What a digest, or one variant of it, was measured on. */

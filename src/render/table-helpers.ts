@@ -1,4 +1,5 @@
 import type { HelperDelegate, HelperOptions } from "handlebars";
+import { remember } from "../support/collections.js";
 
 interface Column {
   right: boolean;
@@ -40,9 +41,7 @@ export function tableHelpers(escapeTitle: (title: unknown) => string): Record<st
     },
     column(this: unknown, title: unknown, options: HelperOptions): string {
       const { columns, row } = options.data.grid as Grid;
-      const key = escapeTitle(title);
-      const column = columns.get(key) ?? { right: Boolean(options.hash.right), cells: [] };
-      columns.set(key, column);
+      const column = remember(columns, escapeTitle(title), () => ({ right: Boolean(options.hash.right), cells: [] }));
       column.cells[row] = oneLine(options.fn(this));
       return "";
     },
