@@ -2,7 +2,6 @@
 // X_fixed removes only that cause; a kernel with no twin sits at a hardware roof.
 #include "common.cuh"
 #include <mma.h>
-#define K extern "C" __global__ void
 __device__ inline float spin(float x, int n) { for (int t = 0; t < n; t++) x = fmaf(x, x, 0.2f) * 0.5f; return x; }
 __device__ inline void rows(const float* a, float* o, size_t n) { for (size_t i = GID; i < n; i += STEP) o[i] = spin(a[i], 64); }
 K few_blocks(const float* a, float* o, size_t n) { rows(a, o, n); }
@@ -14,14 +13,6 @@ K one_warp(const float* a, float* o) { gather(a, o); }
 K one_warp_fixed(const float* a, float* o) { gather(a, o); }
 K half_warp(const float* a, float* o) { o[GID] = spin(a[GID], 512); }
 K half_warp_fixed(const float* a, float* o) { o[GID] = spin(a[GID], 512); }
-template <int R> __device__ inline void rare(const float* a, float* o, int n) { if (!n) return; float r[R];
-#pragma unroll
-  for (int j = 0; j < R; j++) r[j] = a[threadIdx.x + j * 512];
-  for (int t = 0; t < n; t++)
-#pragma unroll
-    for (int j = 0; j < R; j++) r[j] = r[(j + 3) % R] * r[j] + r[(j + 11) % R];
-#pragma unroll
-  for (int j = 0; j < R; j++) o[threadIdx.x + j * 512] = r[j]; }
 K many_registers(const float* a, float* o, int n) { rare<100>(a, o, n); gather(a, o); }
 K many_registers_fixed(const float* a, float* o, int n) { rare<4>(a, o, n); gather(a, o); }
 K last_wave(const float* a, float* o, int n) { o[GID] = spin(a[GID], n); }

@@ -3,7 +3,6 @@
 #include "common.cuh"
 #include <mma.h>
 #include <cuda_fp16.h>
-#define K extern "C" __global__ void
 __device__ inline float spin(float x, int n) { float y = x + 1; for (int t = 0; t < n; t++) { x = fmaf(x, 0.5f, 0.2f); y = fmaf(y, 0.5f, 0.1f); } return x + y; }
 __device__ inline void dot(const float* a, float* o, size_t n) { float s = 0; for (size_t i = GID; i < n; i += STEP) s += a[i] * a[n - 1 - i]; o[GID] = s; }
 K thin_grid(const float* a, float* o, size_t n) { dot(a, o, n); }
@@ -13,14 +12,6 @@ K halo_tile(const float* a, float* o) { stencil(a, o); }
 K halo_tile_fixed(const float* a, float* o) { stencil(a, o); }
 K four_threads(const float* a, float* o) { o[GID] = spin(a[GID], 32); }
 K four_threads_fixed(const float* a, float* o) { o[GID] = spin(a[GID], 32); }
-template <int R> __device__ inline void rare(const float* a, float* o, int n) { if (!n) return; float r[R];
-#pragma unroll
-  for (int j = 0; j < R; j++) r[j] = a[threadIdx.x + j * 512];
-  for (int t = 0; t < n; t++)
-#pragma unroll
-    for (int j = 0; j < R; j++) r[j] = r[(j + 3) % R] * r[j] + r[(j + 11) % R];
-#pragma unroll
-  for (int j = 0; j < R; j++) o[threadIdx.x + j * 512] = r[j]; }
 __device__ inline void chain(const float* a, float* o) { float x = a[GID]; for (int t = 0; t < 256; t++) x = __sinf(x) * 0.5f + x * x * 0.1f; o[GID] = x; }
 K fat_chain(const float* a, float* o, int n) { rare<200>(a, o, n); chain(a, o); }
 K fat_chain_fixed(const float* a, float* o, int n) { rare<4>(a, o, n); chain(a, o); }
