@@ -30,7 +30,9 @@ function readersRepository() {
   for (const name of ["ncu-digest", "npx"]) chmodSync(place.path(`bin/${name}`), 0o755);
   for (const path of globSync(["000[34]*/*-{576x324,1920x1080}-run*", "0003*/end-to-end.csv"], { cwd: shipped("") })) {
     const name = path.split("/")[1];
-    cpSync(shipped(path), place.path(`data/0748-tiled/${name}`));
+    place.write({
+      [`data/0748-tiled/${name}`]: textOf(shipped(path)).replace(/^(?:ldg|truncated|\w+,3840).*\n/gm, ""),
+    });
     if (name.includes("1080"))
       cpSync(shipped(path), place.path(name.replace("baseline", "old").replace("tiled", "new")));
   }

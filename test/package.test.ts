@@ -64,6 +64,7 @@ test("without MkDocs, site says how to install it", () => {
 test("each folder of src imports only from the steps before it", () => {
   const steps = [
     "support",
+    "gpu",
     "metrics",
     "read",
     "profile",

@@ -155,6 +155,7 @@ test("a damaged capture gives a page or a clear error", async () => {
           thresholds: DEFAULT_THRESHOLDS,
           columns: [],
           overrides: [],
+          experiment: null,
         });
         expect(renderDigest(digestOf(analysis), new Templates())).not.toMatch(/NaN|Infinity|undefined/);
       },

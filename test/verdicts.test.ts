@@ -1,43 +1,12 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { judge } from "../src/compare/judge.js";
-import { built, cli, fixture, folder, json, PAGE, RUN_YAML, rawPage, shipped, textOf } from "./helpers.js";
-
-const JITTER = [1, 1.002, 0.998, 1.001, 0.999];
-let pid = 100;
-
-/** Five runs of these launches, as files named `<stem>-runN.csv`. */
-function runs(stem, launches, jitter = JITTER, prefix = "") {
-  return Object.fromEntries(
-    jitter.map((factor, at) => [
-      `${stem}-run${at + 1}.csv`,
-      prefix +
-        rawPage(
-          launches.map((launch) => ({ ...launch, ns: Math.round(launch.ns * factor) })),
-          pid++,
-        ),
-    ]),
-  );
-}
-
-function ab(baseline, candidate) {
-  const place = folder({ ...baseline, ...candidate });
-  const args = ["compare", "--baseline", ...Object.keys(baseline), "--candidate", ...Object.keys(candidate)];
-  return { json: (...more) => place.json(...args, ...more), run: (...more) => place.run(...args, ...more) };
-}
-
-function experiment(yaml, ...sets) {
-  const files = Object.entries(Object.assign({ "run.yaml": RUN_YAML + yaml }, ...sets));
-  const place = folder(Object.fromEntries(files.map(([name, content]) => [`data/0734-blur/${name}`, content])));
-  return { ...place, result: () => place.json("compare", "data/0734-blur") };
-}
-
-const verdicts = ({ kernels }) => Object.fromEntries(kernels.map(({ label, verdict }) => [label, verdict]));
-const one = (ns, more = {}) => [{ ns, ...more }];
+import { ab, experiment, JITTER, one, runs, verdicts } from "./experiments.js";
+import { built, cli, fixture, json, PAGE, rawPage, shipped, textOf } from "./helpers.js";
 
 describe("the rule", () => {
   const sample = (values) => ({ values, resolution: 0 });
-  const standard = { margin: 2, tests: 1 };
+  const standard = { margin: 2, error: 0.01 / 0.95 };
 
   test("the interval is Welch's, on logarithms", () => {
     // Each side's logarithms have a deviation of 0.01; Student's t at 99.5% with 4 degrees of freedom is 4.6041.
@@ -75,7 +44,7 @@ describe("calibration, five runs a side", () => {
     .split(/\r?\n/)
     .map((line) => line.split(","));
   const repeats = rows.map((row) => [...row.map(Number), row.reduce((sum, ns) => sum + Number(ns), 0)]);
-  const standard = { margin: 2, tests: names.length + 1 };
+  const standard = { margin: 2, error: 0.01 / (names.length + 1) };
   const verdictOf = (ten, column, factor = 1) => {
     const side = (five, scale) => ({ values: five.map((run) => run[column] * scale), resolution: 32 * Math.sqrt(3) });
     return judge(side(ten.slice(0, 5), 1), side(ten.slice(5), factor), standard).verdict;
@@ -169,7 +138,7 @@ describe("no verdict", () => {
     ["another tool", { "b.csv": "method,gputime\nk,50.5\n" }, /differ in profiler/],
     [
       "runs that differ in their launches",
-      { ...runs("b", one(5e4)), ...runs("c", [{ ns: 5e4 }, { ns: 5e4 }], [1]) },
+      { ...runs("b", one(5e4)), ...runs("c", [{ ns: 5e4 }, { ns: 5e4, name: "j" }], [1]) },
       /differ in their launches/,
     ],
     ["a smaller problem", runs("b", one(5e4, { grid: "(5000, 1, 1)", bytes: 5e5 })), /different amount of work/],
@@ -317,7 +286,9 @@ describe("the overall verdict", () => {
       candidates: [{ workloads: [{ endToEnd: [{ verdict: "slower", ratio: expect.closeTo(2) }] }] }],
     });
     place.write({ "data/0734-blur/e.csv": results.replace("tiled;1", "tield;1") });
-    expect((await place.run("build")).err).toContain('e.csv:7: there is no variant "tield"');
+    expect((await place.run("build")).err).toContain(
+      'e.csv:7: this row is not used, since no digest has the variant "tield"',
+    );
   });
 
   test("a sweep is ranked, with its ties", async () => {

@@ -1,5 +1,5 @@
 import { Command, CommanderError, Option } from "commander";
-import { GATES } from "../digest/gate.js";
+import { GATES } from "../compare/gate.js";
 import { NCU_SETTINGS } from "../metrics/settings.js";
 import { asInputError, InputError } from "../support/errors.js";
 import { VERSION } from "../support/version.js";
@@ -67,7 +67,7 @@ function define(program: Command, terminal: Terminal, argv: string[], finish: (c
     .option("--candidate <files...>", "the candidate's runs")
     .addOption(pairs())
     .option("--margin <percent>", "the change that counts as faster or slower (default: 2)", amount)
-    .option("--same-work", "the sides do the same work, although all their grids differ")
+    .option("--same-work", "the sides do the same work, although their launch counts or grids differ")
     .addOption(gate())
     .action(async (folder, options) =>
       finish(await (await import("./commands/compare.js")).compare(terminal, folder, options)),

@@ -1,117 +1,129 @@
-import { dramBytes, type Kernel, meanNs, product, shapeKey } from "../profile/kernel.js";
-import { type Conditions, isSameRun, type Run, totalNs } from "../profile/run.js";
-import { distinct, present, sum } from "../support/collections.js";
+import type { ProfiledSeries } from "../diagnose/profile.js";
+import { agree, FACTS, statedFor } from "../profile/conditions.js";
+import { shapeKey } from "../profile/kernel.js";
+import { type Conditions, isSameRun, launchCount, type Run, totalNs } from "../profile/run.js";
+import { distinct, groupBy, mean, present, rankBy, sum } from "../support/collections.js";
 import type { Pair } from "./pairing.js";
-import type { Side } from "./side.js";
+import { suggestsOtherInput, unequalPairs } from "./work.js";
 
-/** Why no verdict can be given. */
+/** Why a verdict is withheld. */
 export type Blocker =
   | { id: "conditions"; fact: keyof Conditions; values: string[] }
   | { id: "clock-speed"; baseline: number; candidate: number }
-  | { id: "uneven-runs" | "same-run"; files: string[] }
-  | { id: "untimed"; files: string[] }
-  | { id: "different-work" };
+  | { id: "uneven-runs" | "short-run" | "same-run" | "untimed"; files: string[] }
+  | { id: "different-work" }
+  | { id: "unequal-launches"; kernels: { label: string; baseline: number; candidate: number }[] }
+  | { id: "no-runs"; variant: string };
 
-const FACTS = ["tool", "gpu", "cc", "sms", "clockControl", "cacheControl", "replayMode"] as const;
 // Power limits move a free-running clock by up to a tenth; locking it to base moves it further.
 const MOST_CLOCK_GAP = 1.15;
+/** Each replay pass starts from restored memory, so many more of them can shift a duration. */
+const MOST_PASSES_FACTOR = 3;
 
-function valuesOf({ runs, declared }: Side, fact: keyof Conditions): string[] {
-  const reported = present(runs.map((run) => run.conditions[fact]));
-  return reported.length > 0 ? reported : present([declared[fact]]);
+/** What a blocker leaves standing: one launch is still one launch, and unprofiled figures ignore the captures' flaws. */
+export function blocks(blocker: Blocker, figure: "kernel" | "endToEnd"): boolean {
+  if (figure === "kernel") return blocker.id !== "unequal-launches" && blocker.id !== "short-run";
+  return (
+    blocker.id === "different-work" || (blocker.id === "conditions" && ["gpu", "cc", "sms"].includes(blocker.fact))
+  );
 }
 
-function conditionBlockers(sides: Side[]): Blocker[] {
+function conditionBlockers(sides: ProfiledSeries[]): Blocker[] {
   return FACTS.flatMap((fact) => {
-    const values = distinct(sides.flatMap((side) => valuesOf(side, fact)));
-    // People write "H200" for "NVIDIA H200".
-    const plain = distinct(values.map((value) => value.toLowerCase().replace(/nvidia|geforce|\s/g, "")));
-    return plain.length > 1 ? [{ id: "conditions", fact, values }] : [];
+    const stated = sides.flatMap((side) => statedFor(side, fact));
+    return agree(fact, stated) ? [] : [{ id: "conditions", fact, values: distinct(stated.map(({ value }) => value)) }];
   });
 }
 
 /** Settings that a side does not state. Unknown is not a mismatch. */
-export function unknownConditions(sides: Side[]): (keyof Conditions)[] {
+export function unknownConditions(sides: ProfiledSeries[]): (keyof Conditions)[] {
   return (["gpu", "clockControl", "cacheControl", "replayMode"] as const).filter((fact) =>
-    sides.some((side) => valuesOf(side, fact).length === 0),
+    sides.some((side) => statedFor(side, fact).length === 0),
   );
 }
 
-function clockBlockers(sides: Side[]): Blocker[] {
+/** The mean replay passes of each side, where they are far apart. */
+export function unevenPasses(sides: ProfiledSeries[]): { baseline: number; candidate: number } | null {
+  const [baseline = 0, candidate = 0] = sides.map(({ runs }) => mean(present(runs.map(({ passes }) => passes))));
+  return Math.max(baseline / candidate, candidate / baseline) > MOST_PASSES_FACTOR ? { baseline, candidate } : null;
+}
+
+function clockBlockers(sides: ProfiledSeries[]): Blocker[] {
   const [baseline, candidate] = sides.map(({ profile }) => {
     const clocked = profile.kernels.filter(({ metrics }) => metrics.clock);
     return sum(clocked.map((kernel) => (kernel.metrics.clock ?? 0) * (kernel.totalNs ?? 0))) / (totalNs(clocked) ?? 0);
   });
-  const stated = sides.every((side) => valuesOf(side, "clockControl").length > 0);
+  const stated = sides.every((side) => statedFor(side, "clockControl").length > 0);
   if (stated || !baseline || !candidate || Math.max(baseline / candidate, candidate / baseline) < MOST_CLOCK_GAP)
     return [];
   return [{ id: "clock-speed", baseline, candidate }];
 }
 
-function runBlockers(sides: Side[]): Blocker[] {
-  const launchesOf = (run: Run): string =>
-    run.kernels
-      .map((kernel) => `${kernel.name} ${shapeKey(kernel)} ${kernel.timed}`)
-      .sort()
-      .join();
+/** A run that only lacks launches was cut short. One with launches of its own is another program or input. */
+function unevenRuns(runs: Run[]): Blocker[] {
+  const [longest, ...others] = rankBy(runs, ({ kernels }) => launchCount(kernels));
+  if (!longest) return [];
+  const counts = new Map(longest.kernels.map(({ key, timed }) => [key, timed]));
+  const odd = others.find(({ kernels }) => kernels.some(({ key }) => !counts.has(key)));
+  const short = others.find(
+    ({ kernels }) => kernels.length < counts.size || kernels.some(({ key, timed }) => counts.get(key) !== timed),
+  );
+  const other = odd ?? short;
+  return other ? [{ id: odd ? "uneven-runs" : "short-run", files: [longest.file, other.file] }] : [];
+}
+
+function runBlockers(sides: ProfiledSeries[]): Blocker[] {
   const runs = sides.flatMap((side) => side.runs);
   const untimed = runs.filter((run) => run.kernels.some(({ timed, launches }) => timed < launches));
-  const blockers: Blocker[] = untimed.length > 0 ? [{ id: "untimed", files: untimed.map(({ file }) => file) }] : [];
-  for (const {
-    runs: [first, ...others],
-  } of sides) {
-    const expected = first && launchesOf(first);
-    const odd = others.find((run) => launchesOf(run) !== expected);
-    if (first && odd) blockers.push({ id: "uneven-runs", files: [first.file, odd.file] });
-  }
-  for (const [at, run] of runs.entries()) {
-    const twin = runs.slice(0, at).find((earlier) => isSameRun(earlier, run));
-    if (twin) return [...blockers, { id: "same-run", files: [twin.file, run.file] }];
-  }
-  return blockers;
-}
-
-/** How many times larger a per-launch figure's total is on one side. Undefined when either lacks it. */
-function factor(pair: Pair, figure: (kernel: Kernel) => number | undefined): number | undefined {
-  const [before, after] = [pair.baseline, pair.candidate].map((kernels) =>
-    sum(kernels.map((kernel) => (figure(kernel) ?? Number.NaN) * kernel.launches)),
+  const [twins] = [...groupBy(runs, ({ fingerprint }) => fingerprint).values()].flatMap((alike) =>
+    alike.flatMap((run, at) =>
+      present([alike.slice(0, at).find((earlier) => isSameRun(earlier, run))]).map((twin) => [twin.file, run.file]),
+    ),
   );
-  return before && after ? Math.max(after / before, before / after) : undefined;
+  return [
+    ...(untimed.length > 0 ? [{ id: "untimed" as const, files: untimed.map(({ file }) => file) }] : []),
+    ...sides.flatMap((side) => unevenRuns(side.runs)),
+    ...(twins ? [{ id: "same-run" as const, files: twins }] : []),
+  ];
 }
 
-function suggestsDifferentWork(pairs: Pair[]): boolean {
-  const dramTime = (kernel: Kernel): number => (kernel.metrics.dram ?? Number.NaN) * (meanNs(kernel) ?? Number.NaN);
-  const signs = pairs.map((pair) => {
-    const threads = factor(pair, ({ grid, block }) => (product(grid) ?? 1) * (product(block) ?? 1)) ?? 1;
-    const traffic = factor(pair, dramBytes) ?? factor(pair, dramTime);
-    const relaunched = (factor(pair, () => 1) ?? 1) > 1;
-    // Coarser threads move the same bytes, and a fixed grid that loops moves more with the same threads.
-    const moreThreads = threads > 1.1 && (traffic === undefined || traffic > 1.1 || (relaunched && traffic > 1.05));
-    return { moreThreads, moreTraffic: (traffic ?? 1) > 1.1 };
-  });
-  return (
-    signs.some(({ moreThreads }) => moreThreads) &&
-    signs.every(({ moreThreads, moreTraffic }) => moreThreads || moreTraffic)
-  );
+function workBlockers(baseline: ProfiledSeries, candidate: ProfiledSeries, pairs: Pair[]): Blocker[] {
+  if (suggestsOtherInput(pairs)) return [{ id: "different-work" }];
+  const kernels = unequalPairs(pairs, baseline, candidate).map((pair) => ({
+    label: pair.label,
+    baseline: launchCount(pair.baseline),
+    candidate: launchCount(pair.candidate),
+  }));
+  return kernels.length > 0 ? [{ id: "unequal-launches", kernels }] : [];
 }
 
-export function findBlockers(baseline: Side, candidate: Side, pairs: Pair[], sameWork: boolean): Blocker[] {
+export function findBlockers(
+  baseline: ProfiledSeries,
+  candidate: ProfiledSeries,
+  pairs: Pair[],
+  sameWork: boolean,
+): Blocker[] {
   const sides = [baseline, candidate];
-  // Fusion changes launches and threads with good reason, so explicit pairs are no evidence.
-  const byName = pairs.filter((pair) => !pair.explicit && pair.baseline.length > 0 && pair.candidate.length > 0);
-  const work: Blocker[] = !sameWork && suggestsDifferentWork(byName) ? [{ id: "different-work" }] : [];
-  return [...conditionBlockers(sides), ...clockBlockers(sides), ...runBlockers(sides), ...work];
+  const [empty, bothEmpty] = sides.filter(({ runs }) => runs.length === 0);
+  if (empty && !bothEmpty) return [...conditionBlockers(sides), { id: "no-runs", variant: empty.variant }];
+  return [
+    ...conditionBlockers(sides),
+    ...clockBlockers(sides),
+    ...runBlockers(sides),
+    ...(sameWork ? [] : workBlockers(baseline, candidate, pairs)),
+  ];
 }
 
 /** Nothing that the captures record of the code differs: names, shapes, registers, instructions, L1 traffic. */
 export function looksLikeOneBinary(pairs: Pair[]): boolean {
   const marks = ["registers", "staticShared", "dynamicShared", "instructions", "l1Bytes"] as const;
-  return pairs.every(({ baseline: [a], candidate: [b] }) => {
+  const isAlike = ({ baseline: [a], candidate: [b] }: Pair): boolean => {
     if (!a || !b || a.name !== b.name || shapeKey(a) !== shapeKey(b) || a.launches !== b.launches) return false;
     const known = marks.filter((mark) => a.metrics[mark] !== undefined && b.metrics[mark] !== undefined);
     return (
       known.length > 0 &&
       known.every((mark) => Math.abs((a.metrics[mark] ?? 0) - (b.metrics[mark] ?? 0)) <= 0.001 * (a.metrics[mark] ?? 0))
     );
-  });
+  };
+  return pairs.length > 0 && pairs.every(isAlike);
 }

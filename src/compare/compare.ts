@@ -1,117 +1,130 @@
-import type { Kernel } from "../profile/kernel.js";
-import type { Conditions } from "../profile/run.js";
-import { sum } from "../support/collections.js";
-import { type Blocker, findBlockers, looksLikeOneBinary, unknownConditions } from "./comparability.js";
-import { type Change, hasMoved, judge, type Sample, type Standard } from "./judge.js";
-import { type Overall, workloadVerdict } from "./overall.js";
-import { type ExplicitPair, type Pair, pairKernels } from "./pairing.js";
-import {
-  type Correctness,
-  checkScore,
-  type EndToEnd,
-  type EndToEndChange,
-  printedStep,
-  type Score,
-} from "./results.js";
-import { type Side, timeSample } from "./side.js";
+import type { ProfiledSeries } from "../diagnose/profile.js";
+import { goesBy, type Labels } from "../profile/labels.js";
+import { distinct, groupBy, mean, rankBy, sum } from "../support/collections.js";
+import { InputError } from "../support/errors.js";
+import { suggest } from "../support/suggest.js";
+import { FALSE_VERDICTS } from "./judge.js";
+import { candidateVerdict, type Overall } from "./overall.js";
+import { type ExplicitPair, isPaired, pairKernels } from "./pairing.js";
+import { type Ranking, rankVariants } from "./ranking.js";
+import type { Results } from "./results.js";
+import { judgeMatch, type Match, type WorkloadComparison } from "./workload.js";
 
+/** What is to be compared, as run.yaml or the command line gives it. */
 export interface Experiment {
-  /** Each candidate side with the baseline of its workload. */
-  matches: { baseline: Side; candidate: Side }[];
+  baseline: string;
   pairs: ExplicitPair[];
-  isCalled(kernel: Kernel, text: string): boolean;
-  endToEnd: EndToEnd[];
-  scores: Score[];
-  margin: number;
   sameWork: boolean;
+  results: Results;
 }
 
-export interface Outcome {
-  baseline: Side;
-  candidate: Side;
+export interface CandidateComparison {
+  variant: string;
   verdict: Overall;
-  total: Change;
-  kernels: { pair: Pair; change: Change }[];
-  endToEnd: EndToEndChange[];
-  correctness: Correctness[];
-  blockers: Blocker[];
-  unknownConditions: (keyof Conditions)[];
-  sameBinary: boolean;
+  workloads: WorkloadComparison[];
+  /** Workloads for which it has neither captures nor results. */
+  skipped: string[];
 }
 
-function judgeMatch(
-  baseline: Side,
-  candidate: Side,
-  pairs: Pair[],
-  experiment: Experiment,
-  standard: Standard,
-): Outcome {
-  const blockers = findBlockers(baseline, candidate, pairs, experiment.sameWork);
-  const judgeTime = (before: Kernel[], after: Kernel[]): Change =>
-    judge(timeSample(baseline, before), timeSample(candidate, after), standard, { blocked: blockers.length > 0 });
-  // A flaw in the captures leaves unprofiled figures standing; another GPU or another amount of work does not.
-  const blocked = blockers.some(
-    (blocker) =>
-      blocker.id === "different-work" || (blocker.id === "conditions" && ["gpu", "cc", "sms"].includes(blocker.fact)),
-  );
-  const endToEnd = experiment.endToEnd.map(({ name, unit, better, values }) => {
-    const [before, after] = [
-      values(baseline.variant, baseline.workload),
-      values(candidate.variant, candidate.workload),
-    ];
-    const sample = (figures: number[]): Sample => ({ values: figures, resolution: printedStep([...before, ...after]) });
-    return {
-      name,
-      unit,
-      better,
-      ...judge(sample(before), sample(after), standard, { higherIsBetter: better === "higher", blocked }),
-    };
-  });
-  const correctness = experiment.scores.map((score) =>
-    checkScore(
-      score,
-      score.values(baseline.variant, baseline.workload),
-      score.values(candidate.variant, candidate.workload),
-    ),
-  );
-  const total = judgeTime(baseline.profile.kernels, candidate.profile.kernels);
-  const kernels = pairs.map((pair) => ({ pair, change: judgeTime(pair.baseline, pair.candidate) }));
-  const differs = kernels.some(({ change }) => hasMoved(change));
-  return {
-    baseline,
-    candidate,
-    verdict: workloadVerdict(total, endToEnd, correctness, standard.margin),
-    total,
-    kernels,
-    endToEnd,
-    correctness,
-    blockers,
-    unknownConditions: pairs.length > 0 ? unknownConditions([baseline, candidate]) : [],
-    sameBinary: !differs && looksLikeOneBinary(pairs),
+/** Every candidate against the baseline, on every workload. */
+export interface Comparison {
+  /** The verdict of the best candidate. */
+  verdict: Overall;
+  baseline: string;
+  /** In percent. */
+  margin: number;
+  /** In percent, for all `tests` intervals together. */
+  confidence: number;
+  tests: number;
+  /** Best first. */
+  candidates: CandidateComparison[];
+  rankings: Ranking[];
+}
+
+const BEST_FIRST: Overall[] = ["faster", "same", "inconclusive", "mixed", "slower", "incorrect"];
+/** People act on totals and end-to-end figures, so these keep this part of the error however many kernels there are. */
+const HEADLINE_SHARE = 0.3;
+
+/** A series with no captures, whose results are still judged. */
+function uncaptured(variant: string, workload: string): ProfiledSeries {
+  const profile = {
+    runs: 0,
+    launches: 0,
+    totalNs: null,
+    kernels: [],
+    classes: [],
+    ranges: [],
+    recommendations: [],
+    notices: [],
   };
+  return { variant, workload, runs: [], counters: [], declared: {}, profile };
 }
 
-/** Judges every match, with one correction over all the figures of all of them. */
-export function compare(experiment: Experiment): { outcomes: Outcome[]; standard: Standard } {
-  const paired = experiment.matches.map((match) => ({
-    ...match,
-    pairs: pairKernels(
-      match.baseline.profile.kernels,
-      match.candidate.profile.kernels,
-      experiment.pairs,
-      experiment.isCalled,
-    ),
+function matchesOf(all: ProfiledSeries[], { baseline: baselineName, pairs, results }: Experiment): Match[] {
+  const workloads = distinct(all.map(({ workload }) => workload));
+  const byVariant = groupBy(all, ({ variant }) => variant);
+  const baselines = new Map(byVariant.get(baselineName)?.map((series) => [series.workload, series]));
+  const hasResults = (variant: string, workload: string): boolean =>
+    [...results.endToEnd, ...results.scores].some(({ of }) => of(variant, workload).length > 0);
+  byVariant.delete(baselineName);
+  return [...byVariant].flatMap(([variant, own]) => [
+    ...own.map((candidate) => {
+      const baseline = baselines.get(candidate.workload) ?? uncaptured(baselineName, candidate.workload);
+      return { baseline, candidate, pairs: pairKernels(baseline.profile.kernels, candidate.profile.kernels, pairs) };
+    }),
+    ...workloads
+      .filter((workload) => !own.some((series) => series.workload === workload) && hasResults(variant, workload))
+      .map((workload) => ({
+        baseline: uncaptured(baselineName, workload),
+        candidate: uncaptured(variant, workload),
+        pairs: [],
+      })),
+  ]);
+}
+
+function requireKnownKernels(matches: Match[], pairs: ExplicitPair[]): void {
+  for (const side of ["baseline", "candidate"] as const) {
+    if (matches.some((match) => match[side].runs.length === 0 && match.pairs.length > 0)) continue;
+    const kernels = matches.flatMap((match) => match[side].profile.kernels);
+    const unknown = pairs.flatMap((pair) => pair[side]).find((name) => !kernels.some((kernel) => goesBy(kernel, name)));
+    if (unknown === undefined) continue;
+    const names = kernels.map(({ shortName }) => shortName);
+    throw new InputError(`pairs: the ${side} has no kernel "${unknown}".${suggest(unknown, names)}`);
+  }
+}
+
+/** Judges every match, sharing one chance of a false verdict among all the figures of all of them. */
+export function compare(all: ProfiledSeries[], experiment: Experiment, labels: Labels, margin: number): Comparison {
+  const matches = matchesOf(all, experiment);
+  requireKnownKernels(matches, experiment.pairs);
+  const headlines = Math.max(1, matches.length * (1 + experiment.results.endToEnd.length));
+  const kernels = sum(matches.map(({ pairs }) => (pairs.length === 1 ? 0 : pairs.filter(isPaired).length)));
+  const share = Math.max(HEADLINE_SHARE, headlines / (headlines + kernels));
+  const criteria = {
+    headline: { margin, error: (FALSE_VERDICTS * share) / headlines },
+    kernel: { margin, error: (FALSE_VERDICTS * (1 - share)) / Math.max(1, kernels) },
+  };
+  const judged = matches.map((match) => ({ ...match, result: judgeMatch(match, { ...experiment, labels, criteria }) }));
+  const allWorkloads = distinct(all.map(({ workload }) => workload));
+  const results = judged.map(({ result }) => result);
+  const candidates = [...groupBy(results, ({ variant }) => variant)].map(([variant, workloads]) => ({
+    variant,
+    verdict: candidateVerdict(workloads, margin),
+    workloads,
+    skipped: allWorkloads.filter((name) => !workloads.some(({ workload }) => workload === name)),
   }));
-  const testsIn = (pairs: Pair[]): number => {
-    const kernels = pairs.filter(({ baseline, candidate }) => baseline.length > 0 && candidate.length > 0).length;
-    // A lone kernel and the total are the same figure.
-    return kernels + (pairs.length === 1 ? 0 : 1) + experiment.endToEnd.length;
-  };
-  const standard = { margin: experiment.margin, tests: Math.max(1, sum(paired.map(({ pairs }) => testsIn(pairs)))) };
+  const bySpeed = rankBy(
+    candidates,
+    ({ workloads }) => -mean(workloads.map(({ total }) => Math.log(total.ratio ?? 1))),
+  );
+  const ranked = rankBy(bySpeed, ({ verdict }) => -BEST_FIRST.indexOf(verdict));
   return {
-    standard,
-    outcomes: paired.map(({ baseline, candidate, pairs }) =>
-      judgeMatch(baseline, candidate, pairs, experiment, standard),
-    ),
+    verdict: ranked[0]?.verdict ?? "inconclusive",
+    baseline: experiment.baseline,
+    margin,
+    confidence: 100 * (1 - FALSE_VERDICTS),
+    tests: headlines + kernels,
+    candidates: ranked,
+    rankings: rankVariants(judged, margin),
   };
 }

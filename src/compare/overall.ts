@@ -1,5 +1,6 @@
 import type { Change, Verdict } from "./judge.js";
-import type { Correctness, EndToEndChange } from "./results.js";
+import type { EndToEndChange } from "./results.js";
+import type { Correctness } from "./scores.js";
 
 export type Overall = Verdict | "mixed" | "incorrect";
 

@@ -1,6 +1,8 @@
-import { type Kernel, shapeKey } from "../profile/kernel.js";
+import type { DiagnosedKernel } from "../diagnose/diagnosed-kernel.js";
+import { type KernelId, shapeKey } from "../profile/kernel.js";
+import { goesBy } from "../profile/labels.js";
 import { withoutParameters } from "../profile/short-names.js";
-import { groupBy } from "../support/collections.js";
+import { distinct, groupBy } from "../support/collections.js";
 import { InputError } from "../support/errors.js";
 
 /** Kernels that do the same job under other names, after a rename or fusion. */
@@ -10,68 +12,83 @@ export interface ExplicitPair {
   candidate: string[];
 }
 
-/** One side is empty for a kernel that was added or removed. */
+/** The kernels of each side that are compared as one row. One side is empty for a kernel that was added or removed. */
 export interface Pair {
+  label: string;
   explicit: ExplicitPair | null;
-  baseline: Kernel[];
-  candidate: Kernel[];
+  baseline: DiagnosedKernel[];
+  candidate: DiagnosedKernel[];
+}
+
+export function isPaired({ baseline, candidate }: Pair): boolean {
+  return baseline.length > 0 && candidate.length > 0;
+}
+
+/** A lone kernel keeps its own label. A group goes by its names, with a count where it is only some shapes of one. */
+function sideLabel(kernels: DiagnosedKernel[], explicit: boolean): string {
+  const [first, second] = kernels;
+  if (!first || !second) return first?.label ?? "";
+  const names = distinct(kernels.map(({ shortName }) => shortName)).join(" + ");
+  return explicit ? names : `${names} (${kernels.length} shapes)`;
+}
+
+function pairOf(baseline: DiagnosedKernel[], candidate: DiagnosedKernel[], explicit: ExplicitPair | null = null): Pair {
+  const sides = distinct([baseline, candidate].map((kernels) => sideLabel(kernels, explicit !== null)));
+  return { label: explicit?.name ?? sides.filter(Boolean).join(" → "), explicit, baseline, candidate };
 }
 
 /** Equal shapes pair first. What is left of the name on each side changed shape, and pairs as a whole. */
-function pairByShape(baseline: Kernel[], candidate: Kernel[]): Pair[] {
+function pairByShape(baseline: DiagnosedKernel[], candidate: DiagnosedKernel[]): Pair[] {
   const [before, after] = [groupBy(baseline, shapeKey), groupBy(candidate, shapeKey)];
-  const pairs: Pair[] = [...before].flatMap(([shape, kernels]) => {
+  const pairs = [...before].flatMap(([shape, kernels]) => {
     const twins = after.get(shape);
-    return twins ? [{ explicit: null, baseline: kernels, candidate: twins }] : [];
+    return twins ? [pairOf(kernels, twins)] : [];
   });
-  const rest = {
-    explicit: null,
-    baseline: baseline.filter((kernel) => !after.has(shapeKey(kernel))),
-    candidate: candidate.filter((kernel) => !before.has(shapeKey(kernel))),
-  };
+  const rest = pairOf(
+    baseline.filter((kernel) => !after.has(shapeKey(kernel))),
+    candidate.filter((kernel) => !before.has(shapeKey(kernel))),
+  );
   return rest.baseline.length + rest.candidate.length > 0 ? [...pairs, rest] : pairs;
 }
 
-export function pairKernels(
-  baseline: Kernel[],
-  candidate: Kernel[],
-  explicit: ExplicitPair[],
-  isCalled: (kernel: Kernel, text: string) => boolean,
-): Pair[] {
-  const taken = new Set<Kernel>();
-  const pick = (kernels: Kernel[], names: string[]): Kernel[] =>
-    kernels.filter((kernel) => !taken.has(kernel) && names.some((name) => isCalled(kernel, name)));
-  const grouped = explicit.flatMap((pair) => {
-    const found = {
-      explicit: pair,
-      baseline: pick(baseline, pair.baseline),
-      candidate: pick(candidate, pair.candidate),
-    };
-    const isNamed = (kernels: Kernel[], names: string[]): boolean =>
-      kernels.some((kernel) => names.some((name) => isCalled(kernel, name)));
-    if (
-      (found.baseline.length === 0 || found.candidate.length === 0) &&
-      isNamed(baseline, pair.baseline) &&
-      isNamed(candidate, pair.candidate)
-    ) {
-      throw new InputError(
-        `pairs: ${pair.baseline.join("+")}=${pair.candidate.join("+")} names a kernel that an earlier pair has. Put them in one pair.`,
-      );
-    }
+/** Members keep the order in which the pair names them. */
+function explicitPairs(baseline: DiagnosedKernel[], candidate: DiagnosedKernel[], given: ExplicitPair[]): Pair[] {
+  const taken = { baseline: new Set<KernelId>(), candidate: new Set<KernelId>() };
+  return given.flatMap((explicit) => {
+    const called = (kernels: DiagnosedKernel[], names: string[]): DiagnosedKernel[] =>
+      distinct(names.flatMap((name) => kernels.filter((kernel) => goesBy(kernel, name))));
+    const named = pairOf(called(baseline, explicit.baseline), called(candidate, explicit.candidate));
     // A pair meant for another candidate does not apply here.
-    if (found.baseline.length === 0 || found.candidate.length === 0) return [];
-    for (const kernel of [...found.baseline, ...found.candidate]) taken.add(kernel);
-    return [found];
+    if (!isPaired(named)) return [];
+    const claim = (side: "baseline" | "candidate"): DiagnosedKernel[] => {
+      const free = named[side].filter(({ key }) => !taken[side].has(key));
+      for (const { key } of free) taken[side].add(key);
+      return free;
+    };
+    const pair = pairOf(claim("baseline"), claim("candidate"), explicit);
+    if (isPaired(pair)) return [pair];
+    throw new InputError(
+      `pairs: ${explicit.baseline.join("+")}=${explicit.candidate.join("+")} names a kernel that an earlier pair has. Put them in one pair.`,
+    );
   });
+}
+
+export function pairKernels(baseline: DiagnosedKernel[], candidate: DiagnosedKernel[], given: ExplicitPair[]): Pair[] {
+  const grouped = explicitPairs(baseline, candidate, given);
   // A kernel whose parameters changed is still the same kernel.
-  const byName = (kernels: Kernel[], others: Kernel[]): Map<string, Kernel[]> => {
+  const byName = (
+    side: "baseline" | "candidate",
+    kernels: DiagnosedKernel[],
+    others: DiagnosedKernel[],
+  ): Map<string, DiagnosedKernel[]> => {
+    const taken = new Set(grouped.flatMap((pair) => pair[side].map(({ key }) => key)));
     const exact = new Set(others.map(({ name }) => name));
     return groupBy(
-      kernels.filter((kernel) => !taken.has(kernel)),
+      kernels.filter(({ key }) => !taken.has(key)),
       ({ name }) => (exact.has(name) ? name : `~${withoutParameters(name)}`),
     );
   };
-  const [before, after] = [byName(baseline, candidate), byName(candidate, baseline)];
-  const names = new Set([...before.keys(), ...after.keys()]);
-  return [...[...names].flatMap((name) => pairByShape(before.get(name) ?? [], after.get(name) ?? [])), ...grouped];
+  const [before, after] = [byName("baseline", baseline, candidate), byName("candidate", candidate, baseline)];
+  const names = distinct([...before.keys(), ...after.keys()]);
+  return [...names.flatMap((name) => pairByShape(before.get(name) ?? [], after.get(name) ?? [])), ...grouped];
 }

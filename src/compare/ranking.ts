@@ -1,7 +1,8 @@
+import type { ProfiledSeries } from "../diagnose/profile.js";
 import { groupBy, rankBy } from "../support/collections.js";
-import type { Outcome } from "./compare.js";
-import { judge, type Sample, type Standard, spreadOf } from "./judge.js";
-import { type Side, timeSample } from "./side.js";
+import { FALSE_VERDICTS, judge, spreadOf } from "./judge.js";
+import { inEachRun, timeSample } from "./samples.js";
+import type { Match, WorkloadComparison } from "./workload.js";
 
 export interface Place {
   variant: string;
@@ -19,45 +20,49 @@ export interface Ranking {
   places: Place[];
 }
 
-const totalSample = (side: Side): Sample => timeSample(side, side.profile.kernels);
+type JudgedMatch = Match & { result: WorkloadComparison };
 
-function rankWorkload(baseline: Side, outcomes: Outcome[], { margin }: Standard): Place[] {
+function exclusionOf({ verdict, blockers }: WorkloadComparison): Place["excluded"] {
+  return verdict === "incorrect" ? "incorrect" : blockers.length > 0 ? "not-comparable" : null;
+}
+
+function rankWorkload(baseline: ProfiledSeries, matches: JudgedMatch[], margin: number): Place[] {
   const entries = [
-    { side: baseline, ratio: 1, excluded: null },
-    ...outcomes.map(({ candidate, total, verdict, blockers }) => ({
-      side: candidate,
-      ratio: total.ratio,
-      excluded:
-        verdict === "incorrect" ? ("incorrect" as const) : blockers.length > 0 ? ("not-comparable" as const) : null,
+    { series: baseline, ratio: 1, excluded: null },
+    ...matches.map(({ candidate, result }) => ({
+      series: candidate,
+      ratio: result.total.ratio,
+      excluded: exclusionOf(result),
     })),
-  ].map((entry) => ({ ...entry, sample: totalSample(entry.side) }));
+  ].map(({ series, ...entry }) => ({
+    ...entry,
+    variant: series.variant,
+    sample: timeSample(inEachRun(series, series.profile.kernels)),
+    tiedWith: [] as string[],
+  }));
   const ranked = rankBy(
     entries.filter(({ excluded }) => !excluded),
     ({ ratio }) => -(ratio ?? 1),
   );
-  const standard = { margin, tests: Math.max(1, (ranked.length * (ranked.length - 1)) / 2) };
-  const isTie = (a: number, b: number): boolean => {
-    const [first, second] = [ranked[Math.min(a, b)], ranked[Math.max(a, b)]];
-    return (
-      a !== b &&
-      first !== undefined &&
-      second !== undefined &&
-      judge(first.sample, second.sample, standard).verdict !== "slower"
-    );
-  };
-  return [...ranked, ...entries.filter(({ excluded }) => excluded)].map(({ side, ratio, excluded, sample }, at) => ({
-    variant: side.variant,
-    rank: excluded ? null : at + 1,
-    excluded,
+  const criterion = { margin, error: FALSE_VERDICTS / Math.max(1, (ranked.length * (ranked.length - 1)) / 2) };
+  for (const [at, first] of ranked.entries()) {
+    for (const second of ranked.slice(at + 1)) {
+      if (judge(first.sample, second.sample, criterion).verdict === "slower") continue;
+      first.tiedWith.push(second.variant);
+      second.tiedWith.push(first.variant);
+    }
+  }
+  return [...ranked, ...entries.filter(({ excluded }) => excluded)].map(({ sample, ...entry }, at) => ({
+    ...entry,
+    rank: entry.excluded ? null : at + 1,
     totalNs: spreadOf(sample)?.mean ?? null,
-    ratio,
-    tiedWith: ranked.filter((_, other) => isTie(at, other)).map((other) => other.side.variant),
   }));
 }
 
 /** Ranks the variants of each workload that has several candidates, by total kernel time. */
-export function rankVariants(outcomes: Outcome[], standard: Standard): Ranking[] {
-  return [...groupBy(outcomes, ({ baseline }) => baseline)]
+export function rankVariants(matches: JudgedMatch[], margin: number): Ranking[] {
+  const captured = matches.filter(({ baseline }) => baseline.runs.length > 0);
+  return [...groupBy(captured, ({ baseline }) => baseline.workload)]
     .filter(([, same]) => same.length > 1)
-    .map(([baseline, same]) => ({ workload: baseline.workload, places: rankWorkload(baseline, same, standard) }));
+    .map(([workload, same]) => ({ workload, places: rankWorkload(same[0].baseline, same, margin) }));
 }

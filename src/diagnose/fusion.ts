@@ -1,6 +1,6 @@
-import { type Kernel, meanNs, product, shapeKey } from "../profile/kernel.js";
+import { type KernelId, meanNs, product, shapeKey } from "../profile/kernel.js";
 import { sum } from "../support/collections.js";
-import { originOf } from "./origin.js";
+import type { DiagnosedKernel as Kernel } from "./diagnosed-kernel.js";
 
 /** Launches that could become fewer. */
 export interface Fusion {
@@ -25,7 +25,7 @@ function isLightPass(kernel: Kernel): boolean {
   const isShort = (meanNs(kernel) ?? Number.POSITIVE_INFINITY) < SHORT_NS;
   return (
     isShort &&
-    originOf(kernel.name) === "own" &&
+    kernel.origin === "own" &&
     product(kernel.grid) !== undefined &&
     !staticShared &&
     !dynamicShared &&
@@ -33,7 +33,7 @@ function isLightPass(kernel: Kernel): boolean {
   );
 }
 
-function chains(kernels: Kernel[], byKey: Map<string, Kernel>): Fusion[] {
+function chains(kernels: Kernel[], byKey: Map<KernelId, Kernel>): Fusion[] {
   const next = new Map<Kernel, Kernel>();
   for (const kernel of kernels.filter(isLightPass)) {
     const follower = byKey.get([...kernel.followers].find(([, count]) => count === kernel.launches)?.[0] ?? "");
@@ -60,7 +60,7 @@ function chains(kernels: Kernel[], byKey: Map<string, Kernel>): Fusion[] {
 function family(kind: keyof typeof FAMILIES, kernels: Kernel[]): Fusion {
   const members = new Map(
     kernels
-      .filter(({ name }) => FAMILIES[kind].test(name) && originOf(name) === "framework")
+      .filter(({ name, origin }) => FAMILIES[kind].test(name) && origin === "framework")
       .map((kernel) => [kernel.key, kernel]),
   );
   const links = [...members.values()].flatMap((kernel) =>

@@ -13,7 +13,7 @@ export interface Difference {
 
 type Fact = Omit<Difference, "before" | "after"> & { figure: Figure };
 
-function factsOf({ sets, comparison }: Analysis): Map<string, Fact> {
+function factsOf({ series, comparison }: Analysis): Map<string, Fact> {
   const facts = new Map<string, Fact>();
   const add = (
     scope: string[],
@@ -36,9 +36,9 @@ function factsOf({ sets, comparison }: Analysis): Map<string, Fact> {
       for (const kernel of kernels) add([variant, workload], kernel.label, "verdict", kernel.verdict);
     }
   }
-  for (const { variant, workload, report } of sets) {
-    add([variant, workload], null, "kernel time", report.totalNs, "time");
-    for (const kernel of report.kernels) {
+  for (const { variant, workload, profile } of series) {
+    add([variant, workload], null, "kernel time", profile.totalNs, "time");
+    for (const kernel of profile.kernels) {
       add([variant, workload], kernel.label, "class", kernel.class);
       add([variant, workload], kernel.label, "cause", kernel.causes[0]?.id ?? "none");
       add([variant, workload], kernel.label, "time", kernel.totalNs, "time");

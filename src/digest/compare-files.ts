@@ -1,12 +1,13 @@
+import type { Comparison } from "../compare/compare.js";
 import type { ExplicitPair } from "../compare/pairing.js";
+import { NO_RESULTS } from "../compare/results.js";
 import type { Analysis } from "./analysis.js";
-import { type ComparisonReport, comparisonReport } from "./comparison-report.js";
 import { analyseFiles, type FileOptions } from "./from-files.js";
 
 export interface CompareOptions extends FileOptions {
   /** Kernels to compare across a rename or fusion. */
   pairs?: ExplicitPair[] | undefined;
-  /** The sides do the same work, although all their grids differ. */
+  /** The sides do the same work, although their launch counts or grids differ. */
   sameWork?: boolean | undefined;
 }
 
@@ -14,11 +15,8 @@ export async function compareFiles(
   baseline: string[],
   candidate: string[],
   options: CompareOptions,
-): Promise<Analysis & { comparison: ComparisonReport }> {
+): Promise<Analysis & { comparison: Comparison }> {
   const { pairs = [], sameWork = false } = options;
-  const analysis = await analyseFiles({ baseline, candidate }, options);
-  return {
-    ...analysis,
-    comparison: comparisonReport(analysis, { baseline: "baseline", pairs, sameWork, endToEnd: [], scores: [] }),
-  };
+  const experiment = { baseline: "baseline", pairs, sameWork, results: NO_RESULTS };
+  return (await analyseFiles({ baseline, candidate }, options, experiment)) as Analysis & { comparison: Comparison };
 }

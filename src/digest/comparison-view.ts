@@ -1,13 +1,14 @@
 import type { Blocker } from "../compare/comparability.js";
+import type { CandidateComparison, Comparison } from "../compare/compare.js";
 import { type Change, hasMoved } from "../compare/judge.js";
+import type { Delta, KernelChange } from "../compare/kernel-change.js";
+import type { WorkloadComparison } from "../compare/workload.js";
+import type { DiagnosedKernel } from "../diagnose/diagnosed-kernel.js";
+import type { ProfiledSeries } from "../diagnose/profile.js";
 import type { Conditions } from "../profile/run.js";
 import { distinct, distinctBy, groupBy, present, rankBy } from "../support/collections.js";
-import type { AnalysedSet } from "./analysis.js";
-import type { CandidateReport, ComparisonReport, WorkloadReport } from "./comparison-report.js";
-import type { Delta, KernelChange } from "./kernel-change.js";
-import type { KernelReport } from "./kernel-report.js";
 
-export interface WorkloadView extends WorkloadReport {
+export interface WorkloadView extends WorkloadComparison {
   rows: KernelChange[];
   rowsAndTotal: (KernelChange | Change)[];
   folded: number;
@@ -15,30 +16,34 @@ export interface WorkloadView extends WorkloadReport {
   examined: KernelChange[];
   deltas: { metric: string; cells: { label: string; delta: Delta | null }[] }[];
   groups: KernelChange[];
+  /** Some row is judged per launch. */
+  perLaunch: boolean;
 }
 
-export interface ComparisonView extends ComparisonReport {
-  best: CandidateReport | undefined;
-  all: WorkloadReport[];
+export interface ComparisonView extends Comparison {
+  best: CandidateComparison | undefined;
+  all: WorkloadComparison[];
   /** Of the best candidate on its last workload: what saves the most time, and what has no counterpart. */
-  lead: (WorkloadReport & Record<"wins" | "added" | "removed", KernelChange[]>) | null;
+  lead: (WorkloadComparison & Record<"wins" | "added" | "removed", KernelChange[]>) | null;
   detailed: WorkloadView[];
   regressions: { variant: string; workload: string; kernel: KernelChange }[];
   blockers: { variant: string; workload: string; blocker: Blocker }[];
   unknownConditions: (keyof Conditions)[];
+  /** Where the sides took very different numbers of replay passes. */
+  replayed: WorkloadComparison[];
   sameBinary: string[];
   /** Totals and end-to-end figures that more runs could settle. */
   unsettled: (Change & { name: string; variant: string; workload: string })[];
   equalScores: boolean;
-  endToEnd: (WorkloadReport["endToEnd"][number] & { variant: string; workload: string })[];
-  correctness: (WorkloadReport["correctness"][number] & { variant: string; workload: string })[];
+  endToEnd: (WorkloadComparison["endToEnd"][number] & { variant: string; workload: string })[];
+  correctness: (WorkloadComparison["correctness"][number] & { variant: string; workload: string })[];
 }
 
 /** How one kernel's duration and class move from workload to workload. */
 export interface ScalingRow {
   variant: string;
   label: string;
-  cells: { workload: string; kernel: KernelReport | null; classChanged: boolean }[];
+  cells: { workload: string; kernel: DiagnosedKernel | null; classChanged: boolean }[];
 }
 
 const MOST_ROWS = 15;
@@ -46,11 +51,14 @@ const MOST_EXAMINED = 3;
 const MOST_DETAILED = 3;
 const MOST_SCALED = 8;
 
-const saved = ({ baseline, candidate }: KernelChange): number => (baseline?.mean ?? 0) - (candidate?.mean ?? 0);
+const saved = ({ summedNs, ratio }: KernelChange): number => (summedNs.baseline ?? 0) * (1 - (ratio ?? 1));
 
-function workloadView(report: WorkloadReport): WorkloadView {
+const hasBothSides = ({ kernels, blockers }: WorkloadComparison): boolean =>
+  kernels.length > 0 && !blockers.some(({ id }) => id === "no-runs");
+
+function workloadView(report: WorkloadComparison): WorkloadView {
   // A regression is never folded away.
-  const rows = report.kernels.filter((kernel, at) => at < MOST_ROWS || kernel.verdict === "slower");
+  const rows = report.kernels.filter((kernel, at) => at < MOST_ROWS || kernel.regression);
   const paired = report.kernels.filter(({ before, after }) => before && after);
   const reshaped = paired.filter(
     (kernel) =>
@@ -75,14 +83,18 @@ function workloadView(report: WorkloadReport): WorkloadView {
         delta: deltas.find((delta) => delta.metric === metric) ?? null,
       })),
     })),
+    perLaunch: rows.some(({ per }) => per === "launch"),
     groups: rows.filter(
-      ({ members, label }) => distinct([...members.baseline, ...members.candidate]).length > 1 && !label.includes("#"),
+      ({ members }) =>
+        members.baseline.length > 0 &&
+        members.candidate.length > 0 &&
+        distinct([...members.baseline, ...members.candidate]).length > 1,
     ),
   };
 }
 
-function leadOf(best: CandidateReport | undefined): ComparisonView["lead"] {
-  const report = best?.workloads.findLast(({ kernels }) => kernels.length > 0);
+function leadOf(best: CandidateComparison | undefined): ComparisonView["lead"] {
+  const report = best?.workloads.findLast(({ total }) => total.ratio !== null);
   if (!report) return null;
   const judged = (wanted: KernelChange["verdict"]): KernelChange[] =>
     report.kernels.filter(({ verdict }) => verdict === wanted);
@@ -90,10 +102,10 @@ function leadOf(best: CandidateReport | undefined): ComparisonView["lead"] {
   return { ...report, wins, added: judged("added"), removed: judged("removed") };
 }
 
-export function comparisonView(report: ComparisonReport): ComparisonView {
+export function comparisonView(report: Comparison): ComparisonView {
   const { candidates } = report;
   const all = candidates.flatMap(({ workloads }) => workloads);
-  const each = <T>(of: (workload: WorkloadReport) => T[]): (T & { variant: string; workload: string })[] =>
+  const each = <T>(of: (workload: WorkloadComparison) => T[]): (T & { variant: string; workload: string })[] =>
     all.flatMap((entry) => of(entry).map((item) => ({ ...item, variant: entry.variant, workload: entry.workload })));
   return {
     ...report,
@@ -101,13 +113,12 @@ export function comparisonView(report: ComparisonReport): ComparisonView {
     lead: leadOf(candidates[0]),
     all,
     detailed: (candidates.length > MOST_DETAILED ? candidates.slice(0, 1) : candidates).flatMap(({ workloads }) =>
-      workloads.filter(({ kernels }) => kernels.length > 0).map(workloadView),
+      workloads.filter(hasBothSides).map(workloadView),
     ),
-    regressions: each(({ kernels }) =>
-      kernels.filter(({ verdict }) => verdict === "slower").map((kernel) => ({ kernel })),
-    ),
+    regressions: each(({ kernels }) => kernels.filter(({ regression }) => regression).map((kernel) => ({ kernel }))),
     blockers: each(({ blockers }) => blockers.map((blocker) => ({ blocker }))),
     unknownConditions: distinct(all.flatMap(({ unknownConditions }) => unknownConditions)),
+    replayed: all.filter(({ passes }) => passes),
     sameBinary: candidates
       .filter(({ workloads }) => workloads.every(({ sameBinary }) => sameBinary))
       .map(({ variant }) => variant),
@@ -120,17 +131,17 @@ export function comparisonView(report: ComparisonReport): ComparisonView {
   };
 }
 
-export function scalingRows(sets: AnalysedSet[]): ScalingRow[] {
-  return [...groupBy(sets, ({ variant }) => variant)].flatMap(([variant, same]) => {
+export function scalingRows(series: ProfiledSeries[]): ScalingRow[] {
+  return [...groupBy(series, ({ variant }) => variant)].flatMap(([variant, same]) => {
     const largest =
       same.length > 1
         ? distinctBy(
-            same.toReversed().flatMap(({ report }) => report.kernels),
+            same.toReversed().flatMap(({ profile }) => profile.kernels),
             ({ label }) => label,
           )
         : [];
     return largest.slice(0, MOST_SCALED).map(({ label }) => {
-      const kernels = same.map(({ report }) => report.kernels.find((kernel) => kernel.label === label) ?? null);
+      const kernels = same.map(({ profile }) => profile.kernels.find((kernel) => kernel.label === label) ?? null);
       const cells = same.map(({ workload }, at) => {
         const classes = present([kernels[at - 1]?.class, kernels[at]?.class]).filter((name) => name !== "unknown");
         return { workload, kernel: kernels[at] ?? null, classChanged: distinct(classes).length > 1 };

@@ -1,15 +1,16 @@
+import type { ProfiledSeries } from "../diagnose/profile.js";
 import type { Thresholds } from "../diagnose/thresholds.js";
 import type { Conditions } from "../profile/run.js";
 import { distinctBy, groupBy, rankBy } from "../support/collections.js";
 import type { Notice } from "../support/notice.js";
-import { type AnalysedSet, type Analysis, type Input, inputsOf } from "./analysis.js";
+import { type Analysis, type Input, inputsOf } from "./analysis.js";
 import { type ComparisonView, comparisonView, type ScalingRow, scalingRows } from "./comparison-view.js";
 import type { Front } from "./front.js";
 import { fullNames, type ProfileView, profileView } from "./profile-view.js";
 
 /** Everything a page shows, as plain data. */
 export interface Digest {
-  /** Null for `report` and `compare`, which have no data folder. */
+  /** Null for `profile` and `compare`, which have no data folder. */
   front: Front | null;
   conditions: Conditions;
   thresholds: Thresholds;
@@ -36,16 +37,18 @@ export interface Digest {
 const MOST_NOTICES_OF_A_KIND = 5;
 
 /** The best candidate, or the baseline if none is worth keeping, on the last of its best-measured workloads. */
-function focusOf({ sets, comparison }: Analysis): AnalysedSet | undefined {
+function focusOf({ series, comparison }: Analysis): ProfiledSeries | undefined {
   const best = comparison?.candidates[0];
   const variant = best && (["slower", "incorrect"].includes(best.verdict) ? comparison.baseline : best.variant);
-  const own = sets.filter((set) => variant === undefined || set.variant === variant).reverse();
-  return rankBy(own, ({ report }) => -(report.kernels[0]?.unchecked.length ?? 0))[0];
+  const own = series
+    .filter((set) => set.runs.length > 0 && (variant === undefined || set.variant === variant))
+    .reverse();
+  return rankBy(own, ({ profile }) => -(profile.kernels[0]?.unchecked.length ?? 0))[0];
 }
 
-function noticesOf({ sets, comparison }: Analysis): Digest["notices"] {
-  const all = sets.flatMap(({ variant, workload, report }) =>
-    report.notices.map((notice) => ({ variant, workload, notice })),
+function noticesOf({ series, comparison }: Analysis): Digest["notices"] {
+  const all = series.flatMap(({ variant, workload, profile }) =>
+    profile.notices.map((notice) => ({ variant, workload, notice })),
   );
   // A comparison gives these two as its reasons for no verdict.
   const kept = all.filter(({ notice }) => !comparison || (notice.id !== "same-run" && notice.id !== "partial-capture"));
@@ -56,19 +59,17 @@ function noticesOf({ sets, comparison }: Analysis): Digest["notices"] {
 
 /** The part of a page that the captures give. A build adds `front` once it knows the other records. */
 export function digestOf(analysis: Analysis): Digest {
-  const { sets, conditions, thresholds } = analysis;
+  const { series, conditions, thresholds } = analysis;
   const focus = focusOf(analysis);
   const profile = focus ? profileView(focus, analysis) : null;
   const comparison = analysis.comparison && comparisonView(analysis.comparison);
   const compared = new Set(
-    comparison?.detailed.flatMap(({ rows }) =>
-      rows.flatMap(({ members }) => [...members.baseline, ...members.candidate]),
-    ),
+    comparison?.detailed.flatMap(({ rows }) => rows.flatMap(({ keys }) => [...keys.baseline, ...keys.candidate])),
   );
   const named = [
     ...(profile?.shown ?? []),
     ...(profile?.discussed ?? []),
-    ...sets.flatMap(({ report }) => report.kernels.filter(({ label }) => compared.has(label))),
+    ...series.flatMap(({ profile }) => profile.kernels.filter(({ key }) => compared.has(key))),
   ];
   const allNotices = noticesOf(analysis);
   const notices = [...groupBy(allNotices, ({ notice }) => notice.id)].flatMap(([id, same]) =>
@@ -78,19 +79,21 @@ export function digestOf(analysis: Analysis): Digest {
     front: null,
     conditions,
     thresholds,
-    inputs: sets.map((set) => ({
-      variant: set.variant,
-      workload: set.workload,
-      files: inputsOf(set),
-      runs: set.runs.length,
-      lastRun: set.runs.at(-1)?.file.split("/").at(-1) ?? "",
-      processes: Math.max(...set.runs.map(({ processes }) => processes.length)),
-      devices: Math.max(...set.runs.map(({ devices }) => devices)),
-    })),
+    inputs: series
+      .filter(({ runs }) => runs.length > 0)
+      .map((set) => ({
+        variant: set.variant,
+        workload: set.workload,
+        files: inputsOf(set),
+        runs: set.runs.length,
+        lastRun: set.runs.at(-1)?.file.split("/").at(-1) ?? "",
+        processes: Math.max(...set.runs.map(({ processes }) => processes.length)),
+        devices: Math.max(...set.runs.map(({ devices }) => devices)),
+      })),
     profile,
     comparison,
     scaling: scalingRows(
-      sets.filter(
+      series.filter(
         ({ variant }) => !comparison || variant === comparison.baseline || variant === comparison.best?.variant,
       ),
     ),
@@ -99,6 +102,6 @@ export function digestOf(analysis: Analysis): Digest {
       notice.id === "profiler" ? notice.level === "error" : notice.id !== "mixed-work",
     ),
     moreNotices: allNotices.length - notices.length,
-    names: distinctBy(fullNames(named, analysis), ({ full }) => full),
+    names: distinctBy(fullNames(named), ({ full }) => full),
   };
 }

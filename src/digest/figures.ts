@@ -1,12 +1,12 @@
 import type { Change } from "../compare/judge.js";
+import type { KernelChange } from "../compare/kernel-change.js";
+import type { WorkloadComparison } from "../compare/workload.js";
+import type { DiagnosedKernel } from "../diagnose/diagnosed-kernel.js";
+import type { ProfiledSeries } from "../diagnose/profile.js";
 import { type Kind, METRIC_IDS, METRICS } from "../metrics/table.js";
-import type { Kernel } from "../profile/kernel.js";
 import { highest } from "../support/collections.js";
 import { fold, slugify } from "../support/text.js";
-import type { AnalysedSet, Analysis } from "./analysis.js";
-import type { WorkloadReport } from "./comparison-report.js";
-import type { KernelChange } from "./kernel-change.js";
-import type { KernelReport } from "./kernel-report.js";
+import type { Analysis } from "./analysis.js";
 
 /** A computed figure that notes can cite. Null is a figure that the data does not support. */
 export interface Figure {
@@ -30,10 +30,10 @@ function under(parts: string[], figures: Record<string, Figure>): Entries {
   return Object.entries(figures).map(([name, value]) => [prefix + name, value]);
 }
 
-function kernelFigures(scope: string[], kernel: Kernel, report: KernelReport): Entries {
-  const { residency, metrics, causes } = report;
+function kernelFigures(scope: string[], kernel: DiagnosedKernel): Entries {
+  const { residency, metrics, causes } = kernel;
   const gain = causes[0]?.gain ?? null;
-  const parts = [...scope, report.id];
+  const parts = [...scope, kernel.id];
   const prefix = `${parts.filter(Boolean).join(".")}.`;
   const known = METRIC_IDS.filter((id) => metrics[id] !== undefined).map((id) => [
     id,
@@ -47,58 +47,58 @@ function kernelFigures(scope: string[], kernel: Kernel, report: KernelReport): E
       ]),
     ),
     ...Object.fromEntries(known),
-    name: figure(report.label, "code"),
-    time: figure(report.totalNs, "time"),
-    duration: figure(report.meanNs, "time"),
-    shortest: figure(report.minNs, "time"),
-    longest: figure(report.maxNs, "time"),
-    share: figure(report.share, "percent"),
-    launches: figure(report.launches, "count"),
-    grid: figure(report.grid, "shape"),
-    block: figure(report.block, "shape"),
+    name: figure(kernel.label, "code"),
+    time: figure(kernel.totalNs, "time"),
+    duration: figure(kernel.meanNs, "time"),
+    shortest: figure(kernel.minNs, "time"),
+    longest: figure(kernel.maxNs, "time"),
+    share: figure(kernel.share, "percent"),
+    launches: figure(kernel.launches, "count"),
+    grid: figure(kernel.grid, "shape"),
+    block: figure(kernel.block, "shape"),
     blocks: figure(residency.blocks, "count"),
     threads: figure(residency.threads, "count"),
     blocksPerSm: figure(residency.blocksPerSm, "count"),
     waves: figure(residency.waves, "waves"),
     theoreticalOccupancy: figure(residency.occupancy, "percent"),
-    class: figure(report.class, "text"),
+    class: figure(kernel.class, "text"),
     cause: figure(causes[0]?.id, "text"),
     gain: figure(gain === null ? null : 100 * gain, "estimate"),
   });
 }
 
-function setFigures({ variant, workload, report, reports }: AnalysedSet, near: string | undefined): Entries {
+function seriesFigures({ variant, workload, profile }: ProfiledSeries, near: string | undefined): Entries {
   const scope = [variant, workload];
   return [
     ...under([...scope, "total"], {
-      time: figure(report.totalNs, "time"),
-      launches: figure(report.launches, "count"),
-      kernels: figure(report.kernels.length, "count"),
-      runs: figure(report.runs, "count"),
+      time: figure(profile.totalNs, "time"),
+      launches: figure(profile.launches, "count"),
+      kernels: figure(profile.kernels.length, "count"),
+      runs: figure(profile.runs, "count"),
     }),
-    ...report.classes.flatMap((entry) =>
+    ...profile.classes.flatMap((entry) =>
       under([...scope, "class", entry.class], {
         share: figure(entry.share, "percent"),
         kernels: figure(entry.kernels, "count"),
       }),
     ),
-    ...report.ranges.flatMap(({ name, share, totalNs, launches }) =>
+    ...profile.ranges.flatMap(({ name, share, totalNs, launches }) =>
       under([...scope, "range", name === null ? "none" : slugify(name, "_")], {
         share: figure(share, "percent"),
         time: figure(totalNs, "time"),
         launches: figure(launches, "count"),
       }),
     ),
-    ...report.recommendations.flatMap(({ share, gain, saving }, at) =>
+    ...profile.recommendations.flatMap(({ share, gain, saving }, at) =>
       under([...scope, "recommendation", `${at + 1}`], {
         share: figure(share, "percent"),
         gain: figure(gain, "estimate"),
         saving: figure(saving, "estimate"),
       }),
     ),
-    ...[...reports]
-      .filter(([, { id }]) => near === undefined || fold(near).includes(fold(id)))
-      .flatMap(([kernel, kernelReport]) => kernelFigures(scope, kernel, kernelReport)),
+    ...profile.kernels
+      .filter(({ id }) => near === undefined || fold(near).includes(fold(id)))
+      .flatMap((kernel) => kernelFigures(scope, kernel)),
   ];
 }
 
@@ -126,7 +126,7 @@ function comparisonFigures({
   endToEnd,
   correctness,
   verdict,
-}: WorkloadReport): Entries {
+}: WorkloadComparison): Entries {
   const scope = [variant, workload];
   return [
     ...under(scope, { verdict: figure(verdict, "text") }),
@@ -147,15 +147,15 @@ function comparisonFigures({
 }
 
 /** Every figure of a digest, by the name that notes cite it with. `near` leaves out the kernels that it does not name. */
-export function figuresOf({ sets, conditions, comparison }: Analysis, near?: string): Map<string, Figure> {
-  const sms = highest(...sets.map(({ report }) => report.kernels[0]?.residency.sms));
+export function figuresOf({ series, conditions, comparison }: Analysis, near?: string): Map<string, Figure> {
+  const sms = highest(...series.map(({ profile }) => profile.kernels[0]?.residency.sms));
   const entries = [
     ...under(["gpu"], {
       name: figure(conditions.gpu, "text"),
       cc: figure(conditions.cc, "text"),
       sms: figure(sms, "count"),
     }),
-    ...sets.flatMap((set) => setFigures(set, near)),
+    ...series.flatMap((set) => seriesFigures(set, near)),
     ...(comparison?.candidates ?? []).flatMap(({ variant, verdict, workloads }) => [
       ...workloads.flatMap(comparisonFigures),
       ...under([variant], { verdict: figure(verdict, "text") }),

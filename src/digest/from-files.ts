@@ -1,7 +1,8 @@
 import { existsSync, statSync } from "node:fs";
 import { basename, resolve } from "node:path";
+import type { Experiment } from "../compare/compare.js";
 import { type Thresholds, withDefaults } from "../diagnose/thresholds.js";
-import { requireRepeats } from "../profile/profile.js";
+import type { Series } from "../model/series.js";
 import { type Run, readRun } from "../profile/run.js";
 import { fileBytes } from "../read/bytes.js";
 import { exportedReport } from "../read/ncu-report.js";
@@ -9,7 +10,7 @@ import type { DecimalMark } from "../read/numbers.js";
 import { distinct } from "../support/collections.js";
 import { InputError } from "../support/errors.js";
 import { naturalOrder } from "../support/text.js";
-import { type Analysis, type AnalysisOptions, analyse, type RunSet } from "./analysis.js";
+import { type Analysis, analyse } from "./analysis.js";
 
 export type Progress = (file: string, fraction: number) => void;
 
@@ -53,14 +54,17 @@ async function expanded(path: string): Promise<string[]> {
 }
 
 /** Reads each variant's files, one file a run. */
-export async function analyseFiles(variants: Record<string, string[]>, options: FileOptions): Promise<Analysis> {
+export async function analyseFiles(
+  variants: Record<string, string[]>,
+  options: FileOptions,
+  experiment: Experiment | null = null,
+): Promise<Analysis> {
   const all = Object.values(variants).flat();
-  const sets: RunSet[] = [];
+  const sets: Series[] = [];
   for (const [variant, paths] of Object.entries(variants)) {
     if (paths.length === 0) throw new InputError(`no ${variant || "capture"} files were given`);
     const runs: Run[] = [];
     for (const typed of paths) for (const path of await expanded(typed)) runs.push(await readFile(path, all, options));
-    if (variant === "") requireRepeats(runs);
     sets.push({
       variant,
       workload: "",
@@ -69,10 +73,6 @@ export async function analyseFiles(variants: Record<string, string[]>, options: 
       declared: { cc: options.cc ?? null, sms: options.sms?.toString() ?? null },
     });
   }
-  const settings: AnalysisOptions = {
-    thresholds: withDefaults(options.thresholds),
-    columns: options.columns ?? [],
-    overrides: [],
-  };
-  return analyse(sets, settings);
+  const thresholds = withDefaults(options.thresholds);
+  return analyse(sets, { thresholds, columns: options.columns ?? [], overrides: [], experiment });
 }

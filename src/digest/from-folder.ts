@@ -1,5 +1,6 @@
 import { posix } from "node:path";
-import { requireRepeats } from "../profile/profile.js";
+import type { Results } from "../compare/results.js";
+import type { Series } from "../model/series.js";
 import { type Conditions, type Run, readRun } from "../profile/run.js";
 import { findCaptures } from "../project/capture-files.js";
 import type { Project } from "../project/config.js";
@@ -11,10 +12,8 @@ import { readYaml, type YamlFile } from "../project/yaml-file.js";
 import type { Extras } from "../read/catalog.js";
 import { InputError } from "../support/errors.js";
 import { suggest } from "../support/suggest.js";
-import { type Analysis, analyse, capturesOf, type RunSet } from "./analysis.js";
-import { comparisonReport } from "./comparison-report.js";
+import { type Analysis, analyse } from "./analysis.js";
 import { bytesWithProgress, type Progress } from "./from-files.js";
-import { appliesTo } from "./profile-report.js";
 
 /** One data folder, read and analysed. */
 export interface Study {
@@ -61,7 +60,7 @@ function baselineOf(spec: YamlFile<RunSpec>, variants: string[]): string {
   throw spec.error(["variants"], `say which variant the others are compared with, as in: baseline: ${variants[0]}`);
 }
 
-function analyseSpec(project: Project, folder: DataFolder, spec: YamlFile<RunSpec>, sets: RunSet[]): Analysis {
+function analyseSpec(project: Project, spec: YamlFile<RunSpec>, series: Series[], results: Results): Analysis {
   const {
     columns = [],
     overrides = [],
@@ -70,36 +69,13 @@ function analyseSpec(project: Project, folder: DataFolder, spec: YamlFile<RunSpe
     margin = project.config.thresholds.margin,
   } = spec.data;
   const variants = Object.keys(spec.data.variants ?? {});
-  const results = loadResults(project.files, folder.path, spec);
-  // The analysis knows no files, so its errors get the line of the key that asked for the thing.
-  const at = <T>(key: keyof RunSpec, step: () => T): T => {
-    try {
-      return step();
-    } catch (error) {
-      throw error instanceof InputError && error.file === undefined ? spec.error([key], error.reason) : error;
-    }
-  };
-  if (variants.length < 2) for (const set of sets) requireRepeats(capturesOf(set));
-  const analysis = at("columns", () =>
-    analyse(sets, { thresholds: { ...project.config.thresholds, margin }, columns, overrides }),
-  );
-  const kernels = analysis.sets.flatMap(({ report }) => report.kernels);
-  for (const [index, override] of overrides.entries()) {
-    if (kernels.some((kernel) => appliesTo(override, kernel, analysis.shortNames))) continue;
-    throw spec.error(
-      ["overrides", index],
-      `there is no kernel "${override.kernel}".${suggest(
-        override.kernel,
-        kernels.map(({ label }) => label),
-      )}`,
-    );
-  }
-  if (variants.length < 2) return analysis;
-  const options = { baseline: baselineOf(spec, variants), pairs, sameWork, ...results };
-  return {
-    ...analysis,
-    comparison: at(pairs.length > 0 ? "pairs" : "variants", () => comparisonReport(analysis, options)),
-  };
+  return analyse(series, {
+    thresholds: { ...project.config.thresholds, margin },
+    columns,
+    overrides,
+    experiment: variants.length < 2 ? null : { baseline: baselineOf(spec, variants), pairs, sameWork, results },
+    blame: (setting, reason) => spec.error([setting], reason),
+  });
 }
 
 export async function loadStudy(
@@ -134,7 +110,7 @@ export async function loadStudy(
   }
 
   const captures = findCaptures(files, folder.path, spec);
-  const sets: RunSet[] = [];
+  const sets: Series[] = [];
   for (const set of captures.sets) {
     sets.push({
       ...set,
@@ -147,5 +123,12 @@ export async function loadStudy(
     (file) =>
       new InputError("no variant or workload matches this file, so it is not used", posix.join(folder.path, file)),
   );
-  return { folder, spec, notes, analysis: analyseSpec(project, folder, spec, sets), warnings };
+  const { results, unused } = loadResults(project, folder, spec);
+  return {
+    folder,
+    spec,
+    notes,
+    analysis: analyseSpec(project, spec, sets, results),
+    warnings: [...warnings, ...unused],
+  };
 }

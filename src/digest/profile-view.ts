@@ -1,14 +1,14 @@
 import { ARCHITECTURES } from "../diagnose/architectures.js";
 import type { CauseId } from "../diagnose/cause.js";
+import type { DiagnosedKernel } from "../diagnose/diagnosed-kernel.js";
 import { WARP } from "../diagnose/occupancy.js";
+import type { Profile, ProfiledSeries, RangeShare } from "../diagnose/profile.js";
+import { majorKernels, type Recommendation } from "../diagnose/recommendations.js";
 import { launchCount, totalNs } from "../profile/run.js";
 import { functionName } from "../profile/short-names.js";
 import { distinct, distinctBy, sum } from "../support/collections.js";
 import { withoutPrivateParts } from "../support/privacy.js";
-import type { AnalysedSet, Analysis } from "./analysis.js";
-import type { KernelReport } from "./kernel-report.js";
-import type { ProfileReport, RangeReport } from "./profile-report.js";
-import { type Recommendation, weightyKernels } from "./recommendations.js";
+import type { Analysis } from "./analysis.js";
 
 /** Rows folded into one. */
 export interface Tail {
@@ -19,21 +19,21 @@ export interface Tail {
 }
 
 /** The part of a profile that fits a page. */
-export interface ProfileView extends Omit<ProfileReport, "recommendations" | "ranges"> {
+export interface ProfileView extends Omit<Profile, "recommendations" | "ranges"> {
   variant: string;
   workload: string;
   /** The kernels that get a row, and then the folded rest, if any. */
-  shown: KernelReport[];
-  rows: (KernelReport | Tail)[];
+  shown: DiagnosedKernel[];
+  rows: (DiagnosedKernel | Tail)[];
   /** The kernels that get a paragraph. */
-  discussed: KernelReport[];
+  discussed: DiagnosedKernel[];
   /** Library kernels with nothing to gain, which share one paragraph. */
-  tuned: { kernels: KernelReport[]; share: number | null } | null;
-  overridden: KernelReport[];
+  tuned: { kernels: DiagnosedKernel[]; share: number | null } | null;
+  overridden: DiagnosedKernel[];
   /** Some occupancy comes from our model, without shared memory figures. */
   modelled: boolean;
-  ranges: (RangeReport | Tail)[];
-  recommendations: (Recommendation & { first: KernelReport | undefined })[];
+  ranges: (RangeShare | Tail)[];
+  recommendations: (Recommendation & { first: DiagnosedKernel | undefined })[];
   /** What the capture leaves open for the discussed kernels, and the filter that would profile just those. */
   open: { causes: { id: CauseId }[]; classes: boolean; device: boolean; filter: string | null } | null;
   /** The most threads that the GPU holds at once. */
@@ -56,7 +56,7 @@ function foldAfter<T extends Omit<Tail, "folded">>(items: T[], most: number): { 
   };
 }
 
-function openQuestions(kernels: KernelReport[]): ProfileView["open"] {
+function openQuestions(kernels: DiagnosedKernel[]): ProfileView["open"] {
   const unsettled = kernels.filter((kernel) => kernel.unchecked.length > 0 || kernel.class === "unknown");
   if (unsettled.length === 0) return null;
   const names = distinct(unsettled.map(({ name }) => functionName(name)));
@@ -72,53 +72,53 @@ function openQuestions(kernels: KernelReport[]): ProfileView["open"] {
   };
 }
 
-function capacityOf(kernels: KernelReport[]): ProfileView["capacity"] {
+function capacityOf(kernels: DiagnosedKernel[]): ProfileView["capacity"] {
   const { sms, cc } = kernels[0]?.residency ?? {};
   const warps = ARCHITECTURES.get(cc ?? "")?.warps;
   return sms && warps ? { sms, threadsPerSm: warps * WARP, threads: sms * warps * WARP } : null;
 }
 
-export function profileView({ variant, workload, report }: AnalysedSet, { thresholds }: Analysis): ProfileView {
-  const { head, tail } = foldAfter(report.kernels, MOST_ROWS);
-  const ranges = foldAfter(report.ranges.slice(0, -1), MOST_RANGES);
-  const recommendations = report.recommendations
+export function profileView({ variant, workload, profile }: ProfiledSeries, { thresholds }: Analysis): ProfileView {
+  const { head, tail } = foldAfter(profile.kernels, MOST_ROWS);
+  const ranges = foldAfter(profile.ranges.slice(0, -1), MOST_RANGES);
+  const recommendations = profile.recommendations
     .slice(0, MOST_PARAGRAPHS)
-    .map((entry) => ({ ...entry, first: report.kernels.find(({ label }) => label === entry.kernels[0]) }));
+    .map((entry) => ({ ...entry, first: profile.kernels.find(({ key }) => key === entry.keys[0]) }));
   // A recommendation for a cause needs its evidence on the page.
   const advised = new Set(
     recommendations.filter(({ savedLaunches }) => savedLaunches === null).map(({ first }) => first),
   );
 
-  const weighty = weightyKernels(report.kernels, thresholds);
-  const tuned = weighty
+  const major = majorKernels(profile.kernels, thresholds);
+  const tuned = major
     .slice(1)
     .filter((kernel) => kernel.origin === "library" && kernel.class !== "unknown" && kernel.causes.length === 0);
-  const leading = weighty.filter((kernel) => !tuned.includes(kernel)).slice(0, MOST_PARAGRAPHS);
+  const leading = major.filter((kernel) => !tuned.includes(kernel)).slice(0, MOST_PARAGRAPHS);
   // Past the largest few, a paragraph that would only repeat the table is left out.
-  const hasNews = (kernel: KernelReport, at: number): boolean =>
+  const hasNews = (kernel: DiagnosedKernel, at: number): boolean =>
     kernel.causes.length > 0 || (kernel.class !== "unknown" && (at < 3 || kernel.unit !== null));
   const chosen = new Set([...leading.filter(hasNews), ...advised]);
   return {
-    ...report,
+    ...profile,
     variant,
     workload,
     shown: head,
     rows: [...head, ...tail],
-    discussed: weighty.filter((kernel) => chosen.has(kernel)),
+    discussed: major.filter((kernel) => chosen.has(kernel)),
     tuned:
-      tuned.length > 0 ? { kernels: tuned, share: report.totalNs && sum(tuned.map(({ share }) => share ?? 0)) } : null,
-    overridden: report.kernels.filter(({ override }) => override),
+      tuned.length > 0 ? { kernels: tuned, share: profile.totalNs && sum(tuned.map(({ share }) => share ?? 0)) } : null,
+    overridden: profile.kernels.filter(({ override }) => override),
     modelled: head.some(({ residency }) => residency.assumesNoSharedLimit),
-    ranges: [...ranges.head, ...ranges.tail, ...report.ranges.slice(-1)],
+    ranges: [...ranges.head, ...ranges.tail, ...profile.ranges.slice(-1)],
     recommendations,
     open: openQuestions(leading),
-    capacity: capacityOf(report.kernels),
+    capacity: capacityOf(profile.kernels),
   };
 }
 
 /** The full names behind those display names that say less than they do. */
-export function fullNames(kernels: KernelReport[], { shortNames }: Analysis): { short: string; full: string }[] {
+export function fullNames(kernels: DiagnosedKernel[]): { short: string; full: string }[] {
   return distinctBy(kernels, ({ name }) => name)
-    .map(({ name }) => ({ short: shortNames.get(name) ?? name, full: withoutPrivateParts(name) }))
+    .map(({ name, shortName }) => ({ short: shortName, full: withoutPrivateParts(name) }))
     .filter(({ short, full }) => short !== full);
 }

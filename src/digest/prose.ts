@@ -52,7 +52,7 @@ async function citedFigure(citation: string, own: Study, { studyOf }: Surroundin
   if (figure) return figure;
   const figures = figuresOf(study.analysis);
   // Metrics that nobody asked for were not read, so their names come from the files' labels.
-  const labels = labelsOf(study.analysis.sets);
+  const labels = labelsOf(study.analysis.series);
   const prefix = [...figures.values()].find(({ aliases }) => aliases && name.startsWith(aliases.prefix))?.aliases
     ?.prefix;
   const valid = [...figures.keys(), ...(prefix ? labels.map((label) => prefix + label) : [])].filter(

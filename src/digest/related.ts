@@ -1,3 +1,4 @@
+import { capturesOf } from "../model/series.js";
 import { functionName } from "../profile/short-names.js";
 import type { Library } from "../project/library.js";
 import type { DocRecord } from "../project/records.js";
@@ -54,9 +55,9 @@ export function findRelated(
   known: DocRecord[],
   library: Library,
 ): { found: Relation[]; more: number } {
-  const names = distinct([...analysis.shortNames.keys()].map(functionName)).filter(
-    (name) => !/^(?:kernel\d*|main)$/i.test(name),
-  );
+  const names = distinct(
+    analysis.series.flatMap(capturesOf).flatMap((run) => run.kernels.map(({ name }) => functionName(name))),
+  ).filter((name) => !/^(?:kernel\d*|main)$/i.test(name));
   const byKernel = names.flatMap((kernel) => {
     const records = library.naming(kernel).filter((record) => record !== self);
     const isWord = /^[A-Za-z][a-z]*$/.test(kernel);

@@ -75,6 +75,7 @@ export const METRICS = {
   clusterSize: launch("Blocks in a cluster", "count", "launch__cluster_size", "Cluster Size"),
   waves: launch("Waves", "ratio", "launch__waves_per_multiprocessor", "Waves Per SM"),
   sms: launch("SMs", "count", ["launch__sm_count", "device__attribute_multiprocessor_count"], "# SMs"),
+  passes: launch("Replay passes", "count", "profiler__replayer_passes"),
   ccMajor: launch("Compute capability, major", "count", "device__attribute_compute_capability_major"),
   ccMinor: launch("Compute capability, minor", "count", "device__attribute_compute_capability_minor"),
 

@@ -10,7 +10,7 @@ const NANOSECONDS = new Map(Object.entries({ n: 1, u: 1e3, µ: 1e3, μ: 1e3, m: 
 const PREFIXES = new Map(Object.entries({ "": 1, k: 1e3, m: 1e6, g: 1e9, t: 1e12, p: 1e15, ki: 1024, mi: 1024 ** 2 }));
 const TIME = /^([nuµμm]?)s(?:ec(?:ond)?s?)?$/;
 const QUANTITY =
-  /^(ki|mi|[kmgtp]?)(b|byte|hz|cycle|inst|sector|request|warp|thread|block|register|branch|branche|wavefront|cluster|sm|)s?$/;
+  /^(ki|mi|[kmgtp]?)(b|byte|hz|cycle|inst|sector|request|warp|thread|block|register|branch|branche|wavefront|cluster|pass|passe|sm|)s?$/;
 
 function nanoseconds(text: string): number | undefined {
   return NANOSECONDS.get(TIME.exec(text)?.[1] ?? "?");

@@ -1,11 +1,11 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, posix } from "node:path";
-import { capturesOf } from "../digest/analysis.js";
 import { type Difference, differences } from "../digest/changes.js";
 import { loadStudy } from "../digest/from-folder.js";
 import { pagePath } from "../digest/front.js";
 import { nameOf } from "../digest/record-link.js";
+import { capturesOf } from "../model/series.js";
 import { resultFiles } from "../project/capture-files.js";
 import { CONFIG_FILE, openProject, type Project } from "../project/config.js";
 import { type DataFolder, folderAt, listDataFolders } from "../project/data-folders.js";
@@ -92,7 +92,7 @@ async function entriesSince(project: Project, plan: Plan, commit: string, scratc
   const { files, config } = project;
   const changed = [...changedSince(files.root, commit), ...plan.changes.map(({ path }) => path)];
   const inputsOf = ({ study }: PlannedDigest): string[] => {
-    const captures = study.analysis.sets.flatMap(capturesOf).map(({ file }) => file);
+    const captures = study.analysis.series.flatMap(capturesOf).map(({ file }) => file);
     return [
       study.folder.path,
       ...[...captures, ...resultFiles(study.spec.data)].map((file) => posix.join(study.folder.path, file)),
@@ -109,7 +109,12 @@ async function entriesSince(project: Project, plan: Plan, commit: string, scratc
     present(inData.map(([name = "", file]) => (file ? folderAt(posix.join(config.data, name)) : null))),
     ({ path }) => path,
   ).filter(({ path }) => !existing.has(path));
-  const wanted = distinct([CONFIG_FILE, ...touched.flatMap(inputsOf), ...gone.map(({ id }) => pagePath(config, id))]);
+  const wanted = distinct([
+    CONFIG_FILE,
+    ...plan.digests.map(({ study }) => study.spec.path),
+    ...touched.flatMap(inputsOf),
+    ...gone.map(({ id }) => pagePath(config, id)),
+  ]);
   const base = openProject(exportPaths(files.root, commit, wanted, scratch));
   const entries: Entry[] = [];
   for (const digest of touched) entries.push(await changedEntry(digest, base, plan.library));

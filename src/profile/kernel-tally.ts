@@ -82,7 +82,7 @@ export class KernelTally {
         ({ name, slot }) => !RESOURCES.has(name) || !Number.isNaN(this.sums[slot * WIDTH + ONLY_VALUE]),
       ),
       hasRules: this.hasRules,
-      advice: this.advice,
+      ncuAdvice: this.advice,
       followers: new Map([...this.followers].map(([tally, count]) => [tally.key, count])),
     };
   }

@@ -10,9 +10,13 @@ export interface Measure {
   value: number;
 }
 
+/** A kernel's name and launch shape. It is the only key that kernels are joined by; labels are for display. */
+export type KernelId = string;
+
 /** All launches of one name and launch shape in one run. */
 export interface Kernel {
-  key: string;
+  key: KernelId;
+  /** As in the capture. */
   name: string;
   grid: number[] | null;
   block: number[] | null;
@@ -27,14 +31,16 @@ export interface Kernel {
   maxNs: number | null;
   /** The coarsest last digit that its durations were printed with. */
   stepNs: number;
+  /** The metrics that the capture has, per launch, in ns, percent, Hz and bytes. */
   metrics: Metrics;
   measures: Measure[];
   /** Registers and shared memory were the same in every launch. */
   steadyResources: boolean;
   hasRules: boolean;
-  advice: Advice | null;
+  /** ncu's own advice with the highest estimate. */
+  ncuAdvice: Advice | null;
   /** How often each other kernel, by key, came straight after it in its stream. */
-  followers: Map<string, number>;
+  followers: Map<KernelId, number>;
 }
 
 export function product(dimensions: number[] | null): number | undefined {

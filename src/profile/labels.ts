@@ -1,35 +1,85 @@
-import { groupBy } from "../support/collections.js";
+import type { Series } from "../model/series.js";
+import { distinct, groupBy, remember } from "../support/collections.js";
 import { fold, slugify } from "../support/text.js";
-import type { Kernel } from "./kernel.js";
-import { functionName } from "./short-names.js";
+import type { Kernel, KernelId } from "./kernel.js";
+import { functionName, shortNames } from "./short-names.js";
 
 /** What a page calls a kernel, and what notes cite it by. */
-export interface Named {
+export interface Label {
   label: string;
   id: string;
 }
 
-/** A name launched in several shapes is numbered, in the order the shapes first appear. */
-export function labelled<T>(items: T[], shortName: (item: T) => string): Map<T, Named> {
-  const labels = new Map<T, Named>();
-  // Notes cite the whole run and the GPU by these two.
-  const ids = new Set(["total", "gpu"]);
-  for (const [name, same] of groupBy(items, shortName)) {
-    for (const [at, item] of same.entries()) {
-      const label = same.length > 1 ? `${name} #${at + 1}` : name;
-      const stem = slugify(label, "_") || "kernel";
-      let id = stem;
-      for (let suffix = 2; ids.has(id); suffix++) id = `${stem}_${suffix}`;
-      ids.add(id);
-      labels.set(item, { label, id });
-    }
-  }
-  return labels;
+export type Labelled = Label & {
+  /** The label without the number of its launch shape. */
+  shortName: string;
+};
+
+type Scope = Pick<Series, "variant" | "workload">;
+
+const scoped = ({ variant, workload }: Scope, key: KernelId): string => `${variant}\n${workload}\n${key}`;
+
+/** A shape keeps its number in every series. The one shape of a name that changed keeps the number of the one it replaces. */
+function numberShapes(series: Kernel[][]): Map<KernelId, number>[] {
+  const known = new Map<KernelId, number>();
+  return series.map((kernels) => {
+    const keys = new Set(kernels.map(({ key }) => key));
+    const [gone, ...moreGone] = (series[0] ?? []).filter(({ key }) => !keys.has(key));
+    const [fresh, ...moreFresh] = kernels.filter(({ key }) => !known.has(key));
+    const replaced = gone && fresh && moreGone.length + moreFresh.length === 0 ? known.get(gone.key) : undefined;
+    return new Map(
+      kernels.map(({ key }) => [
+        key,
+        key === fresh?.key && replaced ? replaced : remember(known, key, () => known.size + 1),
+      ]),
+    );
+  });
 }
 
-/** Whether people mean this kernel by `text`: its full, short or bare function name. */
-export function goesBy({ name }: Pick<Kernel, "name">, shortName: string, text: string): boolean {
-  return [name, shortName, functionName(name), slugify(shortName, "_")].some(
+/** Gives every kernel of a study its label, once, so that a label means one kernel on the whole page. */
+export class Labels {
+  private readonly short: Map<string, string>;
+  private readonly numbers = new Map<string, number>();
+  private readonly ids = new Map<string, string>();
+  // Notes cite the whole run and the GPU by these two.
+  private readonly taken = new Set(["total", "gpu"]);
+
+  /** The baseline comes first, since shapes are numbered in its launch order. */
+  constructor(all: (Scope & { kernels: Kernel[] })[]) {
+    this.short = shortNames(all.flatMap(({ kernels }) => kernels.map(({ name }) => name)));
+    for (const group of groupBy(all, ({ workload }) => workload).values()) {
+      const byName = group.map(({ kernels }) => groupBy(kernels, ({ name }) => name));
+      const several = byName.flatMap((names) => [...names.values()].filter(({ length }) => length > 1));
+      for (const name of distinct(several.map(([first]) => first.name))) {
+        const numbered = numberShapes(byName.map((names) => names.get(name) ?? []));
+        for (const [at, scope] of group.entries())
+          for (const [key, number] of numbered[at] ?? []) this.numbers.set(scoped(scope, key), number);
+      }
+    }
+  }
+
+  of(scope: Scope, { key, name }: Kernel): Labelled {
+    const [shortName = name, number] = [this.short.get(name), this.numbers.get(scoped(scope, key))];
+    return { ...this.labelled(number ? `${shortName} #${number}` : shortName), shortName };
+  }
+
+  /** Any label with its id, such as that of a group of kernels. */
+  labelled(label: string): Label {
+    const id = remember(this.ids, label, () => {
+      const stem = slugify(label, "_") || "kernel";
+      let free = stem;
+      for (let suffix = 2; this.taken.has(free); suffix++) free = `${stem}_${suffix}`;
+      this.taken.add(free);
+      return free;
+    });
+    return { label, id };
+  }
+}
+
+/** Whether people mean this kernel by `text`: its label, or its full, short or bare function name. */
+export function goesBy(kernel: Labelled & { name: string }, text: string): boolean {
+  const { name, shortName, label, id } = kernel;
+  return [name, shortName, label, id, functionName(name), slugify(shortName, "_")].some(
     (spelling) => fold(spelling) === fold(text),
   );
 }

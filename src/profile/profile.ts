@@ -8,7 +8,6 @@ import {
   present,
   rankBy,
 } from "../support/collections.js";
-import { InputError } from "../support/errors.js";
 import type { Notice } from "../support/notice.js";
 import type { Kernel } from "./kernel.js";
 import { toMetrics } from "./kernel-tally.js";
@@ -16,28 +15,12 @@ import { isSameRun, launchCount, type Run } from "./run.js";
 import type { RangeTime } from "./run-tally.js";
 
 /** The runs of one program and workload, as figures per run. */
-export interface Profile {
+export interface MergedRuns {
   kernels: Kernel[];
   ranges: RangeTime[];
   /** How many runs the times are a mean of. */
   runs: number;
   notices: Notice[];
-}
-
-/** Repeats of different things would average into figures that describe neither. */
-export function requireRepeats(runs: Run[]): void {
-  for (const fact of ["tool", "gpu", "cc", "sms"] as const) {
-    const [first, second] = distinctBy(
-      runs.filter((run) => run.conditions[fact] !== null),
-      (run) => run.conditions[fact],
-    );
-    if (!first || !second) continue;
-    throw new InputError(
-      `this is not a repeat of ${first.file}: its ${fact} is ${second.conditions[fact]}, not ${first.conditions[fact]}. ` +
-        "Report on each by itself, or name one under captures: in run.yaml.",
-      second.file,
-    );
-  }
 }
 
 /** Times come from the captures that saw the most launches of it; counters from the richest. */
@@ -60,7 +43,7 @@ function mergeKernel(timed: NonEmpty<Kernel>, countersOnly: Kernel[]): { kernel:
     measures,
     metrics: toMetrics(measures),
     hasRules: byRichness.some(({ hasRules }) => hasRules),
-    advice: byRichness.find(({ advice }) => advice)?.advice ?? null,
+    ncuAdvice: byRichness.find(({ ncuAdvice }) => ncuAdvice)?.ncuAdvice ?? null,
   };
   return { kernel, runs: complete.length };
 }
@@ -81,7 +64,7 @@ function mergeRanges(runs: Run[], launches: number): RangeTime[] {
 }
 
 /** `counters` are further captures that lend their metrics but are not timed. */
-export function mergeRuns(given: Run[], counters: Run[] = []): Profile {
+export function mergeRuns(given: Run[], counters: Run[] = []): MergedRuns {
   const notices = [...given, ...counters].flatMap((run) => run.notices);
   const precise = rankBy(given, (run) => -(run.kernels[0]?.stepNs ?? 0));
   const runs = given.filter((run) => {
@@ -89,9 +72,9 @@ export function mergeRuns(given: Run[], counters: Run[] = []): Profile {
     if (original && original !== run) notices.push({ id: "same-run", files: [original.file, run.file] });
     return original === run;
   });
-  const lenders = [...given.filter((run) => !runs.includes(run)), ...counters];
-  const lent = groupBy(
-    lenders.flatMap(({ kernels }) => kernels),
+  const untimed = [...given.filter((run) => !runs.includes(run)), ...counters];
+  const counted = groupBy(
+    untimed.flatMap(({ kernels }) => kernels),
     ({ key }) => key,
   );
   const merged = [
@@ -100,7 +83,7 @@ export function mergeRuns(given: Run[], counters: Run[] = []): Profile {
       ({ key }) => key,
     ),
   ].map(([key, same]) =>
-    same.length === 1 && !lent.has(key) ? { kernel: same[0], runs: 1 } : mergeKernel(same, lent.get(key) ?? []),
+    same.length === 1 && !counted.has(key) ? { kernel: same[0], runs: 1 } : mergeKernel(same, counted.get(key) ?? []),
   );
   const kernels = merged.map(({ kernel }) => kernel);
   const launches = launchCount(kernels);
@@ -109,7 +92,7 @@ export function mergeRuns(given: Run[], counters: Run[] = []): Profile {
   return {
     kernels,
     ranges: mergeRanges(runs, launches),
-    runs: Math.min(...distinct(merged.map((entry) => entry.runs))),
+    runs: Math.min(runs.length, ...distinct(merged.map((entry) => entry.runs))),
     notices: distinctBy(notices, (notice) => JSON.stringify(notice)),
   };
 }

@@ -31,6 +31,7 @@ export async function readRun(source: Source, { decimal, extras = [] }: ReadOpti
   return {
     ...facts,
     file: source.name,
+    passes: facts.passes ?? kernels[0]?.metrics.passes ?? null,
     notices: [...facts.notices, ...tally.notices()],
     kernels,
     ranges: [...tally.ranges.values()],

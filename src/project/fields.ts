@@ -1,7 +1,7 @@
 // YAML is read as text throughout, so that `0734` and `13.30` stay as typed. These give the text its types.
 import * as z from "zod";
 import { normalCapability } from "../diagnose/architectures.js";
-import { isAmbiguous, readNumber } from "../read/numbers.js";
+import { isAmbiguous, printedNumber, readNumber } from "../read/numbers.js";
 import { fold } from "../support/text.js";
 import { possibleDates } from "./dates.js";
 
@@ -61,6 +61,13 @@ function toNumber(value: unknown): unknown {
 export function numeric(schema: z.ZodNumber = z.number()): z.ZodType<number> {
   return z.preprocess(toNumber, schema);
 }
+
+/** A figure that keeps its digits, since they say how exact it is. */
+export const printed = text.transform((typed, context) => {
+  const number = isAmbiguous(readNumber(typed)) && typed.includes(",") ? undefined : printedNumber(typed, "point");
+  if (!number) context.addIssue({ code: "custom", message: "is not a number" });
+  return number ?? z.NEVER;
+});
 
 /** `0.001` or `0.1%`. */
 export const fraction = z.preprocess(

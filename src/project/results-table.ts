@@ -1,18 +1,26 @@
 import { DELIMITERS, parseRow } from "../read/csv.js";
 import { Header } from "../read/header.js";
 import { NumberStyle } from "../read/number-style.js";
-import { type DecimalMark, isAmbiguous, NOT_FINITE, readNumber } from "../read/numbers.js";
+import { type DecimalMark, isAmbiguous, printedNumber, readNumber } from "../read/numbers.js";
 import { asInputError, InputError } from "../support/errors.js";
+import type { PrintedNumber } from "../support/printed-number.js";
 import { suggest } from "../support/suggest.js";
 import { clip, fold } from "../support/text.js";
 
+/** One run in a results file. Its names are empty where the file leaves them out. */
 export interface ResultRow {
   variant: string;
-  /** Empty when the file has no workload column. */
   workload: string;
-  value: number;
   line: number;
 }
+
+export interface ResultsTable {
+  rows: ResultRow[];
+  /** One entry for each row; null where the cell is empty. */
+  column(name: string): (PrintedNumber | null)[];
+}
+
+const EMPTY = /^(?:|-|n\/?a)$/i;
 
 function findHeader(lines: string[]): { header: Header; delimiter: string; at: number } {
   for (const [at, line] of lines.entries()) {
@@ -24,52 +32,69 @@ function findHeader(lines: string[]): { header: Header; delimiter: string; at: n
   throw new InputError('no header with a "variant" column. For example: variant,workload,run,fps,score');
 }
 
-function readColumn(text: string, name: string, decimal: DecimalMark | undefined): ResultRow[] {
-  const lines = text.split("\n");
-  const { header, delimiter, at } = findHeader(lines);
-  const labels = header.headings.map(({ label }) => label);
-  const column = labels.findIndex((label) => fold(label) === fold(name));
-  if (column < 0) throw new InputError(`there is no column "${name}".${suggest(name, labels)}`, undefined, at + 1);
-  const [variantAt, workloadAt, runAt] = [header.find("variant"), header.find("workload"), header.find("run")];
-  const style = new NumberStyle(decimal);
+function readRows(
+  lines: string[],
+  { header, delimiter, at }: ReturnType<typeof findHeader>,
+): (ResultRow & { cells: string[] })[] {
+  const places = [header.find("variant"), header.find("workload"), header.find("run")];
   const runs = new Set<string>();
-  const rows = lines.slice(at + 1).flatMap((row, index) => {
+  return lines.slice(at + 1).flatMap((row, index) => {
     const line = at + index + 2;
     const fail = (reason: string): InputError => new InputError(reason, undefined, line);
-    const cells = row.trim() === "" || row.startsWith("#") ? [] : parseRow(row, delimiter);
+    const cells = (row.trim() === "" || row.startsWith("#") ? [] : parseRow(row, delimiter))?.map((cell) =>
+      cell.trim(),
+    );
     if (!cells) throw fail("this row's quotes do not pair up");
-    const [variant = "", workload = "", run] = [variantAt, workloadAt, runAt].map((place) => cells[place]?.trim());
-    if (variant === "" || fold(variant) === "variant" || cells.length === 1) return [];
-    if (cells.length <= column) throw fail(`this row is cut off before "${name}"`);
-    if (cells.slice(header.width).some((cell) => cell.trim() !== ""))
+    const [variant = "", workload = "", run] = places.map((place) => cells[place]);
+    if (cells.every((cell) => cell === "") || fold(variant) === "variant") return [];
+    if (cells.slice(header.width).some((cell) => cell !== ""))
       throw fail("this row has more cells than the header; a number with a comma needs quotes");
     const key = fold(`${variant}|${workload}|${run}`);
-    if (run && runs.has(key)) throw fail(`run ${run} of ${variant} ${workload} is given twice`);
+    if (variant && run && runs.has(key)) throw fail(`run ${run} of ${variant} ${workload} is given twice`);
     runs.add(key);
-    for (const [other, cell] of cells.entries())
-      if (other !== workloadAt && other !== variantAt) style.observe(readNumber(cell));
-    const cell = cells[column]?.trim() ?? "";
-    // What a broken kernel prints, which must fail a score and not stop the digest.
-    const reading = NOT_FINITE.test(cell) ? { point: Number.NaN, comma: undefined } : readNumber(cell);
-    if (/^(?:|-|n\/?a)$/i.test(cell)) return [];
-    if ((reading.point ?? reading.comma) === undefined) throw fail(`${name}: "${clip(cell, 40)}" is not a number`);
-    // A file that separates cells with commas cannot use bare commas for decimals.
-    if (isAmbiguous(reading) && delimiter === "," && !row.includes('"')) style.learn("point");
-    if (isAmbiguous(reading)) style.doubt(cell, reading, line);
-    return [{ variant, workload, reading, line }];
+    return [{ variant, workload, line, cells }];
   });
-  style.requireSettled();
-  return rows.map(({ reading, ...row }) => ({
-    ...row,
-    value: reading[style.mark ?? "point"] ?? reading.point ?? reading.comma ?? 0,
-  }));
 }
 
-/** One column of a results CSV, which has a row for each run. */
-export function readResults(path: string, text: string, name: string, decimal: DecimalMark | undefined): ResultRow[] {
-  try {
-    return readColumn(text, name, decimal);
-  } catch (error) {
-    throw asInputError(error, path);
+function readTable(text: string, decimal: DecimalMark | undefined): ResultsTable {
+  const lines = text.split("\n");
+  const found = findHeader(lines);
+  const labels = found.header.headings.map(({ label }) => label);
+  const rows = readRows(lines, found);
+  const names = [found.header.find("variant"), found.header.find("workload")];
+
+  function column(name: string): (PrintedNumber | null)[] {
+    const at = labels.findIndex((label) => fold(label) === fold(name));
+    if (at < 0) throw new InputError(`there is no column "${name}".${suggest(name, labels)}`, undefined, found.at + 1);
+    const style = new NumberStyle(decimal);
+    for (const { cells, line } of rows) {
+      for (const [other, cell] of cells.entries()) if (!names.includes(other)) style.observe(readNumber(cell));
+      const reading = readNumber(cells[at] ?? "");
+      // A file that separates cells with commas cannot use bare commas for decimals.
+      if (isAmbiguous(reading) && found.delimiter === "," && !lines[line - 1]?.includes('"')) style.learn("point");
+      if (isAmbiguous(reading)) style.doubt(cells[at] ?? "", reading, line);
+    }
+    style.requireSettled();
+    return rows.map(({ cells, line }) => {
+      const cell = cells[at] ?? "";
+      const number = EMPTY.test(cell) ? null : printedNumber(cell, style.mark ?? "point");
+      if (number === undefined) throw new InputError(`${name}: "${clip(cell, 40)}" is not a number`, undefined, line);
+      return number;
+    });
   }
+
+  return { rows, column };
+}
+
+/** A results CSV, which has a row for each run. */
+export function readResults(path: string, text: string, decimal: DecimalMark | undefined): ResultsTable {
+  const inFile = <T>(step: () => T): T => {
+    try {
+      return step();
+    } catch (error) {
+      throw asInputError(error, path);
+    }
+  };
+  const { rows, column } = inFile(() => readTable(text, decimal));
+  return { rows, column: (name) => inFile(() => column(name)) };
 }

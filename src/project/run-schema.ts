@@ -14,6 +14,7 @@ import {
   numeric,
   oneOf,
   optional,
+  printed,
   text,
 } from "./fields.js";
 
@@ -74,10 +75,7 @@ const variants = z.preprocess(
 );
 
 /** Runs are keyed by workload; a bare list belongs to the only one. */
-const runValues = z.preprocess(
-  (value) => (isMap(value) ? value : { "": value }),
-  z.record(z.string(), list(numeric())),
-);
+const runValues = z.preprocess((value) => (isMap(value) ? value : { "": value }), z.record(z.string(), list(printed)));
 
 const resultSource = {
   name: about(text, "Its name, and its column in the results file", "fps"),
@@ -140,7 +138,7 @@ export const runSchema = about(
     pairs: optional(list(pair), "Kernels to compare across a rename or fusion", [
       { baseline: ["gain", "offset"], candidate: "tone_fused" },
     ]),
-    sameWork: optional(flag, "The variants do the same work, although all their grids differ", true),
+    sameWork: optional(flag, "The variants do the same work, although their launch counts or grids differ", true),
     margin: optional(numeric(z.number().min(0).max(50)), "Percent of change that counts as faster or slower", 2),
     results: optional(
       text,

@@ -66,6 +66,7 @@ export function identityReader(header: Header, log: ProfilerLog): IdentityReader
     gpu: header.find("device__attribute_display_name", "Device Name"),
     device: header.find("Device"),
     process: header.find("Process ID", "Process"),
+    program: header.find("Process Name"),
     host: header.find("Host Name"),
     stream: header.find("Stream", "Strm"),
     pushPop: header.containing("Push/Pop_Range"),
@@ -75,6 +76,7 @@ export function identityReader(header: Header, log: ProfilerLog): IdentityReader
   const gridAxes = axes("Grid", "Grd", "gridsize", "launch__grid_dim_");
   const blockAxes = axes("Block", "Blk", "threadblocksize", "launch__block_dim_");
   const [dimensions, capability, ranges] = [memoised(readDimensions), memoised(readCapability), memoised(readRanges)];
+  const addProgram = memoised((program) => log.addProgram(program) ?? true);
   const addHost = memoised((host) => log.addHost(host) ?? true);
 
   function read(cells: string[]): Identity {
@@ -87,6 +89,7 @@ export function identityReader(header: Header, log: ProfilerLog): IdentityReader
     if (count === undefined || count < 1) throw new InputError(`"${clip(cell(at.count), 40)}" is not a launch count`);
     if (cell(at.name) === "") throw new InputError("this row has no kernel name");
     addHost(cell(at.host));
+    addProgram(cell(at.program));
     return {
       name: cell(at.name),
       grid: shape(at.grid, gridAxes),

@@ -1,3 +1,4 @@
+import { highest } from "../support/collections.js";
 import type { Notice } from "../support/notice.js";
 import { withoutPrivateParts } from "../support/privacy.js";
 import { clip } from "../support/text.js";
@@ -10,12 +11,16 @@ export interface Settings {
 
 const TAGGED = /^\s*"?==(PROF|WARNING|ERROR|\d+)==\s*(.*)$/;
 const UNTAGGED = /^\s*(Warning|Error): (.*)$/;
+const PASSES = / - (\d+) pass(?:es)?\b/;
 const MOST_MESSAGES = 20;
 
 /** What the profiler said around its table. */
 export class ProfilerLog {
   readonly settings: Settings = { clockControl: null, cacheControl: null, replayMode: null };
   readonly hosts = new Set<string>();
+  readonly programs = new Set<string>();
+  /** The most replay passes that a launch took. */
+  passes: number | null = null;
   /** nvprof's latest heading, which tells its tables apart. */
   heading = "";
   seen = false;
@@ -28,7 +33,8 @@ export class ProfilerLog {
     if (tag === undefined) return false;
     this.seen = true;
     if (tag === "WARNING" || tag === "ERROR") this.add(tag, text);
-    else if (tag !== "PROF" && !this.takeUntagged(text)) this.heading = text;
+    else if (tag === "PROF") this.passes = highest(this.passes, Number(PASSES.exec(text)?.[1]) || null) ?? null;
+    else if (!this.takeUntagged(text)) this.heading = text;
     return true;
   }
 
@@ -41,6 +47,11 @@ export class ProfilerLog {
 
   addHost(host: string): void {
     if (host.trim() !== "" && this.hosts.size < 1000) this.hosts.add(host.trim());
+  }
+
+  addProgram(path: string): void {
+    const name = path.trim().replace(/^.*[\\/]/, "");
+    if (name !== "" && this.programs.size < 1000) this.programs.add(name);
   }
 
   notices(): (Notice & { id: "profiler" })[] {

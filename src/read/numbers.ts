@@ -1,3 +1,5 @@
+import type { PrintedNumber } from "../support/printed-number.js";
+
 export type DecimalMark = "point" | "comma";
 
 export interface Reading {
@@ -33,6 +35,18 @@ export function readNumber(text: string): Reading {
     point: POINT.test(bare) ? finite(bare.replaceAll(",", "")) : undefined,
     comma: COMMA.test(bare) ? finite(bare.replaceAll(".", "").replace(",", ".")) : undefined,
   };
+}
+
+/** The number with its printed digits, under one decimal mark. Checksums may be hexadecimal. */
+export function printedNumber(text: string, mark: DecimalMark): PrintedNumber | undefined {
+  const bare = undecorated(text);
+  if (NOT_FINITE.test(bare)) return { value: Number.NaN, text: "NaN" };
+  if (/^0x[\da-f]+$/i.test(bare)) return { value: Number(bare), text: bare };
+  const reading = readNumber(text);
+  const used = reading[mark] === undefined ? (provenMark(reading) ?? mark) : mark;
+  const value = reading[used];
+  const digits = used === "point" ? bare.replaceAll(",", "") : bare.replaceAll(".", "").replace(",", ".");
+  return value === undefined ? undefined : { value, text: digits };
 }
 
 /**

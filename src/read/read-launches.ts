@@ -27,6 +27,10 @@ export interface CaptureFacts {
   tool: Tool;
   settings: Settings;
   hosts: string[];
+  /** The names of the profiled programs, without their folders. */
+  programs: string[];
+  /** The most replay passes that a launch took. */
+  passes: number | null;
   notices: Notice[];
 }
 
@@ -81,6 +85,8 @@ export async function readLaunches(
     tool: first.tool,
     settings: log.settings,
     hosts: [...log.hosts],
+    programs: [...log.programs],
+    passes: log.passes,
     notices: [...log.notices(), ...joined],
   };
 }

@@ -1,6 +1,6 @@
 import { constants, copyFileSync, rmSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
-import { requireRepeats } from "../profile/profile.js";
+import { requireRepeats } from "../profile/repeats.js";
 import { type Run, readRun } from "../profile/run.js";
 import type { Project } from "../project/config.js";
 import type { DataFolder } from "../project/data-folders.js";

@@ -6,6 +6,10 @@ export function mean(values: readonly number[]): number {
   return sum(values) / values.length;
 }
 
+export function geometricMean(values: readonly number[]): number {
+  return Math.exp(mean(values.map(Math.log)));
+}
+
 export function present<T>(values: readonly (T | null | undefined)[]): T[] {
   return values.filter((value) => value !== null && value !== undefined);
 }

@@ -1,6 +1,7 @@
-import { failedGate, type Gate } from "../../digest/gate.js";
+import { emptyGate, type Gate, gateFailure } from "../../compare/gate.js";
 import { type Plan, planBuild } from "../../plan/plan.js";
 import { openProject } from "../../project/config.js";
+import { present } from "../../support/collections.js";
 import { InputError } from "../../support/errors.js";
 import { applyChanges } from "../../write/apply.js";
 import type { ExitCode } from "../main.js";
@@ -29,6 +30,17 @@ function showWritten(terminal: Terminal, { changes, digests, errors }: Plan): vo
   terminal.say(errors.length > 0 ? `${count} up to date, ${errors.length} with errors.` : `${count} up to date.`);
 }
 
+function gateFailures({ digests }: Plan, gate: Gate): InputError[] {
+  const failure = (reason: string | null | undefined, file?: string): InputError[] =>
+    reason ? [new InputError(`${reason} (--fail-on ${gate})`, file)] : [];
+  return [
+    ...failure(emptyGate(present(digests.map(({ study }) => study.analysis.comparison)), gate)),
+    ...digests.flatMap(({ study: { folder, analysis } }) =>
+      failure(analysis.comparison && gateFailure(analysis.comparison, gate), folder.path),
+    ),
+  ];
+}
+
 export async function build(
   terminal: Terminal,
   only: string[],
@@ -51,10 +63,7 @@ export async function build(
   if (check && plan.changes.length > 0) await showStale(terminal, plan, only);
   else showWritten(terminal, plan);
 
-  const gated = plan.digests.flatMap(({ study: { folder, analysis } }) => {
-    const failed = failOn && analysis.comparison && failedGate(analysis.comparison, failOn);
-    return failed ? [new InputError(`a result is ${failed} (--fail-on ${failOn})`, folder.path)] : [];
-  });
+  const gated = failOn ? gateFailures(plan, failOn) : [];
   for (const failure of gated) terminal.problem("error", failure);
   if (plan.errors.length > 0) return 2;
   return gated.length > 0 || (check && plan.changes.length + plan.orphans.length > 0) ? 1 : 0;

@@ -1,7 +1,7 @@
+import { emptyGate, type Gate, gateFailure } from "../../compare/gate.js";
 import type { ExplicitPair } from "../../compare/pairing.js";
 import type { Analysis } from "../../digest/analysis.js";
 import { compareFiles } from "../../digest/compare-files.js";
-import { failedGate, type Gate } from "../../digest/gate.js";
 import { InputError } from "../../support/errors.js";
 import type { ExitCode } from "../main.js";
 import type { Terminal } from "../terminal.js";
@@ -43,8 +43,8 @@ export async function compare(
 ): Promise<ExitCode> {
   const { comparison } = await printComparison(terminal, folder, options);
   if (!comparison) throw new InputError("its run.yaml has no variants to compare", folder);
-  const failed = options.failOn && failedGate(comparison, options.failOn);
-  if (failed) terminal.note(`--fail-on ${options.failOn}: a result is ${failed}.`);
+  const failed = options.failOn && (emptyGate([comparison], options.failOn) ?? gateFailure(comparison, options.failOn));
+  if (failed) terminal.note(`--fail-on ${options.failOn}: ${failed}.`);
   else if (options.failOn && comparison.verdict === "inconclusive")
     terminal.note("The result is inconclusive, which passes this gate. --fail-on inconclusive would not.");
   return failed ? 1 : 0;

@@ -23,7 +23,7 @@ export async function printFolder(terminal: Terminal, typed: string, options: Re
   const { analysis, warnings } = await loadStudy(project, folderAt(path) ?? { id: basename(path), number: "", path }, {
     onProgress: terminal.progress(),
   });
-  if (analysis.sets.length === 0) throw new InputError("this digest has no captures of its own", typed);
+  if (analysis.series.length === 0) throw new InputError("this digest has no captures of its own", typed);
   for (const warning of warnings) terminal.problem("warning", warning);
   printAnalysis(terminal, analysis, options.format);
   return analysis;

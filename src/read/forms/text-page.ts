@@ -8,7 +8,7 @@ import { readCount, readNumber } from "../numbers.js";
 import { addRule, type RuleResult } from "../rule-text.js";
 import { addRange } from "./details.js";
 
-const PROCESS = /^\[(\d+)\] .{0,500}@(\S{1,300})\s*$/;
+const PROCESS = /^\[(\d+)\] (.{0,500})@(\S{1,300})\s*$/;
 const DEVICE = /^ +Device (\d+), CC ([\d.]+)\s*$/;
 // Versions before 2022 print the time of day in place of the launch shape.
 const LAUNCH_END =
@@ -103,7 +103,8 @@ export class TextPage implements Table {
     const range = this.starts.length === 0 ? NVTX_RANGE.exec(line) : null;
     if (process) {
       this.place.process = process[1] ?? "";
-      this.context.log.addHost(process[2] ?? "");
+      this.context.log.addProgram(process[2] ?? "");
+      this.context.log.addHost(process[3] ?? "");
     } else if (device) this.place = { ...this.place, device: device[1] ?? "", cc: readCapability(device[2] ?? "") };
     else if (launch) this.beginLaunch(launch.name, launch.match);
     else if (rule) this.beginRule(rule[1]?.trim() ?? "");

@@ -36,7 +36,7 @@ function timingRows(
     if (name === "" || NOT_A_KERNEL.test(name) || !isKernel(cells)) return;
     const launch = identity.read(cells);
     // A trace ends each name with a launch number, and names the GPU as `GeForce GTX 1080 (0)`.
-    const gpu = /^(.*\D) \(\d+\)$/.exec(launch.device)?.[1] ?? "";
+    const gpu = /^(.+) \(\d+\)$/.exec(launch.device)?.[1] ?? "";
     const draft = collector.begin({ ...launch, name: numberedIfCut(launch.name.replace(/ \[\d+\]$/, "")), gpu });
     for (const [at, column] of columns) collector.add(draft, column, cells[at] ?? "");
     collector.end(draft);

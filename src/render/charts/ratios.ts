@@ -1,7 +1,7 @@
 import { scaleLog } from "d3-scale";
 import type { Change } from "../../compare/judge.js";
+import type { KernelChange } from "../../compare/kernel-change.js";
 import type { ComparisonView } from "../../digest/comparison-view.js";
-import type { KernelChange } from "../../digest/kernel-change.js";
 import { clip } from "../../support/text.js";
 import { change as changeText } from "../format.js";
 import { CHARACTER_WIDTH, chart, element, INK, label, line, MUTED, WIDTH } from "./svg.js";

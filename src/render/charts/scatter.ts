@@ -1,4 +1,4 @@
-import type { KernelReport } from "../../digest/kernel-report.js";
+import type { DiagnosedKernel } from "../../diagnose/diagnosed-kernel.js";
 import { CLASS_COLOURS, element, label, line, MUTED, RULE, type Scale } from "./svg.js";
 
 export const PLOT = { left: 64, right: 404, top: 44, bottom: 384, height: 432 };
@@ -29,7 +29,7 @@ function keyName(name: string): string {
 }
 
 /** Names would collide on the plot, so each kernel gets a numbered disc and a line in the key. */
-export function numberedPoints(points: { kernel: KernelReport; x: number; y: number }[]): string[] {
+export function numberedPoints(points: { kernel: DiagnosedKernel; x: number; y: number }[]): string[] {
   const placed: { x: number; y: number }[] = [];
   const disc = (x: number, y: number, number: number, fill: string): string[] => [
     element("circle", { cx: x, cy: y, r: 9, fill, stroke: "#fff" }),

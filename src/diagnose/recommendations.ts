@@ -1,15 +1,17 @@
-import type { CauseId } from "../diagnose/cause.js";
-import type { Fusion } from "../diagnose/fusion.js";
-import type { Origin } from "../diagnose/origin.js";
-import type { Thresholds } from "../diagnose/thresholds.js";
-import type { Kernel } from "../profile/kernel.js";
-import { distinct, groupBy, present, rankBy, sum } from "../support/collections.js";
-import type { KernelReport } from "./kernel-report.js";
+import type { KernelId } from "../profile/kernel.js";
+import { groupBy, present, rankBy, sum } from "../support/collections.js";
+import type { CauseId } from "./cause.js";
+import type { DiagnosedKernel } from "./diagnosed-kernel.js";
+import type { Fusion } from "./fusion.js";
+import type { Origin } from "./origin.js";
+import type { Thresholds } from "./thresholds.js";
 
+/** One change to make, to one kernel or to several. */
 export interface Recommendation {
   /** A cause to remove, or a kind of fusion. */
   id: CauseId | Fusion["kind"];
   origin: Origin;
+  keys: KernelId[];
   /** Labels of the kernels it applies to, largest first. */
   kernels: string[];
   /** Their percent of profiled time. */
@@ -25,7 +27,7 @@ export interface Recommendation {
 const PER_KERNEL: CauseId[] = ["registers", "shared-memory", "block-size", "tail-wave"];
 
 /** The largest kernel, and those with a real share of the time. Without durations, every kernel that ran. */
-export function weightyKernels(ranked: KernelReport[], { leastShare }: Thresholds): KernelReport[] {
+export function majorKernels(ranked: DiagnosedKernel[], { leastShare }: Thresholds): DiagnosedKernel[] {
   const isTimed = ranked.some(({ share }) => share !== null);
   return ranked.filter(
     ({ share, failed, launches }, at) => failed < launches && (!isTimed || at === 0 || (share ?? 0) >= leastShare),
@@ -34,7 +36,7 @@ export function weightyKernels(ranked: KernelReport[], { leastShare }: Threshold
 
 function recommendation(
   id: Recommendation["id"],
-  kernels: KernelReport[],
+  kernels: DiagnosedKernel[],
   gain: number | null,
   savedLaunches: number | null,
 ): Recommendation {
@@ -44,7 +46,8 @@ function recommendation(
   return {
     id,
     origin: kernels[0]?.origin ?? "own",
-    kernels: distinct(kernels.map(({ label }) => label)),
+    keys: kernels.map(({ key }) => key),
+    kernels: kernels.map(({ label }) => label),
     share,
     gain,
     saving,
@@ -52,16 +55,12 @@ function recommendation(
   };
 }
 
-function forFusion(
-  { kind, kernels, savedNs, savedLaunches }: Fusion,
-  reports: Map<Kernel, KernelReport>,
-): Recommendation {
-  const members = present(kernels.map((kernel) => reports.get(kernel)));
+function forFusion({ kind, kernels: members, savedNs, savedLaunches }: Fusion): Recommendation {
   const gain = (100 * savedNs) / sum(members.map(({ totalNs }) => totalNs ?? 0));
   return recommendation(kind, kind === "chain" ? members : rankBy(members, ({ share }) => share), gain, savedLaunches);
 }
 
-function forCauses(kernels: KernelReport[]): Recommendation[] {
+function forCauses(kernels: DiagnosedKernel[]): Recommendation[] {
   const leads = kernels.flatMap((kernel) => kernel.causes.slice(0, 1).map((cause) => ({ kernel, cause })));
   const groups = groupBy(leads, ({ kernel, cause }) =>
     [cause.id, kernel.origin, cause.evidence.attention, PER_KERNEL.includes(cause.id) && kernel.id].join(),
@@ -82,20 +81,13 @@ function forCauses(kernels: KernelReport[]): Recommendation[] {
 }
 
 /** Each kernel's first cause and each fusion, ranked by share of time times possible gain. */
-export function recommend(
-  ranked: KernelReport[],
-  fusions: Fusion[],
-  reports: Map<Kernel, KernelReport>,
-  thresholds: Thresholds,
-): Recommendation[] {
-  const fused = fusions
-    .map((fusion) => forFusion(fusion, reports))
-    .filter(({ share }) => (share ?? 0) >= thresholds.leastShare);
-  const inFusion = new Set(fused.flatMap(({ kernels }) => kernels));
+export function recommend(ranked: DiagnosedKernel[], fusions: Fusion[], thresholds: Thresholds): Recommendation[] {
+  const fused = fusions.map(forFusion).filter(({ share }) => (share ?? 0) >= thresholds.leastShare);
+  const inFusion = new Set(fused.flatMap(({ keys }) => keys));
   // Fusion is the remedy for short passes that wait, and the only one for a framework's.
-  const isCovered = ({ label, origin, causes }: KernelReport): boolean =>
-    inFusion.has(label) && (origin !== "own" || causes[0]?.id === "memory-latency");
-  const single = forCauses(weightyKernels(ranked, thresholds).filter((kernel) => !isCovered(kernel)));
+  const isCovered = ({ key, origin, causes }: DiagnosedKernel): boolean =>
+    inFusion.has(key) && (origin !== "own" || causes[0]?.id === "memory-latency");
+  const single = forCauses(majorKernels(ranked, thresholds).filter((kernel) => !isCovered(kernel)));
   const worthwhile = [...single, ...fused].filter(({ saving }) => !saving || saving >= thresholds.leastShare / 2);
   return rankBy(worthwhile, ({ saving, share }) => saving ?? (share && (share * thresholds.leastGain) / 100));
 }

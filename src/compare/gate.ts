@@ -1,0 +1,50 @@
+import type { Comparison } from "./compare.js";
+import type { Change } from "./judge.js";
+import type { WorkloadComparison } from "./workload.js";
+
+/** Each gate also fails on everything before it. */
+export const GATES = ["incorrect", "slower", "inconclusive"] as const;
+export type Gate = (typeof GATES)[number];
+
+const isUnjudged = ({ reason }: Change): boolean => reason === "few-runs" || reason === "not-comparable";
+
+/** Noise leaves a result open after a fair test. These were never put to one. */
+function wasNotCompared({ total, endToEnd, blockers }: WorkloadComparison): boolean {
+  const measured = [total, ...endToEnd].filter(({ baseline, candidate }) => baseline || candidate);
+  return (
+    blockers.length > 0 ||
+    isUnjudged(total) ||
+    measured.some(({ reason }) => reason === "no-data") ||
+    (total.ratio === null && measured.some(isUnjudged))
+  );
+}
+
+/** Why this comparison fails the gate, if it does. What could not be compared never passes. */
+export function gateFailure({ candidates }: Comparison, gate: Gate): string | undefined {
+  const workloads = candidates.flatMap((candidate) => candidate.workloads);
+  const isSlower = ({ total, kernels, endToEnd }: WorkloadComparison): boolean =>
+    kernels.some(({ regression }) => regression) || [total, ...endToEnd].some(({ verdict }) => verdict === "slower");
+  const checks: [Gate, boolean, string][] = [
+    ["incorrect", candidates.some(({ verdict }) => verdict === "incorrect"), "a result is incorrect"],
+    ["slower", workloads.some(isSlower), "a result is slower"],
+    [
+      "incorrect",
+      workloads.some(({ correctness }) => correctness.some(({ outcome }) => outcome !== "pass")),
+      "a score could not be checked",
+    ],
+    ["slower", workloads.some(wasNotCompared), "the times could not be compared"],
+    ["inconclusive", candidates.some(({ verdict }) => verdict === "inconclusive"), "a result is inconclusive"],
+  ];
+  return checks.find(([level, fails]) => fails && GATES.indexOf(level) <= GATES.indexOf(gate))?.[2];
+}
+
+/** Why a gate over these comparisons would pass without checking anything, if it would. */
+export function emptyGate(comparisons: Comparison[], gate: Gate): string | undefined {
+  if (comparisons.length === 0) return "there is no comparison to check";
+  const hasScores = comparisons.some(({ candidates }) =>
+    candidates.some(({ workloads }) => workloads[0]?.correctness[0]),
+  );
+  return gate === "incorrect" && !hasScores
+    ? "there is no score to check; name one under correctness in run.yaml"
+    : undefined;
+}

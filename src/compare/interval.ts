@@ -1,0 +1,74 @@
+import jStat from "jstat";
+import { mean, sum } from "../support/collections.js";
+
+/** One value for each run. */
+export interface Sample {
+  values: number[];
+  /** Runs can be identical only because of this step in the measurement, so the spread is never taken as less. */
+  resolution: number;
+}
+
+export type Interval = [low: number, high: number];
+
+/** A second look without the outliers is a second chance of error, so it gets only this part of the first one's. */
+const SECOND_LOOK = 0.05;
+
+function logsOf({ values, resolution }: Sample): { mean: number; variance: number; runs: number } {
+  const logs = values.map(Math.log);
+  const centre = mean(logs);
+  const variance = sum(logs.map((log) => (log - centre) ** 2)) / Math.max(1, logs.length - 1);
+  const floor = (resolution / 2 / Math.exp(centre)) ** 2;
+  return { mean: centre, variance: Math.max(variance, floor, 1e-18), runs: logs.length };
+}
+
+const quantiles = new Map<string, number>();
+
+function quantile(error: number, freedom: number): number {
+  // Rounding down errs on the safe side, and lets thousands of kernels share a few slow inversions.
+  const rounded = Math.floor(freedom * 20 + 1e-6) / 20;
+  const key = `${error} ${rounded}`;
+  if (!quantiles.has(key)) quantiles.set(key, jStat.studentt.inv(1 - error / 2, rounded));
+  return quantiles.get(key) as number;
+}
+
+/**
+ * The wider of two intervals on logarithms. The pooled one is exact for identical builds at any run counts, where
+ * Welch's is too narrow; Welch's allows for one side being noisier.
+ */
+function studentInterval(baseline: Sample, candidate: Sample, error: number): Interval {
+  const [a, b] = [logsOf(baseline), logsOf(candidate)];
+  const freedom = a.runs + b.runs - 2;
+  const pooled = ((a.runs - 1) * a.variance + (b.runs - 1) * b.variance) / freedom;
+  let half = quantile(error, freedom) * Math.sqrt(pooled * (1 / a.runs + 1 / b.runs));
+  if (Math.min(a.runs, b.runs) > 1) {
+    const [va, vb] = [a.variance / a.runs, b.variance / b.runs];
+    const welch = (va + vb) ** 2 / (va ** 2 / (a.runs - 1) + vb ** 2 / (b.runs - 1));
+    half = Math.max(half, quantile(error, welch) * Math.sqrt(va + vb));
+  }
+  return [Math.exp(b.mean - a.mean - half), Math.exp(b.mean - a.mean + half)];
+}
+
+/** The sample without its lowest or highest runs, for each number that leaves more than half of them. */
+function trimmings(sample: Sample, end: "lowest" | "highest"): Sample[] {
+  const sorted = sample.values.toSorted((a, b) => (end === "highest" ? a - b : b - a));
+  const most = Math.min(3, Math.ceil(sorted.length / 2) - 1);
+  return Array.from({ length: most }, (_, at) => ({ ...sample, values: sorted.slice(0, -(at + 1)) }));
+}
+
+/** The least that `high` exceeds `low` by. A run that lies still further out adds to the spread, but casts no doubt. */
+function leastGap(low: Sample, high: Sample, error: number): number {
+  if (Math.max(...low.values) >= Math.min(...high.values)) return 0;
+  const looks = [
+    ...trimmings(low, "lowest").map((fewer) => [fewer, high] as const),
+    ...trimmings(high, "highest").map((fewer) => [low, fewer] as const),
+  ];
+  return Math.max(0, ...looks.map(([a, b]) => studentInterval(a, b, (error * SECOND_LOOK) / looks.length)[0]));
+}
+
+/** Where candidate over baseline lies, but for a chance of `error`. One side may be a single run. */
+export function ratioInterval(baseline: Sample, candidate: Sample, error: number): Interval {
+  const [low, high] = studentInterval(baseline, candidate, error * (1 - SECOND_LOOK));
+  if (low > 1 || high < 1) return [low, high];
+  const [up, down] = [leastGap(baseline, candidate, error), leastGap(candidate, baseline, error)];
+  return [up > 1 ? up : low, down > 1 ? 1 / down : high];
+}

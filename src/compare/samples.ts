@@ -1,0 +1,58 @@
+import type { Series } from "../model/series.js";
+import type { Kernel, KernelId } from "../profile/kernel.js";
+import { type Run, totalNs } from "../profile/run.js";
+import { geometricMean, highest, present, sum } from "../support/collections.js";
+import type { Interval, Sample } from "./interval.js";
+
+/** GPU timestamps advance in steps of this many ns. */
+const TIMER_STEP = 32;
+
+const indexes = new WeakMap<Run, Map<KernelId, Kernel>>();
+
+/** For each run, what it measured of these kernels. Launches in one process are not independent; runs are. */
+export function inEachRun({ runs }: Series, wanted: Kernel[]): Kernel[][] {
+  return runs.map((run) => {
+    const byKey = indexes.get(run) ?? new Map(run.kernels.map((kernel) => [kernel.key, kernel]));
+    indexes.set(run, byKey);
+    return present(wanted.map(({ key }) => byKey.get(key)));
+  });
+}
+
+export function timedLaunches(kernels: Kernel[]): number {
+  return sum(kernels.map(({ timed }) => timed));
+}
+
+/** Each run's summed time, or its mean time for one launch. */
+export function timeSample(perRun: Kernel[][], per: "run" | "launch" = "run"): Sample {
+  const timed = perRun.filter((kernels) => timedLaunches(kernels) > 0);
+  const divisor = (kernels: Kernel[]): number => (per === "run" ? 1 : timedLaunches(kernels));
+  const step = (kernels: Kernel[]): number =>
+    Math.sqrt(sum(kernels.map(({ stepNs, timed: count }) => Math.max(stepNs, TIMER_STEP) ** 2 * count)));
+  return {
+    values: timed.map((kernels) => (totalNs(kernels) ?? 0) / divisor(kernels)),
+    resolution: highest(...timed.map((kernels) => step(kernels) / divisor(kernels))) ?? 0,
+  };
+}
+
+/** The least and the most that the mean of only `kept` of these launches can be, over the mean of all. */
+function meanOfSome(kernels: Kernel[], kept: number): Interval {
+  const [count, total] = [timedLaunches(kernels), totalNs(kernels) ?? 0];
+  if (count <= kept) return [1, 1];
+  const shortest = Math.min(...present(kernels.map(({ minNs }) => minNs)));
+  const longest = Math.max(...present(kernels.map(({ maxNs }) => maxNs)));
+  const without = (ns: number): number => (total - (count - kept) * ns) / kept;
+  return [
+    Math.max(shortest, without(longest)) / (total / count),
+    Math.min(longest, without(shortest)) / (total / count),
+  ];
+}
+
+/** Launches of one kernel can do different work, so a run that is cut short has another mean. This bounds the effect. */
+export function cutBias(baseline: Kernel[][], candidate: Kernel[][]): Interval {
+  const kept = Math.min(...[...baseline, ...candidate].map(timedLaunches).filter((count) => count > 0));
+  const [[a, b], [c, d]] = [baseline, candidate].map((runs) => {
+    const bounds = runs.filter(({ length }) => length > 0).map((kernels) => meanOfSome(kernels, kept));
+    return [geometricMean(bounds.map(([low]) => low)), geometricMean(bounds.map(([, high]) => high))];
+  }) as [Interval, Interval];
+  return [a / d, b / c];
+}

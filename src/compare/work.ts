@@ -1,0 +1,100 @@
+// Whether two sides did the same work. Summed times say nothing unless they did.
+import type { DiagnosedKernel } from "../diagnose/diagnosed-kernel.js";
+import type { Series } from "../model/series.js";
+import { type Kernel, meanNs, product } from "../profile/kernel.js";
+import { totalNs } from "../profile/run.js";
+import { highest, sum } from "../support/collections.js";
+import { isPaired, type Pair } from "./pairing.js";
+import { timedLaunches } from "./samples.js";
+
+/** A smaller difference in threads or traffic is padding or noise. */
+const LEAST_FACTOR = 1.1;
+/** The share of the time that kernels must hold to show another input: by traffic or time too, and by threads alone. */
+const SHARE_WITH_PROOF = 0.1;
+const SHARE_WITHOUT_PROOF = 2 / 3;
+/** On logarithms, how closely time or traffic must follow the threads to be in proportion. */
+const IN_PROPORTION = 0.75;
+
+/** A fused group counts once for each pass through its members. */
+export function passesOf(pair: Pair, kernels: Kernel[]): number {
+  return pair.explicit ? (highest(...kernels.map(({ timed }) => timed)) ?? 0) : timedLaunches(kernels);
+}
+
+function launchesDiffer(pair: Pair): boolean {
+  return passesOf(pair, pair.baseline) !== passesOf(pair, pair.candidate);
+}
+
+/** The logarithm of candidate over baseline, for one launch. NaN when either lacks the figure. */
+function growth(pair: Pair, figure: (kernel: DiagnosedKernel) => number | null | undefined): number {
+  const [before = 0, after = 0] = [pair.baseline, pair.candidate].map(
+    (kernels) =>
+      sum(kernels.map((kernel) => (figure(kernel) || Number.NaN) * kernel.launches)) /
+      sum(kernels.map(({ launches }) => launches)),
+  );
+  return Math.log(after / before);
+}
+
+const threadsOf = ({ grid, block }: Kernel): number => (product(grid) ?? 1) * (product(block) ?? 1);
+
+/** Fewer and larger launches, or the reverse: one launch is then another amount of work. */
+export function isRebatched(pair: Pair): boolean {
+  const launches = Math.log(timedLaunches(pair.candidate) / timedLaunches(pair.baseline));
+  return Math.abs(launches + growth(pair, threadsOf)) < Math.abs(launches) / 2;
+}
+
+/** The pairs whose launch counts differ, and the kernels that a shorter or shifted capture may have missed. */
+export function unequalPairs(pairs: Pair[], baseline: Series, candidate: Series): Pair[] {
+  const lone = pairs.filter((pair) => !isPaired(pair));
+  const placesIn = ({ runs }: Series, side: "baseline" | "candidate"): string => {
+    const own = new Set(lone.flatMap((pair) => pair[side].map(({ key }) => key)));
+    return (runs[0]?.kernels ?? []).map(({ key }) => (own.has(key) ? "x" : "-")).join("");
+  };
+  const places = [placesIn(baseline, "baseline"), placesIn(candidate, "candidate")].sort().join(" ");
+  // Kernels on both sides may replace one another, unless one side only starts earlier and the other ends later.
+  const mayReplace = /x.* .*x/.test(places) && !/^-+x+ x+-+$/.test(places);
+  return pairs.filter((pair) => (isPaired(pair) ? launchesDiffer(pair) : !mayReplace));
+}
+
+function hasOtherCode({ baseline: [a], candidate: [b] }: Pair): boolean {
+  const differs = (before: number | undefined, after: number | undefined): boolean =>
+    before !== undefined && after !== undefined && Math.abs(before - after) > 0.01 * before;
+  return (
+    a?.name !== b?.name ||
+    differs(a?.metrics.registers, b?.metrics.registers) ||
+    differs(a?.metrics.staticShared, b?.metrics.staticShared)
+  );
+}
+
+/** `proof`: traffic or time follows the threads. `sign`: only threads, or only traffic, differ. */
+function otherInputIn(pair: Pair): "proof" | "sign" | "traffic" | null {
+  const threads = growth(pair, threadsOf);
+  const bytes = growth(pair, ({ metrics }) => metrics.dramBytes);
+  const traffic = Number.isNaN(bytes)
+    ? growth(pair, (kernel) => (kernel.metrics.dram ?? 0) * (meanNs(kernel) ?? 0))
+    : bytes;
+  const moved = (logarithm: number): boolean => Math.abs(logarithm) > Math.log(LEAST_FACTOR);
+  if (!moved(threads)) return moved(traffic) ? "traffic" : null;
+  const follows = (logarithm: number): number => logarithm / threads;
+  // In changed code, fewer threads or bytes are often the change itself; only an exact proportion suggests the input.
+  if (hasOtherCode(pair)) return Math.abs(follows(traffic) - 1) < 1 - IN_PROPORTION ? "sign" : null;
+  // Coarser threads move the same bytes.
+  if (!Number.isNaN(traffic)) return moved(traffic) && follows(traffic) > 0 ? "proof" : null;
+  return follows(growth(pair, meanNs)) > IN_PROPORTION ? "proof" : "sign";
+}
+
+/** Weighted by time, so that a kernel whose size never changes cannot vouch for the others. */
+export function suggestsOtherInput(pairs: Pair[]): boolean {
+  // Fusion and batching change launches and threads with good reason.
+  const found = pairs
+    .filter((pair) => isPaired(pair) && !pair.explicit && !isRebatched(pair))
+    .map((pair) => ({
+      evidence: otherInputIn(pair),
+      ns: highest(totalNs(pair.baseline), totalNs(pair.candidate)) ?? 1,
+    }));
+  const share = (...kinds: string[]): number =>
+    sum(found.map(({ evidence, ns }) => (kinds.includes(evidence ?? "") ? ns : 0))) / sum(found.map(({ ns }) => ns));
+  return (
+    share("proof") >= SHARE_WITH_PROOF ||
+    (share("proof", "sign") > 0 && share("proof", "sign", "traffic") > SHARE_WITHOUT_PROOF)
+  );
+}

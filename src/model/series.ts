@@ -1,0 +1,17 @@
+import type { Conditions, Run } from "../profile/run.js";
+
+/** The runs of one variant on one workload. A name is empty where there is only one. */
+export interface Series {
+  variant: string;
+  workload: string;
+  runs: Run[];
+  /** Further captures, which add their metrics and are not timed. */
+  counters: Run[];
+  /** From run.yaml or the command line, for what the captures do not say. */
+  declared: Partial<Conditions>;
+}
+
+/** Timed or not. */
+export function capturesOf({ runs, counters }: Series): Run[] {
+  return [...runs, ...counters];
+}

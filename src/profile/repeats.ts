@@ -1,0 +1,87 @@
+import { distinctBy, groupBy } from "../support/collections.js";
+import { InputError } from "../support/errors.js";
+import { agree, reportedBy } from "./conditions.js";
+import { type Kernel, shapeKey } from "./kernel.js";
+import type { Run } from "./run.js";
+import { functionName } from "./short-names.js";
+
+const RESOURCES = { registers: "registers a thread", staticShared: "bytes of static shared memory" } as const;
+
+function otherConditions(first: Run, second: Run): string | undefined {
+  const fact = (["tool", "gpu", "cc", "sms"] as const).find((name) => !agree(name, reportedBy([first, second], name)));
+  return fact && `its ${fact} is ${second.conditions[fact]}, not ${first.conditions[fact]}`;
+}
+
+function otherProgram({ programs: before }: Run, { programs: after }: Run): string | undefined {
+  const isOther = before.length > 0 && after.length > 0 && !after.some((program) => before.includes(program));
+  return isOther ? `it profiles ${after[0]}, not ${before[0]}` : undefined;
+}
+
+/** One build compiles a kernel one way. Some forms round sizes to ten bytes. */
+function otherCode(first: Run, second: Run): string | undefined {
+  const before = groupBy(first.kernels, ({ name }) => name);
+  for (const { name, metrics } of second.kernels) {
+    for (const id of ["registers", "staticShared"] as const) {
+      const [was, is] = [before.get(name)?.[0].metrics[id], metrics[id]];
+      if (was !== undefined && is !== undefined && Math.abs(is - was) > (id === "registers" ? 0.5 : 10))
+        return `${functionName(name)} has ${is} ${RESOURCES[id]}, not ${was}`;
+    }
+  }
+  return undefined;
+}
+
+/** Each has a kernel that the other lacks, in the same place: under one name, or after the same launch. */
+function otherKernels(first: Run, second: Run): string | undefined {
+  const ownTo = (run: Run, other: Run): Map<string, Kernel> => {
+    const shared = new Set(other.kernels.map(({ key }) => key));
+    const places = new Map<string, Kernel>();
+    run.kernels.forEach((kernel, at) => {
+      if (shared.has(kernel.key)) return;
+      const [previous, next] = [run.kernels[at - 1]?.key ?? "", run.kernels[at + 1]?.key ?? ""];
+      if (kernel.grid) places.set(kernel.name, kernel);
+      if (shared.has(previous)) places.set(`after ${previous}`, kernel);
+      if (shared.has(next)) places.set(`before ${next}`, kernel);
+    });
+    return places;
+  };
+  const before = ownTo(first, second);
+  for (const [place, kernel] of ownTo(second, first)) {
+    const rival = before.get(place);
+    if (rival?.name === kernel.name && shapeKey(rival) !== shapeKey(kernel))
+      return `${functionName(kernel.name)} has another launch shape`;
+    if (rival) return `it launches ${functionName(kernel.name)} in place of ${functionName(rival.name)}`;
+  }
+  return undefined;
+}
+
+/** Passes over one program merge, whatever metrics or kernels each covers. Two programs would add up to neither. */
+export function requireRepeats(runs: Run[]): void {
+  const unlike = distinctBy(runs, ({ kernels, programs, conditions }) =>
+    JSON.stringify([
+      conditions,
+      programs,
+      kernels.map(({ key, metrics }) => [key, metrics.registers, metrics.staticShared]),
+    ]),
+  );
+  // A capture that holds the kernels of both shows that they belong to one program.
+  const isCovered = (...parts: Run[]): boolean =>
+    unlike.some(({ kernels }) => {
+      const keys = new Set(kernels.map(({ key }) => key));
+      return parts.every((part) => part.kernels.every(({ key }) => keys.has(key)));
+    });
+  for (const [at, second] of unlike.entries()) {
+    for (const first of unlike.slice(0, at)) {
+      const reason =
+        otherConditions(first, second) ??
+        otherProgram(first, second) ??
+        otherCode(first, second) ??
+        (isCovered(first, second) ? undefined : otherKernels(first, second));
+      if (reason === undefined) continue;
+      throw new InputError(
+        `this is not a repeat of ${first.file}: ${reason}. Report on each by itself, or compare them: ` +
+          `ncu-digest compare --baseline ${first.file} --candidate ${second.file}. In a data folder, name them under variants: or workloads:.`,
+        second.file,
+      );
+    }
+  }
+}
