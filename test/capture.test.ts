@@ -1,10 +1,11 @@
 import { spawnSync } from "node:child_process";
-import { readdirSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { homedir, hostname } from "node:os";
 import { delimiter, join } from "node:path";
+import { gunzipSync } from "node:zlib";
 import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
-import { reproducer } from "../src/capture/machine.js";
 import { figurePicker, printedFigure } from "../src/capture/printed-figures.js";
+import { reproducer } from "../src/capture/reproducer.js";
 import { built, cli, fixture, folder, ROOT, rawPage, withPrograms } from "./helpers.js";
 
 beforeEach(() => void vi.stubEnv("PATH", fixture("bin") + delimiter + process.env.PATH));
@@ -44,10 +45,10 @@ describe("capture", () => {
       /commit: "?\w{12}"?\ndirty: false[\s\S]*gpu: NVIDIA H200[\s\S]*version: 2025.3.1.0/,
     );
     const written = readdirSync(place.path(DATA))
-      .map((name) => place.read(`${DATA}/${name}`))
+      .map((name) => (name.endsWith(".gz") ? gunzipSync : String)(readFileSync(place.path(`${DATA}/${name}`))))
       .join();
     expect(written).not.toMatch(new RegExp(`127.0.0.1|/home/|Host Name|${homedir()}/`));
-    expect(place.read(`${DATA}/tiled-full.csv`).length).toBeLessThan(20_000);
+    expect(readFileSync(place.path(`${DATA}/tiled-full.csv.gz`)).length).toBeLessThan(30_000);
   });
 
   test("one program gets one thorough pass, the next free number, and progress only on a terminal", async () => {
@@ -96,7 +97,8 @@ describe("capture", () => {
 
   test.each([
     ["crash", 2],
-    ["interrupt", 130],
+    ["SIGINT", 130],
+    ["SIGHUP", 130],
   ])("after a %s, the finished runs still build", async (trouble, code) => {
     const place = folder();
     const { status, stderr } = spawnSync(process.execPath, [join(ROOT, "dist/cli.cjs"), ...AB, "--", "./{variant}"], {
@@ -121,14 +123,14 @@ describe("capture", () => {
   test("figures are picked out of the output, and never guessed", () => {
     const pick = (typed, output) => figurePicker([printedFigure(typed, "higher")])(output)[0];
     expect([pick("fps", "fps=1\nFPS: 2.5"), pick("fps", "ran at 60 fps."), pick("ms=took (\\S+)", "took 1e3")]).toEqual(
-      [2.5, 60, 1000],
+      ["2.5", "60", "1e3"],
     );
     expect(() => pick("fps", "120 fps 8 ms")).toThrow(/stands between 120 and 8/);
   });
 
   test("a figure may not change its unit, and a score may be NaN", () => {
     const pick = figurePicker([printedFigure("time", "lower"), printedFigure("score", "score")]);
-    expect(pick("time: 950 ms, score -nan")).toEqual([950, Number.NaN]);
+    expect(pick("time: 950 ms, score -nan")).toEqual(["950", "nan"]);
     expect(() => pick("time: 1.9 s, score 1")).toThrow(/in "ms" by one run and in "s" by another/);
   });
 
@@ -150,7 +152,7 @@ describe("new", () => {
     const place = folder({ "a.txt": rawPage([{ ns: 5 }]), "b.ncu-rep": "NVR\0binary" });
     expect((await place.json("report", "b.ncu-rep")).launches).toBe(3);
     await place.run("new", "Blur: größer?", "a.txt", "b.ncu-rep", "--number", "7");
-    expect(await built(place, "research/0007-blur-gro-er.md")).toContain("`a.txt` and `b.csv`");
+    expect(await built(place, "research/0007-blur-gro-er.md")).toContain("`a.txt` and `b.csv.gz`");
     vi.stubEnv("PATH", "");
     expect((await place.run("report", "b.ncu-rep")).err).toMatch(/ncu could not be started.*ncu --import/);
   });

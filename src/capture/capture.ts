@@ -1,18 +1,18 @@
-import { appendFileSync, existsSync, mkdtempSync, rmSync, statSync } from "node:fs";
+import { mkdtempSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { type Run, readRun } from "../profile/run.js";
 import type { Project } from "../project/config.js";
 import type { DataFolder } from "../project/data-folders.js";
 import { fileBytes } from "../read/bytes.js";
-import { writeCompact } from "../scaffold/compact.js";
-import { createFolder, freeFolder, writeDescription } from "../scaffold/data-folder.js";
 import { InputError } from "../support/errors.js";
-import { type CaptureOrder, describeCapture, type Finished, RESULTS_FILE, WALL_TIME } from "./describe.js";
+import type { CaptureOrder } from "./describe.js";
 import { type Execution, execute } from "./execute.js";
-import { ncuVersion, revision, shellLine, softwareVersions } from "./machine.js";
-import { figurePicker } from "./printed-figures.js";
-import { asksForMoreMetrics, commandFor, fileFor, planSteps, type Step } from "./steps.js";
+import { ncuVersion, revision, softwareVersions } from "./machine.js";
+import { BROKEN_LINE, figurePicker } from "./printed-figures.js";
+import { reproducer } from "./reproducer.js";
+import { commandFor, planSteps, type Step } from "./steps.js";
+import { Store } from "./store.js";
 
 export interface CaptureOutcome {
   /** Null when no profile finished, so nothing was kept. */
@@ -24,7 +24,7 @@ export interface CaptureOutcome {
 
 function crashed(step: Step, { failure, output }: Execution, said = ""): InputError {
   const tail = [said, ...output.trim().split("\n").slice(-8)].filter(Boolean).map((line) => `\n    ${line}`);
-  return new InputError(`the run ${failure}: ${shellLine(step.command)}${tail.join("")}`);
+  return new InputError(`the run ${failure}: ${reproducer(step.command)}${tail.join("")}`);
 }
 
 /** ncu's log says more than its exit status, so it is read first. */
@@ -52,40 +52,25 @@ export async function capture(
   onStep: (step: Step, at: number, of: number) => void,
 ): Promise<CaptureOutcome> {
   const steps = planSteps(order);
-  const folder = freeFolder(project, order.title, order.number);
-  const machine = { ncu: ncuVersion(), ...softwareVersions(), ...revision(project.files.root) };
-  const target = createFolder(project, folder);
+  const store = new Store(project, order, {
+    ncu: ncuVersion(),
+    ...softwareVersions(),
+    ...revision(project.files.root),
+  });
   const scratch = mkdtempSync(join(tmpdir(), "ncu-digest-"));
-  const finished: Finished[] = [];
   const pickFigures = figurePicker(order.figures);
 
   async function perform(step: Step): Promise<void> {
-    const log = join(scratch, `${finished.length}.csv`);
-    const execution = await execute(commandFor(step, order, log), signal);
+    const log = join(scratch, `${store.finished.length}.csv`);
+    const execution = await execute(commandFor(step, order, log), signal, BROKEN_LINE);
     if (signal.aborted) return;
     if (step.kind === "timing" || step.kind === "thorough") {
-      const run = await readLog(step, execution, log);
-      await writeCompact(
-        fileBytes(log),
-        join(target, fileFor(step)),
-        step.kind === "thorough" && asksForMoreMetrics(order),
-      );
+      await store.addProfile(step, await readLog(step, execution, log), log);
       rmSync(log);
-      finished.push({ step, run });
       return;
     }
     if (execution.failure) throw crashed(step, execution);
-    const figures = pickFigures(execution.output);
-    if (step.kind === "unprofiled") {
-      const results = join(target, RESULTS_FILE);
-      if (!existsSync(results))
-        appendFileSync(
-          results,
-          `${["variant", "workload", "run", WALL_TIME, ...order.figures.map(({ name }) => name)]}\n`,
-        );
-      appendFileSync(results, `${[step.variant, step.workload, step.run, execution.seconds.toFixed(4), ...figures]}\n`);
-    }
-    finished.push({ step, run: null });
+    store.addUnprofiled(step, execution.seconds, pickFigures(execution.output));
   }
 
   let error: InputError | null = null;
@@ -101,8 +86,5 @@ export async function capture(
   } finally {
     rmSync(scratch, { recursive: true, force: true });
   }
-  const kept = finished.some(({ run }) => run);
-  if (kept) writeDescription(project, folder, describeCapture(order, finished, machine));
-  else rmSync(target, { recursive: true });
-  return { folder: kept ? folder : null, finished: finished.length, steps: steps.length, error };
+  return { folder: store.folder, finished: store.finished.length, steps: steps.length, error };
 }

@@ -1,9 +1,9 @@
 import type { Run } from "../profile/run.js";
 import type { RunSpec } from "../project/run-schema.js";
 import { today } from "../scaffold/data-folder.js";
-import { distinct } from "../support/collections.js";
 import type { PrintedFigure } from "./printed-figures.js";
-import { type CaptureRequest, fileFor, type Step } from "./steps.js";
+import { doesSameWork } from "./same-work.js";
+import { type CaptureRequest, fileFor, type Named, type Step } from "./steps.js";
 
 export const RESULTS_FILE = "end-to-end.csv";
 export const WALL_TIME = "wall time";
@@ -23,7 +23,7 @@ export interface Finished {
   run: Run | null;
 }
 
-interface Machine {
+export interface Machine {
   ncu: string;
   driver: string | undefined;
   cuda: string | undefined;
@@ -40,16 +40,15 @@ function results({ figures, tolerance, pairs }: CaptureOrder, measured: boolean)
   return { pairs, results: RESULTS_FILE, endToEnd, correctness: scores.length > 0 ? scores : undefined };
 }
 
-/** The run.yaml for the steps that finished, so that even an interrupted capture builds. */
+/** The run.yaml of the whole comparison, naming only the kinds of file that the finished steps have written. */
 export function describeCapture(
   order: CaptureOrder,
   finished: Finished[],
   { ncu, driver, cuda, commit, dirty }: Machine,
 ): RunSpec {
-  const profiled = finished.flatMap(({ step, run }) => (run ? [{ step, run }] : []));
-  const namesOf = (key: "variant" | "workload"): string[] =>
-    distinct(profiled.map(({ step }) => step[key])).filter(Boolean);
-  const [variants, workloads] = [namesOf("variant"), namesOf("workload")];
+  const runs = finished.flatMap(({ run }) => run ?? []);
+  const namesOf = (named: Named[]): string[] => named.map(({ name }) => name).filter(Boolean);
+  const [variants, workloads] = [namesOf(order.variants), namesOf(order.workloads)];
   const has = (kind: Step["kind"]): boolean => finished.some(({ step }) => step.kind === kind);
   const pattern = (kind: Step["kind"]): string =>
     fileFor({
@@ -58,7 +57,7 @@ export function describeCapture(
       workload: workloads[0] ? "{workload}" : "",
       run: "[0-9]*",
     });
-  const { gpu, cc, sms } = profiled.at(-1)?.run.conditions ?? {};
+  const { gpu, cc, sms } = runs.at(-1)?.conditions ?? {};
   return {
     title: order.title,
     date: today(),
@@ -76,6 +75,7 @@ export function describeCapture(
     variants: variants.length > 0 ? Object.fromEntries(variants.map((name) => [name, {}])) : undefined,
     baseline: variants.length > 1 ? variants[0] : undefined,
     workloads: workloads.length > 0 ? workloads : undefined,
+    sameWork: doesSameWork(order) || undefined,
     captures: [pattern(has("timing") ? "timing" : "thorough")],
     counters: has("timing") && has("thorough") ? [pattern("thorough")] : undefined,
     ...(variants.length > 1 && results(order, has("unprofiled"))),

@@ -1,12 +1,6 @@
 import { spawnSync } from "node:child_process";
-import { homedir, hostname } from "node:os";
-import { quote } from "shlex";
 import { git } from "../project/git.js";
 import { InputError } from "../support/errors.js";
-import { withoutHomesOrHosts } from "../support/privacy.js";
-import { escapeRegExp } from "../support/text.js";
-
-const SECRET = /^([\w-]*(?:token|secret|password|[_-]key)=).+/is;
 
 function ask(program: string, args: string[], answer: RegExp): string | undefined {
   return answer.exec(spawnSync(program, args, { encoding: "utf8", timeout: 30_000 }).stdout ?? "")?.[1];
@@ -31,23 +25,4 @@ export function softwareVersions(): { driver: string | undefined; cuda: string |
 export function revision(root: string): { commit: string | undefined; dirty: boolean | undefined } {
   const commit = git(root, ["rev-parse", "--short=12", "HEAD"])?.trim();
   return { commit, dirty: commit ? Boolean(git(root, ["status", "--porcelain", "--untracked-files=no"])) : undefined };
-}
-
-export function shellLine(argv: string[]): string {
-  return argv
-    .map((argument) => (/^[\w./-]*\{(?:variant|workload)\}[\w./-]*$/.test(argument) ? argument : quote(argument)))
-    .join(" ");
-}
-
-/** The command as it can be committed and typed again: without this folder's path, home folders, the host's name or secrets. */
-export function reproducer(argv: string[]): string {
-  const folder = (path: string): RegExp => new RegExp(`(?<![\\w./])${escapeRegExp(path)}(?![\\w.-])`, "g");
-  const home = "\0";
-  const portable = argv.map((argument) =>
-    withoutHomesOrHosts(argument.replace(folder(process.cwd()), ".").replace(folder(homedir()), home), [
-      hostname(),
-    ]).replace(SECRET, "$1…"),
-  );
-  // The NUL forces single quotes, which are closed around the variable.
-  return shellLine(portable).replaceAll(home, `'"$HOME"'`).replaceAll(`''"$HOME"`, '"$HOME"');
 }

@@ -1,4 +1,4 @@
-import { isAmbiguous, NOT_FINITE, readNumber } from "../read/numbers.js";
+import { isAmbiguous, NOT_FINITE, readNumber, undecorated } from "../read/numbers.js";
 import { remember } from "../support/collections.js";
 import { InputError } from "../support/errors.js";
 import { clip, escapeRegExp } from "../support/text.js";
@@ -10,7 +10,11 @@ export interface PrintedFigure {
   patterns: RegExp[];
 }
 
-const NUMBER = String.raw`([-+]?\d+(?:[.,]\d+)*(?:e[-+]?\d+)?|[-+]?(?:nan|inf)\b)`;
+const BROKEN = String.raw`\b(?:nan|inf(?:inity)?)\b`;
+const NUMBER = String.raw`(\b0x[\da-f]+\b|[-+]?\d+(?:[.,]\d+)*(?:e[-+]?\d+)?|[-+]?${BROKEN})`;
+
+/** Lines that may fail a score, however much is printed after them. */
+export const BROKEN_LINE = new RegExp(BROKEN, "i");
 
 /** `fps` finds `fps 120`, `fps=120` and `120 fps`; `name=regex` takes the regex's first group. */
 export function printedFigure(typed: string, role: PrintedFigure["role"]): PrintedFigure {
@@ -32,10 +36,11 @@ export function printedFigure(typed: string, role: PrintedFigure["role"]): Print
 }
 
 /** Picks each figure from run after run, and refuses a unit that changes, as from `950 ms` to `1.9 s`. */
-export function figurePicker(figures: PrintedFigure[]): (output: string) => number[] {
+export function figurePicker(figures: PrintedFigure[]): (output: string) => string[] {
   const units = new Map<PrintedFigure, string>();
   return (output) =>
     figures.map((figure) => {
+      if (figure.role === "score" && wasEverBroken(figure, output)) return "nan";
       const { value, unit } = pickFigure(figure, output);
       const first = remember(units, figure, () => unit);
       if (first !== unit)
@@ -46,12 +51,28 @@ export function figurePicker(figures: PrintedFigure[]): (output: string) => numb
     });
 }
 
+function wasEverBroken({ patterns }: PrintedFigure, output: string): boolean {
+  return patterns.some((pattern) =>
+    [...output.matchAll(pattern)].some(([whole, number = whole]) =>
+      NOT_FINITE.test(number.replace(/\(.*|[\s,;.]/g, "")),
+    ),
+  );
+}
+
+/** With a decimal point and no grouping. A double would lose the end of a checksum, and the zeros of `2.00`. */
+function digitsOf(text: string): string | undefined {
+  if (/^0x[\da-f]+$/i.test(text)) return BigInt(text).toString();
+  const { point, comma } = readNumber(text);
+  if (point !== undefined) return undecorated(text).replaceAll(",", "");
+  return comma === undefined ? undefined : undecorated(text).replaceAll(".", "").replace(",", ".");
+}
+
 /** The last one printed, which is the total where a program reports as it goes. */
-function pickFigure({ name, role, patterns }: PrintedFigure, output: string): { value: number; unit: string } {
+function pickFigure({ name, role, patterns }: PrintedFigure, output: string): { value: string; unit: string } {
   const [match, rival] = patterns.flatMap((pattern) => [...output.matchAll(pattern)].slice(-1));
   const text = match?.[1] ?? match?.[0] ?? "";
   const reading = readNumber(text);
-  const value = role === "score" && NOT_FINITE.test(text) ? Number.NaN : (reading.point ?? reading.comma);
+  const value = digitsOf(text);
   const remedy = `Give a pattern whose first group is the number: --${role} '${name}=…(\\S+)…'`;
   // In "frames 3 fps 120" and "120 fps 8 ms", only a pattern can say which side of the name counts.
   if (match && rival && rival.index + rival[0].length === match.index + name.length) {

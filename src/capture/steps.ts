@@ -32,6 +32,12 @@ export interface Step {
 
 const OURS = /^(?:--(?:csv|page|log-file|export|import|print-summary|print-units|quiet|mode)(?:=|$)|-[oi])/;
 const COLLECTS = /^--(?:set|section|metrics)(?:=|$)/;
+/** What the rules read, and the rest of the stall reasons, instruction mix and memory tables: a GPU is not always at hand again. */
+const SECTIONS = distinct([
+  ...present(Object.values(METRICS).map(({ section }) => section)),
+  ...["SchedulerStats", "WarpStateStats", "InstructionStats", "ComputeWorkloadAnalysis"],
+  ...["MemoryWorkloadAnalysis_Chart", "MemoryWorkloadAnalysis_Tables"],
+]);
 const TIMING_METRICS = [METRICS.duration, METRICS.cycles, METRICS.registers].map(({ names }) => names[0]).join(",");
 
 export function words(text: string): string[] {
@@ -83,6 +89,9 @@ function requireSound({ command, endToEnd, variants, workloads, ncuOptions }: Ca
     if (given[0]?.name === "" && uses.includes(true))
       throw new InputError(`the command has {${key}}, but no --${key} is given`);
   }
+  const stems = variants.flatMap((variant) => workloads.map(({ name }) => `${variant.name}-${name}`.toLowerCase()));
+  const shared = stems.find((stem, at) => stems.indexOf(stem) < at);
+  if (shared) throw new InputError(`two variants would write files called ${shared}. Rename a variant or a workload.`);
   const clash = ncuOptions.find((option) => OURS.test(option));
   if (clash) throw new InputError(`${clash} cannot be passed to ncu, because capture chooses where and how ncu prints`);
   if (ncuOptions[0]?.startsWith("-") === false)
@@ -115,10 +124,6 @@ export function planSteps(request: CaptureRequest): Step[] {
   ];
 }
 
-export function asksForMoreMetrics({ ncuOptions }: CaptureRequest): boolean {
-  return ncuOptions.some((option) => COLLECTS.test(option));
-}
-
 /** The user's own --set, --section and --metrics belong to the thorough pass alone. */
 function withoutCollection(options: string[]): string[] {
   return options.filter(
@@ -128,10 +133,7 @@ function withoutCollection(options: string[]): string[] {
 
 export function commandFor(step: Step, { settings, ncuOptions }: CaptureRequest, logFile: string): string[] {
   if (step.kind === "warm-up" || step.kind === "unprofiled") return step.command;
-  const sections = distinct(present(Object.values(METRICS).map(({ section }) => section))).flatMap((section) => [
-    "--section",
-    section,
-  ]);
+  const sections = SECTIONS.flatMap((section) => ["--section", section]);
   return [
     ...["ncu", "--csv", "--page", "raw", "--print-units", "base", "--log-file", logFile],
     ...[
@@ -155,5 +157,5 @@ export function fileFor({
   workload,
   run,
 }: Pick<Step, "kind" | "variant" | "workload"> & { run: number | string }): string {
-  return `${[variant, workload, kind === "thorough" ? "full" : `run${run}`].filter(Boolean).join("-")}.csv`;
+  return [variant, workload, kind === "thorough" ? "full.csv.gz" : `run${run}.csv`].filter(Boolean).join("-");
 }

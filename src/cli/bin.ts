@@ -1,14 +1,35 @@
 #!/usr/bin/env node
+import { fstatSync, writeFileSync } from "node:fs";
 import { isatty } from "node:tty";
+import { systemCode } from "../support/errors.js";
+import { writeFailure } from "../write/whole-file.js";
 import { loadProgram } from "./compiled.js";
 
-// `ncu-digest report … | head` closes the pipe early, which is no fault.
-process.stdout.on("error", (error: NodeJS.ErrnoException) => {
-  if (error.code !== "EPIPE") throw error;
-});
+let isOutputLost = false;
+
+function loseOutput(error: unknown): void {
+  // `ncu-digest report … | head` closes the pipe early, which is no fault.
+  if (isOutputLost || systemCode(error) === "EPIPE") return;
+  isOutputLost = true;
+  process.exitCode = 2;
+  process.stderr.write(`error: ${writeFailure(error, "standard output").message}\n`);
+}
+
+/** Node's own stream ignores a short write to a file, which is how a disk fills up. */
+function writeToFile(text: string): void {
+  try {
+    if (!isOutputLost) writeFileSync(1, text);
+  } catch (error) {
+    loseOutput(error);
+  }
+}
+
+process.stdout.on("error", loseOutput);
+// After a hang-up there is nobody to tell, and the work in hand must still be put away.
+process.stderr.on("error", () => {});
 
 const streams = {
-  out: (text: string): void => void process.stdout.write(text),
+  out: fstatSync(1).isFile() ? writeToFile : (text: string): void => void process.stdout.write(text),
   err: (text: string): void => void process.stderr.write(text),
   interactive: isatty(2),
   env: process.env,
@@ -17,5 +38,5 @@ const streams = {
 loadProgram(__dirname, require)
   .program.main(process.argv.slice(2), streams)
   .then((code) => {
-    process.exitCode = code;
+    if (!isOutputLost) process.exitCode = code;
   });

@@ -1,9 +1,9 @@
 import { posix } from "node:path";
-import { escapePath, globSync, isDynamicPattern } from "tinyglobby";
+import { escapePath, isDynamicPattern } from "tinyglobby";
 import { distinct, present } from "../support/collections.js";
 import { suggest } from "../support/suggest.js";
-import { naturalOrder } from "../support/text.js";
 import type { ProjectFiles } from "./files.js";
+import { LEFTOVER, matching } from "./glob.js";
 import type { RunSpec } from "./run-schema.js";
 import type { KeyPath, YamlFile } from "./yaml-file.js";
 
@@ -11,12 +11,16 @@ import type { KeyPath, YamlFile } from "./yaml-file.js";
 export interface CaptureSet {
   variant: string;
   workload: string;
+  /** Empty for a variant whose turn had not come when a capture stopped. */
   runs: string[];
   counters: string[];
 }
 
 const TABLES = /\.(?:csv|tsv)(?:\.gz)?$/i;
 const OTHER_CAPTURES = /\.(?:txt|log|ncu-rep)(?:\.gz)?$/i;
+const EXTENSION = /\.(?:csv|tsv|txt|log|out|ncu-rep)(?:\.gz)?$/i;
+/** What may follow `-full`: a number or a page's name, but not the rest of another variant's name. */
+const COUNTERS_END = /-full(?:[-_]?\d+|[._][a-z]+|-(?:raw|details|source))*$/;
 
 export function resultFiles({ results, endToEnd = [], correctness = [] }: RunSpec): string[] {
   return present([results, ...[...endToEnd, ...correctness].map(({ file }) => file)]).map((file) =>
@@ -24,24 +28,40 @@ export function resultFiles({ results, endToEnd = [], correctness = [] }: RunSpe
   );
 }
 
-function matching(files: ProjectFiles, folder: string, pattern: string): string[] {
-  const parts = pattern.split("/");
-  const firstWild = parts.findIndex((part) => isDynamicPattern(part));
-  const fixed = parts.slice(0, firstWild < 0 ? -1 : firstWild).join("/") || (pattern.startsWith("/") ? "/" : ".");
-  const wild = parts.slice(firstWild).join("/");
-  // The fixed part is checked before anything is listed, and the rest can only go down.
-  const cwd = files.locate(posix.isAbsolute(fixed) ? fixed : posix.join(folder, fixed));
-  if (/\.\.|[{,(|]\//.test(wild)) return [];
-  if (firstWild < 0 || files.exists(posix.join(folder, pattern)))
-    return files.exists(posix.join(folder, pattern)) ? [posix.normalize(pattern)] : [];
-  const found = globSync(wild, { cwd, followSymbolicLinks: false, expandDirectories: false });
-  return found.map((file) => posix.join(fixed, file)).sort(naturalOrder);
+function stemOf({ variant, workload }: Pick<CaptureSet, "variant" | "workload">): string {
+  return [variant, workload].filter(Boolean).join("-");
+}
+
+/** Of the files that a default pattern found, those that are captures. A table stands for the log or report beside it. */
+function usualFiles(found: string[], key: "captures" | "counters", stem: string): string[] {
+  const bare = (file: string): string => file.replace(EXTENSION, "");
+  return found.filter(
+    (file) =>
+      (EXTENSION.test(file) || !/\.\D/.test(file.slice(stem.length))) &&
+      (TABLES.test(file) || !found.some((other) => TABLES.test(other) && bare(other) === bare(file))) &&
+      (key === "captures" || COUNTERS_END.exec(bare(file).slice(stem.length))?.index === 0),
+  );
+}
+
+/** A file that the patterns of both `unroll` and `unroll-full` match belongs to the longer name. */
+function withOwnFiles(set: CaptureSet, all: CaptureSet[]): CaptureSet {
+  const longer = all.filter((other) => stemOf(other) !== stemOf(set) && stemOf(other).includes(stemOf(set)));
+  const isOwn = (file: string): boolean =>
+    !longer.some((other) => file.includes(stemOf(other)) && [...other.runs, ...other.counters].includes(file));
+  return { ...set, runs: set.runs.filter(isOwn), counters: set.counters.filter(isOwn) };
+}
+
+/** Beside numbered runs, `unroll-full.csv` is not one more run of `unroll-full` but the counters of `unroll`. */
+function withoutOthersCounters(set: CaptureSet, all: CaptureSet[]): CaptureSet {
+  const isLent = (file: string): boolean =>
+    file.replace(EXTENSION, "") === stemOf(set) && all.some(({ counters }) => counters.includes(file));
+  return set.runs.every(isLent) ? set : { ...set, runs: set.runs.filter((file) => !isLent(file)) };
 }
 
 function defaultRuns(files: ProjectFiles, folder: string): string[] {
   const names = files
     .list(folder)
-    .filter((entry) => !entry.isDirectory())
+    .filter((entry) => !entry.isDirectory() && !LEFTOVER.test(entry.name))
     .map(({ name }) => name);
   const tables = names.filter((name) => TABLES.test(name));
   return tables.length > 0 ? tables : names.filter((name) => OTHER_CAPTURES.test(name));
@@ -63,7 +83,7 @@ export function findCaptures(
     const stem = [variant && "{variant}", workload && "{workload}"].filter(Boolean).join("-");
     const usual = key === "captures" ? [`${stem}-run[-_.0-9]*`, `${stem}.csv*`] : [`${stem}-full*`];
     if (!given && stem === "") return key === "captures" ? defaultRuns(files, folder) : [];
-    return distinct(
+    const all = distinct(
       (given ?? usual).flatMap((pattern) => {
         const forward = pattern.replaceAll("\\", "/");
         const fill = (name: string): string =>
@@ -81,9 +101,10 @@ export function findCaptures(
         return found;
       }),
     );
+    return given ? all : usualFiles(all, key, stemOf({ variant, workload }));
   }
 
-  const sets = Object.keys(variants).flatMap((variant) =>
+  const claimed = Object.keys(variants).flatMap((variant) =>
     workloads.map((workload) => {
       const counters = filesOf(variant, workload, "counters");
       const runs = filesOf(variant, workload, "captures").filter(
@@ -92,15 +113,20 @@ export function findCaptures(
       return { variant, workload, runs, counters };
     }),
   );
+  const sets = claimed.map((set) => withoutOthersCounters(set, claimed)).map((set, _, all) => withOwnFiles(set, all));
   const inFolder = defaultRuns(files, folder);
   for (const [pattern, { at, any }] of matched) {
     if (!any) throw spec.error(at, `no file matches "${pattern}".${suggest(pattern, inFolder)}`);
   }
   const filled = sets.filter(({ runs }) => runs.length > 0);
+  const used = new Set([...results, ...filled.flatMap(({ runs, counters }) => [...runs, ...counters])]);
+  const unused = inFolder.filter((file) => !used.has(file));
+  // A name without files is a slip if files lie unclaimed; otherwise its runs are still to come.
+  const isUnderWay = filled.length > 0 && unused.length === 0;
   for (const key of ["variant", "workload"] as const) {
     const empty = sets.find((set) => set[key] !== "" && !filled.some((other) => other[key] === set[key]));
-    if (!empty) continue;
-    const example = `${[empty.variant, empty.workload].filter(Boolean).join("-")}-run1.csv`;
+    if (!empty || isUnderWay) continue;
+    const example = `${stemOf(empty)}-run1.csv`;
     throw spec.error(
       [`${key}s`, empty[key]],
       `${key} "${empty[key]}" has no captures. Name them like ${example}, or set captures: to a glob.`,
@@ -112,6 +138,13 @@ export function findCaptures(
       "this folder has no captures. Add a CSV from: ncu --csv --page raw --log-file capture.csv ./app",
     );
   }
-  const used = new Set([...results, ...filled.flatMap(({ runs, counters }) => [...runs, ...counters])]);
-  return { sets: filled, unused: spec.data.captures ? [] : inFolder.filter((file) => !used.has(file)) };
+  const awaited = sets.filter(
+    (set) =>
+      !filled.some(({ variant }) => variant === set.variant) &&
+      filled.some(({ workload }) => workload === set.workload),
+  );
+  return {
+    sets: sets.filter((set) => filled.includes(set) || awaited.includes(set)),
+    unused: spec.data.captures ? [] : unused,
+  };
 }

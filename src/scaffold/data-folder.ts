@@ -1,4 +1,4 @@
-import { mkdirSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync } from "node:fs";
 import { join, posix, relative } from "node:path";
 import { Document, isScalar, visit } from "yaml";
 import { readTree } from "../plan/tree.js";
@@ -7,6 +7,7 @@ import { type DataFolder, listDataFolders, padded } from "../project/data-folder
 import type { RunSpec } from "../project/run-schema.js";
 import { InputError } from "../support/errors.js";
 import { slugify } from "../support/text.js";
+import { writeWhole } from "../write/whole-file.js";
 import { PACKAGE_ROOT } from "./package-root.js";
 
 const NOTES = "## Question\n\n## Findings\n\n## Recommendations\n\n## Alternatives explored\n\n## Open questions\n";
@@ -52,6 +53,7 @@ function asYaml(spec: RunSpec): string {
   return document.toString({ lineWidth: 0, flowCollectionPadding: false });
 }
 
+/** Writes or replaces run.yaml. Notes that are there already are left alone. */
 export function writeDescription({ files }: Project, folder: DataFolder, spec: RunSpec): void {
   const at = files.locate(folder.path);
   const schema = join(PACKAGE_ROOT, "schemas", "run.schema.json");
@@ -59,6 +61,6 @@ export function writeDescription({ files }: Project, folder: DataFolder, spec: R
   const editorHint = relative(files.root, schema).startsWith("..")
     ? ""
     : `# yaml-language-server: $schema=${relative(at, schema).replaceAll("\\", "/")}\n`;
-  writeFileSync(join(at, "run.yaml"), editorHint + asYaml(spec), { flag: "wx" });
-  writeFileSync(join(at, "notes.md"), NOTES, { flag: "wx" });
+  writeWhole(join(at, "run.yaml"), editorHint + asYaml(spec));
+  if (!existsSync(join(at, "notes.md"))) writeWhole(join(at, "notes.md"), NOTES);
 }

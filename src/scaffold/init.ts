@@ -1,4 +1,4 @@
-import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join, posix } from "node:path";
 import { globSync } from "tinyglobby";
 import { stringify } from "yaml";
@@ -8,6 +8,7 @@ import { git } from "../project/git.js";
 import { isWithin } from "../project/records.js";
 import { rankBy } from "../support/collections.js";
 import { naturalOrder } from "../support/text.js";
+import { writeWhole } from "../write/whole-file.js";
 import { PACKAGE_ROOT } from "./package-root.js";
 
 export interface Adoption {
@@ -82,7 +83,7 @@ export function initProject(root: string, withWorkflows: boolean): Adoption {
     (exists ? adoption.kept : adoption.created).push(path);
     if (exists) return;
     mkdirSync(dirname(join(root, path)), { recursive: true });
-    writeFileSync(join(root, path), content(), { flag: "wx" });
+    writeWhole(join(root, path), content(), path);
   };
   const shipped = (path: string): string => readFileSync(join(PACKAGE_ROOT, path), "utf8");
 

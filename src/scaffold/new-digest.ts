@@ -1,13 +1,16 @@
-import { constants, copyFileSync, rmSync } from "node:fs";
+import { rmSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { requireRepeats } from "../profile/profile.js";
 import { type Run, readRun } from "../profile/run.js";
 import type { Project } from "../project/config.js";
 import type { DataFolder } from "../project/data-folders.js";
-import { fileBytes } from "../read/bytes.js";
+import { LEFTOVER } from "../project/glob.js";
+import { fileBytes, unpacked } from "../read/bytes.js";
 import { exportedReport } from "../read/ncu-report.js";
 import type { DecimalMark } from "../read/numbers.js";
+import { Cleaner } from "./cleaner.js";
 import { writeCompact } from "./compact.js";
+import { copyLines } from "./copy-lines.js";
 import { createFolder, freeFolder, today, writeDescription } from "./data-folder.js";
 
 export interface NewOptions {
@@ -44,15 +47,17 @@ export async function newDigest(
   const target = createFolder(project, folder);
   try {
     const names: string[] = [];
-    for (const { path, isReport } of checked) {
-      const own = (isReport ? `${basename(path, ".ncu-rep")}.csv` : basename(path)).replace(/^\.+/, "");
-      const name = names.includes(own) ? `${names.length + 1}-${own}` : own;
+    const cleaner = new Cleaner();
+    for (const { path, run, isReport } of checked) {
+      const own = cleaner.fileName(isReport ? `${basename(path, ".ncu-rep")}.csv.gz` : basename(path), run);
+      let name = own.replace(/^\.+/, "");
+      while (names.some((other) => other.toLowerCase() === name.toLowerCase())) name = `${names.length + 1}-${name}`;
       names.push(name);
       // A build never runs ncu, so a binary report is kept as its CSV.
-      if (isReport) await writeCompact(exportedReport(resolve(path)), join(target, name), true);
-      else copyFileSync(path, join(target, name), constants.COPYFILE_EXCL);
+      if (isReport) await writeCompact(exportedReport(resolve(path)), join(target, name), cleaner.linesOf(run));
+      else await copyLines(unpacked(fileBytes(path)), join(target, name), cleaner.linesOf(run));
     }
-    const byDefault = names.every((name) => /\.csv(?:\.gz)?$/.test(name));
+    const byDefault = names.every((name) => /\.csv(?:\.gz)?$/.test(name) && !LEFTOVER.test(name));
     writeDescription(project, folder, {
       title,
       date: today(),

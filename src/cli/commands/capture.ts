@@ -1,13 +1,15 @@
 import { basename } from "node:path";
 import { capture as runCapture } from "../../capture/capture.js";
 import type { CaptureOrder } from "../../capture/describe.js";
-import { reproducer, shellLine } from "../../capture/machine.js";
 import { printedFigure } from "../../capture/printed-figures.js";
+import { reproducer, shellLine } from "../../capture/reproducer.js";
 import { commandFor, fileFor, planSteps, readNamed, type Step, words } from "../../capture/steps.js";
 import { openProject } from "../../project/config.js";
 import { InputError } from "../../support/errors.js";
 import type { ExitCode } from "../main.js";
 import type { Terminal } from "../terminal.js";
+
+const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"];
 
 type CaptureOptions = CaptureOrder["settings"] &
   Partial<Record<"variant" | "workload" | "higher" | "lower" | "score", string[]>> & {
@@ -75,13 +77,15 @@ export async function capture(
   }
   const interruption = new AbortController();
   const interrupt = (): void => interruption.abort();
-  process.once("SIGINT", interrupt).once("SIGTERM", interrupt);
+  for (const signal of STOP_SIGNALS) process.once(signal, interrupt);
   const { folder, finished, steps, error } = await runCapture(
     openProject(process.cwd()),
     order,
     interruption.signal,
     (step, at, of) => terminal.status(`[${at}/${of}] ${describe(step)}`),
-  ).finally(() => process.off("SIGINT", interrupt).off("SIGTERM", interrupt));
+  ).finally(() => {
+    for (const signal of STOP_SIGNALS) process.off(signal, interrupt);
+  });
 
   if (error) terminal.problem("error", error);
   if (finished < steps)
@@ -90,6 +94,9 @@ export async function capture(
         ? `Stopped after ${finished} of ${steps} steps. The finished runs are kept.`
         : "No profile finished, so nothing was written.",
     );
-  if (folder) terminal.say(`created ${folder.path}\nRun "ncu-digest build" to make its page.`);
+  if (folder)
+    terminal.say(
+      `created ${folder.path}\nIts run.yaml and page will show this command, so check it for secrets:\n  ${order.reproducer}\nRun "ncu-digest build" to make its page.`,
+    );
   return interruption.signal.aborted ? 130 : error ? 2 : 0;
 }
