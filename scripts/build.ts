@@ -23,12 +23,12 @@ function licencesOf(inputs: string[]): string {
   return texts.join(`\n${"-".repeat(80)}\n`);
 }
 
-/** Runs a report, so that the cache holds the functions that one needs. */
+/** Runs a report on a shipped digest's captures, so that the cache holds the functions that one needs. */
 async function writeCodeCache(): Promise<void> {
   const { program, script } = loadProgram(resolve("dist"), createRequire(import.meta.url));
   const quiet = { out: (): void => {}, err: console.error, interactive: false, env: {} };
-  for (const sample of ["live-stdout.csv", "raw.csv"])
-    await program.main(["report", `test/fixtures/forms/${sample}`], quiet);
+  for (const sample of ["full.details.csv", "full.raw.csv"])
+    await program.main(["report", `data/0001-kernel-zoo/${sample}`], quiet);
   writeFileSync(`dist/${CACHE}`, script.createCachedData());
 }
 

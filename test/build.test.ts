@@ -82,7 +82,7 @@ describe("the page", () => {
     });
     expect(await built(place)).toMatch(/^# a &#60;b&#62;\n[\s\S]*Where the time goes[\s\S]*## Question\n\nKept\./);
     expect((await place.write({ "templates/digest.hbs": "{{#if}" }).run("build")).err).toContain(
-      "templates/digest.hbs: this template fails",
+      "templates/digest.hbs:1: this template fails",
     );
   });
 });

@@ -13,8 +13,7 @@ export interface Attachment {
 }
 
 export interface Destination {
-  /** Null leaves the link as typed. */
-  href: string | null;
+  href: string;
   attachment?: Attachment;
   warning?: string;
 }
@@ -51,7 +50,7 @@ export function destinationOf(url: string, { files, config }: Project, folder: D
   if (/^(?:javascript|vbscript|data):/i.test(url.replace(/[^!-~]/g, "")))
     throw new InputError("a link may not run a script or embed data");
   const [, typed = "", fragment = ""] = /^([^#?]*)(.*)$/s.exec(url) ?? [];
-  if (typed === "" || /^(?:[a-z][a-z\d+.-]*:|\/\/)/i.test(url)) return { href: null };
+  if (typed === "" || /^(?:[a-z][a-z\d+.-]*:|\/\/)/i.test(url)) return { href: url };
   const from = (base: string): string => posix.join(typed.startsWith("/") ? "." : base, unescaped(typed));
   const isHidden = (path: string): boolean => /(?:^|\/)\.(?!$)/.test(path);
   // A generated page may not be written yet.
@@ -60,7 +59,8 @@ export function destinationOf(url: string, { files, config }: Project, folder: D
     (files.exists(path) ||
       (posix.dirname(path) === config.research && files.exists(posix.join(config.data, posix.basename(path, ".md")))));
   const path = [from(folder.path), from(config.research)].find(exists) ?? from(folder.path);
-  const relative = hrefFrom(config.research, path) + fragment;
+  // A first part with a colon or an entity could be read as a scheme.
+  const relative = (hrefFrom(config.research, path) + fragment).replace(/^(?=[^/#?]*[:&])/, "./");
   const isOwnPage = [config.index, config.decisions].some((name) => name && path === posix.join(config.research, name));
   if (!exists(path) && !isHidden(path) && !isOwnPage)
     return { href: relative, warning: `the link to ${url} leads to no file` };

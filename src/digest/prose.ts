@@ -1,6 +1,7 @@
 import type { Project } from "../project/config.js";
 import type { Library } from "../project/library.js";
-import type { Mark, Span } from "../project/note-marks.js";
+import type { Mark } from "../project/note-marks.js";
+import type { Span } from "../project/note-spans.js";
 import type { Notes } from "../project/notes.js";
 import type { DocRecord } from "../project/records.js";
 import { asInputError, InputError } from "../support/errors.js";
@@ -16,10 +17,10 @@ import { unresolvedReason } from "./related.js";
 /** People's text as typed, and what the page puts in its place here and there. */
 export type Piece =
   | { kind: "typed"; text: string }
-  | { kind: "figure"; figure: Figure }
+  | { kind: "figure"; figure: Figure; inHtml: boolean }
   | { kind: "link"; text: string; href: string }
   | { kind: "destination"; href: string }
-  | { kind: "angle" };
+  | { kind: "code"; text: string };
 
 export interface ProseSection {
   key: string;
@@ -70,10 +71,12 @@ async function piecesFor(mark: Mark, notes: Notes, study: Study, around: Surroun
   const warn = (reason: string): void =>
     void prose.warnings.push(new InputError(reason, notes.path, lineAt(notes.source, mark.start)));
   switch (mark.kind) {
-    case "angle":
-      return [{ kind: "angle" }];
+    case "rewrite":
+      return [{ kind: "typed", text: mark.text }];
+    case "code":
+      return [{ kind: "code", text: mark.text }];
     case "citation":
-      return [{ kind: "figure", figure: await citedFigure(mark.name, study, around) }];
+      return [{ kind: "figure", figure: await citedFigure(mark.name, study, around), inHtml: mark.inHtml }];
     case "pull-request":
       return project.config.repository
         ? [{ kind: "link", text, href: `${project.config.repository}/pull/${mark.number}` }]
@@ -82,7 +85,7 @@ async function piecesFor(mark: Mark, notes: Notes, study: Study, around: Surroun
       const { href, attachment, warning } = destinationOf(mark.url, project, study.folder);
       if (attachment) prose.attachments.push(attachment);
       if (warning) warn(warning);
-      return href === null ? typed : [{ kind: "destination", href }];
+      return [{ kind: "destination", href }];
     }
     case "mention": {
       const whole = library.resolve(mark.reference);
@@ -109,11 +112,13 @@ export async function proseOf(study: Study, around: Surroundings): Promise<Prose
   const { notes } = study;
   if (!notes) return prose;
 
+  // Sections and marks are both in order, so one pass over the marks serves them all.
+  let next = 0;
   const splice = async ({ start, end }: Span): Promise<Piece[]> => {
     const pieces: Piece[] = [];
     let at = start;
-    for (const mark of notes.marks) {
-      if (mark.start < at || mark.end > end) continue;
+    for (let mark = notes.marks[next]; mark && mark.start < end; mark = notes.marks[++next]) {
+      if (mark.start < at) continue;
       try {
         pieces.push(
           { kind: "typed", text: notes.source.slice(at, mark.start) },

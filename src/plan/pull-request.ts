@@ -13,6 +13,7 @@ import { changedSince, exportPaths, forkPoint } from "../project/git.js";
 import type { Library } from "../project/library.js";
 import { type DocRecord, isWithin } from "../project/records.js";
 import { readReference } from "../project/references.js";
+import { withoutMentions } from "../render/escape.js";
 import { distinct, distinctBy, present } from "../support/collections.js";
 import { InputError } from "../support/errors.js";
 import { clip } from "../support/text.js";
@@ -130,13 +131,14 @@ export async function pullRequestSummary(
   const stale = plan.changes.map(({ path }) => path).filter((path) => path.endsWith(".md"));
   const errors = plan.errors.map(({ message }) => clip(message, 300));
   for (let shown = entries.length; ; shown = Math.floor(shown * 0.8)) {
-    const markdown = plan.templates.render("pull-request", {
+    const rendered = plan.templates.render("pull-request", {
       base: ref,
       digests: entries.slice(0, shown),
       omitted: entries.length - shown,
       stale,
       errors,
     });
+    const markdown = withoutMentions(rendered);
     if (shown === 0 || Buffer.byteLength(markdown) <= MOST_BYTES) return { markdown, errors: plan.errors };
   }
 }

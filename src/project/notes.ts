@@ -4,8 +4,9 @@ import remarkGfm from "remark-gfm";
 import remarkParse from "remark-parse";
 import { unified } from "unified";
 import { InputError } from "../support/errors.js";
-import { fold } from "../support/text.js";
-import { findMarks, type Mark, type Span, spanOf } from "./note-marks.js";
+import { fold, lineAt } from "../support/text.js";
+import { findMarks, type Mark } from "./note-marks.js";
+import { type Span, spanOf } from "./note-spans.js";
 
 export interface NoteSection {
   /** Folded, to match a template's section; empty for text before the first heading. */
@@ -25,7 +26,16 @@ export interface Notes {
 const PAGE_SECTIONS =
   /^(?:summary|question|sources|findings|recommendations|alternativesexplored|openquestions|related)$/;
 
-const parser = unified().use(remarkParse).use(remarkGfm).freeze();
+const CONFLICT_MARKER = /^(?:<{7}(?: |$)|>{7} \S)/m;
+// MkDocs drops some control characters before it parses, which would join what stands around them.
+const CONTROL = /[^\P{Cc}\n\t]/gu;
+
+// A table's cells cost far more memory than its text, and its marks are found just as well in a paragraph.
+const parser = unified()
+  .use(remarkParse)
+  .data("micromarkExtensions", [{ disable: { null: ["table"] } }])
+  .use(remarkGfm)
+  .freeze();
 
 function sectionKey(heading: Heading): string {
   return fold(plainText(heading).replace(/^\d+[.)]\s+|[:;¶]/g, "")) || "-";
@@ -74,7 +84,11 @@ function requireClosed(tree: Root, source: string, path: string): void {
   }
 }
 
-export function parseNotes(path: string, source: string): Notes {
+export function parseNotes(path: string, text: string): Notes {
+  const source = text.replace(CONTROL, " ");
+  const conflict = CONFLICT_MARKER.exec(source);
+  if (conflict)
+    throw new InputError("this is a Git conflict marker. Finish the merge first", path, lineAt(source, conflict.index));
   if (/^---\n\w+:.*\n(?:.*\n)*?---$/m.exec(source.slice(0, 2000))?.index === 0) {
     throw new InputError("front matter belongs in run.yaml; notes.md holds only prose", path, 1);
   }

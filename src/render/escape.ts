@@ -21,13 +21,21 @@ export function escapeText(text: string): string {
   return escaped.replace(STARTS_BLOCK, (start) => entity(start) + start.slice(1));
 }
 
+/** Code that needs no Markdown parser to stay text. */
+export function codeElement(text: string): string {
+  return `<code>${oneLine(text).replace(/[^\p{L}\p{N} ,]/gu, entity)}</code>`;
+}
+
+/** GitHub notifies whoever a comment mentions outside code, even through an entity, but not across a word joiner. */
+export function withoutMentions(markdown: string): string {
+  return markdown.replace(/\\[\\`]|`[^`\n]*`|(@)(?=\w)/g, (text, at) => (at ? "@&#8288;" : text));
+}
+
 /** A pipe in a code span in a table works in only one of the two, so such text gets a `<code>` element. */
 export function codeSpan(text: string): string {
   const line = oneLine(text).trim();
   if (line === "") return "";
-  return /[|`]|\\$|<!--|--8<--/.test(line)
-    ? `<code>${line.replace(/[^\p{L}\p{N} ,]/gu, entity)}</code>`
-    : `\`${line}\``;
+  return /[|`]|\\$|<!--|--8<--/.test(line) ? codeElement(line) : `\`${line}\``;
 }
 
 export function codeBlock(text: string, language: string): string {

@@ -2,14 +2,18 @@ import type { Digest } from "../digest/digest.js";
 import type { Piece, ProseSection } from "../digest/prose.js";
 import { groupBy } from "../support/collections.js";
 import { fold } from "../support/text.js";
-import { escapeUrl } from "./escape.js";
+import { codeElement, escapeUrl } from "./escape.js";
+import { figureText } from "./format.js";
 import { figureMarkdown } from "./helpers.js";
 import type { PageNotes, Templates } from "./templates.js";
 
 function pieceMarkdown(piece: Piece): string {
   if (piece.kind === "typed") return piece.text;
-  if (piece.kind === "figure") return figureMarkdown(piece.figure);
-  if (piece.kind === "angle") return "&lt;";
+  if (piece.kind === "code") return codeElement(piece.text);
+  if (piece.kind === "figure") {
+    const { figure, inHtml } = piece;
+    return inHtml && figure.kind === "code" ? codeElement(figureText(figure)) : figureMarkdown(figure);
+  }
   return piece.kind === "link" ? `[${piece.text}](${escapeUrl(piece.href)})` : escapeUrl(piece.href);
 }
 

@@ -1,19 +1,16 @@
-import builtIn from "virtual:templates";
+import { builtIn } from "virtual:templates";
 import type { HelperOptions } from "handlebars";
 import Handlebars from "handlebars/runtime.js";
 import { remember } from "../support/collections.js";
-import { InputError } from "../support/errors.js";
-import type { PAGE_HELPERS } from "./compile-options.js";
+import { asInputError, InputError } from "../support/errors.js";
 import { codeBlock } from "./escape.js";
+import { FieldReader } from "./fields.js";
 import { HELPERS, Markdown, printed } from "./helpers.js";
 import { oneLine } from "./table-helpers.js";
 
-// Handlebars has no setting for its escaping, and its own is for HTML.
-Handlebars.Utils.escapeExpression = printed;
+const handlebars = Handlebars.create();
 
-export const TEMPLATE_NAMES = Object.keys(builtIn);
-
-/** A project's own template, precompiled. */
+/** A project's own template. */
 export interface Override {
   path: string;
   render: HandlebarsTemplateDelegate;
@@ -30,18 +27,29 @@ const NO_NOTES: PageNotes = { take: () => "", rest: () => "" };
 // Stands in for text that must keep its blank lines while the page around it is tidied. Escaping removes NULs.
 const KEPT = /\0(\d+)\0/g;
 
+/** Handlebars gives the line of a syntax error only in its message. */
+function templateError(error: Error & { lineNumber?: number }, path: string): InputError {
+  if (error instanceof InputError) return asInputError(error, path);
+  const line = error.lineNumber ?? Number(/ on line (\d+)/.exec(error.message)?.[1]);
+  return new InputError(`this template fails: ${error.message}`, path, line || undefined);
+}
+
+/** What Handlebars adds to a helper's options in a project's template. */
+type Located = HelperOptions & { loc?: hbs.AST.SourceLocation };
+
 export class Templates {
   private readonly compiled = new Map<string, HandlebarsTemplateDelegate>();
   private kept: (() => string)[] = [];
   private notes = NO_NOTES;
   private root: unknown;
+  private fields = new FieldReader(null);
 
-  private readonly helpers = {
+  readonly helpers = {
     ...HELPERS,
-    include: (name: string, context: unknown, options: HelperOptions) =>
-      new Markdown(`\n${this.run(name, context, options.hash)}\n`),
-    phrase: (name: string, context: unknown, options: HelperOptions) =>
-      new Markdown(oneLine(this.run(name, context, options.hash))),
+    include: (name: string, context: unknown, options: Located) =>
+      new Markdown(`\n${this.run(name, context, options)}\n`),
+    phrase: (name: string, context: unknown, options: Located) =>
+      new Markdown(oneLine(this.run(name, context, options))),
     markdown: (text: string | null) => new Markdown(oneLine(text ?? "")),
     "code-block": (text: unknown, language: string) => this.keep(() => codeBlock(String(text), language)),
     notes: (title: string) => {
@@ -49,14 +57,18 @@ export class Templates {
       return text === "" ? "" : this.keep(() => text);
     },
     "other-notes": () => this.keep(() => this.notes.rest()),
-  } satisfies Record<(typeof PAGE_HELPERS)[number], unknown>;
+    // The compiler puts in the calls of these two.
+    $print: (value: unknown, escaped: boolean) => (escaped ? printed(value) : String(value ?? "")),
+    $field: (base: unknown, ...rest: unknown[]) =>
+      this.fields.read(base, rest.slice(0, -1) as string[], (rest.at(-1) as Located).loc?.start.line),
+  };
 
   constructor(private readonly overrides = new Map<string, Override>()) {}
 
   render(name: string, model: unknown, notes = NO_NOTES): string {
-    [this.kept, this.notes, this.root] = [[], notes, model];
+    [this.kept, this.notes, this.root, this.fields] = [[], notes, model, new FieldReader(model)];
     // Whatever the templates do, no section of the notes is lost.
-    const body = `${this.run(name, model, {})}${this.helpers["other-notes"]()}`;
+    const body = `${this.run(name, model)}${this.helpers["other-notes"]()}`;
     const texts = this.kept.map((text) => text());
     const page = body
       .replace(KEPT, (token, at) => (texts[at] ? token : ""))
@@ -75,21 +87,18 @@ export class Templates {
     return new Markdown(`\n\n\0${this.kept.push(text) - 1}\0\n\n`);
   }
 
-  private run(name: string, context: unknown, given: object): string {
+  private run(name: string, context: unknown, caller?: Located): string {
     const override = this.overrides.get(name);
-    const options = { helpers: this.helpers, data: { ...given, root: this.root } };
-    if (!override && !Object.hasOwn(builtIn, name)) throw new Error(`there is no template "${name}"`);
-    if (!override)
-      return remember(this.compiled, name, () => Handlebars.template(builtIn[name] as TemplateSpecification))(
-        context,
-        options,
-      );
+    const options = { helpers: this.helpers, data: { ...caller?.hash, root: this.root } };
+    if (!override) {
+      const code = builtIn[name]?.code;
+      if (!code) throw new InputError(`there is no template "${name}"`, undefined, caller?.loc?.start.line);
+      return remember(this.compiled, name, () => handlebars.template(code))(context, options);
+    }
     try {
       return override.render(context, options);
     } catch (error) {
-      throw error instanceof InputError
-        ? error
-        : new InputError(`this template fails: ${(error as Error).message}`, override.path);
+      throw templateError(error as Error, override.path);
     }
   }
 }
