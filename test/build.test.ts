@@ -131,6 +131,14 @@ describe("notes", () => {
     );
   });
 
+  test("keep their code, references and line numbers when they are long", async () => {
+    const notes = `[PR #1][r]\n\n${"Words.\n\n```c\nf<T>(x);\n\n# g\n```\n\n| a | `b<T>` |\n\n".repeat(400)}\`\`\`\n${"a<b\n".repeat(3000)}\`\`\`\n\n[r]: https://example.com`;
+    const place = project({ notes, "ncu-digest.yaml": "repository: https://example.com/a/b\n" });
+    expect(await built(place)).toContain(notes);
+    const { err } = await place.write({ "data/0734-blur/notes.md": `${notes}\n\n{{nothing}}` }).run("build");
+    expect(err).toContain(`notes.md:${notes.split("\n").length + 2}: there is no figure`);
+  });
+
   test("tags stay text, except harmless ones", async () => {
     expect(await built(project({ notes: "blur<T> and <script>x</script> and a<br>b" }))).toContain(
       "blur&lt;T> and &lt;script>x&lt;/script> and a<br>b",

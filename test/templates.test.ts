@@ -9,6 +9,8 @@ test.each([
   ["{{#if (known @root.profile.launchs)}}x{{/if}}", 'no field "launchs"'],
   ["{{#each profile.kernels as |kernel|}}{{kernel.metrics.comptue}}{{/each}}", 'no field "comptue"'],
   ["{{profile.title}}", 'no field "title"'],
+  ["{{margin}}", 'no field "margin"'],
+  ["{{#profiel}}x{{/profiel}}", 'no field "profiel"'],
   ["{{as-tiem 1}}", "as-tiem"],
   ['{{include "nothing" this}}', 'no template "nothing"'],
 ])("%s is an error with its line", async (line, message) => {

@@ -6,7 +6,6 @@ import type { Notes } from "../project/notes.js";
 import type { DocRecord } from "../project/records.js";
 import { asInputError, InputError } from "../support/errors.js";
 import { suggest } from "../support/suggest.js";
-import { lineAt } from "../support/text.js";
 import { labelsOf } from "./analysis.js";
 import { type Figure, figuresOf, findFigure } from "./figures.js";
 import type { Study } from "./from-folder.js";
@@ -69,7 +68,7 @@ async function piecesFor(mark: Mark, notes: Notes, study: Study, around: Surroun
   const text = notes.source.slice(mark.start, mark.end);
   const typed: Piece[] = [{ kind: "typed", text }];
   const warn = (reason: string): void =>
-    void prose.warnings.push(new InputError(reason, notes.path, lineAt(notes.source, mark.start)));
+    void prose.warnings.push(new InputError(reason, notes.path, notes.lineAt(mark.start)));
   switch (mark.kind) {
     case "rewrite":
       return [{ kind: "typed", text: mark.text }];
@@ -125,7 +124,7 @@ export async function proseOf(study: Study, around: Surroundings): Promise<Prose
           ...(await piecesFor(mark, notes, study, around, prose)),
         );
       } catch (error) {
-        throw asInputError(error, notes.path, lineAt(notes.source, mark.start));
+        throw asInputError(error, notes.path, notes.lineAt(mark.start));
       }
       at = mark.end;
     }

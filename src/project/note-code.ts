@@ -53,7 +53,10 @@ export function blockRewrites(tree: Root, source: string, isInHtml: (span: Span)
     else if (node.type === "blockquote") within(node.children, `${margin}> `, inList);
     else if (node.type === "footnoteDefinition") within(node.children, margin + LEVEL, inList);
     else if (node.type === "listItem") {
-      setMargin(marginBefore(start), margin);
+      // Without a blank line, MkDocs takes an item for more of the last paragraph of the one above.
+      const above = previous ? source.slice(spanOf(previous).start, start) : "";
+      const runsOn = /\n[ \t>]*\n/.test(above) && !/\n[ \t>]*\n[ \t>]*$/.test(above);
+      setMargin(marginBefore(start), runsOn ? `${margin.trimEnd()}\n${margin}` : margin);
       within(node.children, margin + LEVEL, true);
     } else if (inList && marginBefore(start)) {
       setMargin(marginBefore(start), margin);

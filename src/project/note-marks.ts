@@ -1,5 +1,6 @@
 import type { Definition, Image, Link, Root } from "mdast";
 import { visit } from "unist-util-visit";
+import { fold } from "../support/text.js";
 import { blockRewrites, isPortable } from "./note-code.js";
 import { escapesIn, foldsIn, harmlessTags } from "./note-markup.js";
 import { Coverage, matchesIn, type Rewrite, type Span, spanOf } from "./note-spans.js";
@@ -22,7 +23,8 @@ const CITATION = /(?<!\\)\{\{ *((?=[^{}\n]{0,200}[A-Za-z])\w[^{}\n]{0,300}?) *\}
 const PULL_REQUEST = /\bPR #(\d+)\b/g;
 const COMMENT = /<!--(?!-?>)(?:(?!<!--).)*?-->/gs;
 const DESTINATION = /(\][(:]\s*)(<[^>\n]*>|(?:[^\s()]|\([^\s()]*\))+)(?=\)|\s+["'()]|$)/;
-const LINKED = ["link", "linkReference", "image", "imageReference", "definition", "heading"];
+const LINK_REFERENCE = /\[([^[\]]*)\](?:\[([^[\]]*)\])?/g;
+const LINKED = ["link", "image", "definition", "heading"];
 
 /** The destination, and the `](` or `]:` before it. */
 function destinationIn(node: Link | Image | Definition, source: string): { opener: Span; mark: Mark } | null {
@@ -45,6 +47,7 @@ export function findMarks(tree: Root, source: string): Mark[] {
   const linked = new Coverage(source);
   const vouched = new Coverage(source, harmlessTags(source));
   const inlineCode: { span: Span; text: string; portable: boolean }[] = [];
+  const defined = new Set<string>();
   const marks: Mark[] = [];
   const add = (mark: Mark): void => {
     marks.push(mark);
@@ -54,6 +57,7 @@ export function findMarks(tree: Root, source: string): Mark[] {
   visit(tree, (node) => {
     const span = spanOf(node);
     if (LINKED.includes(node.type)) linked.add(span);
+    if (node.type === "definition") defined.add(fold(node.identifier));
     if (node.type === "code") hidden.add(span);
     // Stray backticks in two rows of a table are not a pair.
     if (node.type === "inlineCode" && !/\|\s*\n|\n[\s>]*\||\|.*\n.*\|/.test(node.value)) {
@@ -72,6 +76,10 @@ export function findMarks(tree: Root, source: string): Mark[] {
       vouched.add({ ...comment, end: comment.start + 1 });
     }
   });
+
+  // A definition may lie in another stretch than its uses, where the parser does not see it.
+  for (const [[, text = "", label], span] of matchesIn(source, LINK_REFERENCE))
+    if (defined.has(fold(label || text))) linked.add(span);
 
   const inHtml = new Coverage(source);
   for (const { open, close } of foldsIn(source, hidden)) {

@@ -5,7 +5,7 @@ const HARMLESS_TAG = /<\/?(?:br|hr|sub|sup|kbd|b|i|em|strong|code) ?\/?>/g;
 const AUTOLINK = /<(?:https?:\/\/[^\s<>`[\]|\\"]+|(?:mailto:)?\w[\w.+-]*@[\w.-]+)>/g;
 const FOLD_OR_HEADING = /<(\/?)(details|summary)(?: open)? ?>|^ {0,3}(?:#|[=-]+ *$)/gm;
 // An escape, a tag, code, a link's destination, or a list of attributes.
-const ACTIVE = /\\[\\<`{]|[<`]|~(?=~~)|(?<=\])[(:]|\{(?=[^\n=]*=)/g;
+const ACTIVE = /\\[\\<`{]|[<`]|~(?=~~)|(?<=\])[(:]|\{(?=[^\n=]{0,200}=|[^\n=]{201})/g;
 
 /** The tags of each `<details>` and `<summary>` that ends in its own section. MkDocs reads no Markdown between them. */
 export function foldsIn(source: string, hidden: Coverage): { open: Span; close: Span }[] {

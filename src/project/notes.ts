@@ -1,10 +1,8 @@
 import type { Heading, Root } from "mdast";
 import { toString as plainText } from "mdast-util-to-string";
-import remarkGfm from "remark-gfm";
-import remarkParse from "remark-parse";
-import { unified } from "unified";
 import { InputError } from "../support/errors.js";
 import { fold, lineAt } from "../support/text.js";
+import { parseBlocks } from "./note-blocks.js";
 import { findMarks, type Mark } from "./note-marks.js";
 import { type Span, spanOf } from "./note-spans.js";
 
@@ -21,6 +19,7 @@ export interface Notes {
   source: string;
   sections: NoteSection[];
   marks: Mark[];
+  lineAt(offset: number): number;
 }
 
 const PAGE_SECTIONS =
@@ -30,13 +29,6 @@ const CONFLICT_MARKER = /^(?:<{7}(?: |$)|>{7} \S)/m;
 // MkDocs drops some control characters before it parses, which would join what stands around them.
 const CONTROL = /[^\P{Cc}\n\t]/gu;
 
-// A table's cells cost far more memory than its text, and its marks are found just as well in a paragraph.
-const parser = unified()
-  .use(remarkParse)
-  .data("micromarkExtensions", [{ disable: { null: ["table"] } }])
-  .use(remarkGfm)
-  .freeze();
-
 function sectionKey(heading: Heading): string {
   return fold(plainText(heading).replace(/^\d+[.)]\s+|[:;¶]/g, "")) || "-";
 }
@@ -44,7 +36,7 @@ function sectionKey(heading: Heading): string {
 /** Sections start at `#` and `##`, or at the top level in use when the notes have neither. */
 function splitSections(tree: Root, length: number): NoteSection[] {
   const headings = tree.children.filter((node) => node.type === "heading");
-  const level = Math.max(2, Math.min(...headings.map(({ depth }) => depth)));
+  const level = Math.max(2, Math.min(...new Set(headings.map(({ depth }) => depth))));
   const starts = headings.filter(({ depth }) => depth <= level);
   // The page has its own title, so the text under that of the notes is their introduction.
   const isTitle = (heading: Heading): boolean =>
@@ -84,6 +76,16 @@ function requireClosed(tree: Root, source: string, path: string): void {
   }
 }
 
+/** Counts on from the last answer, since marks are met in order and each may need its line. */
+function lineFinder(source: string): Notes["lineAt"] {
+  let last = { offset: 0, line: 1 };
+  return (offset) => {
+    const from = offset < last.offset ? { offset: 0, line: 1 } : last;
+    last = { offset, line: from.line + lineAt(source.slice(from.offset), offset - from.offset) - 1 };
+    return last.line;
+  };
+}
+
 export function parseNotes(path: string, text: string): Notes {
   const source = text.replace(CONTROL, " ");
   const conflict = CONFLICT_MARKER.exec(source);
@@ -95,7 +97,13 @@ export function parseNotes(path: string, text: string): Notes {
   // Deep nesting takes remark quadratic time, and then its stack.
   if (/(?:[>[*_-] ?){200}/.test(source.replace(/^[-|: *_]+$/gm, "")))
     throw new InputError("nested too deeply to be prose", path);
-  const tree = parser.parse(source);
+  const tree = parseBlocks(source);
   requireClosed(tree, source, path);
-  return { path, source, sections: splitSections(tree, source.length), marks: findMarks(tree, source) };
+  return {
+    path,
+    source,
+    sections: splitSections(tree, source.length),
+    marks: findMarks(tree, source),
+    lineAt: lineFinder(source),
+  };
 }

@@ -6,7 +6,13 @@ import type { Templates } from "./templates.js";
 type Path = hbs.AST.PathExpression;
 type Call = Pick<hbs.AST.SubExpression, "params" | "loc"> & { path: hbs.AST.Expression; hash?: hbs.AST.Hash };
 /** Gives what stands in place of a field. `start` counts its leading parts that name a variable instead. */
-type FieldRewrite = (path: Path, start: number) => hbs.AST.Expression;
+type FieldRewrite = (path: Path, start: number, key: string) => hbs.AST.Expression;
+
+interface Scope {
+  variables: string[];
+  /** The fields that the enclosing blocks have entered. */
+  entered: string;
+}
 
 /** The helpers that `Templates` adds, since they need the page being made. */
 const PAGE_HELPERS: (keyof Templates["helpers"])[] = [
@@ -19,6 +25,8 @@ const PAGE_HELPERS: (keyof Templates["helpers"])[] = [
   "$print",
   "$field",
 ];
+
+const ENTERING = ["each", "with", "table", "series", "slice"];
 
 /** Known helpers halve the code, and a misspelt one is an error. */
 const OPTIONS = {
@@ -49,48 +57,69 @@ function callOf(name: string, params: hbs.AST.Expression[], loc: Path["loc"]): h
   return { type: "SubExpression", path: pathTo(name, loc), params, loc } as hbs.AST.SubExpression;
 }
 
-function fieldKey({ depth, data, parts }: Path): string {
-  return `${"../".repeat(depth)}${data ? "@" : ""}${parts.join(".")}`;
+/** The same for two paths that lead to the same field. */
+function fieldKey({ depth, data, parts }: Path, { entered }: Scope): string {
+  return `${data ? "" : entered}${"../".repeat(depth)}${data ? "@" : ""}${parts.join(".")}`;
+}
+
+/** The field that a block makes its context, as in `#each rows` or `#table (slice rows 0 5)`. */
+function subjectOf({ path, params }: Call): string {
+  const [first] = params;
+  if (!first || !ENTERING.includes((path as Path).original)) return "";
+  return first.type === "SubExpression" ? subjectOf(first as hbs.AST.SubExpression) : `${(first as Path).original}/`;
+}
+
+function isHelper(name: string, { variables }: Scope): boolean {
+  return Object.hasOwn(OPTIONS.knownHelpers, name) && !variables.includes(name);
 }
 
 /** Parses a template, and has each `{{value}}` printed by our helper, since Handlebars' own escaping is for HTML. */
 function treeOf(source: string, rewrite: FieldRewrite): hbs.AST.Program {
-  const expression = (node: hbs.AST.Expression, variables: string[]): hbs.AST.Expression => {
-    if (node.type === "SubExpression") rewriteArguments(node as hbs.AST.SubExpression, variables);
+  const expression = (node: hbs.AST.Expression, scope: Scope): hbs.AST.Expression => {
+    if (node.type === "SubExpression") rewriteArguments(node as hbs.AST.SubExpression, scope);
     if (node.type !== "PathExpression") return node;
     const path = node as Path;
-    const isVariable = path.data || variables.includes(path.original.split(/[./]/)[0] ?? "");
-    return path.parts.length > Number(isVariable) ? rewrite(path, Number(isVariable)) : path;
+    const isVariable = path.data || scope.variables.includes(path.original.split(/[./]/)[0] ?? "");
+    return path.parts.length > Number(isVariable) ? rewrite(path, Number(isVariable), fieldKey(path, scope)) : path;
   };
-  const rewriteArguments = (call: Call, variables: string[]): void => {
-    call.params = call.params.map((param) => expression(param, variables));
-    for (const pair of call.hash?.pairs ?? []) pair.value = expression(pair.value, variables);
+  const rewriteArguments = (call: Call, scope: Scope): void => {
+    call.params = call.params.map((param) => expression(param, scope));
+    for (const pair of call.hash?.pairs ?? []) pair.value = expression(pair.value, scope);
   };
-  const printedValue = ({ path, params, hash, loc }: Call, variables: string[]): hbs.AST.Expression => {
+  const printedValue = ({ path, params, hash, loc }: Call, scope: Scope): hbs.AST.Expression => {
     const name = String((path as Path).original);
     const head = path.type === "PathExpression" ? path : pathTo(name, loc);
-    const isHelper = Object.hasOwn(OPTIONS.knownHelpers, name) && !variables.includes(name);
     const call = { type: "SubExpression", path: head, params, hash, loc };
-    return expression(isHelper || params.length > 0 || hash ? call : head, variables);
+    return expression(isHelper(name, scope) || params.length > 0 || hash ? call : head, scope);
   };
-  const walk = (program: hbs.AST.Program | undefined, outer: string[]): void => {
-    const variables = [...outer, ...(program?.blockParams ?? [])];
-    for (const statement of program?.body ?? []) {
+  // `{{#field}}` has no argument to rewrite, so a block that prints nothing reads the field first.
+  const sectionCheck = (statement: hbs.AST.Statement, scope: Scope): hbs.AST.Statement[] => {
+    const { type, path, params, loc } = statement as hbs.AST.BlockStatement;
+    if (type !== "BlockStatement" || params.length > 0 || isHelper(path.original, scope)) return [];
+    const nothing = { type: "Program", body: [], loc };
+    const check = { ...callOf("if", [path], loc), type, program: nothing, openStrip: {}, closeStrip: {} };
+    return [check];
+  };
+  const walk = (program: hbs.AST.Program | undefined, outer: Scope): void => {
+    if (!program) return;
+    const scope = { ...outer, variables: [...outer.variables, ...(program.blockParams ?? [])] };
+    program.body = program.body.flatMap((statement) => [...sectionCheck(statement, scope), statement]);
+    for (const statement of program.body) {
       if (statement.type === "BlockStatement") {
         const block = statement as hbs.AST.BlockStatement;
-        rewriteArguments(block, variables);
-        walk(block.program, variables);
-        walk(block.inverse, variables);
+        walk(block.program, { ...scope, entered: scope.entered + subjectOf(block) });
+        rewriteArguments(block, scope);
+        walk(block.inverse, scope);
       } else if (statement.type === "MustacheStatement") {
         const mustache = statement as hbs.AST.MustacheStatement;
-        const value = printedValue(mustache, variables);
+        const value = printedValue(mustache, scope);
         const printer = callOf("$print", [value, literal(mustache.escaped)], mustache.loc);
         Object.assign(mustache, { path: printer.path, params: printer.params, hash: undefined, escaped: false });
       }
     }
   };
-  const tree = handlebars.parseWithoutProcessing(source);
-  walk(tree, []);
+  const tree = handlebars.parse(source);
+  walk(tree, { variables: [], entered: "" });
   return tree;
 }
 
@@ -102,8 +131,8 @@ function literal(value: string | boolean): hbs.AST.Expression {
 /** A built-in template as JavaScript, and the fields that it reads. */
 export function precompile(source: string): { code: string; fields: string[] } {
   const fields = new Set<string>();
-  const tree = treeOf(source, (path) => {
-    fields.add(fieldKey(path));
+  const tree = treeOf(source, (path, _, key) => {
+    fields.add(key);
     return path;
   });
   // Source positions would be half of the code.
@@ -113,8 +142,8 @@ export function precompile(source: string): { code: string; fields: string[] } {
 
 /** A project's template. Each field goes through `$field`, except those that the built-in one reads in the same way. */
 export function compileChecked(source: string, trusted: string[]): HandlebarsTemplateDelegate {
-  const tree = treeOf(source, (path, start) => {
-    if (trusted.includes(fieldKey(path))) return path;
+  const tree = treeOf(source, (path, start, key) => {
+    if (trusted.includes(key)) return path;
     const parts = path.parts.slice(0, start);
     const base = { ...path, parts, original: parts[0] ?? "this" };
     return callOf("$field", [base, ...path.parts.slice(start).map(literal)], path.loc);
