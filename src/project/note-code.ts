@@ -32,8 +32,10 @@ export function blockRewrites(tree: Root, source: string, isInHtml: (span: Span)
     node?.type === "paragraph" &&
     /^(?:\n\n)?\p{L}/u.test(source.slice(Math.max(0, spanOf(node).start - 2), spanOf(node).start + 1));
   const code = (node: Code, margin: string, previous: Nodes | undefined): Rewrite => {
-    const span = spanOf(node);
-    const typed = source.slice(span.start, span.end);
+    const { start, end } = spanOf(node);
+    // A fence that its list or quote ends reaches into the next line's margin.
+    const typed = source.slice(start, end).replace(/\n[ \t>]*$/, "");
+    const span = { start, end: start + typed.length };
     const staysIndented =
       margin === "" &&
       /^\s/.test(typed) &&

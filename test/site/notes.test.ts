@@ -23,6 +23,7 @@ const HOSTILE = [
   `<details>\n\n\`${IMG}\`\n\n</details>`,
   `<details>\n\n\`${IMG}\``,
   `a | b\n-|-\n\`x | y\n${IMG}\` | z`,
+  `1. ~~~\n  - \n\n    ${IMG}`,
   "[x](javascript:B( ))",
   "[x](&#106avascript:B())",
   "[x](/research/javascript:B())",
