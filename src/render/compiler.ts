@@ -36,12 +36,21 @@ const OPTIONS = {
 
 /** The part of Handlebars' compiler API that its types leave out. */
 interface Extensible {
-  JavaScriptCompiler: new () => object;
+  JavaScriptCompiler: new () => {
+    popStack(): unknown;
+    appendToBuffer(code: unknown[]): unknown;
+    pushSource(code: unknown): void;
+  };
 }
 
 const handlebars = Handlebars.create() as typeof Handlebars & Extensible;
 handlebars.JavaScriptCompiler = class Compiler extends handlebars.JavaScriptCompiler {
   readonly compiler = Compiler;
+
+  /** `{{value}}` is printed by our helper, since Handlebars' own escaping is for HTML. */
+  appendEscaped(): void {
+    this.pushSource(this.appendToBuffer(["helpers.$print(", this.popStack(), ", {})"]));
+  }
 
   /** Without the fallback for old runtimes, which would be a third of the code. */
   lookupPropertyFunctionVarDeclaration(): string {
@@ -73,7 +82,7 @@ function isHelper(name: string, { variables }: Scope): boolean {
   return Object.hasOwn(OPTIONS.knownHelpers, name) && !variables.includes(name);
 }
 
-/** Parses a template, and has each `{{value}}` printed by our helper, since Handlebars' own escaping is for HTML. */
+/** Parses a template, with each field that it reads rewritten. */
 function treeOf(source: string, rewrite: FieldRewrite): hbs.AST.Program {
   const expression = (node: hbs.AST.Expression, scope: Scope): hbs.AST.Expression => {
     if (node.type === "SubExpression") rewriteArguments(node as hbs.AST.SubExpression, scope);
@@ -113,8 +122,9 @@ function treeOf(source: string, rewrite: FieldRewrite): hbs.AST.Program {
       } else if (statement.type === "MustacheStatement") {
         const mustache = statement as hbs.AST.MustacheStatement;
         const value = printedValue(mustache, scope);
-        const printer = callOf("$print", [value, literal(mustache.escaped)], mustache.loc);
-        Object.assign(mustache, { path: printer.path, params: printer.params, hash: undefined, escaped: false });
+        if (value.type !== "SubExpression") continue;
+        const { path, params, hash } = value as hbs.AST.SubExpression;
+        Object.assign(mustache, { path, params, hash });
       }
     }
   };
@@ -123,9 +133,8 @@ function treeOf(source: string, rewrite: FieldRewrite): hbs.AST.Program {
   return tree;
 }
 
-function literal(value: string | boolean): hbs.AST.Expression {
-  const type = typeof value === "string" ? "StringLiteral" : "BooleanLiteral";
-  return { type, value, original: value } as unknown as hbs.AST.Expression;
+function literal(value: string): hbs.AST.Expression {
+  return { type: "StringLiteral", value, original: value } as hbs.AST.StringLiteral;
 }
 
 /** A built-in template as JavaScript, and the fields that it reads. */

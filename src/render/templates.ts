@@ -58,7 +58,7 @@ export class Templates {
     },
     "other-notes": () => this.keep(() => this.notes.rest()),
     // The compiler puts in the calls of these two.
-    $print: (value: unknown, escaped: boolean) => (escaped ? printed(value) : String(value ?? "")),
+    $print: printed,
     $field: (base: unknown, ...rest: unknown[]) =>
       this.fields.read(base, rest.slice(0, -1) as string[], (rest.at(-1) as Located).loc?.start.line),
   };
