@@ -82,7 +82,7 @@ describe("the page", () => {
     });
     expect(await built(place)).toMatch(/^# a &#60;b&#62;\n[\s\S]*Where the time goes[\s\S]*## Question\n\nKept\./);
     expect((await place.write({ "templates/digest.hbs": "{{#if}" }).run("build")).err).toContain(
-      "templates/digest.hbs: this template fails",
+      "templates/digest.hbs:1: this template fails",
     );
   });
 });
@@ -129,6 +129,14 @@ describe("notes", () => {
     expect(await built(project({ notes: "# My notes\n\nIntro.\n\n## Question\n\nWhy?\n" }))).toContain(
       "Intro.\n\n## Question",
     );
+  });
+
+  test("keep their code, references and line numbers when they are long", async () => {
+    const notes = `[PR #1][r]\n\n${"Words.\n\n```c\nf<T>(x);\n\n# g\n```\n\n| a | `b<T>` |\n\n".repeat(400)}\`\`\`\n${"a<b\n".repeat(3000)}\`\`\`\n\n[r]: https://example.com`;
+    const place = project({ notes, "ncu-digest.yaml": "repository: https://example.com/a/b\n" });
+    expect(await built(place)).toContain(notes);
+    const { err } = await place.write({ "data/0734-blur/notes.md": `${notes}\n\n{{nothing}}` }).run("build");
+    expect(err).toContain(`notes.md:${notes.split("\n").length + 2}: there is no figure`);
   });
 
   test("tags stay text, except harmless ones", async () => {
