@@ -72,7 +72,7 @@ const CASES: Record<string, () => Case> = {
       ),
       "open(sys.argv[1],encoding='utf-16')",
     ),
-  "100 MB, text page": () => againstPython(repeatedText("test/fixtures/forms/text-page.txt", at("big.txt"), 100)),
+  "100 MB, text page": () => againstPython(repeatedText("test/input/fixtures/text-page.txt", at("big.txt"), 100)),
   "10 MB, saved by a spreadsheet": () =>
     againstPython(
       write(

@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { precompile } from "../src/render/compiler.js";
-import { fingerprintOf } from "../src/render/fingerprint.js";
+import { precompile } from "../src/pages/markdown/compiler.js";
+import { fingerprintOf } from "../src/pages/markdown/fingerprint.js";
 
 export const TEMPLATES_MODULE = "virtual:templates";
 

@@ -10,13 +10,13 @@ import {
   ts,
   UnionType,
 } from "ts-json-schema-generator";
-import { METRIC_IDS } from "../src/metrics/table.js";
+import { METRIC_IDS } from "../src/gpu/metrics.js";
 import { configSchema } from "../src/project/config.js";
-import { editorSchema } from "../src/project/fields.js";
 import { runSchema } from "../src/project/run-schema.js";
+import { editorSchema } from "../src/project/yaml/fields.js";
 
 // Later releases may add fields, so the output's schemas allow more than they list.
-const config = { ...DEFAULT_CONFIG, path: "src/digest/json.ts", skipTypeCheck: true, additionalProperties: true };
+const config = { ...DEFAULT_CONFIG, path: "src/study/json.ts", skipTypeCheck: true, additionalProperties: true };
 const program = createProgram(config);
 // The generator cannot evaluate the metric table, whose keys this type is.
 const metricIds: SubNodeParser = {

@@ -1,13 +1,13 @@
-import type { Analysis } from "./digest/analysis.js";
-import { type CompareOptions, compareFiles } from "./digest/compare-files.js";
-import { digestOf } from "./digest/digest.js";
-import { analyseFiles, type FileOptions } from "./digest/from-files.js";
-import { type CompareJson, compareJson, type ReportJson, reportJson } from "./digest/json.js";
-import { renderDigest } from "./render/page.js";
-import { Templates } from "./render/templates.js";
+import { digestOf } from "./pages/digest.js";
+import { renderDigest } from "./pages/markdown/page.js";
+import { Templates } from "./pages/markdown/templates.js";
+import type { Analysis } from "./study/analysis.js";
+import { type CompareOptions, compareFiles } from "./study/compare-files.js";
+import { analyseFiles, type FileOptions } from "./study/from-files.js";
+import { type CompareJson, compareJson, type ReportJson, reportJson } from "./study/json.js";
 import type { InputError } from "./support/errors.js";
 
-export { type OccupancyQuery, type OccupancyReport, occupancyReport as occupancy } from "./digest/occupancy-report.js";
+export { type OccupancyQuery, type OccupancyReport, occupancyReport as occupancy } from "./gpu/occupancy-report.js";
 export { InputError } from "./support/errors.js";
 export type { CompareJson, CompareOptions, FileOptions as ReportOptions, ReportJson };
 
@@ -64,8 +64,8 @@ export async function build({
 }: BuildOptions = {}): Promise<BuildResult> {
   const [{ openProject }, { planBuild }, { applyChanges }] = await Promise.all([
     import("./project/config.js"),
-    import("./plan/plan.js"),
-    import("./write/apply.js"),
+    import("./build/plan.js"),
+    import("./build/apply.js"),
   ]);
   const project = openProject(root);
   const { changes, orphans, errors, warnings } = await planBuild(project, options);

@@ -48,7 +48,7 @@ function readersRepository() {
 
 test.each(pages.filter((page) => examplesIn(page).length > 0))("the examples in %s work", (page) => {
   const place = readersRepository();
-  const env = { ...process.env, PATH: [place.path("bin"), fixture("bin"), process.env.PATH].join(delimiter) };
+  const env = { ...process.env, PATH: [place.path("bin"), fixture("capture/bin"), process.env.PATH].join(delimiter) };
   const succeeds = (script) => {
     const { status, stderr } = spawnSync("sh", ["-ec", script], {
       cwd: place.root,

@@ -4,10 +4,11 @@ import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { afterAll } from "vitest";
 import { main } from "../src/cli/main.js";
-import { readRun } from "../src/profile/run.js";
+import { readRun } from "../src/profile/read-run.js";
 
 export const ROOT = resolve(import.meta.dirname, "..");
-export const fixture = (name) => join(ROOT, "test/fixtures", name);
+/** `input/raw.csv` is `raw.csv` among the fixtures of `test/input`. */
+export const fixture = (name) => join(ROOT, "test", name.replace("/", "/fixtures/"));
 export const shipped = (name) => join(ROOT, "data", name);
 export const textOf = (path) => readFileSync(path, "utf8");
 
@@ -116,7 +117,7 @@ export const PAGE = "research/0734-blur.md";
 export function project({
   yaml = "",
   notes = undefined,
-  capture = textOf(fixture("forms/live-stdout.csv")),
+  capture = textOf(fixture("input/live-stdout.csv")),
   ...files
 } = {}) {
   return folder({

@@ -1,10 +1,10 @@
 import { mkdtempSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { type Run, readRun } from "../profile/run.js";
+import { fileBytes } from "../input/text/bytes.js";
+import { type Run, readRun } from "../profile/read-run.js";
 import type { Project } from "../project/config.js";
 import type { DataFolder } from "../project/data-folders.js";
-import { fileBytes } from "../read/bytes.js";
 import { InputError } from "../support/errors.js";
 import type { CaptureOrder } from "./describe.js";
 import { type Execution, execute } from "./execute.js";

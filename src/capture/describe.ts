@@ -1,6 +1,6 @@
-import type { Run } from "../profile/run.js";
+import type { Run } from "../profile/read-run.js";
 import type { RunSpec } from "../project/run-schema.js";
-import { today } from "../scaffold/data-folder.js";
+import { today } from "./folder/data-folder.js";
 import type { PrintedFigure } from "./printed-figures.js";
 import { doesSameWork } from "./same-work.js";
 import { type CaptureRequest, fileFor, type Named, type Step } from "./steps.js";

@@ -1,4 +1,4 @@
-import { isAmbiguous, NOT_FINITE, readNumber, undecorated } from "../read/numbers.js";
+import { isAmbiguous, NOT_FINITE, readNumber, undecorated } from "../input/text/numbers.js";
 import { remember } from "../support/collections.js";
 import { InputError } from "../support/errors.js";
 import { clip, escapeRegExp } from "../support/text.js";

@@ -1,5 +1,5 @@
 import { split } from "shlex";
-import { METRICS } from "../metrics/table.js";
+import { METRICS } from "../gpu/metrics.js";
 import { distinct, present } from "../support/collections.js";
 import { InputError } from "../support/errors.js";
 

@@ -1,13 +1,10 @@
 import { mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import type { Run } from "../profile/run.js";
+import { fileBytes } from "../input/text/bytes.js";
+import type { Run } from "../profile/read-run.js";
 import type { Project } from "../project/config.js";
 import type { DataFolder } from "../project/data-folders.js";
-import { fileBytes } from "../read/bytes.js";
-import { Cleaner } from "../scaffold/cleaner.js";
-import { writeCompact } from "../scaffold/compact.js";
-import { createFolder, freeFolder, writeDescription } from "../scaffold/data-folder.js";
-import { writeWhole } from "../write/whole-file.js";
+import { writeWhole } from "../project/whole-file.js";
 import {
   type CaptureOrder,
   describeCapture,
@@ -16,6 +13,9 @@ import {
   RESULTS_FILE,
   WALL_TIME,
 } from "./describe.js";
+import { Cleaner } from "./folder/cleaner.js";
+import { writeCompact } from "./folder/compact.js";
+import { createFolder, freeFolder, writeDescription } from "./folder/data-folder.js";
 import { fileFor, type Step } from "./steps.js";
 
 /** Keeps a capture's folder fit to build after every step, so that nothing is left to do when the process dies. */

@@ -1,7 +1,7 @@
 import { InvalidArgumentError } from "commander";
 import type { ExplicitPair } from "../compare/pairing.js";
-import { normalCapability } from "../diagnose/architectures.js";
-import { readCount, readNumber } from "../read/numbers.js";
+import { normalCapability } from "../gpu/architectures.js";
+import { readCount, readNumber } from "../input/text/numbers.js";
 
 export function whole(least: number, most = Number.MAX_SAFE_INTEGER): (typed: string) => number {
   return (typed) => {

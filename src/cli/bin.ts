@@ -1,8 +1,8 @@
 #!/usr/bin/env node
 import { fstatSync, writeFileSync } from "node:fs";
 import { isatty } from "node:tty";
+import { writeFailure } from "../project/whole-file.js";
 import { systemCode } from "../support/errors.js";
-import { writeFailure } from "../write/whole-file.js";
 import { loadProgram } from "./compiled.js";
 
 let isOutputLost = false;

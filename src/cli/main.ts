@@ -1,6 +1,6 @@
 import { Command, CommanderError, Option } from "commander";
 import { GATES } from "../compare/gate.js";
-import { NCU_SETTINGS } from "../metrics/settings.js";
+import { NCU_SETTINGS } from "../gpu/ncu-settings.js";
 import { asInputError, InputError } from "../support/errors.js";
 import { VERSION } from "../support/version.js";
 import { amount, bytes, capability, pair, repeated, tolerance, whole } from "./arguments.js";

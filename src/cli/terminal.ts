@@ -1,5 +1,5 @@
 import { styleText } from "node:util";
-import type { Progress } from "../digest/from-files.js";
+import type { Progress } from "../study/from-files.js";
 import type { InputError } from "../support/errors.js";
 
 /** Where the command line writes, so that tests can run it in process. */

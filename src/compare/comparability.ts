@@ -1,7 +1,7 @@
 import type { ProfiledSeries } from "../diagnose/profile.js";
+import { shapeKey } from "../model/kernel.js";
 import { agree, FACTS, statedFor } from "../profile/conditions.js";
-import { shapeKey } from "../profile/kernel.js";
-import { type Conditions, isSameRun, launchCount, type Run, totalNs } from "../profile/run.js";
+import { type Conditions, isSameRun, launchCount, type Run, totalNs } from "../profile/read-run.js";
 import { distinct, groupBy, mean, present, rankBy, sum } from "../support/collections.js";
 import type { Pair } from "./pairing.js";
 import { suggestsOtherInput, unequalPairs } from "./work.js";

@@ -1,10 +1,10 @@
 import type { KernelClass } from "../diagnose/classify.js";
 import type { DiagnosedKernel, Quantity } from "../diagnose/diagnosed-kernel.js";
-import { METRICS, type MetricId } from "../metrics/table.js";
+import { METRICS, type MetricId } from "../gpu/metrics.js";
+import type { Kernel, KernelId } from "../model/kernel.js";
 import type { Series } from "../model/series.js";
-import type { Kernel, KernelId } from "../profile/kernel.js";
 import type { Label } from "../profile/labels.js";
-import { launchCount, totalNs } from "../profile/run.js";
+import { launchCount, totalNs } from "../profile/read-run.js";
 import { distinct, present } from "../support/collections.js";
 import { type Change, type Criterion, judge, type Verdict } from "./judge.js";
 import { isPaired, type Pair } from "./pairing.js";

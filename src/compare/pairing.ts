@@ -1,5 +1,5 @@
 import type { DiagnosedKernel } from "../diagnose/diagnosed-kernel.js";
-import { type KernelId, shapeKey } from "../profile/kernel.js";
+import { type KernelId, shapeKey } from "../model/kernel.js";
 import { goesBy } from "../profile/labels.js";
 import { withoutParameters } from "../profile/short-names.js";
 import { distinct, groupBy } from "../support/collections.js";

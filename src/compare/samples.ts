@@ -1,6 +1,6 @@
+import type { Kernel, KernelId } from "../model/kernel.js";
 import type { Series } from "../model/series.js";
-import type { Kernel, KernelId } from "../profile/kernel.js";
-import { type Run, totalNs } from "../profile/run.js";
+import { type Run, totalNs } from "../profile/read-run.js";
 import { geometricMean, highest, present, sum } from "../support/collections.js";
 import type { Interval, Sample } from "./interval.js";
 

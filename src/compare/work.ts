@@ -1,8 +1,8 @@
 // Whether two sides did the same work. Summed times say nothing unless they did.
 import type { DiagnosedKernel } from "../diagnose/diagnosed-kernel.js";
+import { type Kernel, meanNs, product } from "../model/kernel.js";
 import type { Series } from "../model/series.js";
-import { type Kernel, meanNs, product } from "../profile/kernel.js";
-import { totalNs } from "../profile/run.js";
+import { totalNs } from "../profile/read-run.js";
 import { highest, sum } from "../support/collections.js";
 import { isPaired, type Pair } from "./pairing.js";
 import { timedLaunches } from "./samples.js";

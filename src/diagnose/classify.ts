@@ -1,4 +1,4 @@
-import type { Metrics } from "../metrics/table.js";
+import type { Metrics } from "../gpu/metrics.js";
 import { highest, rankBy } from "../support/collections.js";
 import type { Residency } from "./residency.js";
 import type { Thresholds } from "./thresholds.js";

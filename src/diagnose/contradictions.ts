@@ -1,7 +1,7 @@
-import { type Kernel, meanNs } from "../profile/kernel.js";
+import { occupancyOf } from "../gpu/occupancy.js";
+import { type Kernel, meanNs } from "../model/kernel.js";
+import type { Notice } from "../model/notice.js";
 import { highest } from "../support/collections.js";
-import type { Notice } from "../support/notice.js";
-import { occupancyOf } from "./occupancy.js";
 import { modelInputs, type Residency, WAVES_ROUNDING } from "./residency.js";
 
 function occupancyNotices(kernel: Kernel, { cc }: Residency, label: string): Notice[] {

@@ -1,4 +1,4 @@
-import type { Kernel } from "../profile/kernel.js";
+import type { Kernel } from "../model/kernel.js";
 import type { Cause, CauseId } from "./cause.js";
 import { busiestUnit, classify, type HardwareUnit, type KernelClass, unitAtRoof } from "./classify.js";
 import { findCauses, uncheckedCauses } from "./find-causes.js";

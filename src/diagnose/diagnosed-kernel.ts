@@ -1,5 +1,5 @@
-import type { Kind } from "../metrics/table.js";
-import { dramBytes, type Kernel, type Measure, meanNs } from "../profile/kernel.js";
+import type { Kind } from "../gpu/metrics.js";
+import { dramBytes, type Kernel, type Measure, meanNs } from "../model/kernel.js";
 import { goesBy, type Labelled } from "../profile/labels.js";
 import { fold } from "../support/text.js";
 import type { KernelClass } from "./classify.js";

@@ -1,4 +1,4 @@
-import { meanNs } from "../profile/kernel.js";
+import { meanNs } from "../model/kernel.js";
 import { rankBy } from "../support/collections.js";
 import type { Cause, CauseId, Rule } from "./cause.js";
 import { atomics } from "./causes/atomics.js";

@@ -1,4 +1,4 @@
-import { type KernelId, meanNs, product, shapeKey } from "../profile/kernel.js";
+import { type KernelId, meanNs, product, shapeKey } from "../model/kernel.js";
 import { sum } from "../support/collections.js";
 import type { DiagnosedKernel as Kernel } from "./diagnosed-kernel.js";
 

@@ -1,11 +1,11 @@
+import type { Kernel } from "../model/kernel.js";
+import type { Notice } from "../model/notice.js";
 import type { Series } from "../model/series.js";
-import type { Kernel } from "../profile/kernel.js";
 import type { Labelled } from "../profile/labels.js";
-import type { MergedRuns } from "../profile/profile.js";
-import { launchCount, totalNs } from "../profile/run.js";
+import type { MergedRuns } from "../profile/merge-runs.js";
+import { launchCount, totalNs } from "../profile/read-run.js";
 import type { RangeTime } from "../profile/run-tally.js";
 import { groupBy, rankBy, sum } from "../support/collections.js";
-import type { Notice } from "../support/notice.js";
 import { withoutPrivateParts } from "../support/privacy.js";
 import type { KernelClass } from "./classify.js";
 import { kernelNotices } from "./contradictions.js";

@@ -1,4 +1,4 @@
-import type { KernelId } from "../profile/kernel.js";
+import type { KernelId } from "../model/kernel.js";
 import { groupBy, present, rankBy, sum } from "../support/collections.js";
 import type { CauseId } from "./cause.js";
 import type { DiagnosedKernel } from "./diagnosed-kernel.js";

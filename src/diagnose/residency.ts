@@ -1,5 +1,4 @@
-import { type Kernel, product } from "../profile/kernel.js";
-import { ARCHITECTURES, type Architecture } from "./architectures.js";
+import { ARCHITECTURES, type Architecture } from "../gpu/architectures.js";
 import {
   type BlockLimits,
   LIMITERS,
@@ -10,7 +9,8 @@ import {
   type Step,
   tightest,
   warpsIn,
-} from "./occupancy.js";
+} from "../gpu/occupancy.js";
+import { type Kernel, product } from "../model/kernel.js";
 
 /** ncu prints waves to two decimals. */
 export const WAVES_ROUNDING = 0.0051;

@@ -1,4 +1,4 @@
-import { dramBytes, type Kernel, meanNs } from "../profile/kernel.js";
+import { dramBytes, type Kernel, meanNs } from "../model/kernel.js";
 
 /** A kernel's place on the roofline of the precision it mostly computes in. Rates are per second. */
 export interface RooflinePoint {

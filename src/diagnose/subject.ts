@@ -1,5 +1,5 @@
-import type { Metrics } from "../metrics/table.js";
-import type { Kernel } from "../profile/kernel.js";
+import type { Metrics } from "../gpu/metrics.js";
+import type { Kernel } from "../model/kernel.js";
 import { highest } from "../support/collections.js";
 import { type KernelClass, MATH_PIPES } from "./classify.js";
 import type { Residency } from "./residency.js";

@@ -1,6 +1,6 @@
-import { METRIC_IDS, METRICS, type Metrics } from "../metrics/table.js";
-import type { Advice, Identity, Launch, Series } from "../read/launch.js";
-import type { Kernel, Measure } from "./kernel.js";
+import { METRIC_IDS, METRICS, type Metrics } from "../gpu/metrics.js";
+import type { Kernel, Measure } from "../model/kernel.js";
+import type { Advice, Identity, Launch, Series } from "../model/launch.js";
 
 // Five numbers for each slot, side by side in one array.
 const [SUM, COUNT, TIMED_SUM, TIME, ONLY_VALUE, WIDTH] = [0, 1, 2, 3, 4, 5];

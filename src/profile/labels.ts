@@ -1,7 +1,7 @@
+import type { Kernel, KernelId } from "../model/kernel.js";
 import type { Series } from "../model/series.js";
 import { distinct, groupBy, remember } from "../support/collections.js";
 import { fold, slugify } from "../support/text.js";
-import type { Kernel, KernelId } from "./kernel.js";
 import { functionName, shortNames } from "./short-names.js";
 
 /** What a page calls a kernel, and what notes cite it by. */

@@ -1,8 +1,8 @@
-import { METRICS, type MetricId } from "../metrics/table.js";
-import type { Identity, Launch, Series } from "../read/launch.js";
-import { LIMITS } from "../read/limits.js";
+import { METRICS, type MetricId } from "../gpu/metrics.js";
+import { LIMITS } from "../input/limits.js";
+import type { Identity, Launch, Series } from "../model/launch.js";
+import type { Notice } from "../model/notice.js";
 import { InputError } from "../support/errors.js";
-import type { Notice } from "../support/notice.js";
 import { KernelTally, type Timing } from "./kernel-tally.js";
 
 export interface RangeTime {

@@ -5,7 +5,7 @@ import { suggest } from "../support/suggest.js";
 import type { ProjectFiles } from "./files.js";
 import { LEFTOVER, matching } from "./glob.js";
 import type { RunSpec } from "./run-schema.js";
-import type { KeyPath, YamlFile } from "./yaml-file.js";
+import type { KeyPath, YamlFile } from "./yaml/yaml-file.js";
 
 /** The files of one variant on one workload, relative to the data folder. Names are empty where there is only one. */
 export interface CaptureSet {

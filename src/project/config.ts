@@ -3,9 +3,9 @@ import { dirname, join, posix, resolve } from "node:path";
 import * as z from "zod";
 import { DEFAULT_THRESHOLDS, type Thresholds, withDefaults } from "../diagnose/thresholds.js";
 import { InputError } from "../support/errors.js";
-import { about, keys, numeric, optional, text } from "./fields.js";
 import { ProjectFiles } from "./files.js";
-import { readYaml } from "./yaml-file.js";
+import { about, keys, numeric, optional, text } from "./yaml/fields.js";
+import { readYaml } from "./yaml/yaml-file.js";
 
 export const CONFIG_FILE = "ncu-digest.yaml";
 

@@ -1,6 +1,6 @@
 import { type Dirent, existsSync, lstatSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
-import { decoderFor } from "../read/lines.js";
+import { decoderFor } from "../input/text/lines.js";
 import { asInputError, InputError, systemCode } from "../support/errors.js";
 import { naturalOrder } from "../support/text.js";
 

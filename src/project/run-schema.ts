@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { CLASSES } from "../diagnose/classify.js";
-import { NCU_SETTINGS } from "../metrics/settings.js";
+import { NCU_SETTINGS } from "../gpu/ncu-settings.js";
 import {
   about,
   capability,
@@ -16,7 +16,7 @@ import {
   optional,
   printed,
   text,
-} from "./fields.js";
+} from "./yaml/fields.js";
 
 const hardware = keys({
   gpu: optional(text, "The GPU's name", "RTX 4090"),

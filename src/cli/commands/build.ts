@@ -1,9 +1,9 @@
+import { applyChanges } from "../../build/apply.js";
+import { type Plan, planBuild } from "../../build/plan.js";
 import { emptyGate, type Gate, gateFailure } from "../../compare/gate.js";
-import { type Plan, planBuild } from "../../plan/plan.js";
 import { openProject } from "../../project/config.js";
 import { present } from "../../support/collections.js";
 import { InputError } from "../../support/errors.js";
-import { applyChanges } from "../../write/apply.js";
 import type { ExitCode } from "../main.js";
 import type { Terminal } from "../terminal.js";
 
@@ -14,7 +14,7 @@ interface BuildOptions {
 }
 
 async function showStale(terminal: Terminal, { changes }: Plan, only: string[]): Promise<void> {
-  const { shortDiff } = await import("../../plan/short-diff.js");
+  const { shortDiff } = await import("../../build/short-diff.js");
   const fix = ["ncu-digest build", ...only].join(" ");
   for (const change of changes) {
     const { line, lines } = shortDiff(change);

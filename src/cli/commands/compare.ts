@@ -1,7 +1,7 @@
 import { emptyGate, type Gate, gateFailure } from "../../compare/gate.js";
 import type { ExplicitPair } from "../../compare/pairing.js";
-import type { Analysis } from "../../digest/analysis.js";
-import { compareFiles } from "../../digest/compare-files.js";
+import type { Analysis } from "../../study/analysis.js";
+import { compareFiles } from "../../study/compare-files.js";
 import { InputError } from "../../support/errors.js";
 import type { ExitCode } from "../main.js";
 import type { Terminal } from "../terminal.js";

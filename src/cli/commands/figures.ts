@@ -1,8 +1,8 @@
-import { figuresOf } from "../../digest/figures.js";
-import { loadStudy } from "../../digest/from-folder.js";
+import { figureText } from "../../pages/markdown/format.js";
 import { openProject } from "../../project/config.js";
 import { findFolder, listDataFolders } from "../../project/data-folders.js";
-import { figureText } from "../../render/format.js";
+import { figuresOf } from "../../study/figures.js";
+import { loadStudy } from "../../study/from-folder.js";
 import { InputError } from "../../support/errors.js";
 import { fold } from "../../support/text.js";
 import type { ExitCode } from "../main.js";

@@ -1,9 +1,9 @@
 import { realpathSync } from "node:fs";
 import { basename, dirname, relative } from "node:path";
-import type { Analysis } from "../../digest/analysis.js";
-import { loadStudy } from "../../digest/from-folder.js";
 import { openProject } from "../../project/config.js";
 import { folderAt } from "../../project/data-folders.js";
+import type { Analysis } from "../../study/analysis.js";
+import { loadStudy } from "../../study/from-folder.js";
 import { InputError } from "../../support/errors.js";
 import type { Terminal } from "../terminal.js";
 import { printAnalysis, type ReportOptions } from "./report.js";

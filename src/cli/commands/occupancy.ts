@@ -1,5 +1,5 @@
-import { occupancyReport } from "../../digest/occupancy-report.js";
-import { Templates } from "../../render/templates.js";
+import { occupancyReport } from "../../gpu/occupancy-report.js";
+import { Templates } from "../../pages/markdown/templates.js";
 import type { ExitCode } from "../main.js";
 import type { Terminal } from "../terminal.js";
 

@@ -1,10 +1,10 @@
 import { statSync } from "node:fs";
-import type { Analysis } from "../../digest/analysis.js";
-import { digestOf } from "../../digest/digest.js";
-import { analyseFiles, type FileOptions } from "../../digest/from-files.js";
-import { analysisJson } from "../../digest/json.js";
-import { renderDigest } from "../../render/page.js";
-import { Templates } from "../../render/templates.js";
+import { digestOf } from "../../pages/digest.js";
+import { renderDigest } from "../../pages/markdown/page.js";
+import { Templates } from "../../pages/markdown/templates.js";
+import type { Analysis } from "../../study/analysis.js";
+import { analyseFiles, type FileOptions } from "../../study/from-files.js";
+import { analysisJson } from "../../study/json.js";
 import type { ExitCode } from "../main.js";
 import type { Terminal } from "../terminal.js";
 

@@ -1,6 +1,6 @@
+import { type NewOptions, newDigest } from "../../capture/folder/new-digest.js";
+import { initProject } from "../../capture/init.js";
 import { openProject } from "../../project/config.js";
-import { initProject } from "../../scaffold/init.js";
-import { type NewOptions, newDigest } from "../../scaffold/new-digest.js";
 import { InputError } from "../../support/errors.js";
 import type { ExitCode } from "../main.js";
 import type { Terminal } from "../terminal.js";

@@ -1,4 +1,4 @@
-import { pullRequestSummary } from "../../plan/pull-request.js";
+import { pullRequestSummary } from "../../build/pull-request.js";
 import { openProject } from "../../project/config.js";
 import type { ExitCode } from "../main.js";
 import type { Terminal } from "../terminal.js";

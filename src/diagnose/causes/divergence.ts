@@ -1,6 +1,6 @@
-import type { Metrics } from "../../metrics/table.js";
+import type { Metrics } from "../../gpu/metrics.js";
+import { WARP } from "../../gpu/occupancy.js";
 import type { Finding, Rule } from "../cause.js";
-import { WARP } from "../occupancy.js";
 import { headroom, load } from "../subject.js";
 import { laneShare } from "./occupancy.js";
 

@@ -1,6 +1,6 @@
+import { type Limiter, WARP, warpsIn } from "../../gpu/occupancy.js";
 import type { Finding, Rule } from "../cause.js";
 import { leavesGpuEmpty } from "../classify.js";
-import { type Limiter, WARP, warpsIn } from "../occupancy.js";
 import { activeShare, headroom, peakPercent, type Subject, stallShare } from "../subject.js";
 
 const canCheck = ({ residency }: Subject): boolean => residency.limiters.length > 0;

@@ -1,5 +1,5 @@
-import type { Metrics } from "../../metrics/table.js";
-import { dramBytes } from "../../profile/kernel.js";
+import type { Metrics } from "../../gpu/metrics.js";
+import { dramBytes } from "../../model/kernel.js";
 import type { Rule } from "../cause.js";
 import { headroom, memoryPercent, memoryWeight, type Subject, workPercent } from "../subject.js";
 

@@ -1,4 +1,4 @@
-import type { Metrics } from "../../metrics/table.js";
+import type { Metrics } from "../../gpu/metrics.js";
 import type { Rule } from "../cause.js";
 import { MATH_PIPES } from "../classify.js";
 import { headroom, memoryPercent } from "../subject.js";

@@ -1,0 +1,134 @@
+import { pagePath, recordOf } from "../pages/details.js";
+import { digestOf } from "../pages/digest.js";
+import { projectTemplates } from "../pages/markdown/overrides.js";
+import type { Templates } from "../pages/markdown/templates.js";
+import { assetFolder } from "../pages/note-links.js";
+import { overviewOf } from "../pages/overview.js";
+import type { Project } from "../project/config.js";
+import { type DataFolder, findFolder, listDataFolders } from "../project/data-folders.js";
+import { Library } from "../records/library.js";
+import type { DocRecord } from "../records/records.js";
+import { readTree, type Tree } from "../records/tree.js";
+import { findFigure } from "../study/figures.js";
+import type { Progress } from "../study/from-files.js";
+import { loadStudy, metricsCitedBy, type Study } from "../study/from-folder.js";
+import { distinct, present, remember } from "../support/collections.js";
+import { asInputError, InputError } from "../support/errors.js";
+import { digestFiles, type ReadDigest } from "./digest-page.js";
+import { overviewChanges } from "./overview-page.js";
+import { changesFor, leftoversIn, type PlannedFile } from "./planned-file.js";
+
+export interface PlanOptions {
+  /** Digests to build, by number or folder name; all when empty. */
+  only?: string[] | undefined;
+  /** Overwrite their pages even if edited by hand. */
+  force?: boolean | undefined;
+  onProgress?: Progress | undefined;
+}
+
+export interface PlannedDigest {
+  study: Study;
+  record: DocRecord;
+  /** The page, charts and attachments that it generates. */
+  paths: string[];
+}
+
+/** What a build would do. Making it writes nothing. */
+export interface Plan {
+  changes: PlannedFile[];
+  digests: PlannedDigest[];
+  orphans: string[];
+  library: Library;
+  templates: Templates;
+  errors: InputError[];
+  warnings: InputError[];
+}
+
+/** Old clashes are history; a generated digest may not add one. */
+function requireOwnNumber(folder: DataFolder, folders: DataFolder[], { handWritten }: Tree): void {
+  const rival =
+    folders.find((other) => other !== folder && other.number === folder.number) ??
+    handWritten.find(({ kind, number }) => kind === "digest" && number === folder.number);
+  if (rival)
+    throw new InputError(
+      `number ${folder.number} is taken by ${rival.path}. Rename this folder to a free number.`,
+      folder.path,
+    );
+}
+
+export async function planBuild(
+  project: Project,
+  { only = [], force = false, onProgress }: PlanOptions = {},
+): Promise<Plan> {
+  const { files, config } = project;
+  const { folders, errors } = listDataFolders(project);
+  const chosen = only.length > 0 ? distinct(only.map((name) => findFolder(folders, name))) : folders;
+  const { templates, warnings } = await projectTemplates(project);
+  const tree = readTree(project, folders);
+  // One bad digest does not stop the others.
+  const attempt = async <T>(path: string, step: () => T | Promise<T>): Promise<T | null> => {
+    try {
+      return await step();
+    } catch (error) {
+      errors.push(asInputError(error, path));
+      return null;
+    }
+  };
+  const studies = new Map<DataFolder, Promise<Study>>();
+  const studyIn = (folder: DataFolder): Promise<Study> =>
+    remember(studies, folder, () => loadStudy(project, folder, { onProgress }));
+  const libraryWith = (fresh: { record: DocRecord }[]): Library => {
+    const records = new Map([...tree.generated, ...fresh.map(({ record }) => [record.path, record] as const)]);
+    return new Library([...present(folders.map(({ id }) => records.get(pagePath(config, id)))), ...tree.handWritten]);
+  };
+
+  const read: ReadDigest[] = [];
+  for (const folder of chosen) {
+    await attempt(folder.path, async () => {
+      requireOwnNumber(folder, folders, tree);
+      const study = await studyIn(folder);
+      const digest = digestOf(study.analysis);
+      const finding = templates.phrase("finding", digest);
+      read.push({ study, digest, record: recordOf(study, config, finding || null) });
+    });
+  }
+
+  const studyOf = async (name: string, citation: string): Promise<Study> => {
+    const folder = findFolder(folders, name);
+    const study = await studyIn(folder);
+    return findFigure(study.analysis, citation)
+      ? study
+      : loadStudy(project, folder, { extras: metricsCitedBy(citation) });
+  };
+  const around = { project, library: libraryWith(read), studyOf };
+  const changes: PlannedFile[] = [];
+  const digests: PlannedDigest[] = [];
+  for (const entry of read) {
+    const { study, record } = entry;
+    await attempt(study.folder.path, async () => {
+      const made = await digestFiles(entry, around, templates);
+      const notes = `${study.folder.path}/notes.md`;
+      const advice = {
+        force: `ncu-digest build ${study.folder.number} --force`,
+        edited: `Move that text to ${notes}`,
+        handWritten: `Give the data folder another name, or move the text to ${notes}`,
+      };
+      changes.push(
+        ...changesFor(files, made.wanted, advice, force),
+        ...leftoversIn(files, assetFolder(config, study.folder), made.wanted),
+      );
+      warnings.push(...study.warnings, ...made.warnings);
+      digests.push({ study, record, paths: made.wanted.map(({ path }) => path) });
+    });
+  }
+
+  // The index describes the pages as they will be, so a digest that failed keeps its old row.
+  const library = digests.length === read.length ? around.library : libraryWith(digests);
+  const overview = overviewOf(library, config.research);
+  for (const name of ["index", "decisions"] as const) {
+    await attempt(config.research, () =>
+      changes.push(...overviewChanges(project, overview, templates, name, force && only.length === 0)),
+    );
+  }
+  return { changes, digests, orphans: tree.orphans, library, templates, errors, warnings };
+}

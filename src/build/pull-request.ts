@@ -1,0 +1,149 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, posix } from "node:path";
+import { capturesOf } from "../model/series.js";
+import { pagePath } from "../pages/details.js";
+import { withoutMentions } from "../pages/markdown/escape.js";
+import { resultFiles } from "../project/capture-files.js";
+import { CONFIG_FILE, openProject, type Project } from "../project/config.js";
+import { type DataFolder, folderAt, listDataFolders } from "../project/data-folders.js";
+import { changedSince, exportPaths, forkPoint } from "../project/git.js";
+import type { Library } from "../records/library.js";
+import { recordIn } from "../records/page-record.js";
+import { nameOf } from "../records/record-link.js";
+import { type DocRecord, isWithin } from "../records/records.js";
+import { readReference } from "../records/references.js";
+import { type Difference, differences } from "../study/changes.js";
+import { loadStudy } from "../study/from-folder.js";
+import { distinct, distinctBy, present } from "../support/collections.js";
+import { InputError } from "../support/errors.js";
+import { clip } from "../support/text.js";
+import { type Plan, type PlannedDigest, planBuild } from "./plan.js";
+
+interface Entry {
+  number: string;
+  title: string;
+  state: "new" | "changed" | "removed";
+  finding: string | null;
+  unreadable: boolean;
+  differences: Difference[];
+  adrs: { name: string | null; title: string; status: string | null }[];
+}
+
+/** GitHub takes 65,536 characters in a comment. Counting bytes stays under that for any text. */
+const MOST_BYTES = 65_000;
+
+function adrsOf(record: DocRecord, library: Library): Entry["adrs"] {
+  // By number too, since an ADR that cites a removed digest no longer resolves to it.
+  const cites = (adr: DocRecord): boolean =>
+    adr.cites.some(
+      (cited) =>
+        cited.kind === "digest" && (cited.slug === null ? cited.number === record.number : cited.slug === record.slug),
+    );
+  const adrs = distinct([
+    ...library.resolveAll(record.adrs),
+    ...library.records.filter((other) => other.kind === "adr" && cites(other)),
+  ]);
+  return adrs.map((adr) => ({ name: nameOf(adr), title: adr.title, status: adr.status }));
+}
+
+function entryFor(record: DocRecord, state: Entry["state"], library: Library): Entry {
+  return {
+    number: record.number ?? "",
+    title: clip(record.title, 200),
+    state,
+    finding: record.finding,
+    unreadable: false,
+    differences: [],
+    adrs: adrsOf(record, library),
+  };
+}
+
+async function changedEntry({ study, record }: PlannedDigest, base: Project, library: Library): Promise<Entry> {
+  if (!base.files.exists(study.folder.path)) return entryFor(record, "new", library);
+  const entry = entryFor(record, "changed", library);
+  try {
+    return { ...entry, differences: differences((await loadStudy(base, study.folder)).analysis, study.analysis) };
+  } catch (error) {
+    if (error instanceof InputError) return { ...entry, unreadable: true };
+    throw error;
+  }
+}
+
+function removedEntry(folder: DataFolder, base: Project, library: Library): Entry {
+  const path = pagePath(base.config, folder.id);
+  const stored = base.files.exists(path) ? recordIn(path, base.files.text(path)) : null;
+  const bare = {
+    path,
+    title: folder.id,
+    status: null,
+    workstream: null,
+    adrs: [],
+    cites: [],
+    supersedes: [],
+    supersededBy: [],
+    names: [],
+    verdict: null,
+    finding: null,
+  };
+  return entryFor(stored ?? { ...readReference(folder.id, "digest"), ...bare }, "removed", library);
+}
+
+async function entriesSince(project: Project, plan: Plan, commit: string, scratch: string): Promise<Entry[]> {
+  const { files, config } = project;
+  const changed = [...changedSince(files.root, commit), ...plan.changes.map(({ path }) => path)];
+  const inputsOf = ({ study }: PlannedDigest): string[] => {
+    const captures = study.analysis.series.flatMap(capturesOf).map(({ file }) => file);
+    return [
+      study.folder.path,
+      ...[...captures, ...resultFiles(study.spec.data)].map((file) => posix.join(study.folder.path, file)),
+    ];
+  };
+  const touched = plan.digests.filter((digest) =>
+    changed.some((path) => isWithin(path, digest.study.folder.path) || digest.paths.includes(path)),
+  );
+  const existing = new Set(listDataFolders(project).folders.map(({ path }) => path));
+  const inData = changed
+    .filter((path) => isWithin(path, config.data))
+    .map((path) => posix.relative(`/${config.data}`, `/${path}`).split("/"));
+  const gone = distinctBy(
+    present(inData.map(([name = "", file]) => (file ? folderAt(posix.join(config.data, name)) : null))),
+    ({ path }) => path,
+  ).filter(({ path }) => !existing.has(path));
+  const wanted = distinct([
+    CONFIG_FILE,
+    ...plan.digests.map(({ study }) => study.spec.path),
+    ...touched.flatMap(inputsOf),
+    ...gone.map(({ id }) => pagePath(config, id)),
+  ]);
+  const base = openProject(exportPaths(files.root, commit, wanted, scratch));
+  const entries: Entry[] = [];
+  for (const digest of touched) entries.push(await changedEntry(digest, base, plan.library));
+  return [...entries, ...gone.map((folder) => removedEntry(folder, base, plan.library))];
+}
+
+/** A Markdown comment on what the working tree changes in the digests, against the commit where it left `ref`. */
+export async function pullRequestSummary(
+  project: Project,
+  ref: string,
+): Promise<{ markdown: string; errors: InputError[] }> {
+  const commit = forkPoint(project.files.root, ref);
+  const plan = await planBuild(project);
+  const scratch = mkdtempSync(join(tmpdir(), "ncu-digest-"));
+  const entries = await entriesSince(project, plan, commit, scratch).finally(() =>
+    rmSync(scratch, { recursive: true, force: true }),
+  );
+  const stale = plan.changes.map(({ path }) => path).filter((path) => path.endsWith(".md"));
+  const errors = plan.errors.map(({ message }) => clip(message, 300));
+  for (let shown = entries.length; ; shown = Math.floor(shown * 0.8)) {
+    const rendered = plan.templates.render("pull-request", {
+      base: ref,
+      digests: entries.slice(0, shown),
+      omitted: entries.length - shown,
+      stale,
+      errors,
+    });
+    const markdown = withoutMentions(rendered);
+    if (shown === 0 || Buffer.byteLength(markdown) <= MOST_BYTES) return { markdown, errors: plan.errors };
+  }
+}

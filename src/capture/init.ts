@@ -1,0 +1,105 @@
+import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
+import { dirname, join, posix } from "node:path";
+import { globSync } from "tinyglobby";
+import { stringify } from "yaml";
+import { CONFIG_FILE, openProject } from "../project/config.js";
+import { git } from "../project/git.js";
+import { writeWhole } from "../project/whole-file.js";
+import { isWithin } from "../records/records.js";
+import { hasStamp } from "../records/stamp.js";
+import { rankBy } from "../support/collections.js";
+import { naturalOrder } from "../support/text.js";
+import { PACKAGE_ROOT } from "./package-root.js";
+
+export interface Adoption {
+  created: string[];
+  kept: string[];
+  hints: string[];
+}
+
+const STYLES = "assets/digests.css";
+const WORKFLOWS = [".github/workflows/digests.yml", ".github/workflows/digests-pages.yml"];
+
+/** Of the folders with one of these names, the one with the most Markdown files. */
+function findFolder(root: string, names: string): string | undefined {
+  const ignore = ["**/node_modules/**", "**/third_party/**", "**/vendor/**", "site/**", "build/**"];
+  const found = globSync(`**/{${names}}`, {
+    cwd: root,
+    onlyDirectories: true,
+    expandDirectories: false,
+    deep: 4,
+    caseSensitiveMatch: false,
+    followSymbolicLinks: false,
+    ignore,
+  });
+  const pagesIn = (folder: string): number =>
+    readdirSync(join(root, folder)).filter((name) => name.endsWith(".md")).length;
+  const holdsRecords = (folder: string): boolean =>
+    pagesIn(folder) > 0 ||
+    readdirSync(join(root, folder)).every((name) => name.startsWith(".") || /^adrs?$/.test(name));
+  return rankBy(
+    found
+      .map((folder) => folder.replace(/\/$/, ""))
+      .filter(holdsRecords)
+      .sort(naturalOrder),
+    pagesIn,
+  )[0];
+}
+
+/** `git@host:owner/name.git` or an https remote, as a web address without credentials. */
+function repositoryOf(root: string): string | undefined {
+  const remote = git(root, ["remote", "get-url", "origin"])?.trim() ?? "";
+  const [, host, path] =
+    /^(?:\w+:\/\/)?(?:[^/]*@)?([\w-]+(?:\.[\w-]+)+)(?::\d+(?=\/))?[:/](.+?)(?:\.git)?\/?$/.exec(remote) ?? [];
+  return host && `https://${host}/${path}`;
+}
+
+function detectConfig(root: string): Record<string, string | undefined> {
+  const has = (path: string): boolean => existsSync(join(root, path));
+  const isHandKept = (path: string): boolean =>
+    has(path) && !hasStamp(readFileSync(join(root, path), "utf8").replaceAll("\r", ""));
+  const adrs = findFolder(root, "adr,adrs,decisions,decision-records,architecture-decisions");
+  const docs = adrs?.includes("/") ? adrs.split("/")[0] : has("docs") ? "docs" : ".";
+  const research = findFolder(root, "research,digests") ?? posix.join(docs ?? ".", "research");
+  const isOurData = globSync("data/*/run.yaml", { cwd: root }).length > 0;
+  const isDataTaken = !isOurData && (has("data") || git(root, ["check-ignore", "data/0001-digest/run.yaml"]) !== null);
+  return {
+    data: isDataTaken ? "research-data" : "data",
+    research,
+    adrs: adrs ?? posix.join(research, "adr"),
+    // MkDocs takes a README for the index, and another program's templates are not meant for us.
+    index: ["index.md", "README.md"].some((name) => isHandKept(join(research, name))) ? "digests.md" : undefined,
+    decisions: isHandKept(join(research, "decisions.md")) ? "evidence.md" : undefined,
+    templates: has("templates") ? "research-templates" : undefined,
+    repository: repositoryOf(root),
+  };
+}
+
+/** Adopts a repository. Only files that are missing are written. */
+export function initProject(root: string, withWorkflows: boolean): Adoption {
+  const adoption: Adoption = { created: [], kept: [], hints: [] };
+  const add = (path: string, content: () => string): void => {
+    const exists = lstatSync(join(root, path), { throwIfNoEntry: false }) !== undefined;
+    (exists ? adoption.kept : adoption.created).push(path);
+    if (exists) return;
+    mkdirSync(dirname(join(root, path)), { recursive: true });
+    writeWhole(join(root, path), content(), path);
+  };
+  const shipped = (path: string): string => readFileSync(join(PACKAGE_ROOT, path), "utf8");
+
+  add(CONFIG_FILE, () => stringify(detectConfig(root)));
+  const { research, adrs, index } = openProject(root).config;
+  const top = research.split("/")[0] ?? research;
+  const site = isWithin(adrs, research) || !isWithin(adrs, top) ? research : top;
+  const siteConfig = existsSync(join(root, "mkdocs.yaml")) ? "mkdocs.yaml" : "mkdocs.yml";
+  add(siteConfig, () => shipped("mkdocs.yml").replace(/^docs_dir: .*/m, () => stringify({ docs_dir: site }).trim()));
+  if (adoption.created.includes(siteConfig)) add(posix.join(site, STYLES), () => shipped(`research/${STYLES}`));
+  for (const path of withWorkflows ? WORKFLOWS : []) add(path, () => shipped(path));
+
+  adoption.hints.push(`Digests go to ${research}/, and ADRs are read from ${adrs}/.`);
+  if (adoption.kept.includes(siteConfig))
+    adoption.hints.push(`If ${siteConfig} has a nav, add ${posix.join(research, index || "")} to it.`);
+  else if (!isWithin(adrs, site))
+    adoption.hints.push(`${adrs}/ is outside the site's docs_dir, so links to ADRs will work only on GitHub.`);
+  return adoption;
+}

@@ -1,0 +1,90 @@
+import { knownAs, nameOf } from "../gpu/metric-names.js";
+import { METRICS, type MetricId } from "../gpu/metrics.js";
+import { parseUnit, suits } from "../gpu/units.js";
+import type { Series } from "../model/launch.js";
+import { InputError } from "../support/errors.js";
+import { detached, fold } from "../support/text.js";
+import { LIMITS } from "./limits.js";
+
+/** A series as one label and unit print it. */
+export interface Column {
+  series: Series;
+  scale: number;
+  /** Set for a metric of the metric table. */
+  id: MetricId | null;
+  /** A unit we cannot read. It is an error only once a number comes with it. */
+  badUnit: string | null;
+  /** Its unit has no fractions, so `4,064` shows how the file groups digits. */
+  whole: boolean;
+}
+
+/** Metrics beyond the metric table to keep, by name or label. */
+export type Extras = readonly string[] | "all";
+
+const LABEL_AND_NAME = /^(.*\S)\s+\(([\w.:]+_[\w.:]+)\)$/;
+
+/** Maps a capture's labels and units onto the metric table, and says which are worth reading. */
+export class Catalog {
+  readonly series: Series[] = [];
+  /** Every metric label seen, read or not. */
+  readonly labels = new Set<string>();
+  private readonly byName = new Map<string, Series>();
+  private readonly columns = new Map<string, Map<string, Column | null>>();
+  private readonly extras: Set<string> | "all";
+  private size = 0;
+
+  constructor(extras: Extras) {
+    this.extras = extras === "all" ? extras : new Set(extras.map(fold));
+  }
+
+  /** Null for a metric that nobody asked for. */
+  column(label: string, unit: string): Column | null {
+    let byUnit = this.columns.get(label);
+    const cached = byUnit?.get(unit);
+    if (cached !== undefined) return cached;
+    if (++this.size > LIMITS.metricNames || label.length + unit.length > 1000) {
+      throw new InputError(`over the limit of ${LIMITS.metricNames} metric names, or 1000 characters for one`);
+    }
+    byUnit ??= new Map();
+    const own = detached(label);
+    const column = this.resolve(own.trim(), unit.trim());
+    this.columns.set(own, byUnit.set(unit, column));
+    return column;
+  }
+
+  /** The column for a figure that a form gives under a name of its own. */
+  columnFor(id: MetricId, unit: string): Column | null {
+    return this.column(nameOf(id), unit);
+  }
+
+  private resolve(printed: string, unitText: string): Column | null {
+    const [, label = printed, name = printed] = (printed.endsWith(")") && LABEL_AND_NAME.exec(printed)) || [];
+    const spellings = (label === name ? [name] : [name, label, printed]).map(fold);
+    const candidates = knownAs(name);
+    const { extras } = this;
+    this.labels.add(name);
+    if (candidates.length === 0 && extras !== "all" && !spellings.some((spelling) => extras.has(spelling))) return null;
+
+    const unit = parseUnit(unitText === "" && /\bpct|_pct$/.test(name) ? "%" : unitText);
+    const match = candidates.find(({ id }) => unit && suits(METRICS[id].kind, unit));
+    const known = match ?? candidates[0];
+    const kind = known ? METRICS[known.id].kind : (unit?.kind ?? "ratio");
+    // Values in a unit we cannot convert must not be averaged with values in another.
+    const series = this.seriesNamed(known?.name ?? name, kind, known || unit ? "" : unitText);
+    for (const spelling of spellings) series.spellings.add(spelling);
+    const scale = unit?.scale ?? 1;
+    const whole = known !== undefined && scale === 1 && ["time", "bytes", "count"].includes(kind);
+    return { series, scale, id: known?.id ?? null, badUnit: known && !match ? unitText : null, whole };
+  }
+
+  private seriesNamed(name: string, kind: Series["kind"], unit: string): Series {
+    let series = this.byName.get(name);
+    if (!series) {
+      series = { name, slot: this.series.length, kind, unit, spellings: new Set(), ambiguous: false };
+      this.byName.set(name, series);
+      this.series.push(series);
+    }
+    series.ambiguous ||= series.kind !== kind || series.unit !== unit;
+    return series;
+  }
+}

@@ -1,0 +1,160 @@
+import { METRICS, type MetricId } from "../gpu/metrics.js";
+import type { Identity, Launch } from "../model/launch.js";
+import { InputError } from "../support/errors.js";
+import { clip } from "../support/text.js";
+import type { Catalog, Column } from "./catalog.js";
+import { LIMITS } from "./limits.js";
+import type { NumberStyle } from "./text/number-style.js";
+import { isAmbiguous, plainNumber, type Reading, readNumber, undecorated } from "./text/numbers.js";
+
+/** A launch whose rows are still arriving. */
+export interface Draft extends Launch {
+  doubts: { column: Column; text: string; reading: Reading }[] | null;
+  sawNan: boolean;
+  sawCounter: boolean;
+}
+
+const MISSING = /^(?:|-+|n\/?a|#n\/a|no data|null|none|[+-]?inf(?:inity)?|<overflow>|<invalid>)$/i;
+const NAN = /^-?nan(?:\(ind\))?$/i;
+const MOST_LAUNCHES_IN_DOUBT = 20_000;
+
+/** Turns printed values into launches, holding them back only while the decimal mark is in doubt. */
+export class Collector {
+  /** The line being read, for errors that are found later. */
+  line = 0;
+  private waiting: Draft[] = [];
+  private launches = 0;
+
+  constructor(
+    readonly catalog: Catalog,
+    readonly style: NumberStyle,
+    private readonly emit: (launch: Launch) => void,
+  ) {}
+
+  begin(identity: Identity): Draft {
+    if (++this.launches > LIMITS.launches) {
+      throw new InputError(`over the limit of ${LIMITS.launches} launches; profile fewer with --launch-count`);
+    }
+    return {
+      identity,
+      values: [],
+      durationStep: 0,
+      printed: 0,
+      failed: false,
+      hasRules: false,
+      advice: null,
+      doubts: null,
+      sawNan: false,
+      sawCounter: false,
+    };
+  }
+
+  add(draft: Draft, column: Column | null, text: string): void {
+    draft.printed++;
+    if (column === null) {
+      if (this.style.mark === undefined) this.style.observe(readNumber(text));
+      return;
+    }
+    const plain = this.style.mark === "point" ? plainNumber(text, this.style.relied) : -1;
+    if (plain >= 0) this.store(draft, column, plain, text);
+    else this.addFormatted(draft, column, text);
+  }
+
+  /** Adds a figure that a form worked out itself. */
+  addValue(draft: Draft, id: MetricId, value: number): void {
+    const column = this.catalog.columnFor(id, METRICS[id].kind === "percent" ? "%" : "");
+    if (column) draft.values[column.series.slot] ??= value;
+  }
+
+  end(draft: Draft): void {
+    draft.failed ||= (draft.sawNan && !draft.sawCounter) || draft.identity.grid?.includes(0) === true;
+    this.waiting.push(draft);
+    if (this.style.mark !== undefined || !this.waiting[0]?.doubts) this.release();
+    else if (this.waiting.length > MOST_LAUNCHES_IN_DOUBT) this.style.requireSettled();
+  }
+
+  finish(): void {
+    this.style.requireSettled();
+    this.release();
+  }
+
+  private release(): void {
+    const { waiting } = this;
+    this.waiting = [];
+    for (const draft of waiting) {
+      for (const { column, text, reading } of draft.doubts ?? []) {
+        this.store(draft, column, reading[this.style.mark ?? "point"] ?? 0, text);
+      }
+      this.emit(draft);
+    }
+  }
+
+  private addFormatted(draft: Draft, column: Column, text: string): void {
+    const reading = readNumber(text);
+    const value = reading.point ?? reading.comma;
+    if (value === undefined) this.addNonNumber(draft, column, text);
+    else if (!isAmbiguous(reading)) {
+      this.style.observe(reading);
+      this.store(draft, column, value, text);
+    } else {
+      // Counts have no fractions, and a percentage of a peak has no thousands.
+      const grouped = text.includes(",") ? "point" : "comma";
+      const fractional = text.includes(",") ? "comma" : "point";
+      const percent = column.id !== null && column.series.kind === "percent";
+      if (this.style.mark === undefined) this.style.learn(column.whole ? grouped : percent ? fractional : undefined);
+      this.style.doubt(text, reading, this.line);
+      draft.sawCounter ||= isCounter(column);
+      draft.doubts ??= [];
+      draft.doubts.push({ column, text, reading });
+    }
+  }
+
+  private addNonNumber(draft: Draft, column: Column, text: string): void {
+    const bare = undecorated(text);
+    if (NAN.test(bare)) {
+      draft.sawNan = true;
+      draft.failed ||= column.id === "duration";
+    } else if (column.id !== null && !MISSING.test(bare)) {
+      throw new InputError(`"${clip(text, 40)}" is not a number, but is given for ${column.series.name}`);
+    }
+  }
+
+  private store(draft: Draft, column: Column, printed: number, text: string): void {
+    const { series } = column;
+    if (column.badUnit !== null) throw unitError(column);
+    const value = printed * column.scale;
+    if (column.id !== null && !(value >= 0 && value < 1e24)) {
+      throw new InputError(`${clip(text, 40)} is not a possible value of ${series.name}`);
+    }
+    const earlier = draft.values[series.slot];
+    if (earlier !== undefined) {
+      if (column.id === "duration" && earlier !== value) {
+        throw new InputError(
+          "this launch already has another duration, so two runs were joined. Give each run its own file.",
+        );
+      }
+      series.ambiguous ||= column.id === null && earlier !== value;
+      return;
+    }
+    draft.values[series.slot] = value;
+    draft.sawCounter ||= isCounter(column);
+    if (column.id === "duration") draft.durationStep = lastDigit(printed, text) * column.scale;
+  }
+}
+
+/** Launch settings are known even when the launch then fails. */
+function isCounter({ id }: Column): boolean {
+  return id !== null && METRICS[id].section !== "LaunchStats" && METRICS[id].section !== "Occupancy";
+}
+
+function lastDigit(value: number, text: string): number {
+  const decimals = /[.,](\d+)$/.exec(text)?.[1]?.length ?? 0;
+  return decimals === 3 && Number.isInteger(value) ? 1 : 10 ** -decimals;
+}
+
+function unitError({ series, badUnit }: Column): InputError {
+  const problem = badUnit === "" ? "has no unit" : `has the unknown unit "${badUnit}"`;
+  return new InputError(
+    `${series.name} ${problem}. Export the capture again with --print-units base, keeping its units.`,
+  );
+}

@@ -1,0 +1,72 @@
+import type { Notice } from "../model/notice.js";
+import { highest } from "../support/collections.js";
+import { withoutPrivateParts } from "../support/privacy.js";
+import { clip } from "../support/text.js";
+
+export interface Settings {
+  clockControl: string | null;
+  cacheControl: string | null;
+  replayMode: string | null;
+}
+
+const TAGGED = /^\s*"?==(PROF|WARNING|ERROR|\d+)==\s*(.*)$/;
+const UNTAGGED = /^\s*(Warning|Error): (.*)$/;
+const PASSES = / - (\d+) pass(?:es)?\b/;
+const MOST_MESSAGES = 20;
+
+/** What the profiler said around its table. */
+export class ProfilerLog {
+  readonly settings: Settings = { clockControl: null, cacheControl: null, replayMode: null };
+  readonly hosts = new Set<string>();
+  readonly programs = new Set<string>();
+  /** The most replay passes that a launch took. */
+  passes: number | null = null;
+  /** nvprof's latest heading, which tells its tables apart. */
+  heading = "";
+  seen = false;
+  endsInTable = false;
+  private readonly messages = new Map<string, "warning" | "error">();
+
+  /** Takes the line if it is the profiler's own. */
+  take(line: string): boolean {
+    const [, tag, text = ""] = TAGGED.exec(line) ?? [];
+    if (tag === undefined) return false;
+    this.seen = true;
+    if (tag === "WARNING" || tag === "ERROR") this.add(tag, text);
+    else if (tag === "PROF") this.passes = highest(this.passes, Number(PASSES.exec(text)?.[1]) || null) ?? null;
+    else if (!this.takeUntagged(text)) this.heading = text;
+    return true;
+  }
+
+  /** The text page and nvprof write `Warning: ...`. */
+  takeUntagged(line: string): boolean {
+    const [, level, text = ""] = UNTAGGED.exec(line) ?? [];
+    if (level !== undefined) this.add(level, text);
+    return level !== undefined;
+  }
+
+  addHost(host: string): void {
+    if (host.trim() !== "" && this.hosts.size < 1000) this.hosts.add(host.trim());
+  }
+
+  addProgram(path: string): void {
+    const name = path.trim().replace(/^.*[\\/]/, "");
+    if (name !== "" && this.programs.size < 1000) this.programs.add(name);
+  }
+
+  notices(): (Notice & { id: "profiler" })[] {
+    return [...this.messages].map(([text, level]) => ({
+      id: "profiler",
+      level,
+      text: clip(withoutPrivateParts(text, this.hosts), 300),
+    }));
+  }
+
+  private add(level: string, message: string): void {
+    // A spreadsheet pads the line with empty cells, and may quote it.
+    const text = clip(message, 2000).replace(/"?[,;\s]*$/, "");
+    if (/unmodified GPU clocks|without fixed GPU frequencies/.test(text)) this.settings.clockControl = "none";
+    else if (/uncontrolled GPU caches/.test(text)) this.settings.cacheControl = "none";
+    else if (this.messages.size < MOST_MESSAGES) this.messages.set(text, /error/i.test(level) ? "error" : "warning");
+  }
+}

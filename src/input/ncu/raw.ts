@@ -1,0 +1,61 @@
+import { knownAs } from "../../gpu/metric-names.js";
+import { InputError } from "../../support/errors.js";
+import type { Column } from "../catalog.js";
+import { allColumns, wantedColumns } from "../csv/fast-path.js";
+import type { CsvForm, RowReader } from "../form.js";
+import { identityReader } from "../identity.js";
+import { OpenLaunches } from "../open-launches.js";
+import { launchId } from "./details.js";
+
+/** ncu's raw page, with a row of units, and the GUI's summary, with units in the header: a row per launch. */
+export const raw: CsvForm = (header, { collector, log }) => {
+  const [id, process] = [header.find("ID"), header.find("Process ID")];
+  const named = header.find("Kernel Name", "Function Name", "Demangled Name", "Mangled Name") >= 0;
+  const measured = header.headings.some(
+    ({ label, unit }) => knownAs(label).length > 0 || (id >= 0 && (label.includes("__") || unit !== "")),
+  );
+  if (!named || !measured || header.find("Metric Name", "Metric Unit", "Metric Value") >= 0) return null;
+  const identity = identityReader(header, log);
+  const launches = new OpenLaunches(collector);
+  let columns: { at: number; column: Column }[] | undefined;
+  let rows = 0;
+
+  function chooseColumns(units: string[]): { at: number; column: Column }[] {
+    const chosen = header.headings.flatMap(({ label, unit }, at) => {
+      const column =
+        identity.columns.includes(at) || at === id ? null : collector.catalog.column(label, units[at] || unit);
+      return column ? [{ at, column }] : [];
+    });
+    const wanted = [...chosen.map(({ at }) => at), ...identity.columns, Math.max(id, 0)];
+    reader.prefilter = wantedColumns(header.width, wanted, identity.nameColumn + 1);
+    return chosen;
+  }
+
+  function row(cells: string[]): void {
+    if (!cells[identity.nameColumn]?.trim() && !/\d/.test(cells[id] ?? "")) {
+      // A row of units; or a spreadsheet's totals, which are passed over.
+      if (!cells.some((cell) => /^\s*\d/.test(cell))) columns = chooseColumns(cells);
+      return;
+    }
+    if (cells.length > header.width && cells.slice(header.width).some((cell) => cell.trim() !== "")) {
+      throw new InputError("this row has more cells than the header. A cell with a comma in it has lost its quotes.");
+    }
+    columns ??= chooseColumns([]);
+    const draft = launches.find(cells[process] ?? "", id < 0 ? rows++ : launchId(cells[id] ?? ""), () =>
+      identity.read(cells),
+    );
+    for (const { at, column } of columns) collector.add(draft, column, cells[at] ?? "");
+  }
+
+  const reader: RowReader = {
+    form: header.has("Kernel Name") ? "raw" : "gui-summary",
+    tool: "ncu",
+    leastCells: header.width,
+    firstCell: id === 0 ? /^\d*$/ : /^/,
+    // Until the units are known, every cell is wanted.
+    prefilter: (line) => allColumns(line, header.width),
+    row,
+    end: () => launches.close(),
+  };
+  return reader;
+};

@@ -1,0 +1,88 @@
+import type { MetricId } from "../../gpu/metrics.js";
+import type { Collector, Draft } from "../collector.js";
+
+type Figures = Partial<Record<MetricId, number>>;
+type Extractor = (text: string) => Figures;
+
+const PIPES = new Map<string, MetricId>(
+  Object.entries({
+    ALU: "alu",
+    FMA: "fp32",
+    FP32: "fp32",
+    FP16: "fp16",
+    FP64: "fp64",
+    XU: "sfu",
+    Tensor: "tensor",
+    TC: "tensor",
+    LSU: "lsu",
+  } as const),
+);
+
+function matching(pattern: RegExp, figures: (first: number, second: number) => Figures): Extractor {
+  return (text) => {
+    const match = pattern.exec(text);
+    const [first = 0, second = 0] = match?.slice(1).map((digits) => Number(digits.replaceAll(",", ""))) ?? [];
+    return match && Number.isFinite(first + second) ? figures(first, second) : {};
+  };
+}
+
+const busiestPipe: Extractor = (text) => {
+  const [, name = "", percent] =
+    /^(\w+)(?: \(.{1,20}?\))? is the highest-utilized pipeline \((\d+(?:\.\d+)?)%/.exec(text) ?? [];
+  const id = PIPES.get(name);
+  return id ? { [id]: Number(percent) } : {};
+};
+
+/** The details page leaves out counters that its rules' sentences still quote. */
+const EXTRACTORS = new Map<string, Extractor[]>(
+  Object.entries({
+    HighPipeUtilization: [busiestPipe],
+    FPInstructions: [
+      matching(/executes ([\d,]+) fused and ([\d,]+) non-fused FP32/, (fusedFp32, unfusedFp32) => ({
+        fusedFp32,
+        unfusedFp32,
+      })),
+    ],
+    UncoalescedGlobalAccess: [
+      matching(/total of ([\d,]+) excessive sectors \(\d+% of the total ([\d,]+)/, (excess, all) => ({
+        globalSectors: all,
+        idealGlobalSectors: all - excess,
+      })),
+    ],
+    UncoalescedSharedAccess: [
+      matching(/total of ([\d,]+) excessive wavefronts \(\d+% of the total ([\d,]+)/, (excess, all) => ({
+        sharedWavefronts: all,
+        idealSharedWavefronts: all - excess,
+      })),
+    ],
+    CPIStall: [
+      matching(
+        /spends ([\d.,]+) cycles being stalled waiting for a scoreboard dependency on a L1TEX/,
+        (memoryStall) => ({ memoryStall }),
+      ),
+      matching(/spends ([\d.,]+) cycles being stalled waiting for sibling warps/, (barrierStall) => ({ barrierStall })),
+    ],
+  }),
+);
+
+const ALL_EXTRACTORS = [...EXTRACTORS.values()].flat();
+
+export interface RuleResult {
+  /** The text page prints no rule names. */
+  name: string | null;
+  section: string;
+  text: string;
+  /** ncu's estimate for the whole kernel, in percent. */
+  speedup: number | undefined;
+}
+
+export function addRule(collector: Collector, draft: Draft, { name, section, text, speedup }: RuleResult): void {
+  draft.hasRules = true;
+  for (const extract of name === null ? ALL_EXTRACTORS : (EXTRACTORS.get(name) ?? [])) {
+    for (const [id, value] of Object.entries(extract(text))) collector.addValue(draft, id as MetricId, value);
+  }
+  // ncu offers L2 compression for any data, compressible or not.
+  if (speedup !== undefined && speedup > (draft.advice?.speedup ?? 0) && !text.includes("L2 Compression")) {
+    draft.advice = { rule: name ?? section, speedup };
+  }
+}

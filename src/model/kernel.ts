@@ -1,0 +1,65 @@
+import type { Kind, Metrics } from "../gpu/metrics.js";
+import type { Advice } from "./launch.js";
+
+/** A metric as the capture has it, averaged over a kernel's launches. */
+export interface Measure {
+  name: string;
+  spellings: ReadonlySet<string>;
+  kind: Kind;
+  unit: string;
+  value: number;
+}
+
+/** A kernel's name and launch shape. It is the only key that kernels are joined by; labels are for display. */
+export type KernelId = string;
+
+/** All launches of one name and launch shape in one run. */
+export interface Kernel {
+  key: KernelId;
+  /** As in the capture. */
+  name: string;
+  grid: number[] | null;
+  block: number[] | null;
+  cc: string | null;
+  gpu: string | null;
+  /** Failed launches count here, and nowhere else. */
+  launches: number;
+  failed: number;
+  timed: number;
+  totalNs: number | null;
+  minNs: number | null;
+  maxNs: number | null;
+  /** The coarsest last digit that its durations were printed with. */
+  stepNs: number;
+  /** The metrics that the capture has, per launch, in ns, percent, Hz and bytes. */
+  metrics: Metrics;
+  measures: Measure[];
+  /** Registers and shared memory were the same in every launch. */
+  steadyResources: boolean;
+  hasRules: boolean;
+  /** ncu's own advice with the highest estimate. */
+  ncuAdvice: Advice | null;
+  /** How often each other kernel, by key, came straight after it in its stream. */
+  followers: Map<KernelId, number>;
+}
+
+export function product(dimensions: number[] | null): number | undefined {
+  return dimensions?.reduce((total, size) => total * size, 1);
+}
+
+/** Equal for launches of the same grid and block. */
+export function shapeKey({ grid, block }: Kernel): string {
+  return `${grid} ${block}`;
+}
+
+export function meanNs({ totalNs, timed }: Kernel): number | null {
+  return totalNs === null ? null : totalNs / timed;
+}
+
+export function dramBytes(kernel: Kernel): number | undefined {
+  const { dramBytes: bytes, dramRead, dramWritten, dramRate } = kernel.metrics;
+  if (bytes !== undefined) return bytes;
+  if (dramRead !== undefined && dramWritten !== undefined) return dramRead + dramWritten;
+  const ns = meanNs(kernel);
+  return dramRate === undefined || ns === null ? undefined : (dramRate * ns) / 1e9;
+}

@@ -1,0 +1,61 @@
+import { scaleLog } from "d3-scale";
+import { distinctBy, present, sum } from "../../support/collections.js";
+import { count } from "../markdown/format.js";
+import type { ProfileView } from "../profile-view.js";
+import { axes, MOST_POINTS, numberedPoints, PLOT } from "./scatter.js";
+import { chart, INK, label, line, MUTED, type Scale } from "./svg.js";
+
+const TERA = 1e12;
+
+function decades(values: number[], range: number[]): { scale: Scale; ticks: number[] } {
+  const [first, last] = [Math.floor(Math.log10(Math.min(...values))), Math.ceil(Math.log10(Math.max(...values) * 1.5))];
+  const ticks = Array.from({ length: last - first + 1 }, (_, at) => Number(`1e${first + at}`));
+  return {
+    scale: scaleLog([ticks[0] ?? 1, ticks.at(-1) ?? 10], range),
+    ticks: ticks.filter((_, at) => ticks.length < 7 || at % 2 === 0),
+  };
+}
+
+export function rooflineChart({ kernels }: ProfileView): string | null {
+  const placed = present(kernels.map((kernel) => kernel.roofline && { kernel, ...kernel.roofline })).slice(
+    0,
+    MOST_POINTS,
+  );
+  const bandwidth = placed[0]?.peakBandwidth;
+  // A roofline of only the minor kernels would mislead.
+  if (bandwidth === undefined || sum(placed.map(({ kernel }) => kernel.share ?? 100)) < 100 / 3) return null;
+  const roofs = distinctBy(placed, ({ precision }) => precision);
+  const x = decades(
+    [
+      ...placed.map(({ flopsPerByte }) => flopsPerByte),
+      ...roofs.flatMap(({ peakFlops }) => [peakFlops / bandwidth / 10, (peakFlops / bandwidth) * 3]),
+    ],
+    [PLOT.left, PLOT.right],
+  );
+  const [leftmost = 1] = x.scale.domain();
+  const y = decades(
+    [leftmost * bandwidth, ...placed.flatMap(({ flops, peakFlops }) => [flops, peakFlops])].map(
+      (flops) => flops / TERA,
+    ),
+    [PLOT.bottom, PLOT.top],
+  );
+  const lines = roofs.flatMap(({ precision, peakFlops }, at) => {
+    const [ridge, top] = [x.scale(peakFlops / bandwidth), y.scale(peakFlops / TERA)];
+    return [
+      line(PLOT.left, y.scale((leftmost * bandwidth) / TERA), ridge, top, INK),
+      line(ridge, top, PLOT.right, top, INK),
+      label(PLOT.left + 8, PLOT.top + 32 + at * 16, `${precision} roof ${count(peakFlops / TERA)} TFLOP/s`, {
+        fill: MUTED,
+        "font-size": 12,
+      }),
+    ];
+  });
+  return chart("Roofline, without tensor core and integer work", PLOT.height, [
+    ...axes({ ...x, title: "FLOP per DRAM byte" }, { ...y, title: "TFLOP/s" }),
+    label(PLOT.left + 8, PLOT.top + 16, `DRAM roof ${count(bandwidth / TERA)} TB/s`, { fill: MUTED, "font-size": 12 }),
+    ...lines,
+    ...numberedPoints(
+      placed.map(({ kernel, flops, flopsPerByte }) => ({ kernel, x: x.scale(flopsPerByte), y: y.scale(flops / TERA) })),
+    ),
+  ]);
+}

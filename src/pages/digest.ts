@@ -1,0 +1,107 @@
+import type { ProfiledSeries } from "../diagnose/profile.js";
+import type { Thresholds } from "../diagnose/thresholds.js";
+import type { Notice } from "../model/notice.js";
+import type { Conditions } from "../profile/read-run.js";
+import { type Analysis, type Input, inputsOf } from "../study/analysis.js";
+import { distinctBy, groupBy, rankBy } from "../support/collections.js";
+import { type ComparisonView, comparisonView, type ScalingRow, scalingRows } from "./comparison-view.js";
+import type { Front } from "./details.js";
+import { fullNames, type ProfileView, profileView } from "./profile-view.js";
+
+/** Everything a page shows, as plain data. */
+export interface Digest {
+  /** Null for `profile` and `compare`, which have no data folder. */
+  front: Front | null;
+  conditions: Conditions;
+  thresholds: Thresholds;
+  inputs: {
+    variant: string;
+    workload: string;
+    files: Input[];
+    runs: number;
+    lastRun: string;
+    processes: number;
+    devices: number;
+  }[];
+  /** The profile that is diagnosed: in a comparison, the one to work on next. */
+  profile: ProfileView | null;
+  comparison: ComparisonView | null;
+  scaling: ScalingRow[];
+  notices: { variant: string; workload: string; notice: Notice }[];
+  moreNotices: number;
+  /** Some notice bears on the figures themselves. */
+  needsCare: boolean;
+  names: { short: string; full: string }[];
+}
+
+const MOST_NOTICES_OF_A_KIND = 5;
+
+/** The best candidate, or the baseline if none is worth keeping, on the last of its best-measured workloads. */
+function focusOf({ series, comparison }: Analysis): ProfiledSeries | undefined {
+  const best = comparison?.candidates[0];
+  const variant = best && (["slower", "incorrect"].includes(best.verdict) ? comparison.baseline : best.variant);
+  const own = series
+    .filter((set) => set.runs.length > 0 && (variant === undefined || set.variant === variant))
+    .reverse();
+  return rankBy(own, ({ profile }) => -(profile.kernels[0]?.unchecked.length ?? 0))[0];
+}
+
+function noticesOf({ series, comparison }: Analysis): Digest["notices"] {
+  const all = series.flatMap(({ variant, workload, profile }) =>
+    profile.notices.map((notice) => ({ variant, workload, notice })),
+  );
+  // A comparison gives these two as its reasons for no verdict.
+  const kept = all.filter(({ notice }) => !comparison || (notice.id !== "same-run" && notice.id !== "partial-capture"));
+  return [...groupBy(kept, ({ notice }) => JSON.stringify(notice)).values()].map((same) =>
+    same.length > 1 ? { ...same[0], variant: "", workload: "" } : same[0],
+  );
+}
+
+/** The part of a page that the captures give. A build adds `front` once it knows the other records. */
+export function digestOf(analysis: Analysis): Digest {
+  const { series, conditions, thresholds } = analysis;
+  const focus = focusOf(analysis);
+  const profile = focus ? profileView(focus, analysis) : null;
+  const comparison = analysis.comparison && comparisonView(analysis.comparison);
+  const compared = new Set(
+    comparison?.detailed.flatMap(({ rows }) => rows.flatMap(({ keys }) => [...keys.baseline, ...keys.candidate])),
+  );
+  const named = [
+    ...(profile?.shown ?? []),
+    ...(profile?.discussed ?? []),
+    ...series.flatMap(({ profile }) => profile.kernels.filter(({ key }) => compared.has(key))),
+  ];
+  const allNotices = noticesOf(analysis);
+  const notices = [...groupBy(allNotices, ({ notice }) => notice.id)].flatMap(([id, same]) =>
+    id === "profiler" ? same : same.slice(0, MOST_NOTICES_OF_A_KIND),
+  );
+  return {
+    front: null,
+    conditions,
+    thresholds,
+    inputs: series
+      .filter(({ runs }) => runs.length > 0)
+      .map((set) => ({
+        variant: set.variant,
+        workload: set.workload,
+        files: inputsOf(set),
+        runs: set.runs.length,
+        lastRun: set.runs.at(-1)?.file.split("/").at(-1) ?? "",
+        processes: Math.max(...set.runs.map(({ processes }) => processes.length)),
+        devices: Math.max(...set.runs.map(({ devices }) => devices)),
+      })),
+    profile,
+    comparison,
+    scaling: scalingRows(
+      series.filter(
+        ({ variant }) => !comparison || variant === comparison.baseline || variant === comparison.best?.variant,
+      ),
+    ),
+    notices,
+    needsCare: notices.some(({ notice }) =>
+      notice.id === "profiler" ? notice.level === "error" : notice.id !== "mixed-work",
+    ),
+    moreNotices: allNotices.length - notices.length,
+    names: distinctBy(fullNames(named), ({ full }) => full),
+  };
+}

@@ -1,0 +1,113 @@
+import type { HelperDelegate, HelperOptions } from "handlebars";
+import type { Figure } from "../../study/figures.js";
+import { codeSpan, escapeText, escapeUrl } from "./escape.js";
+import * as format from "./format.js";
+import { oneLine, tableHelpers } from "./table-helpers.js";
+
+/** Markdown that is not escaped again. */
+export class Markdown {
+  constructor(private readonly text: string) {}
+
+  toString(): string {
+    return this.text;
+  }
+}
+
+/** What `{{value}}` prints: text stays text unless a helper made it Markdown. */
+export function printed(value: unknown): string {
+  if (value === null || value === undefined) return "";
+  return value instanceof Markdown ? value.toString() : escapeText(String(value));
+}
+
+export function figureMarkdown(figure: Figure): string {
+  const text = format.figureText(figure);
+  return figure.kind === "code" ? codeSpan(text) : escapeText(text).replace(/^&#43;/, "+");
+}
+
+function numberHelper(formatter: (value: number) => string): HelperDelegate {
+  return (value: unknown) =>
+    typeof value === "number" && Number.isFinite(value) ? new Markdown(formatter(value).replace("<", "&lt;")) : "";
+}
+
+function joined(items: string[], { separator = ", ", last = " and " }: { separator?: string; last?: string }): string {
+  return items.length < 2 ? items.join("") : items.slice(0, -1).join(separator) + last + items.at(-1);
+}
+
+/** Handlebars passes its options after the arguments. */
+const operands = (all: unknown[]): unknown[] => all.slice(0, -1);
+const isSet = (value: unknown): boolean => (Array.isArray(value) ? value.length > 0 : Boolean(value));
+
+const numbers = {
+  time: format.time,
+  percent: format.percent,
+  estimate: format.estimate,
+  count: format.count,
+  waves: format.waves,
+  change: format.change,
+  signed: format.signed,
+  ratio: format.ratio,
+  exact: format.exact,
+  kibibytes: format.kibibytes,
+  decimal: (value: number) => format.fixed(value, 1),
+  bytes: (value: number) => format.figureText({ value, kind: "bytes" }),
+  frequency: (value: number) => format.figureText({ value, kind: "frequency" }),
+};
+
+export const HELPERS: Record<string, HelperDelegate> = {
+  // A helper hides a field of the same name, so the number formats carry a prefix.
+  ...Object.fromEntries(Object.entries(numbers).map(([name, formatter]) => [`as-${name}`, numberHelper(formatter)])),
+  "as-shape": (dimensions: number[] | null) => (dimensions ? format.shape(dimensions) : ""),
+  "as-figure": (figure: Figure | null) => new Markdown(figure ? figureMarkdown(figure) : ""),
+  ...tableHelpers(printed),
+
+  code: (text: unknown) => new Markdown(codeSpan(String(text ?? ""))),
+  link: (text: unknown, href: string | null) =>
+    new Markdown(href ? `[${printed(text)}](${escapeUrl(href)})` : printed(text)),
+  concat: (...parts: unknown[]) => new Markdown(operands(parts).map(printed).join("")),
+  capitalise: (text: unknown) => new Markdown(printed(text).replace(/^./, (letter) => letter.toUpperCase())),
+  /** `a → b`, or just `a` when nothing changed. */
+  arrow: (a: unknown, b: unknown) =>
+    new Markdown(printed(a) === printed(b) ? printed(a) : `${printed(a) || "?"} → ${printed(b) || "?"}`),
+  plural: (amount: number | null, one: string, many: unknown) =>
+    `${format.count(amount ?? 0)} ${amount === 1 ? one : typeof many === "string" ? many : `${one}s`}`,
+
+  // Handlebars takes 0 as false; a figure of 0 is still known.
+  known: (value: unknown) => value !== null && value !== undefined,
+  is: (value: unknown, ...choices: unknown[]) => operands(choices).includes(value),
+  above: (a: unknown, b: unknown) => typeof a === "number" && typeof b === "number" && a > b,
+  both: (...values: unknown[]) => operands(values).every(isSet),
+  either: (...values: unknown[]) => operands(values).find(isSet) ?? operands(values).at(-1),
+  not: (value: unknown) => !isSet(value),
+  slice: (items: unknown[] | undefined, start: number, end: unknown) =>
+    items?.slice(start, typeof end === "number" ? end : undefined),
+  minus: (a: number, b: number) => a - b,
+
+  /** Joins its lines into one, so that a long sentence can be laid out in the template. */
+  line(this: unknown, options: HelperOptions) {
+    const text = oneLine(options.fn(this));
+    return text === "" ? "" : `${text}\n`;
+  },
+  /** `a, b and c`, from the items that print something; `most` cuts it short with "n more". */
+  series(items: unknown[] | undefined, options: HelperOptions) {
+    const all = items ?? [];
+    const most = all.length > (options.hash.most ?? all.length) + 1 ? options.hash.most : all.length;
+    const texts = all
+      .slice(0, most)
+      .map((item) => oneLine(options.fn(item)))
+      .filter(Boolean);
+    return joined(most < all.length ? [...texts, `${all.length - most} more`] : texts, options.hash);
+  },
+  /** A heading and its body, or nothing if the body is empty. */
+  section(this: unknown, title: unknown, options: HelperOptions) {
+    const body = options.fn(this).trim();
+    return body === "" ? "" : `\n${"#".repeat(options.hash.level ?? 2)} ${printed(title)}\n\n${body}\n\n`;
+  },
+  /** Numbers the lines of its body as an ordered list. */
+  numbered(this: unknown, options: HelperOptions) {
+    const lines = options
+      .fn(this)
+      .split("\n")
+      .filter((line) => line.trim() !== "");
+    return lines.map((line, at) => `${at + 1}. ${line}\n`).join("");
+  },
+};

@@ -1,0 +1,65 @@
+import type { Library } from "../records/library.js";
+import { type RecordLink, recordLink } from "../records/record-link.js";
+import type { DocRecord } from "../records/records.js";
+import { distinct, groupBy, rankBy } from "../support/collections.js";
+
+type Doubt = "superseded" | "rejected" | "inconclusive";
+
+export interface Decision {
+  adr: RecordLink;
+  evidence: { digest: RecordLink; doubt: Doubt | null }[];
+}
+
+/** The models of the index and of the decisions page. */
+export interface Overview {
+  digests: (RecordLink & { number: string | null; adrs: RecordLink[] })[];
+  decisions: Decision[];
+  /** Decisions in force that rest on a doubtful digest. */
+  flagged: Decision[];
+  withoutEvidence: number;
+}
+
+function doubtAbout({ status, verdict, successor }: RecordLink): Doubt | null {
+  if (successor || /^superseded/i.test(status ?? "")) return "superseded";
+  if (/^(?:rejected|withdrawn|retracted)/i.test(status ?? "") || verdict === "incorrect") return "rejected";
+  return verdict === "inconclusive" || /^inconclusive/i.test(status ?? "") ? "inconclusive" : null;
+}
+
+export function overviewOf(library: Library, folder: string): Overview {
+  const link = (record: DocRecord): RecordLink => recordLink(record, library, folder);
+  const newestFirst = (kind: DocRecord["kind"]): DocRecord[] =>
+    rankBy(
+      library.records.filter((record) => record.kind === kind),
+      ({ number }) => (number === null ? null : Number(number)),
+    );
+  const [digests, adrs] = [newestFirst("digest"), newestFirst("adr")];
+  // An ADR's evidence is what it cites, and what names it.
+  const support = [
+    ...digests.flatMap((digest) => library.resolveAll(digest.adrs).map((adr) => ({ adr, digest }))),
+    ...digests.flatMap((digest) =>
+      library
+        .citing(digest)
+        .filter(({ kind }) => kind === "adr")
+        .map((adr) => ({ adr, digest })),
+    ),
+  ];
+  const [byAdr, byDigest] = [groupBy(support, ({ adr }) => adr), groupBy(support, ({ digest }) => digest)];
+  const decisions = adrs
+    .filter((adr) => byAdr.has(adr))
+    .map((adr) => ({
+      adr: link(adr),
+      evidence: distinct((byAdr.get(adr) ?? []).map(({ digest }) => digest))
+        .map(link)
+        .map((digest) => ({ digest, doubt: doubtAbout(digest) })),
+    }));
+  return {
+    digests: digests.map((digest) => ({
+      ...link(digest),
+      number: digest.number,
+      adrs: distinct((byDigest.get(digest) ?? []).map(({ adr }) => adr)).map(link),
+    })),
+    decisions,
+    flagged: decisions.filter(({ adr, evidence }) => doubtAbout(adr) === null && evidence.some(({ doubt }) => doubt)),
+    withoutEvidence: adrs.length - decisions.length,
+  };
+}

@@ -1,0 +1,138 @@
+import type { Project } from "../project/config.js";
+import type { Library } from "../records/library.js";
+import type { Mark } from "../records/notes/marks.js";
+import type { Notes } from "../records/notes/notes.js";
+import type { Span } from "../records/notes/spans.js";
+import { hrefFrom } from "../records/record-link.js";
+import type { DocRecord } from "../records/records.js";
+import { labelsOf } from "../study/analysis.js";
+import { type Figure, figuresOf, findFigure } from "../study/figures.js";
+import type { Study } from "../study/from-folder.js";
+import { asInputError, InputError } from "../support/errors.js";
+import { suggest } from "../support/suggest.js";
+import { type Attachment, destinationOf } from "./note-links.js";
+import { unresolvedReason } from "./related.js";
+
+/** People's text as typed, and what the page puts in its place here and there. */
+export type Piece =
+  | { kind: "typed"; text: string }
+  | { kind: "figure"; figure: Figure; inHtml: boolean }
+  | { kind: "link"; text: string; href: string }
+  | { kind: "destination"; href: string }
+  | { kind: "code"; text: string };
+
+export interface ProseSection {
+  key: string;
+  heading: Piece[];
+  body: Piece[];
+}
+
+export interface Surroundings {
+  project: Project;
+  library: Library;
+  /** Another digest's study, read with the metrics that this citation may name. */
+  studyOf(digest: string, citation: string): Promise<Study>;
+}
+
+export interface Prose {
+  sections: ProseSection[];
+  mentioned: DocRecord[];
+  attachments: Attachment[];
+  warnings: InputError[];
+}
+
+// `0734:gain.duration` is a figure of another digest.
+const FOREIGN = /^(?:Research-)?(\d+(?:-[\w.-]+)?): *(.+)$/i;
+
+async function citedFigure(citation: string, own: Study, { studyOf }: Surroundings): Promise<Figure> {
+  const [, digest, name = citation] = FOREIGN.exec(citation) ?? [];
+  const study = digest === undefined ? own : await studyOf(digest, name);
+  const figure = findFigure(study.analysis, name);
+  if (figure?.value === null) throw new InputError(`{{${citation}}} has no value in these captures`);
+  if (figure) return figure;
+  const figures = figuresOf(study.analysis);
+  // Metrics that nobody asked for were not read, so their names come from the files' labels.
+  const labels = labelsOf(study.analysis.series);
+  const prefix = [...figures.values()].find(({ aliases }) => aliases && name.startsWith(aliases.prefix))?.aliases
+    ?.prefix;
+  const valid = [...figures.keys(), ...(prefix ? labels.map((label) => prefix + label) : [])].filter(
+    (other) => other !== name,
+  );
+  throw new InputError(
+    `there is no figure {{${citation}}}.${suggest(name, valid)} "ncu-digest figures ${study.folder.number}" lists them all.`,
+  );
+}
+
+async function piecesFor(mark: Mark, notes: Notes, study: Study, around: Surroundings, prose: Prose): Promise<Piece[]> {
+  const { project, library } = around;
+  const text = notes.source.slice(mark.start, mark.end);
+  const typed: Piece[] = [{ kind: "typed", text }];
+  const warn = (reason: string): void =>
+    void prose.warnings.push(new InputError(reason, notes.path, notes.lineAt(mark.start)));
+  switch (mark.kind) {
+    case "rewrite":
+      return [{ kind: "typed", text: mark.text }];
+    case "code":
+      return [{ kind: "code", text: mark.text }];
+    case "citation":
+      return [{ kind: "figure", figure: await citedFigure(mark.name, study, around), inHtml: mark.inHtml }];
+    case "pull-request":
+      return project.config.repository
+        ? [{ kind: "link", text, href: `${project.config.repository}/pull/${mark.number}` }]
+        : typed;
+    case "destination": {
+      const { href, attachment, warning } = destinationOf(mark.url, project, study.folder);
+      if (attachment) prose.attachments.push(attachment);
+      if (warning) warn(warning);
+      return [{ kind: "destination", href }];
+    }
+    case "mention": {
+      const whole = library.resolve(mark.reference);
+      // In "ADR-0743-style", one more word is English and not a slug.
+      const suffix = !whole.found && mark.reference.slug?.includes("-") === false ? mark.reference.slug.length + 1 : 0;
+      const resolution = suffix > 0 ? library.resolve({ ...mark.reference, slug: null }) : whole;
+      if (!resolution.found) {
+        warn(`left as text: ${unresolvedReason(mark.reference, resolution.candidates, library)}`);
+        return typed;
+      }
+      prose.mentioned.push(resolution.found);
+      const cut = text.length - suffix;
+      return [
+        { kind: "link", text: text.slice(0, cut), href: hrefFrom(project.config.research, resolution.found.path) },
+        { kind: "typed", text: text.slice(cut) },
+      ];
+    }
+  }
+}
+
+/** Splices figures and links into the notes by offset, so that the rest keeps its bytes. */
+export async function proseOf(study: Study, around: Surroundings): Promise<Prose> {
+  const prose: Prose = { sections: [], mentioned: [], attachments: [], warnings: [] };
+  const { notes } = study;
+  if (!notes) return prose;
+
+  // Sections and marks are both in order, so one pass over the marks serves them all.
+  let next = 0;
+  const splice = async ({ start, end }: Span): Promise<Piece[]> => {
+    const pieces: Piece[] = [];
+    let at = start;
+    for (let mark = notes.marks[next]; mark && mark.start < end; mark = notes.marks[++next]) {
+      if (mark.start < at) continue;
+      try {
+        pieces.push(
+          { kind: "typed", text: notes.source.slice(at, mark.start) },
+          ...(await piecesFor(mark, notes, study, around, prose)),
+        );
+      } catch (error) {
+        throw asInputError(error, notes.path, notes.lineAt(mark.start));
+      }
+      at = mark.end;
+    }
+    return [...pieces, { kind: "typed", text: notes.source.slice(at, end) }];
+  };
+
+  for (const { key, heading, body } of notes.sections) {
+    prose.sections.push({ key, heading: heading ? await splice(heading) : [], body: await splice(body) });
+  }
+  return prose;
+}

@@ -1,0 +1,98 @@
+import type { Kernel } from "../model/kernel.js";
+import type { Notice } from "../model/notice.js";
+import {
+  distinct,
+  distinctBy,
+  groupBy,
+  highest,
+  mean,
+  type NonEmpty,
+  present,
+  rankBy,
+} from "../support/collections.js";
+import { toMetrics } from "./kernel-tally.js";
+import { isSameRun, launchCount, type Run } from "./read-run.js";
+import type { RangeTime } from "./run-tally.js";
+
+/** The runs of one program and workload, as figures per run. */
+export interface MergedRuns {
+  kernels: Kernel[];
+  ranges: RangeTime[];
+  /** How many runs the times are a mean of. */
+  runs: number;
+  notices: Notice[];
+}
+
+/** Times come from the captures that saw the most launches of it; counters from the richest. */
+function mergeKernel(timed: NonEmpty<Kernel>, countersOnly: Kernel[]): { kernel: Kernel; runs: number } {
+  const most = highest(...timed.map((kernel) => kernel.timed));
+  const complete = timed.filter((kernel) => kernel.timed === most);
+  const byRichness = rankBy([...timed, ...countersOnly], ({ measures }) => measures.length);
+  const [base = timed[0]] = rankBy(complete, ({ followers }) => followers.size);
+  const measures = distinctBy(
+    byRichness.flatMap((kernel) => kernel.measures),
+    ({ name }) => name,
+  );
+  const totals = present(complete.map((kernel) => kernel.totalNs));
+  const kernel = {
+    ...base,
+    gpu: byRichness.find(({ gpu }) => gpu)?.gpu ?? null,
+    totalNs: totals.length > 0 ? mean(totals) : null,
+    minNs: totals.length > 0 ? Math.min(...present(complete.map(({ minNs }) => minNs))) : null,
+    maxNs: highest(...complete.map(({ maxNs }) => maxNs)) ?? null,
+    measures,
+    metrics: toMetrics(measures),
+    hasRules: byRichness.some(({ hasRules }) => hasRules),
+    ncuAdvice: byRichness.find(({ ncuAdvice }) => ncuAdvice)?.ncuAdvice ?? null,
+  };
+  return { kernel, runs: complete.length };
+}
+
+function mergeRanges(runs: Run[], launches: number): RangeTime[] {
+  const whole = runs.filter(
+    (run) => run.ranges.some(({ name }) => name !== "") && launchCount(run.kernels) === launches,
+  );
+  return [
+    ...groupBy(
+      whole.flatMap(({ ranges }) => ranges),
+      ({ name }) => name,
+    ).values(),
+  ].map((same) => ({
+    ...same[0],
+    totalNs: mean(same.map(({ totalNs }) => totalNs)),
+  }));
+}
+
+/** `counters` are further captures that lend their metrics but are not timed. */
+export function mergeRuns(given: Run[], counters: Run[] = []): MergedRuns {
+  const notices = [...given, ...counters].flatMap((run) => run.notices);
+  const precise = rankBy(given, (run) => -(run.kernels[0]?.stepNs ?? 0));
+  const runs = given.filter((run) => {
+    const original = precise.find((other) => isSameRun(other, run));
+    if (original && original !== run) notices.push({ id: "same-run", files: [original.file, run.file] });
+    return original === run;
+  });
+  const untimed = [...given.filter((run) => !runs.includes(run)), ...counters];
+  const counted = groupBy(
+    untimed.flatMap(({ kernels }) => kernels),
+    ({ key }) => key,
+  );
+  const merged = [
+    ...groupBy(
+      runs.flatMap(({ kernels }) => kernels),
+      ({ key }) => key,
+    ),
+  ].map(([key, same]) =>
+    same.length === 1 && !counted.has(key) ? { kernel: same[0], runs: 1 } : mergeKernel(same, counted.get(key) ?? []),
+  );
+  const kernels = merged.map(({ kernel }) => kernel);
+  const launches = launchCount(kernels);
+  for (const run of runs)
+    if (launchCount(run.kernels) < launches) notices.push({ id: "partial-capture", file: run.file });
+  return {
+    kernels,
+    ranges: mergeRanges(runs, launches),
+    runs: Math.min(runs.length, ...distinct(merged.map((entry) => entry.runs))),
+    notices: distinctBy(notices, (notice) => JSON.stringify(notice)),
+  };
+}

@@ -1,0 +1,68 @@
+// A generated page ends with its own record. Building one digest then needs no other digest's captures,
+// and a digest that fails keeps its row in the index.
+import * as z from "zod";
+import { commentJson } from "../pages/markdown/escape.js";
+import type { DocRecord } from "./records.js";
+import { type Reference, readReference } from "./references.js";
+
+const RECORD = /\n<!-- ncu-digest record 1 (\{.*\}) -->\s*$/;
+
+const text = z.string().nullable().default(null);
+const texts = z.array(z.string()).default([]);
+const stored = z.object({
+  title: z.string(),
+  status: text,
+  workstream: text,
+  verdict: text,
+  finding: text,
+  names: texts,
+  adrs: texts,
+  cites: texts,
+  supersedes: texts,
+  supersededBy: texts,
+});
+
+const spell = (references: Reference[]): string[] =>
+  references.map(({ number, slug }) => [number, slug].filter(Boolean).join("-"));
+
+export function withRecord(
+  page: string,
+  { title, status, workstream, verdict, finding, names, adrs, cites, supersedes, supersededBy }: DocRecord,
+): string {
+  const all = {
+    title,
+    status,
+    workstream,
+    verdict,
+    finding,
+    names,
+    adrs: spell(adrs),
+    cites: spell(cites),
+    supersedes: spell(supersedes),
+    supersededBy: spell(supersededBy),
+  };
+  const filled = Object.entries(all).filter(([, value]) => value?.length);
+  return `${page}\n<!-- ncu-digest record 1 ${commentJson(Object.fromEntries(filled))} -->\n`;
+}
+
+/** Null when the page has none, or a damaged one. */
+export function recordIn(path: string, page: string): DocRecord | null {
+  let json: unknown;
+  try {
+    json = JSON.parse(RECORD.exec(page.slice(page.lastIndexOf("\n<!-- ncu-digest record")))?.[1] ?? "");
+  } catch {
+    return null;
+  }
+  const { data } = stored.safeParse(json);
+  if (!data) return null;
+  const digests = (names: string[]): Reference[] => names.map((name) => readReference(name, "digest"));
+  return {
+    ...data,
+    ...readReference(path, "digest"),
+    path,
+    adrs: data.adrs.map((name) => readReference(name, "adr")),
+    cites: digests(data.cites),
+    supersedes: digests(data.supersedes),
+    supersededBy: digests(data.supersededBy),
+  };
+}

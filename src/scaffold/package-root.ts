@@ -1,4 +1,0 @@
-import { resolve } from "node:path";
-
-/** Two folders above this file's own, from `src/scaffold/` and from `dist/chunks/` alike. */
-export const PACKAGE_ROOT = resolve(import.meta.filename, "../../..");

@@ -1,0 +1,93 @@
+import { type Comparison, compare, type Experiment } from "../compare/compare.js";
+import { type DiagnosisOptions, findMeasure } from "../diagnose/diagnosed-kernel.js";
+import { type ProfiledSeries, profileOf } from "../diagnose/profile.js";
+import type { Thresholds } from "../diagnose/thresholds.js";
+import { capturesOf, type Series } from "../model/series.js";
+import { conditionsOfAll, disagreements } from "../profile/conditions.js";
+import { goesBy, Labels } from "../profile/labels.js";
+import { mergeRuns } from "../profile/merge-runs.js";
+import type { Conditions } from "../profile/read-run.js";
+import { requireRepeats } from "../profile/repeats.js";
+import { distinct, rankBy } from "../support/collections.js";
+import { InputError } from "../support/errors.js";
+import { suggest } from "../support/suggest.js";
+
+export interface AnalysisOptions extends Omit<DiagnosisOptions, "device"> {
+  /** Null where there is only one variant. */
+  experiment: Experiment | null;
+  /** Gives an error the place of the setting that caused it. */
+  blame?(setting: "columns" | "overrides" | "pairs", reason: string): InputError;
+}
+
+/** All that the captures of one study say. */
+export interface Analysis {
+  series: ProfiledSeries[];
+  thresholds: Thresholds;
+  conditions: Conditions;
+  comparison: Comparison | null;
+}
+
+export interface Input {
+  file: string;
+  form: string;
+  /** False for a capture that only adds its counters. */
+  timed: boolean;
+}
+
+export function inputsOf({ runs, counters }: Series): Input[] {
+  return [...runs, ...counters].map(({ file, form }, at) => ({ file, form, timed: at < runs.length }));
+}
+
+/** Every metric label in these captures, read or not. */
+export function labelsOf(all: Series[]): string[] {
+  return distinct(all.flatMap(capturesOf).flatMap((run) => run.labels));
+}
+
+function requireColumns(all: Series[], columns: string[]): void {
+  const kernels = all.flatMap(capturesOf).flatMap((run) => run.kernels);
+  const name = columns.find((column) => !kernels.some((kernel) => findMeasure(kernel, column)));
+  if (name === undefined) return;
+  const labels = labelsOf(all);
+  throw new InputError(
+    labels.includes(name)
+      ? `the captures have no single number for "${name}". If the label stands for several metrics, export with --print-metric-name name.`
+      : `the captures have no metric "${name}".${suggest(name, labels)}`,
+  );
+}
+
+function requireOverridden(all: ProfiledSeries[], { overrides }: AnalysisOptions): void {
+  const kernels = all.flatMap(({ profile }) => profile.kernels);
+  const name = overrides.find((override) => !kernels.some((kernel) => goesBy(kernel, override.kernel)))?.kernel;
+  if (name === undefined) return;
+  const labels = kernels.map(({ label }) => label);
+  throw new InputError(`there is no kernel "${name}".${suggest(name, labels)}`);
+}
+
+export function analyse(given: Series[], options: AnalysisOptions): Analysis {
+  const { experiment, thresholds, blame } = options;
+  const about = <T>(setting: "columns" | "overrides" | "pairs", step: () => T): T => {
+    try {
+      return step();
+    } catch (error) {
+      throw blame && error instanceof InputError ? blame(setting, error.reason) : error;
+    }
+  };
+  if (!experiment) for (const one of given) requireRepeats(capturesOf(one));
+  about("columns", () => requireColumns(given, options.columns));
+  const merged = given.map((one) => ({ one, runs: mergeRuns(one.runs, one.counters) }));
+  const labelOrder = rankBy(merged, ({ one }) => Number(one.variant === experiment?.baseline));
+  const labels = new Labels(labelOrder.map(({ one, runs }) => ({ ...one, kernels: runs.kernels })));
+  const hosts = distinct(given.flatMap(capturesOf).flatMap((run) => run.hosts));
+  const series = merged.map(({ one, runs }) => {
+    const device = { cc: one.declared.cc ?? undefined, sms: Number(one.declared.sms) || undefined };
+    const noticed = { ...runs, notices: [...runs.notices, ...disagreements(one)] };
+    return { ...one, profile: profileOf(noticed, (kernel) => labels.of(one, kernel), { ...options, device, hosts }) };
+  });
+  about("overrides", () => requireOverridden(series, options));
+  return {
+    series,
+    thresholds,
+    conditions: conditionsOfAll(given),
+    comparison: experiment && about("pairs", () => compare(series, experiment, labels, thresholds.margin)),
+  };
+}

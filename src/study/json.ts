@@ -1,0 +1,79 @@
+import type { Comparison } from "../compare/compare.js";
+import type { Change } from "../compare/judge.js";
+import type { KernelChange } from "../compare/kernel-change.js";
+import type { DiagnosedKernel } from "../diagnose/diagnosed-kernel.js";
+import type { Profile, ProfiledSeries } from "../diagnose/profile.js";
+import type { Conditions } from "../profile/read-run.js";
+import { type Analysis, type Input, inputsOf } from "./analysis.js";
+
+/** What only the analysis itself needs of a kernel. */
+const WORKING_FIELDS = [
+  "cc",
+  "gpu",
+  "timed",
+  "stepNs",
+  "measures",
+  "steadyResources",
+  "hasRules",
+  "followers",
+] as const;
+
+export type KernelJson = Omit<DiagnosedKernel, (typeof WORKING_FIELDS)[number]>;
+
+export interface ProfileJson extends Omit<Profile, "kernels"> {
+  variant: string | null;
+  workload: string | null;
+  kernels: KernelJson[];
+  inputs: Input[];
+}
+
+/** What `ncu-digest report --format json` prints. */
+export interface ReportJson extends ProfileJson {
+  conditions: Conditions;
+  /** The other workloads of a data folder that has several; the top level is its last. */
+  otherWorkloads: ProfileJson[];
+}
+
+/** What `ncu-digest compare --format json` prints. */
+export interface CompareJson extends Comparison {
+  /** Of the best candidate, on the last workload. `candidates` has them all. */
+  kernels: KernelChange[];
+  total: Change | null;
+  conditions: Conditions;
+  profiles: ProfileJson[];
+}
+
+function kernelJson(kernel: DiagnosedKernel): KernelJson {
+  const fields = Object.entries(kernel).filter(([field]) => !WORKING_FIELDS.some((working) => working === field));
+  return Object.fromEntries(fields) as KernelJson;
+}
+
+function profileJson(series: ProfiledSeries): ProfileJson {
+  const { profile, variant, workload } = series;
+  return {
+    ...profile,
+    kernels: profile.kernels.map(kernelJson),
+    variant: variant || null,
+    workload: workload || null,
+    inputs: inputsOf(series),
+  };
+}
+
+/** Missing is null, never left undefined. */
+function withNulls<T>(data: T): T {
+  return JSON.parse(JSON.stringify(data, (_, value: unknown) => value ?? null));
+}
+
+export function reportJson({ series, conditions }: Analysis): ReportJson {
+  const profiles = series.map(profileJson);
+  return withNulls({ ...(profiles.at(-1) as ProfileJson), conditions, otherWorkloads: profiles.slice(0, -1) });
+}
+
+export function compareJson({ series, conditions }: Analysis, comparison: Comparison): CompareJson {
+  const { kernels = [], total = null } = comparison.candidates[0]?.workloads.at(-1) ?? {};
+  return withNulls({ ...comparison, kernels, total, conditions, profiles: series.map(profileJson) });
+}
+
+export function analysisJson(analysis: Analysis): ReportJson | CompareJson {
+  return analysis.comparison ? compareJson(analysis, analysis.comparison) : reportJson(analysis);
+}

@@ -1,0 +1,189 @@
+import { spawnSync } from "node:child_process";
+import { readdirSync, readFileSync } from "node:fs";
+import { homedir, hostname } from "node:os";
+import { delimiter, join } from "node:path";
+import { gunzipSync } from "node:zlib";
+import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
+import { figurePicker, printedFigure } from "../../src/capture/printed-figures.js";
+import { reproducer } from "../../src/capture/reproducer.js";
+import { built, cli, fixture, folder, ROOT, rawPage, withPrograms } from "../helpers.js";
+
+beforeEach(() => void vi.stubEnv("PATH", fixture("capture/bin") + delimiter + process.env.PATH));
+afterEach(() => void vi.unstubAllEnvs());
+
+const AB = ["capture", "--title", "Tiled", "--variant", "baseline", "--variant", "tiled"];
+const DATA = "data/0001-tiled";
+
+describe("capture", () => {
+  test("init, capture and build give a verdict with no editing", async () => {
+    const place = withPrograms(folder());
+    for (const args of [["init"], ["add", "."], ["commit", "-m", "programs"]]) place.git(...args);
+    await place.run("init");
+    const { code, err } = await place.run(
+      ...AB,
+      "--higher",
+      "fps",
+      "--score",
+      "score",
+      "-k",
+      "regex:.",
+      "--",
+      "./{variant}",
+      join(homedir(), "in.raw"),
+    );
+    expect([code, err]).toEqual([0, ""]);
+    expect(await built(place, "research/0001-tiled.md")).toMatch(
+      /\| tiled \| −31.6%, faster \| fps \+60.\d%, faster \| score passes \| \*\*faster\*\* \|[\s\S]*Cause: divergence/,
+    );
+
+    const calls = place.read("calls.log").trim().split("\n");
+    expect(
+      calls.map((call) => /\.\/(\w)/.exec(call)[1][call.includes("--section") ? "toUpperCase" : "trim"]()).join(""),
+    ).toBe("btBTtbbttbbt");
+    expect(calls.every((call) => call.includes("--clock-control none") && call.includes("-k regex:."))).toBe(true);
+    expect(place.read(`${DATA}/run.yaml`)).toMatch(
+      /commit: "?\w{12}"?\ndirty: false[\s\S]*gpu: NVIDIA H200[\s\S]*version: 2025.3.1.0/,
+    );
+    const written = readdirSync(place.path(DATA))
+      .map((name) => (name.endsWith(".gz") ? gunzipSync : String)(readFileSync(place.path(`${DATA}/${name}`))))
+      .join();
+    expect(written).not.toMatch(new RegExp(`127.0.0.1|/home/|Host Name|${homedir()}/`));
+    expect(readFileSync(place.path(`${DATA}/tiled-full.csv.gz`)).length).toBeLessThan(30_000);
+  });
+
+  test("one program gets one thorough pass, the next free number, and progress only on a terminal", async () => {
+    const place = withPrograms(folder({ "research/0041-old.md": "# Research-0041: Old\n" }));
+    const { err } = await cli(["capture", "--", "./app"], { cwd: place.root, interactive: true });
+    expect(err).toContain("[1/1] all counters");
+    expect(await built(place, "research/0042-profile-of-app.md")).toContain("7 launches of 7 kernels");
+    expect((await place.run("capture", "--number", "0041", "--", "./app")).err).toContain("number 0041 is taken");
+  });
+
+  test("--dry-run needs neither ncu nor a project, and uses no shell", async () => {
+    vi.stubEnv("PATH", "");
+    const place = folder();
+    const { out } = await place.run(
+      "capture",
+      "--dry-run",
+      "--runs",
+      "2",
+      "--set",
+      "full",
+      "--workload",
+      "hd=1920 'a b'",
+      "--",
+      "./app",
+      "{workload}",
+      "$(x)",
+      "--help",
+    );
+    const lines = out.trim().split("\n");
+    expect(lines.map((line) => line.includes("--set full"))).toEqual([false, true, false]);
+    expect(lines.every((line) => line.endsWith("./app 1920 'a b' '$(x)' --help"))).toBe(true);
+    expect(readdirSync(place.root)).toEqual([]);
+    expect((await place.run("capture", "--", "./app")).err).toContain("ncu was not found");
+  });
+
+  test.each([
+    ["permission", /no permission to read the GPU's performance counters/],
+    ["no-kernels", /no kernels were profiled/],
+    ["crash", /exited with 11: .\/app[\s\S]*last words/],
+  ])("%s gets a clear message and leaves nothing", async (trouble, message) => {
+    vi.stubEnv("TROUBLE", trouble);
+    const place = folder();
+    expect(await place.run("capture", "--", "./app")).toMatchObject({ code: 2, err: expect.stringMatching(message) });
+    expect(readdirSync(place.path("data"))).toEqual([]);
+  });
+
+  test.each([
+    ["crash", 2],
+    ["SIGINT", 130],
+    ["SIGHUP", 130],
+  ])("after a %s, the finished runs still build", async (trouble, code) => {
+    const place = folder();
+    const { status, stderr } = spawnSync(process.execPath, [join(ROOT, "dist/cli.cjs"), ...AB, "--", "./{variant}"], {
+      cwd: place.root,
+      encoding: "utf8",
+      env: { ...process.env, TROUBLE: trouble, TROUBLE_AT: "7" },
+    });
+    expect([status, stderr]).toEqual([code, expect.stringContaining("Stopped after 6 of 12 steps")]);
+    expect(await built(place, "research/0001-tiled.md")).toContain("With 2 runs against 2");
+  });
+
+  test.each([
+    [[...AB, "--", "./app"], /every variant would run the same command/],
+    [["capture", "./app"], /after --/],
+    [["capture", "-o", "x", "--", "./app"], /-o cannot be passed to ncu/],
+    [["capture", "--variant", "../x", "--", "{variant}"], /give a name/],
+    [[...AB, "--higher", "speed", "--", "./{variant}"], /"speed" is not in the program's output/],
+  ])("%j is refused", async (args, message) => {
+    expect(await withPrograms(folder()).run(...args)).toMatchObject({ code: 2, err: expect.stringMatching(message) });
+  });
+
+  test("figures are picked out of the output, and never guessed", () => {
+    const pick = (typed, output) => figurePicker([printedFigure(typed, "higher")])(output)[0];
+    expect([pick("fps", "fps=1\nFPS: 2.5"), pick("fps", "ran at 60 fps."), pick("ms=took (\\S+)", "took 1e3")]).toEqual(
+      ["2.5", "60", "1e3"],
+    );
+    expect(() => pick("fps", "120 fps 8 ms")).toThrow(/stands between 120 and 8/);
+  });
+
+  test("a figure may not change its unit, and a score may be NaN", () => {
+    const pick = figurePicker([printedFigure("time", "lower"), printedFigure("score", "score")]);
+    expect(pick("time: 950 ms, score -nan")).toEqual(["950", "nan"]);
+    expect(() => pick("time: 1.9 s, score 1")).toThrow(/in "ms" by one run and in "s" by another/);
+  });
+
+  test("the reproducer names no other user, host or secret", () => {
+    expect(reproducer(["env", "HF_TOKEN=abc", "./app", "/home/ada/x.raw", hostname()])).toBe(
+      "env 'HF_TOKEN=…' ./app '~/x.raw' '(host)'",
+    );
+  });
+
+  test("the reproducer has no home folder, and still runs", () => {
+    const line = reproducer(["printf", "%s,", join(homedir(), "a b"), `x=${homedir()}/c`]);
+    expect(line).not.toContain(homedir());
+    expect(spawnSync("sh", ["-c", line], { encoding: "utf8" }).stdout).toBe(`${homedir()}/a b,x=${homedir()}/c,`);
+  });
+});
+
+describe("new", () => {
+  test("copies captures, and exports a binary report through ncu", async () => {
+    const place = folder({ "a.txt": rawPage([{ ns: 5 }]), "b.ncu-rep": "NVR\0binary" });
+    expect((await place.json("report", "b.ncu-rep")).launches).toBe(3);
+    await place.run("new", "Blur: größer?", "a.txt", "b.ncu-rep", "--number", "7");
+    expect(await built(place, "research/0007-blur-gro-er.md")).toContain("`a.txt` and `b.csv.gz`");
+    vi.stubEnv("PATH", "");
+    expect((await place.run("report", "b.ncu-rep")).err).toMatch(/ncu could not be started.*ncu --import/);
+  });
+
+  test("a bad capture leaves nothing behind", async () => {
+    const place = folder({ "a.csv": "" });
+    expect([(await place.run("new", "Blur", "a.csv")).code, place.has("data")]).toEqual([2, false]);
+  });
+});
+
+describe("init", () => {
+  test("adopts an untidy tree and changes none of its files", async () => {
+    const theirs = {
+      "docs/adr/0001-a.md": "# A\n",
+      "docs/research/0009-b.md": "# Research-0009: B\n",
+      "docs/research/index.md": "# Mine\n",
+      "mkdocs.yml": "x: !!python/name:y\n",
+      "data/2024-logs/x": "",
+      "templates/index.hbs": "web",
+    };
+    const place = folder(theirs);
+    place.git("init");
+    place.git("remote", "add", "origin", "https://user:token@example.com/acme/app.git");
+    expect((await place.run("init", "--workflows")).out).toMatch(
+      /created .github\/workflows\/digests.yml[\s\S]*kept mkdocs.yml/,
+    );
+    expect(place.read("ncu-digest.yaml")).toBe(
+      "data: research-data\nresearch: docs/research\nadrs: docs/adr\nindex: digests.md\ntemplates: research-templates\nrepository: https://example.com/acme/app\n",
+    );
+    expect(await built(place, "docs/research/digests.md")).toContain("[B](0009-b.md)");
+    expect((await place.run("init")).out).not.toContain("created");
+    for (const [path, content] of Object.entries(theirs)) expect(place.read(path)).toBe(content);
+  });
+});

@@ -1,0 +1,89 @@
+import { spawnSync } from "node:child_process";
+import { dirname, join, relative } from "node:path";
+import Ajv from "ajv";
+import { globSync } from "tinyglobby";
+import { expect, test } from "vitest";
+import { parse } from "yaml";
+import * as api from "../../src/index.js";
+import { cli, fixture, folder, json, ROOT, shipped, textOf } from "../helpers.js";
+
+const node = (args, options = {}) => spawnSync(process.execPath, args, { cwd: ROOT, encoding: "utf8", ...options });
+const validator = (name) =>
+  new Ajv({ allowUnionTypes: true }).compile(JSON.parse(textOf(join(ROOT, `schemas/${name}.schema.json`))));
+
+test("the committed pages are current, in any locale and time zone", () => {
+  const { status, stderr } = node(["dist/cli.cjs", "build", "--check"], {
+    env: { LC_ALL: "tr_TR.UTF-8", TZ: "Pacific/Kiritimati" },
+  });
+  expect([status, stderr]).toEqual([0, ""]);
+});
+
+test("the bundled command reads standard input", () => {
+  expect(node(["dist/cli.cjs", "report", "-"], { input: textOf(fixture("input/raw.csv")) }).stdout).toContain(
+    "3 launches of 3 kernels",
+  );
+});
+
+test("every command's help has an example, and bad usage exits with 2", async () => {
+  const commands = (await cli(["--help"])).out.match(/^ {2}(?!help)[a-z]+(?= )/gm).map((name) => name.trim());
+  expect(commands).toHaveLength(10);
+  for (const name of commands) expect((await cli([name, "--help"])).out).toContain(`Example:\n  ncu-digest ${name}`);
+  for (const args of [[], ["bulid"], ["report"], ["compare"], ["report", "a.csv", "--format", "xml"]])
+    expect((await cli(args)).code).toBe(2);
+});
+
+test("the published schemas fit real input and output", async () => {
+  const [run, config, report, compare] = ["run", "config", "report", "compare"].map(validator);
+  const errorsOf = (validate, data) => (validate(data) ? [] : validate.errors);
+  for (const path of globSync("data/*/run.yaml", { cwd: ROOT, absolute: true }))
+    expect(errorsOf(run, parse(textOf(path)))).toEqual([]);
+  expect([
+    run({ title: "x" }),
+    run({ title: "x", date: "y", titel: "z" }),
+    config({ index: false, thresholds: { roof: 75 } }),
+  ]).toEqual([false, false, true]);
+  for (const name of ["0001-kernel-zoo", "0002-transformer-step", "0003-imaging-baseline"])
+    expect(errorsOf(report, await json(["report", shipped(name)]))).toEqual([]);
+  expect(errorsOf(compare, await json(["compare", shipped("0004-tiled-blur")]))).toEqual([]);
+});
+
+test("the API refuses bad input with an InputError", async () => {
+  const file = fixture("input/raw.csv");
+  expect(() => api.occupancy({ cc: "8.9", threads: 128, registers: -5 })).toThrow(api.InputError);
+  await expect(api.report(file, { thresholds: { rooof: 1 } })).rejects.toThrow(api.InputError);
+  await expect(api.build({ root: join(ROOT, "nowhere") })).rejects.toThrow(api.InputError);
+  expect((await api.compare(file, file, { thresholds: { margin: undefined } })).data.margin).toBe(2);
+});
+
+test("without MkDocs, site says how to install it", () => {
+  expect(
+    node([join(ROOT, "dist/cli.cjs"), "site", "build"], { cwd: folder().root, env: { PATH: "" } }).stderr,
+  ).toContain("pip install mkdocs-material");
+});
+
+test("each folder of src imports only from the steps before it", () => {
+  const steps = [
+    "support",
+    "gpu",
+    "metrics",
+    "read",
+    "profile",
+    "diagnose",
+    "compare",
+    "project",
+    "digest",
+    "render",
+    "plan",
+    "write",
+    "scaffold",
+    "capture",
+    "cli",
+  ];
+  const stepOf = (path) => steps.indexOf(relative(join(ROOT, "src"), path).split(/[\\/]/)[0]);
+  const backwards = globSync("src/*/**/*.ts", { cwd: ROOT, absolute: true }).flatMap((file) =>
+    [...textOf(file).matchAll(/(?:from |import\()"(\..*?)"/g)]
+      .filter(([, target]) => stepOf(join(dirname(file), target)) > stepOf(file))
+      .map(([, target]) => `${file} ${target}`),
+  );
+  expect(backwards).toEqual([]);
+});

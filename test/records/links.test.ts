@@ -1,0 +1,223 @@
+import { describe, expect, test } from "vitest";
+import { built, PAGE, project, RUN_YAML, rawPage } from "../helpers.js";
+
+const TREE = {
+  "research/adr/0743-cut-registers.md": "<!-- lint-off -->\n# ADR-0743: Cut `registers`\n\n- **Status**: Accepted\n",
+  "research/adr/0214-parity.md": "---\nstatus: accepted\n---\n# Parity gate\n",
+  "research/adr/0108-old.md":
+    "# 108. Old way\n\nDate: 2020-01-01\n\n## Status\n\nSuperseded by [109. Newer way](0109-newer.md)\n",
+  "research/adr/0109-newer.md": "# 109. Newer way\n\n**Status:** Accepted **Date:** 2021\n",
+  "research/adr/0110-newest.md": "# ADR 110 — Newest way\n\n| Status | Accepted |\n| Supersedes | ADR-0109 |\n",
+  "research/adr/0090-first.md": "# ADR-0090: First\n\nStatus: Proposed\n",
+  "research/adr/0090-second.md": "# ADR-0090: Second\n",
+  "research/adr/0000-template.md": "# ADR-0000: Title\n",
+  "research/research-0700-old.md": "# Research-0700 — Old notes\n",
+  "research/0700-older.md": "# Research 0700\n",
+  "research/2026-05-28-dated.md": "# A dated note\n",
+};
+const other = (yaml = "", notes = "") => ({
+  "data/0800-next/run.yaml": RUN_YAML.replace("Blur", "Next") + yaml,
+  "data/0800-next/notes.md": notes,
+  "data/0800-next/a.csv": rawPage([{ ns: 5000 }]),
+});
+
+describe("records", () => {
+  test("are read in the usual styles, and supersession is followed to its end", async () => {
+    const page = await built(project({ ...TREE, yaml: "adrs: [0743, ADR-214, 0108, 0109-newer, first]\n" }));
+    expect(page).toContain(`- [ADR-0743](adr/0743-cut-registers.md): Cut registers (Accepted)
+- [ADR-0214](adr/0214-parity.md): Parity gate (accepted)
+- [ADR-0108](adr/0108-old.md): Old way (Superseded by [ADR-0110](adr/0110-newest.md))
+- [ADR-0109](adr/0109-newer.md): Newer way (Superseded by [ADR-0110](adr/0110-newest.md))
+- [ADR-0090](adr/0090-first.md): First (Proposed)`);
+  });
+
+  test.each([
+    ["0090", /run.yaml:3: adrs: ADR-0090 is ambiguous.*0090-first.md, .*0090-second.md/],
+    ["0999", /ADR-0999 does not exist/],
+    ["0743-other-slug", /does not match its file's slug.*0743-cut-registers.md/],
+  ])("listing %s is an error", async (name, message) => {
+    expect(await project({ ...TREE, yaml: `adrs: ${name}\n` }).run("build")).toMatchObject({
+      code: 2,
+      err: expect.stringMatching(message),
+    });
+  });
+
+  test.each([
+    ["# A | B\n\n| Status | Date | Owner |\n| --- | --- | --- |\n| Accepted | 2024 | me |\n", "A &#124; B (Accepted)"],
+    ["A\n=\n\nStatus\n------\n\nDeprecated\n", "A (Deprecated)"],
+    ["# A\n\nStatus: ~~Accepted~~ Rejected\n", "A (Rejected)"],
+    [
+      "# A\n\nStatus: Superseded on 2024-03-01 by ADR-0743\n",
+      "A (Superseded by [ADR-0743](adr/0743-cut-registers.md))",
+    ],
+    ["# A\n\nStatus: Accepted, not superseded by ADR-0743\n", "A (Accepted, not superseded by ADR-0743)"],
+    ["# A\n\n**Supersedes**: none (ADR-0743 stays)\n", "A"],
+  ])("reads %j", async (adr, shown) => {
+    const page = await built(project({ ...TREE, "research/adr/0001-a.md": adr, yaml: "adrs: [0001, 0743]\n" }));
+    expect(page).toContain(
+      `(adr/0001-a.md): ${shown}\n- [ADR-0743](adr/0743-cut-registers.md): Cut registers (Accepted)\n`,
+    );
+  });
+
+  test("the slug wins over a stale number", async () => {
+    expect(await built(project({ ...TREE, yaml: "adrs: 0214-cut-registers\n" }))).toContain(
+      "[ADR-0743](adr/0743-cut-registers.md)",
+    );
+  });
+
+  test("mentions are linked outside code and links, and doubtful ones stay text", async () => {
+    const place = project({
+      ...TREE,
+      notes: "ADR-0214-style, `ADR-0108`, [ADR-0743](https://example.com), Research-0700, Research-0700-older.",
+    });
+    expect(await place.run("build")).toMatchObject({
+      code: 0,
+      err: expect.stringMatching(/notes.md:1: left as text: Research-0700 is ambiguous/),
+    });
+    expect(place.read(PAGE)).toContain(
+      "[ADR-0214](adr/0214-parity.md)-style, `ADR-0108`, [ADR-0743](https://example.com), Research-0700, [Research-0700-older](0700-older.md).",
+    );
+  });
+
+  test("unlisted ones are found, with the reason", async () => {
+    const page = await built(
+      project({
+        yaml: "workstream: perf/blur\n",
+        "research/adr/0001-a.md": "# A\n\nSee Research-0734.\n",
+        "research/adr/0002-b.md": "# B\n\nAbout `small_grid<4>()`.\n",
+        "research/adr/0003-c.md": "# C\n\n- **Workstream**: perf/blur (no ADR)\n",
+        "research/adr/0004-d.md": "# D\n\nsmall_grid, `small_grid_two`, `Research-0734`\n",
+      }),
+    );
+    expect(page.match(/^- \[ADR.*/gm)).toEqual([
+      "- [ADR-0001](adr/0001-a.md): A, which cites this digest",
+      "- [ADR-0002](adr/0002-b.md): B, which names `small_grid`",
+      "- [ADR-0003](adr/0003-c.md): C, which shares this workstream",
+    ]);
+  });
+
+  test("a generated digest may not add a number clash", async () => {
+    expect((await project({ "research/0734-earlier.md": "# Research-0734: Earlier\n" }).run("build")).err).toContain(
+      "number 0734 is taken by research/0734-earlier.md",
+    );
+  });
+});
+
+describe("links in notes", () => {
+  test("lead to the same files from the page", async () => {
+    const notes =
+      "[a](../../research/adr/0214-parity.md#x) [b](../../src/k.cu) ![c](<my shot.png>) PR #76\n\n[d]: capture.csv";
+    const place = project({
+      ...TREE,
+      notes,
+      yaml: "commit: abc123\nsources: src/k.cu\n",
+      "src/k.cu": "",
+      "data/0734-blur/my shot.png": "png",
+      "ncu-digest.yaml": "repository: https://example.com/a/b.git\nbranch: main\n",
+    });
+    const page = await built(place);
+    const image = /!\[c\]\((.*?)\)/.exec(page)[1];
+    expect(page).toContain(
+      `[a](adr/0214-parity.md#x) [b](https://example.com/a/b/blob/main/src/k.cu) ![c](${image}) [PR #76](https://example.com/a/b/pull/76)`,
+    );
+    expect(page).toContain("[d]: https://example.com/a/b/blob/main/data/0734-blur/capture.csv");
+    expect(page).toContain("[`src/k.cu`](https://example.com/a/b/blob/abc123/src/k.cu)");
+    expect(place.read(`research/${image}`)).toBe("png");
+  });
+});
+
+describe("between digests", () => {
+  test("one sums up another and cites its figures", async () => {
+    const page = await built(
+      project(other("summarises: 0734\n", "{{0734:small_grid.time}} and {{0734:small_grid.Stack Size}}")),
+      "research/0800-next.md",
+    );
+    expect(page).toContain("1.02 ms and 1,024");
+    expect(page).toMatch(/\| \[Research-0734\]\(0734-blur.md\) \| Blur \| Active \| `small_grid`/);
+  });
+
+  test("the index lists every digest, and the decisions page flags weak evidence", async () => {
+    const place = project({ ...TREE, ...other("supersedes: 0734\n"), yaml: "adrs: 0743\n" });
+    expect(await built(place)).toContain("- **Status**: Superseded by [Research-0800](0800-next.md)");
+    expect(place.read("research/index.md").match(/(?<=^\| \S+ \| \[).*?(?=\])/gm)).toEqual([
+      "Next",
+      "Blur",
+      "older",
+      "Old notes",
+      "A dated note",
+    ]);
+    expect(place.read("research/decisions.md")).toMatch(
+      /## To review\n\n- \[ADR-0743\].* rests on \[Research-0734\]\(0734-blur.md\), which is superseded\./,
+    );
+  });
+
+  test("building them one at a time gives what a full build does", async () => {
+    const place = project({
+      ...TREE,
+      ...other("workstream: w\nadrs: 0214\n", "See Research-0734 and `dram_roof`."),
+      yaml: "workstream: w\n",
+    });
+    await place.run("build", "800");
+    expect(place.has(PAGE)).toBe(false);
+    for (const name of ["data/0734-blur/", "0800-next"]) await place.run("build", name);
+    expect(await place.run("build", "--check")).toMatchObject({ code: 0, err: "" });
+  });
+});
+
+describe("the pull request summary", () => {
+  async function committed(files) {
+    const place = project(files);
+    await built(place);
+    for (const args of [
+      ["init", "-b", "main"],
+      ["add", "."],
+      ["commit", "-m", "base"],
+    ])
+      place.git(...args);
+    return place;
+  }
+
+  test("says what changed, and which ADRs rest on it", async () => {
+    const place = await committed({
+      ...TREE,
+      ...other(),
+      yaml: "adrs: 0743\n",
+      capture: rawPage([{ ns: 10_000, compute: 90, memory: 10 }]),
+    });
+    expect((await place.run("summary", "--base", "main")).out).toContain("No digest changes against `main`.");
+    place.write({
+      "data/0734-blur/capture.csv": rawPage([{ ns: 5000, compute: 10, memory: 90 }]),
+      "data/0900-new/run.yaml": RUN_YAML,
+      "data/0900-new/a.csv": rawPage([{ ns: 5 }]),
+    });
+    place.remove("data/0800-next");
+    const { out } = await place.run("summary", "--base", "main");
+    expect(out.match(/^###.*/gm)).toEqual([
+      "### Research-0734: Blur (changed)",
+      "### Research-0900: Blur (new)",
+      "### Research-0800: Next (removed)",
+    ]);
+    expect(out).toContain("| `k` | class | compute-bound | memory-bound |\n| – | kernel time | 10.0 µs | 5.00 µs |");
+    expect(out).toMatch(/ADRs that rest on it: ADR-0743 Cut registers[\s\S]*\*\*Out of date\*\*/);
+    expect(place.git("diff", "--cached")).toBe("");
+  });
+
+  test("stays under GitHub's limit", async () => {
+    const place = await committed({});
+    for (let at = 1; at <= 130; at++)
+      place.write({
+        [`data/${at}-d/run.yaml`]: `title: ${"界".repeat(200)}\ndate: 2027-01-02`,
+        [`data/${at}-d/a.csv`]: rawPage([{ ns: 5 }]),
+      });
+    const { out } = await place.run("summary", "--base", "main");
+    expect(Buffer.byteLength(out)).toBeLessThan(65_536);
+    expect(out).toMatch(/\d+ more digests changed/);
+  });
+
+  test("an unknown base is explained", async () => {
+    expect(await (await committed({})).run("summary", "--base=--output=x")).toMatchObject({
+      code: 2,
+      err: expect.stringContaining("fetch-depth: 0"),
+    });
+  });
+});
