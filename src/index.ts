@@ -1,6 +1,4 @@
-import { digestOf } from "./pages/digest.js";
-import { renderDigest } from "./pages/markdown/page.js";
-import { Templates } from "./pages/markdown/templates.js";
+import { renderAnalysis } from "./pages/markdown/page.js";
 import type { Analysis } from "./study/analysis.js";
 import { type CompareOptions, compareFiles } from "./study/compare-files.js";
 import { analyseFiles, type FileOptions } from "./study/from-files.js";
@@ -37,7 +35,7 @@ export interface BuildResult {
 }
 
 function result<Data>(analysis: Analysis, data: Data): Result<Data> {
-  return { data, markdown: () => renderDigest(digestOf(analysis), new Templates()) };
+  return { data, markdown: () => renderAnalysis(analysis) };
 }
 
 /** Analyses captures. Several files are repeats of one program. */

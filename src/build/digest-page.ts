@@ -1,11 +1,11 @@
 import { posix } from "node:path";
 import { chartsOf } from "../pages/charts/charts.js";
-import { frontOf } from "../pages/details.js";
-import type { Digest } from "../pages/digest.js";
+import { detailsOf } from "../pages/details.js";
+import type { Findings } from "../pages/digest.js";
 import { renderDigest } from "../pages/markdown/page.js";
 import type { Templates } from "../pages/markdown/templates.js";
 import { assetFolder } from "../pages/note-links.js";
-import type { Surroundings } from "../pages/prose.js";
+import type { LinkTargets } from "../pages/prose.js";
 import { withRecord } from "../records/page-record.js";
 import { hrefFrom } from "../records/record-link.js";
 import type { DocRecord } from "../records/records.js";
@@ -19,28 +19,25 @@ import type { Wanted } from "./planned-file.js";
 export interface ReadDigest {
   study: Study;
   record: DocRecord;
-  digest: Digest;
+  findings: Findings;
 }
 
 /** One digest's charts and attachments, and last its page, which must not come before what it shows. */
 export async function digestFiles(
-  { study, record, digest }: ReadDigest,
-  around: Surroundings,
+  { study, record, findings }: ReadDigest,
+  targets: LinkTargets,
   templates: Templates,
 ): Promise<{ wanted: Wanted[]; warnings: InputError[] }> {
-  const { config } = around.project;
-  const { front, attachments, warnings } = await frontOf(study, record, around);
+  const { config } = targets.project;
+  const { front, attachments, warnings } = await detailsOf(study, record, targets);
   const advice = `Edit ${study.folder.path}, not this file.`;
-  const charts = chartsOf(digest).map(([name, svg]) => ({
+  const charts = chartsOf(findings).map(([name, svg]) => ({
     name,
     path: posix.join(assetFolder(config, study.folder), `${name}.svg`),
     content: stamped(svg, advice),
   }));
-  const page = renderDigest(
-    { ...digest, front },
-    templates,
-    Object.fromEntries(charts.map(({ name, path }) => [name, hrefFrom(config.research, path)])),
-  );
+  const addresses = Object.fromEntries(charts.map(({ name, path }) => [name, hrefFrom(config.research, path)]));
+  const page = renderDigest({ ...findings, front, charts: addresses }, templates);
   const copies = distinctBy(attachments, ({ path }) => path).map(({ path, bytes }) => ({ path, content: bytes }));
   return {
     wanted: [...charts, ...copies, { path: record.path, content: stamped(withRecord(page, record), advice) }],

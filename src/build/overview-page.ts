@@ -23,7 +23,7 @@ export function overviewChanges(
     ...overview,
     decisionsPage: hasDecisions && config.decisions,
   });
-  const advice = {
+  const remedies = {
     force: "ncu-digest build --force",
     edited: `Move that text to a copy of the template, ${posix.join(config.templates, name)}.hbs`,
     handWritten: `To keep it, set "${name}: ${name === "index" ? "digests" : "evidence"}.md" or "${name}: false" in ncu-digest.yaml. To replace it, save what you need`,
@@ -36,7 +36,7 @@ export function overviewChanges(
         content: stamped(page, "Edit the data folders and ADRs, not this file."),
       },
     ],
-    advice,
+    remedies,
     force,
   );
 }

@@ -1,18 +1,20 @@
-import { pagePath, recordOf } from "../pages/details.js";
-import { digestOf } from "../pages/digest.js";
+import { findingsOf } from "../pages/digest.js";
+import { recordOf } from "../pages/digest-record.js";
 import { projectTemplates } from "../pages/markdown/overrides.js";
 import type { Templates } from "../pages/markdown/templates.js";
 import { assetFolder } from "../pages/note-links.js";
 import { overviewOf } from "../pages/overview.js";
 import type { Project } from "../project/config.js";
+import { pagePath } from "../project/config.js";
 import { type DataFolder, findFolder, listDataFolders } from "../project/data-folders.js";
 import { Library } from "../records/library.js";
 import type { DocRecord } from "../records/records.js";
 import { readTree, type Tree } from "../records/tree.js";
-import { findFigure } from "../study/figures.js";
+import { type Description, readDescription } from "../study/description.js";
 import type { Progress } from "../study/from-files.js";
-import { loadStudy, metricsCitedBy, type Study } from "../study/from-folder.js";
-import { distinct, present, remember } from "../support/collections.js";
+import type { Study } from "../study/from-folder.js";
+import { Studies } from "../study/studies.js";
+import { distinct, present } from "../support/collections.js";
 import { asInputError, InputError } from "../support/errors.js";
 import { digestFiles, type ReadDigest } from "./digest-page.js";
 import { overviewChanges } from "./overview-page.js";
@@ -74,47 +76,43 @@ export async function planBuild(
       return null;
     }
   };
-  const studies = new Map<DataFolder, Promise<Study>>();
-  const studyIn = (folder: DataFolder): Promise<Study> =>
-    remember(studies, folder, () => loadStudy(project, folder, { onProgress }));
   const libraryWith = (fresh: { record: DocRecord }[]): Library => {
     const records = new Map([...tree.generated, ...fresh.map(({ record }) => [record.path, record] as const)]);
     return new Library([...present(folders.map(({ id }) => records.get(pagePath(config, id)))), ...tree.handWritten]);
   };
 
-  const read: ReadDigest[] = [];
+  const described: Description[] = [];
   for (const folder of chosen) {
-    await attempt(folder.path, async () => {
+    await attempt(folder.path, () => {
       requireOwnNumber(folder, folders, tree);
-      const study = await studyIn(folder);
-      const digest = digestOf(study.analysis);
-      const finding = templates.phrase("finding", digest);
-      read.push({ study, digest, record: recordOf(study, config, finding || null) });
+      described.push(readDescription(project, folder));
+    });
+  }
+  const studies = new Studies(project, folders, described, onProgress);
+  const read: ReadDigest[] = [];
+  for (const { folder } of described) {
+    await attempt(folder.path, async () => {
+      const study = await studies.of(folder);
+      const findings = findingsOf(study.analysis);
+      read.push({ study, findings, record: recordOf(study, config, templates.phrase("finding", findings) || null) });
     });
   }
 
-  const studyOf = async (name: string, citation: string): Promise<Study> => {
-    const folder = findFolder(folders, name);
-    const study = await studyIn(folder);
-    return findFigure(study.analysis, citation)
-      ? study
-      : loadStudy(project, folder, { extras: metricsCitedBy(citation) });
-  };
-  const around = { project, library: libraryWith(read), studyOf };
+  const targets = { project, library: libraryWith(read), studies };
   const changes: PlannedFile[] = [];
   const digests: PlannedDigest[] = [];
   for (const entry of read) {
     const { study, record } = entry;
     await attempt(study.folder.path, async () => {
-      const made = await digestFiles(entry, around, templates);
+      const made = await digestFiles(entry, targets, templates);
       const notes = `${study.folder.path}/notes.md`;
-      const advice = {
+      const remedies = {
         force: `ncu-digest build ${study.folder.number} --force`,
         edited: `Move that text to ${notes}`,
         handWritten: `Give the data folder another name, or move the text to ${notes}`,
       };
       changes.push(
-        ...changesFor(files, made.wanted, advice, force),
+        ...changesFor(files, made.wanted, remedies, force),
         ...leftoversIn(files, assetFolder(config, study.folder), made.wanted),
       );
       warnings.push(...study.warnings, ...made.warnings);
@@ -123,7 +121,7 @@ export async function planBuild(
   }
 
   // The index describes the pages as they will be, so a digest that failed keeps its old row.
-  const library = digests.length === read.length ? around.library : libraryWith(digests);
+  const library = digests.length === read.length ? targets.library : libraryWith(digests);
   const overview = overviewOf(library, config.research);
   for (const name of ["index", "decisions"] as const) {
     await attempt(config.research, () =>

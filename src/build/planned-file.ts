@@ -19,7 +19,7 @@ export interface Wanted {
 }
 
 /** What to do with the text of a file that is not ours to overwrite. */
-export interface Advice {
+export interface Remedies {
   edited: string;
   handWritten: string;
   /** The command that overwrites this file, and as little else as possible. */
@@ -27,7 +27,7 @@ export interface Advice {
 }
 
 /** The changes that bring these files up to date. Throws instead of planning to lose somebody's text. */
-export function changesFor(files: ProjectFiles, wanted: Wanted[], advice: Advice, force: boolean): PlannedFile[] {
+export function changesFor(files: ProjectFiles, wanted: Wanted[], remedies: Remedies, force: boolean): PlannedFile[] {
   return wanted.flatMap(({ path, content }): PlannedFile[] => {
     if (!files.exists(path)) return [{ path, content, current: null }];
     // An attachment's name holds its checksum, so one that exists is the same or is somebody's edit.
@@ -39,9 +39,9 @@ export function changesFor(files: ProjectFiles, wanted: Wanted[], advice: Advice
     const conflict = /^<{7} /m.test(current) ? "it has merge conflicts. Settle those in the data folders" : null;
     const problem =
       authorship === "edited"
-        ? `it was edited by hand. ${advice.edited}`
-        : `it was written by hand. ${advice.handWritten}`;
-    throw new InputError(`not overwritten, because ${conflict ?? problem}, then run "${advice.force}".`, path);
+        ? `it was edited by hand. ${remedies.edited}`
+        : `it was written by hand. ${remedies.handWritten}`;
+    throw new InputError(`not overwritten, because ${conflict ?? problem}, then run "${remedies.force}".`, path);
   });
 }
 

@@ -2,10 +2,9 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, posix } from "node:path";
 import { capturesOf } from "../model/series.js";
-import { pagePath } from "../pages/details.js";
 import { withoutMentions } from "../pages/markdown/escape.js";
 import { resultFiles } from "../project/capture-files.js";
-import { CONFIG_FILE, openProject, type Project } from "../project/config.js";
+import { CONFIG_FILE, openProject, type Project, pagePath } from "../project/config.js";
 import { type DataFolder, folderAt, listDataFolders } from "../project/data-folders.js";
 import { changedSince, exportPaths, forkPoint } from "../project/git.js";
 import type { Library } from "../records/library.js";
@@ -14,6 +13,7 @@ import { nameOf } from "../records/record-link.js";
 import { type DocRecord, isWithin } from "../records/records.js";
 import { readReference } from "../records/references.js";
 import { type Difference, differences } from "../study/changes.js";
+import { readSpec } from "../study/description.js";
 import { loadStudy } from "../study/from-folder.js";
 import { distinct, distinctBy, present } from "../support/collections.js";
 import { InputError } from "../support/errors.js";
@@ -63,7 +63,10 @@ async function changedEntry({ study, record }: PlannedDigest, base: Project, lib
   if (!base.files.exists(study.folder.path)) return entryFor(record, "new", library);
   const entry = entryFor(record, "changed", library);
   try {
-    return { ...entry, differences: differences((await loadStudy(base, study.folder)).analysis, study.analysis) };
+    return {
+      ...entry,
+      differences: differences((await loadStudy(base, readSpec(base, study.folder))).analysis, study.analysis),
+    };
   } catch (error) {
     if (error instanceof InputError) return { ...entry, unreadable: true };
     throw error;

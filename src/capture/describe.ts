@@ -1,9 +1,9 @@
-import type { Run } from "../profile/read-run.js";
+import type { Run } from "../model/run.js";
 import type { RunSpec } from "../project/run-schema.js";
 import { today } from "./folder/data-folder.js";
 import type { PrintedFigure } from "./printed-figures.js";
 import { doesSameWork } from "./same-work.js";
-import { type CaptureRequest, fileFor, type Named, type Step } from "./steps.js";
+import { type CaptureRequest, fileFor, type Placeholder, type Step } from "./steps.js";
 
 export const RESULTS_FILE = "end-to-end.csv";
 export const WALL_TIME = "wall time";
@@ -47,7 +47,7 @@ export function describeCapture(
   { ncu, driver, cuda, commit, dirty }: Machine,
 ): RunSpec {
   const runs = finished.flatMap(({ run }) => run ?? []);
-  const namesOf = (named: Named[]): string[] => named.map(({ name }) => name).filter(Boolean);
+  const namesOf = (named: Placeholder[]): string[] => named.map(({ name }) => name).filter(Boolean);
   const [variants, workloads] = [namesOf(order.variants), namesOf(order.workloads)];
   const has = (kind: Step["kind"]): boolean => finished.some(({ step }) => step.kind === kind);
   const pattern = (kind: Step["kind"]): string =>

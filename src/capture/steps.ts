@@ -3,7 +3,7 @@ import { METRICS } from "../gpu/metrics.js";
 import { distinct, present } from "../support/collections.js";
 import { InputError } from "../support/errors.js";
 
-export interface Named {
+export interface Placeholder {
   name: string;
   /** What `{variant}` or `{workload}` stands for. */
   value: string;
@@ -12,8 +12,8 @@ export interface Named {
 export interface CaptureRequest {
   command: string[];
   /** One unnamed entry where there is only one. The first variant is the baseline. */
-  variants: Named[];
-  workloads: Named[];
+  variants: Placeholder[];
+  workloads: Placeholder[];
   runs: number;
   settings: { clockControl: string; cacheControl: string; replayMode: string };
   ncuOptions: string[];
@@ -49,7 +49,7 @@ export function words(text: string): string[] {
 }
 
 /** `name=value`, or a name that stands for itself. Names become part of file names. */
-export function readNamed(typed: string[], option: string): Named[] {
+export function readPlaceholders(typed: string[], option: string): Placeholder[] {
   const named = typed.map((text) => {
     const [, name, value] = /^([A-Za-z0-9][\w.+-]*)(?:=(.*))?$/s.exec(text) ?? [];
     if (name === undefined)
@@ -64,7 +64,7 @@ export function readNamed(typed: string[], option: string): Named[] {
 }
 
 /** A placeholder that is a whole argument may stand for several. No shell is involved. */
-function filled(command: string[], variant: Named, workload: Named): string[] {
+function filled(command: string[], variant: Placeholder, workload: Placeholder): string[] {
   const values = new Map([
     ["{variant}", variant.value],
     ["{workload}", workload.value],
@@ -77,7 +77,7 @@ function filled(command: string[], variant: Named, workload: Named): string[] {
 }
 
 function requireSound({ command, endToEnd, variants, workloads, ncuOptions }: CaptureRequest): void {
-  if (filled(command, variants[0] as Named, workloads[0] as Named).length === 0)
+  if (filled(command, variants[0] as Placeholder, workloads[0] as Placeholder).length === 0)
     throw new InputError("name the program after --, as in: ncu-digest capture -- ./app");
   for (const [key, given] of [
     ["variant", variants],

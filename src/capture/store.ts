@@ -1,7 +1,7 @@
 import { mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { fileBytes } from "../input/text/bytes.js";
-import type { Run } from "../profile/read-run.js";
+import type { Run } from "../model/run.js";
 import type { Project } from "../project/config.js";
 import type { DataFolder } from "../project/data-folders.js";
 import { writeWhole } from "../project/whole-file.js";

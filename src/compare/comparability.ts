@@ -1,7 +1,8 @@
 import type { ProfiledSeries } from "../diagnose/profile.js";
-import { shapeKey } from "../model/kernel.js";
+import { launchCount, shapeKey, totalNs } from "../model/kernel.js";
+import type { Conditions, Run } from "../model/run.js";
 import { agree, FACTS, statedFor } from "../profile/conditions.js";
-import { type Conditions, isSameRun, launchCount, type Run, totalNs } from "../profile/read-run.js";
+import { isSameRun } from "../profile/read-run.js";
 import { distinct, groupBy, mean, present, rankBy, sum } from "../support/collections.js";
 import type { Pair } from "./pairing.js";
 import { suggestsOtherInput, unequalPairs } from "./work.js";
@@ -17,6 +18,8 @@ export type Blocker =
 
 // Power limits move a free-running clock by up to a tenth; locking it to base moves it further.
 const MOST_CLOCK_GAP = 1.15;
+/** Counters of one binary repeat to within this fraction. */
+const SAME_COUNT = 0.001;
 /** Each replay pass starts from restored memory, so many more of them can shift a duration. */
 const MOST_PASSES_FACTOR = 3;
 
@@ -122,7 +125,9 @@ export function looksLikeOneBinary(pairs: Pair[]): boolean {
     const known = marks.filter((mark) => a.metrics[mark] !== undefined && b.metrics[mark] !== undefined);
     return (
       known.length > 0 &&
-      known.every((mark) => Math.abs((a.metrics[mark] ?? 0) - (b.metrics[mark] ?? 0)) <= 0.001 * (a.metrics[mark] ?? 0))
+      known.every(
+        (mark) => Math.abs((a.metrics[mark] ?? 0) - (b.metrics[mark] ?? 0)) <= SAME_COUNT * (a.metrics[mark] ?? 0),
+      )
     );
   };
   return pairs.length > 0 && pairs.every(isAlike);

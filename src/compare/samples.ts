@@ -1,6 +1,7 @@
 import type { Kernel, KernelId } from "../model/kernel.js";
+import { totalNs } from "../model/kernel.js";
+import type { Run } from "../model/run.js";
 import type { Series } from "../model/series.js";
-import { type Run, totalNs } from "../profile/read-run.js";
 import { geometricMean, highest, present, sum } from "../support/collections.js";
 import type { Interval, Sample } from "./interval.js";
 

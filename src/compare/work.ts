@@ -1,14 +1,15 @@
 // Whether two sides did the same work. Summed times say nothing unless they did.
 import type { DiagnosedKernel } from "../diagnose/diagnosed-kernel.js";
-import { type Kernel, meanNs, product } from "../model/kernel.js";
+import { type Kernel, meanNs, product, totalNs } from "../model/kernel.js";
 import type { Series } from "../model/series.js";
-import { totalNs } from "../profile/read-run.js";
 import { highest, sum } from "../support/collections.js";
 import { isPaired, type Pair } from "./pairing.js";
 import { timedLaunches } from "./samples.js";
 
 /** A smaller difference in threads or traffic is padding or noise. */
 const LEAST_FACTOR = 1.1;
+/** Some forms print sizes to three digits. */
+const ROUNDING = 0.01;
 /** The share of the time that kernels must hold to show another input: by traffic or time too, and by threads alone. */
 const SHARE_WITH_PROOF = 0.1;
 const SHARE_WITHOUT_PROOF = 2 / 3;
@@ -57,7 +58,7 @@ export function unequalPairs(pairs: Pair[], baseline: Series, candidate: Series)
 
 function hasOtherCode({ baseline: [a], candidate: [b] }: Pair): boolean {
   const differs = (before: number | undefined, after: number | undefined): boolean =>
-    before !== undefined && after !== undefined && Math.abs(before - after) > 0.01 * before;
+    before !== undefined && after !== undefined && Math.abs(before - after) > ROUNDING * before;
   return (
     a?.name !== b?.name ||
     differs(a?.metrics.registers, b?.metrics.registers) ||

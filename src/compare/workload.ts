@@ -1,6 +1,6 @@
 import type { ProfiledSeries } from "../diagnose/profile.js";
+import type { Conditions } from "../model/run.js";
 import type { Labels } from "../profile/labels.js";
-import type { Conditions } from "../profile/read-run.js";
 import { highest, rankBy } from "../support/collections.js";
 import {
   type Blocker,

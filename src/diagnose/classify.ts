@@ -19,11 +19,27 @@ const MEMORY_LEVELS = ["dram", "l2", "l1"] as const;
 export type HardwareUnit = (typeof MATH_PIPES)[number] | (typeof MEMORY_LEVELS)[number] | "lsu" | "issue";
 const UNITS: HardwareUnit[] = [...MATH_PIPES, ...MEMORY_LEVELS, "lsu", "issue"];
 
-/** With a tenth of the SMs idle, the grid is too small however full the others are. */
+/** One SM of any GPU holds more than this, so no device facts are needed. */
+const TINY_GRID = { blocks: 4, threads: 512 };
+/** No SM holds more blocks than this, and no GPU more than that. */
+const MOST_RESIDENT = { sm: 32, gpu: 10_000 };
+/** With fewer of the SMs at work, the grid is too small however full these are. */
+const LEAST_SMS_USED = 0.9;
+/** Points within which two percentages come from the same unit. */
+const SAME_FIGURE = 0.02;
+/** A unit this close to the composite figure is what sets it. */
+const NEAR_COMPOSITE = 0.9;
+
 export function leavesGpuEmpty({ waves, blocks, threads, sms }: Residency, { starvedWaves }: Thresholds): boolean {
-  // One SM of any GPU holds more than this, so no device facts are needed.
-  if (waves === null && blocks !== null && threads !== null && blocks <= 4 && blocks * threads <= 512) return true;
-  return (waves !== null && waves < starvedWaves) || (blocks !== null && sms !== null && blocks < 0.9 * sms);
+  if (
+    waves === null &&
+    blocks !== null &&
+    threads !== null &&
+    blocks <= TINY_GRID.blocks &&
+    blocks * threads <= TINY_GRID.threads
+  )
+    return true;
+  return (waves !== null && waves < starvedWaves) || (blocks !== null && sms !== null && blocks < LEAST_SMS_USED * sms);
 }
 
 /** Both are at a roof, and the one that the other feeds is the limit. */
@@ -32,7 +48,7 @@ function classAtTwoRoofs(metrics: Metrics, compute: number, memory: number, { ro
   if ((highest(metrics.dram, metrics.l2) ?? 0) >= roof) return "memory-bound";
   if ((highest(...MATH_PIPES.map((pipe) => metrics[pipe])) ?? 0) >= roof) return "compute-bound";
   // The load/store pipe counts towards both figures, which is why they can be equal.
-  const byLoadsAndStores = (metrics.lsu ?? 0) >= roof || Math.abs(compute - memory) < 0.02;
+  const byLoadsAndStores = (metrics.lsu ?? 0) >= roof || Math.abs(compute - memory) < SAME_FIGURE;
   return byLoadsAndStores || memory - compute >= gap ? "memory-bound" : "compute-bound";
 }
 
@@ -50,9 +66,10 @@ export function classify(metrics: Metrics, residency: Residency, thresholds: Thr
   const bothLow = compute < low && leastMemory < low;
   if (bothLow && leavesGpuEmpty(residency, thresholds)) return "launch-starved";
   if (memory === undefined) return "unknown";
-  // Low figures mean latency only once the grid is known to be large enough. No GPU holds 10,000 blocks.
+  // Low figures mean latency only once the grid is known to be large enough.
   if (bothLow)
-    return residency.waves !== null || (residency.blocks ?? 0) >= (residency.sms === null ? 10_000 : 32 * residency.sms)
+    return residency.waves !== null ||
+      (residency.blocks ?? 0) >= (residency.sms === null ? MOST_RESIDENT.gpu : MOST_RESIDENT.sm * residency.sms)
       ? "latency-bound"
       : "unknown";
   if (Math.abs(compute - memory) < gap) return "balanced";
@@ -81,7 +98,7 @@ export function busiestUnit(
   );
   const percent = unit && metrics[unit];
   // A busier unit may be among those that the capture leaves out.
-  return unit && percent !== undefined && percent >= 0.9 * (highest(metrics.compute, metrics.memory) ?? 0)
+  return unit && percent !== undefined && percent >= NEAR_COMPOSITE * (highest(metrics.compute, metrics.memory) ?? 0)
     ? { unit, percent }
     : null;
 }

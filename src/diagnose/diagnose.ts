@@ -1,12 +1,14 @@
 import type { Kernel } from "../model/kernel.js";
-import type { Cause, CauseId } from "./cause.js";
+import type { CauseId } from "./causes/rules.js";
 import { busiestUnit, classify, type HardwareUnit, type KernelClass, unitAtRoof } from "./classify.js";
+import type { Cause } from "./find-causes.js";
 import { findCauses, uncheckedCauses } from "./find-causes.js";
 import { type Origin, originOf } from "./origin.js";
 import { type DeclaredDevice, type Residency, residencyOf } from "./residency.js";
 import { type RooflinePoint, rooflinePoint } from "./roofline.js";
 import type { Thresholds } from "./thresholds.js";
 
+/** What limits a kernel, and what to change. */
 export interface Diagnosis {
   class: KernelClass;
   /** The unit at its roof, if any. */
@@ -24,9 +26,9 @@ export function diagnose(kernel: Kernel, device: DeclaredDevice, thresholds: Thr
   const { metrics } = kernel;
   const residency = residencyOf(kernel, device);
   const kernelClass = classify(metrics, residency, thresholds);
-  const subject = { kernel, metrics, residency, class: kernelClass, thresholds };
   const origin = originOf(kernel.name);
-  const causes = kernel.failed === kernel.launches ? [] : findCauses(subject, origin);
+  const subject = { kernel, metrics, residency, class: kernelClass, origin, thresholds };
+  const causes = kernel.failed === kernel.launches ? [] : findCauses(subject);
   const unit = unitAtRoof(metrics, kernelClass, thresholds);
   return {
     class: kernelClass,

@@ -1,6 +1,7 @@
 import { type KernelId, meanNs, product, shapeKey } from "../model/kernel.js";
 import { sum } from "../support/collections.js";
 import type { DiagnosedKernel as Kernel } from "./diagnosed-kernel.js";
+import type { Thresholds } from "./thresholds.js";
 
 /** Launches that could become fewer. */
 export interface Fusion {
@@ -20,7 +21,7 @@ const FAMILIES = {
 } as const;
 
 /** One pass over the data each: short, one thread an element, and little arithmetic. */
-function isLightPass(kernel: Kernel): boolean {
+function isLightPass(kernel: Kernel, { low }: Thresholds): boolean {
   const { compute, staticShared, dynamicShared } = kernel.metrics;
   const isShort = (meanNs(kernel) ?? Number.POSITIVE_INFINITY) < SHORT_NS;
   return (
@@ -29,16 +30,17 @@ function isLightPass(kernel: Kernel): boolean {
     product(kernel.grid) !== undefined &&
     !staticShared &&
     !dynamicShared &&
-    (compute ?? 0) < 60
+    (compute ?? 0) < low
   );
 }
 
-function chains(kernels: Kernel[], byKey: Map<KernelId, Kernel>): Fusion[] {
+function chains(kernels: Kernel[], byKey: Map<KernelId, Kernel>, thresholds: Thresholds): Fusion[] {
   const next = new Map<Kernel, Kernel>();
-  for (const kernel of kernels.filter(isLightPass)) {
+  for (const kernel of kernels.filter((one) => isLightPass(one, thresholds))) {
     const follower = byKey.get([...kernel.followers].find(([, count]) => count === kernel.launches)?.[0] ?? "");
     const sameShape = follower && shapeKey(follower) === shapeKey(kernel);
-    if (sameShape && follower.launches === kernel.launches && isLightPass(follower)) next.set(kernel, follower);
+    if (sameShape && follower.launches === kernel.launches && isLightPass(follower, thresholds))
+      next.set(kernel, follower);
   }
   const followers = new Set(next.values());
   return [...next.keys()]
@@ -79,9 +81,9 @@ function family(kind: keyof typeof FAMILIES, kernels: Kernel[]): Fusion {
   };
 }
 
-export function findFusions(kernels: Kernel[]): Fusion[] {
+export function findFusions(kernels: Kernel[], thresholds: Thresholds): Fusion[] {
   const byKey = new Map(kernels.map((kernel) => [kernel.key, kernel]));
-  return [...chains(kernels, byKey), family("pointwise", kernels), family("foreach", kernels)].filter(
+  return [...chains(kernels, byKey, thresholds), family("pointwise", kernels), family("foreach", kernels)].filter(
     ({ savedNs }) => savedNs > 0,
   );
 }

@@ -1,10 +1,10 @@
 import type { Kernel } from "../model/kernel.js";
+import { launchCount, totalNs } from "../model/kernel.js";
 import type { Notice } from "../model/notice.js";
+import type { RangeTime } from "../model/run.js";
 import type { Series } from "../model/series.js";
 import type { Labelled } from "../profile/labels.js";
 import type { MergedRuns } from "../profile/merge-runs.js";
-import { launchCount, totalNs } from "../profile/read-run.js";
-import type { RangeTime } from "../profile/run-tally.js";
 import { groupBy, rankBy, sum } from "../support/collections.js";
 import { withoutPrivateParts } from "../support/privacy.js";
 import type { KernelClass } from "./classify.js";
@@ -87,7 +87,7 @@ export function profileOf(
     kernels,
     classes: classShares(kernels, profiledNs !== null),
     ranges: rangeShares(merged.ranges, options.hosts),
-    recommendations: recommend(kernels, findFusions(launched), options.thresholds),
+    recommendations: recommend(kernels, findFusions(launched, options.thresholds), options.thresholds),
     notices: [...merged.notices, ...aboutKernels],
   };
 }

@@ -1,6 +1,6 @@
 import type { KernelId } from "../model/kernel.js";
 import { groupBy, present, rankBy, sum } from "../support/collections.js";
-import type { CauseId } from "./cause.js";
+import { type CauseId, ruleFor } from "./causes/rules.js";
 import type { DiagnosedKernel } from "./diagnosed-kernel.js";
 import type { Fusion } from "./fusion.js";
 import type { Origin } from "./origin.js";
@@ -21,10 +21,9 @@ export interface Recommendation {
   /** An estimate: `share` times `gain`, in percent of profiled time. */
   saving: number | null;
   savedLaunches: number | null;
+  /** Nobody edits the kernel, so the advice is about how it is called. */
+  throughCall: boolean;
 }
-
-/** The advice for these quotes one kernel's own figures, so it is not shared. */
-const PER_KERNEL: CauseId[] = ["registers", "shared-memory", "block-size", "tail-wave"];
 
 /** The largest kernel, and those with a real share of the time. Without durations, every kernel that ran. */
 export function majorKernels(ranked: DiagnosedKernel[], { leastShare }: Thresholds): DiagnosedKernel[] {
@@ -52,6 +51,7 @@ function recommendation(
     gain,
     saving,
     savedLaunches,
+    throughCall: kernels[0]?.origin !== "own" && savedLaunches === null && id !== "library-call",
   };
 }
 
@@ -63,7 +63,12 @@ function forFusion({ kind, kernels: members, savedNs, savedLaunches }: Fusion): 
 function forCauses(kernels: DiagnosedKernel[]): Recommendation[] {
   const leads = kernels.flatMap((kernel) => kernel.causes.slice(0, 1).map((cause) => ({ kernel, cause })));
   const groups = groupBy(leads, ({ kernel, cause }) =>
-    [cause.id, kernel.origin, cause.evidence.attention, PER_KERNEL.includes(cause.id) && kernel.id].join(),
+    [
+      cause.id,
+      kernel.origin,
+      "attention" in cause.evidence && cause.evidence.attention,
+      ruleFor(cause.id).perKernel && kernel.key,
+    ].join(),
   );
   return [...groups.values()].map((group) => {
     const estimable = group.every(
@@ -86,7 +91,8 @@ export function recommend(ranked: DiagnosedKernel[], fusions: Fusion[], threshol
   const inFusion = new Set(fused.flatMap(({ keys }) => keys));
   // Fusion is the remedy for short passes that wait, and the only one for a framework's.
   const isCovered = ({ key, origin, causes }: DiagnosedKernel): boolean =>
-    inFusion.has(key) && (origin !== "own" || causes[0]?.id === "memory-latency");
+    inFusion.has(key) &&
+    (origin !== "own" || (causes[0] !== undefined && ruleFor(causes[0].id).symptom === "memory-wait"));
   const single = forCauses(majorKernels(ranked, thresholds).filter((kernel) => !isCovered(kernel)));
   const worthwhile = [...single, ...fused].filter(({ saving }) => !saving || saving >= thresholds.leastShare / 2);
   return rankBy(worthwhile, ({ saving, share }) => saving ?? (share && (share * thresholds.leastGain) / 100));

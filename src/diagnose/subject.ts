@@ -2,6 +2,7 @@ import type { Metrics } from "../gpu/metrics.js";
 import type { Kernel } from "../model/kernel.js";
 import { highest } from "../support/collections.js";
 import { type KernelClass, MATH_PIPES } from "./classify.js";
+import type { Origin } from "./origin.js";
 import type { Residency } from "./residency.js";
 import type { Thresholds } from "./thresholds.js";
 
@@ -11,6 +12,7 @@ export interface Subject {
   metrics: Metrics;
   residency: Residency;
   class: KernelClass;
+  origin: Origin;
   thresholds: Thresholds;
 }
 

@@ -92,3 +92,8 @@ export function nextSteps(gpu: Architecture, now: Resources, limiter: Limiter): 
   const doubled = stepAbove(gpu, now, limiter, Math.max(2 * percent, 50) - 1e-6);
   return doubled && doubled.percent > next.percent ? [next, doubled] : [next];
 }
+
+/** The share of its warps' lanes that a block has threads for. */
+export function laneShare(threads: number | null): number {
+  return threads ? threads / (warpsIn(threads) * WARP) : 1;
+}

@@ -1,14 +1,14 @@
 import { knownAs, nameOf } from "../gpu/metric-names.js";
 import { METRICS, type MetricId } from "../gpu/metrics.js";
 import { parseUnit, suits } from "../gpu/units.js";
-import type { Series } from "../model/launch.js";
+import type { MetricSlot } from "../model/launch.js";
 import { InputError } from "../support/errors.js";
 import { detached, fold } from "../support/text.js";
 import { LIMITS } from "./limits.js";
 
-/** A series as one label and unit print it. */
+/** A metric as one label and unit print it. */
 export interface Column {
-  series: Series;
+  metric: MetricSlot;
   scale: number;
   /** Set for a metric of the metric table. */
   id: MetricId | null;
@@ -25,10 +25,10 @@ const LABEL_AND_NAME = /^(.*\S)\s+\(([\w.:]+_[\w.:]+)\)$/;
 
 /** Maps a capture's labels and units onto the metric table, and says which are worth reading. */
 export class Catalog {
-  readonly series: Series[] = [];
+  readonly metrics: MetricSlot[] = [];
   /** Every metric label seen, read or not. */
   readonly labels = new Set<string>();
-  private readonly byName = new Map<string, Series>();
+  private readonly byName = new Map<string, MetricSlot>();
   private readonly columns = new Map<string, Map<string, Column | null>>();
   private readonly extras: Set<string> | "all";
   private size = 0;
@@ -70,21 +70,21 @@ export class Catalog {
     const known = match ?? candidates[0];
     const kind = known ? METRICS[known.id].kind : (unit?.kind ?? "ratio");
     // Values in a unit we cannot convert must not be averaged with values in another.
-    const series = this.seriesNamed(known?.name ?? name, kind, known || unit ? "" : unitText);
-    for (const spelling of spellings) series.spellings.add(spelling);
+    const metric = this.slotNamed(known?.name ?? name, kind, known || unit ? "" : unitText);
+    for (const spelling of spellings) metric.spellings.add(spelling);
     const scale = unit?.scale ?? 1;
     const whole = known !== undefined && scale === 1 && ["time", "bytes", "count"].includes(kind);
-    return { series, scale, id: known?.id ?? null, badUnit: known && !match ? unitText : null, whole };
+    return { metric, scale, id: known?.id ?? null, badUnit: known && !match ? unitText : null, whole };
   }
 
-  private seriesNamed(name: string, kind: Series["kind"], unit: string): Series {
-    let series = this.byName.get(name);
-    if (!series) {
-      series = { name, slot: this.series.length, kind, unit, spellings: new Set(), ambiguous: false };
-      this.byName.set(name, series);
-      this.series.push(series);
+  private slotNamed(name: string, kind: MetricSlot["kind"], unit: string): MetricSlot {
+    let metric = this.byName.get(name);
+    if (!metric) {
+      metric = { name, slot: this.metrics.length, kind, unit, spellings: new Set(), ambiguous: false };
+      this.byName.set(name, metric);
+      this.metrics.push(metric);
     }
-    series.ambiguous ||= series.kind !== kind || series.unit !== unit;
-    return series;
+    metric.ambiguous ||= metric.kind !== kind || metric.unit !== unit;
+    return metric;
   }
 }

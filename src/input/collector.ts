@@ -63,7 +63,7 @@ export class Collector {
   /** Adds a figure that a form worked out itself. */
   addValue(draft: Draft, id: MetricId, value: number): void {
     const column = this.catalog.columnFor(id, METRICS[id].kind === "percent" ? "%" : "");
-    if (column) draft.values[column.series.slot] ??= value;
+    if (column) draft.values[column.metric.slot] ??= value;
   }
 
   end(draft: Draft): void {
@@ -100,7 +100,7 @@ export class Collector {
       // Counts have no fractions, and a percentage of a peak has no thousands.
       const grouped = text.includes(",") ? "point" : "comma";
       const fractional = text.includes(",") ? "comma" : "point";
-      const percent = column.id !== null && column.series.kind === "percent";
+      const percent = column.id !== null && column.metric.kind === "percent";
       if (this.style.mark === undefined) this.style.learn(column.whole ? grouped : percent ? fractional : undefined);
       this.style.doubt(text, reading, this.line);
       draft.sawCounter ||= isCounter(column);
@@ -115,28 +115,28 @@ export class Collector {
       draft.sawNan = true;
       draft.failed ||= column.id === "duration";
     } else if (column.id !== null && !MISSING.test(bare)) {
-      throw new InputError(`"${clip(text, 40)}" is not a number, but is given for ${column.series.name}`);
+      throw new InputError(`"${clip(text, 40)}" is not a number, but is given for ${column.metric.name}`);
     }
   }
 
   private store(draft: Draft, column: Column, printed: number, text: string): void {
-    const { series } = column;
+    const { metric } = column;
     if (column.badUnit !== null) throw unitError(column);
     const value = printed * column.scale;
     if (column.id !== null && !(value >= 0 && value < 1e24)) {
-      throw new InputError(`${clip(text, 40)} is not a possible value of ${series.name}`);
+      throw new InputError(`${clip(text, 40)} is not a possible value of ${metric.name}`);
     }
-    const earlier = draft.values[series.slot];
+    const earlier = draft.values[metric.slot];
     if (earlier !== undefined) {
       if (column.id === "duration" && earlier !== value) {
         throw new InputError(
           "this launch already has another duration, so two runs were joined. Give each run its own file.",
         );
       }
-      series.ambiguous ||= column.id === null && earlier !== value;
+      metric.ambiguous ||= column.id === null && earlier !== value;
       return;
     }
-    draft.values[series.slot] = value;
+    draft.values[metric.slot] = value;
     draft.sawCounter ||= isCounter(column);
     if (column.id === "duration") draft.durationStep = lastDigit(printed, text) * column.scale;
   }
@@ -152,9 +152,9 @@ function lastDigit(value: number, text: string): number {
   return decimals === 3 && Number.isInteger(value) ? 1 : 10 ** -decimals;
 }
 
-function unitError({ series, badUnit }: Column): InputError {
+function unitError({ metric, badUnit }: Column): InputError {
   const problem = badUnit === "" ? "has no unit" : `has the unknown unit "${badUnit}"`;
   return new InputError(
-    `${series.name} ${problem}. Export the capture again with --print-units base, keeping its units.`,
+    `${metric.name} ${problem}. Export the capture again with --print-units base, keeping its units.`,
   );
 }

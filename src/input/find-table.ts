@@ -4,12 +4,15 @@ import { Header } from "./csv/header.js";
 import { DELIMITERS, parseRow } from "./csv/parse.js";
 import { CsvTable } from "./csv/table.js";
 import type { Context, CsvForm, Table } from "./form.js";
+import { gpuTrace } from "./gpu-trace.js";
 import { LIMITS } from "./limits.js";
 import { details } from "./ncu/details.js";
 import { raw } from "./ncu/raw.js";
 import { transposed } from "./ncu/transposed.js";
+import { nsysSummary } from "./nsys/summary.js";
+import { legacyProfiler } from "./nvprof/legacy-log.js";
+import { nvprofSummary } from "./nvprof/summary.js";
 import { nvprofText } from "./nvprof/text.js";
-import { gpuTrace, legacyProfiler, nsysSummary, nvprofSummary } from "./timing-rows.js";
 
 const CSV_FORMS: CsvForm[] = [details, transposed, raw, nsysSummary, nvprofSummary, gpuTrace, legacyProfiler];
 

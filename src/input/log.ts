@@ -1,13 +1,8 @@
 import type { Notice } from "../model/notice.js";
+import type { Settings } from "../model/run.js";
 import { highest } from "../support/collections.js";
 import { withoutPrivateParts } from "../support/privacy.js";
 import { clip } from "../support/text.js";
-
-export interface Settings {
-  clockControl: string | null;
-  cacheControl: string | null;
-  replayMode: string | null;
-}
 
 const TAGGED = /^\s*"?==(PROF|WARNING|ERROR|\d+)==\s*(.*)$/;
 const UNTAGGED = /^\s*(Warning|Error): (.*)$/;

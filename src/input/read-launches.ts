@@ -1,11 +1,12 @@
-import type { Launch, Tool } from "../model/launch.js";
+import type { Launch } from "../model/launch.js";
 import type { Notice } from "../model/notice.js";
+import type { CaptureFacts } from "../model/run.js";
 import { asInputError, InputError } from "../support/errors.js";
 import type { Catalog } from "./catalog.js";
 import { Collector } from "./collector.js";
 import { findTable } from "./find-table.js";
 import type { Table } from "./form.js";
-import { ProfilerLog, type Settings } from "./log.js";
+import { ProfilerLog } from "./log.js";
 import { startsTextPage, TextPage } from "./ncu/text-page.js";
 import { refusalReason } from "./refusal.js";
 import { type Bytes, unpacked } from "./text/bytes.js";
@@ -19,19 +20,6 @@ export interface Source {
   bytes: Bytes;
   /** Gives the CSV of a binary report. Without it, such a report is refused. */
   exportReport?: () => Bytes;
-}
-
-/** What a file says about itself, apart from its launches. */
-export interface CaptureFacts {
-  form: string;
-  tool: Tool;
-  settings: Settings;
-  hosts: string[];
-  /** The names of the profiled programs, without their folders. */
-  programs: string[];
-  /** The most replay passes that a launch took. */
-  passes: number | null;
-  notices: Notice[];
 }
 
 const START_CHARACTERS = 2000;

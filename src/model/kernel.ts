@@ -1,5 +1,6 @@
 import type { Kind, Metrics } from "../gpu/metrics.js";
-import type { Advice } from "./launch.js";
+import { present, sum } from "../support/collections.js";
+import type { NcuAdvice } from "./launch.js";
 
 /** A metric as the capture has it, averaged over a kernel's launches. */
 export interface Measure {
@@ -38,7 +39,7 @@ export interface Kernel {
   steadyResources: boolean;
   hasRules: boolean;
   /** ncu's own advice with the highest estimate. */
-  ncuAdvice: Advice | null;
+  ncuAdvice: NcuAdvice | null;
   /** How often each other kernel, by key, came straight after it in its stream. */
   followers: Map<KernelId, number>;
 }
@@ -62,4 +63,13 @@ export function dramBytes(kernel: Kernel): number | undefined {
   if (dramRead !== undefined && dramWritten !== undefined) return dramRead + dramWritten;
   const ns = meanNs(kernel);
   return dramRate === undefined || ns === null ? undefined : (dramRate * ns) / 1e9;
+}
+
+export function totalNs(kernels: readonly { totalNs: number | null }[]): number | null {
+  const times = present(kernels.map((kernel) => kernel.totalNs));
+  return times.length > 0 ? sum(times) : null;
+}
+
+export function launchCount(kernels: readonly { launches: number }[]): number {
+  return sum(kernels.map(({ launches }) => launches));
 }

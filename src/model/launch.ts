@@ -19,7 +19,7 @@ export interface Identity {
 }
 
 /** A metric of one capture, and its place in every launch's values. */
-export interface Series {
+export interface MetricSlot {
   name: string;
   slot: number;
   kind: Kind;
@@ -32,11 +32,12 @@ export interface Series {
 }
 
 /** One of ncu's own rule results, with its estimated speed-up in percent. */
-export interface Advice {
+export interface NcuAdvice {
   rule: string;
   speedup: number;
 }
 
+/** One launch of a kernel, as a capture gives it. */
 export interface Launch {
   identity: Identity;
   /** By slot, in base units. */
@@ -47,5 +48,5 @@ export interface Launch {
   printed: number;
   failed: boolean;
   hasRules: boolean;
-  advice: Advice | null;
+  advice: NcuAdvice | null;
 }

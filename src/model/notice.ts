@@ -1,4 +1,4 @@
-/** Something the reader should know about the data. `templates/notice.hbs` words it. */
+/** Something the reader should know about the data. `templates/phrases/notice.hbs` words it. */
 export type Notice =
   | { id: "profiler"; level: "warning" | "error"; text: string }
   | { id: "failed-launches" | "untimed-launches" | "rounded-to-zero" | "several-tables"; count: number }

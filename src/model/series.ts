@@ -1,4 +1,4 @@
-import type { Conditions, Run } from "../profile/read-run.js";
+import type { Conditions, Run } from "./run.js";
 
 /** The runs of one variant on one workload. A name is empty where there is only one. */
 export interface Series {

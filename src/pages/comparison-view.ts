@@ -5,7 +5,7 @@ import type { Delta, KernelChange } from "../compare/kernel-change.js";
 import type { WorkloadComparison } from "../compare/workload.js";
 import type { DiagnosedKernel } from "../diagnose/diagnosed-kernel.js";
 import type { ProfiledSeries } from "../diagnose/profile.js";
-import type { Conditions } from "../profile/read-run.js";
+import type { Conditions } from "../model/run.js";
 import { distinct, distinctBy, groupBy, present, rankBy } from "../support/collections.js";
 
 export interface WorkloadView extends WorkloadComparison {

@@ -1,14 +1,12 @@
-import { posix } from "node:path";
 import type { Config } from "../project/config.js";
 import type { RunSpec, VariantSpec } from "../project/run-schema.js";
 import { type RecordLink, recordLink } from "../records/record-link.js";
-import { after, type DocRecord, SUPERSEDED_BY, scanProse, successionIn } from "../records/records.js";
-import { readReference } from "../records/references.js";
+import type { DocRecord } from "../records/records.js";
 import type { Study } from "../study/from-folder.js";
-import { distinct, distinctBy } from "../support/collections.js";
+import { distinct } from "../support/collections.js";
 import type { InputError } from "../support/errors.js";
 import { type Attachment, sourceUrl } from "./note-links.js";
-import { type ProseSection, proseOf, type Surroundings } from "./prose.js";
+import { type LinkTargets, type ProseSection, proseOf } from "./prose.js";
 import { findRelated, listedRecords, type Relation } from "./related.js";
 
 interface Revision {
@@ -20,7 +18,7 @@ interface Revision {
 }
 
 /** What people wrote about a digest, and the records around it. */
-export interface Front
+export interface DigestDetails
   extends Revision,
     Pick<RunSpec, "title" | "date" | "workstream" | "decision" | "reproducer" | "hardware" | "profiler"> {
   number: string;
@@ -39,51 +37,18 @@ export interface Front
   prose: ProseSection[];
 }
 
-const MOST_NAMES = 30;
-
-export function pagePath({ research }: Config, id: string): string {
-  return posix.join(research, `${id}.md`);
-}
-
-/** How other pages see this digest. It rests on the data folder alone, so one build settles every link. */
-export function recordOf({ folder, spec, notes, analysis }: Study, config: Config, finding: string | null): DocRecord {
-  const { title, status = "Active", workstream, adrs = [], related = [], summarises = [], supersedes = [] } = spec.data;
-  const { cites, names } = scanProse(notes?.source ?? "", folder.path, config);
-  const digests = (typed: string[]): DocRecord["cites"] =>
-    typed.filter((name) => !/^adr/i.test(name)).map((name) => readReference(name, "digest"));
-  return {
-    kind: "digest",
-    number: folder.number,
-    slug: folder.id.slice(folder.number.length + 1).toLowerCase(),
-    path: pagePath(config, folder.id),
-    title,
-    status,
-    workstream: workstream ?? null,
-    adrs: adrs.map((name) => readReference(name, "adr")),
-    cites: distinctBy(
-      [...digests([...related, ...summarises]), ...cites.filter(({ kind }) => kind === "digest")],
-      (reference) => JSON.stringify(reference),
-    ),
-    supersedes: digests(supersedes),
-    supersededBy: successionIn(after(SUPERSEDED_BY, status), "digest", folder.path, config),
-    names: names.slice(0, MOST_NAMES),
-    verdict: analysis.comparison?.verdict ?? null,
-    finding,
-  };
-}
-
 function revisionOf({ commit, dirty = false, pr }: VariantSpec, { repository }: Config): Revision {
   const url = (kind: string, name: string | undefined): string | null =>
     repository && name ? `${repository}/${kind}/${name}` : null;
   return { commit: commit ?? null, commitUrl: url("commit", commit), dirty, pr: pr ?? null, prUrl: url("pull", pr) };
 }
 
-export async function frontOf(
+export async function detailsOf(
   study: Study,
   self: DocRecord,
-  around: Surroundings,
-): Promise<{ front: Front; attachments: Attachment[]; warnings: InputError[] }> {
-  const { library, project } = around;
+  targets: LinkTargets,
+): Promise<{ front: DigestDetails; attachments: Attachment[]; warnings: InputError[] }> {
+  const { library, project } = targets;
   const { config } = project;
   const { spec, folder } = study;
   const {
@@ -102,7 +67,7 @@ export async function frontOf(
   const [adrs = [], related = [], summarises = [], supersedes = []] = (
     ["adrs", "related", "summarises", "supersedes"] as const
   ).map((key) => listedRecords(spec, key, library));
-  const { sections, mentioned, attachments, warnings } = await proseOf(study, around);
+  const { sections, mentioned, attachments, warnings } = await proseOf(study, targets);
   if (supersedes.includes(self)) throw spec.error(["supersedes"], "a digest cannot supersede itself");
   const elsewhere = [self, ...summarises, ...supersedes];
   const linked = distinct([...adrs, ...related, ...mentioned]).filter((record) => !elsewhere.includes(record));

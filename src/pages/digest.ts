@@ -1,17 +1,23 @@
 import type { ProfiledSeries } from "../diagnose/profile.js";
 import type { Thresholds } from "../diagnose/thresholds.js";
 import type { Notice } from "../model/notice.js";
-import type { Conditions } from "../profile/read-run.js";
+import type { Conditions } from "../model/run.js";
 import { type Analysis, type Input, inputsOf } from "../study/analysis.js";
 import { distinctBy, groupBy, rankBy } from "../support/collections.js";
 import { type ComparisonView, comparisonView, type ScalingRow, scalingRows } from "./comparison-view.js";
-import type { Front } from "./details.js";
+import type { DigestDetails } from "./details.js";
 import { fullNames, type ProfileView, profileView } from "./profile-view.js";
 
-/** Everything a page shows, as plain data. */
-export interface Digest {
-  /** Null for `profile` and `compare`, which have no data folder. */
-  front: Front | null;
+/** Everything a digest's page shows, as plain data. Templates reach it as `@root`. */
+export interface Digest extends Findings {
+  /** Null for `report` and `compare`, which have no data folder. */
+  front: DigestDetails | null;
+  /** The address of each chart that exists, by name. */
+  charts: Record<string, string>;
+}
+
+/** The part of a page that the captures give. */
+export interface Findings {
   conditions: Conditions;
   thresholds: Thresholds;
   inputs: {
@@ -46,7 +52,7 @@ function focusOf({ series, comparison }: Analysis): ProfiledSeries | undefined {
   return rankBy(own, ({ profile }) => -(profile.kernels[0]?.unchecked.length ?? 0))[0];
 }
 
-function noticesOf({ series, comparison }: Analysis): Digest["notices"] {
+function noticesOf({ series, comparison }: Analysis): Findings["notices"] {
   const all = series.flatMap(({ variant, workload, profile }) =>
     profile.notices.map((notice) => ({ variant, workload, notice })),
   );
@@ -57,8 +63,7 @@ function noticesOf({ series, comparison }: Analysis): Digest["notices"] {
   );
 }
 
-/** The part of a page that the captures give. A build adds `front` once it knows the other records. */
-export function digestOf(analysis: Analysis): Digest {
+export function findingsOf(analysis: Analysis): Findings {
   const { series, conditions, thresholds } = analysis;
   const focus = focusOf(analysis);
   const profile = focus ? profileView(focus, analysis) : null;
@@ -76,7 +81,6 @@ export function digestOf(analysis: Analysis): Digest {
     id === "profiler" ? same : same.slice(0, MOST_NOTICES_OF_A_KIND),
   );
   return {
-    front: null,
     conditions,
     thresholds,
     inputs: series

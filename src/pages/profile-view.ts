@@ -1,10 +1,10 @@
-import type { CauseId } from "../diagnose/cause.js";
+import type { CauseId } from "../diagnose/causes/rules.js";
 import type { DiagnosedKernel } from "../diagnose/diagnosed-kernel.js";
 import type { Profile, ProfiledSeries, RangeShare } from "../diagnose/profile.js";
 import { majorKernels, type Recommendation } from "../diagnose/recommendations.js";
 import { ARCHITECTURES } from "../gpu/architectures.js";
 import { WARP } from "../gpu/occupancy.js";
-import { launchCount, totalNs } from "../profile/read-run.js";
+import { launchCount, totalNs } from "../model/kernel.js";
 import { functionName } from "../profile/short-names.js";
 import type { Analysis } from "../study/analysis.js";
 import { distinct, distinctBy, sum } from "../support/collections.js";

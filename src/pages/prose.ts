@@ -1,3 +1,4 @@
+import type { Figure } from "../model/figure.js";
 import type { Project } from "../project/config.js";
 import type { Library } from "../records/library.js";
 import type { Mark } from "../records/notes/marks.js";
@@ -6,8 +7,10 @@ import type { Span } from "../records/notes/spans.js";
 import { hrefFrom } from "../records/record-link.js";
 import type { DocRecord } from "../records/records.js";
 import { labelsOf } from "../study/analysis.js";
-import { type Figure, figuresOf, findFigure } from "../study/figures.js";
+import { readCitation } from "../study/citations.js";
+import { figuresOf, findFigure } from "../study/figures.js";
 import type { Study } from "../study/from-folder.js";
+import type { Studies } from "../study/studies.js";
 import { asInputError, InputError } from "../support/errors.js";
 import { suggest } from "../support/suggest.js";
 import { type Attachment, destinationOf } from "./note-links.js";
@@ -27,11 +30,11 @@ export interface ProseSection {
   body: Piece[];
 }
 
-export interface Surroundings {
+/** What a digest's links and citations can lead to. */
+export interface LinkTargets {
   project: Project;
   library: Library;
-  /** Another digest's study, read with the metrics that this citation may name. */
-  studyOf(digest: string, citation: string): Promise<Study>;
+  studies: Studies;
 }
 
 export interface Prose {
@@ -41,12 +44,9 @@ export interface Prose {
   warnings: InputError[];
 }
 
-// `0734:gain.duration` is a figure of another digest.
-const FOREIGN = /^(?:Research-)?(\d+(?:-[\w.-]+)?): *(.+)$/i;
-
-async function citedFigure(citation: string, own: Study, { studyOf }: Surroundings): Promise<Figure> {
-  const [, digest, name = citation] = FOREIGN.exec(citation) ?? [];
-  const study = digest === undefined ? own : await studyOf(digest, name);
+async function citedFigure(citation: string, own: Study, { studies }: LinkTargets): Promise<Figure> {
+  const { digest, name } = readCitation(citation);
+  const study = digest === null ? own : await studies.named(digest);
   const figure = findFigure(study.analysis, name);
   if (figure?.value === null) throw new InputError(`{{${citation}}} has no value in these captures`);
   if (figure) return figure;
@@ -63,8 +63,8 @@ async function citedFigure(citation: string, own: Study, { studyOf }: Surroundin
   );
 }
 
-async function piecesFor(mark: Mark, notes: Notes, study: Study, around: Surroundings, prose: Prose): Promise<Piece[]> {
-  const { project, library } = around;
+async function piecesFor(mark: Mark, notes: Notes, study: Study, targets: LinkTargets, prose: Prose): Promise<Piece[]> {
+  const { project, library } = targets;
   const text = notes.source.slice(mark.start, mark.end);
   const typed: Piece[] = [{ kind: "typed", text }];
   const warn = (reason: string): void =>
@@ -75,7 +75,7 @@ async function piecesFor(mark: Mark, notes: Notes, study: Study, around: Surroun
     case "code":
       return [{ kind: "code", text: mark.text }];
     case "citation":
-      return [{ kind: "figure", figure: await citedFigure(mark.name, study, around), inHtml: mark.inHtml }];
+      return [{ kind: "figure", figure: await citedFigure(mark.name, study, targets), inHtml: mark.inHtml }];
     case "pull-request":
       return project.config.repository
         ? [{ kind: "link", text, href: `${project.config.repository}/pull/${mark.number}` }]
@@ -106,7 +106,7 @@ async function piecesFor(mark: Mark, notes: Notes, study: Study, around: Surroun
 }
 
 /** Splices figures and links into the notes by offset, so that the rest keeps its bytes. */
-export async function proseOf(study: Study, around: Surroundings): Promise<Prose> {
+export async function proseOf(study: Study, targets: LinkTargets): Promise<Prose> {
   const prose: Prose = { sections: [], mentioned: [], attachments: [], warnings: [] };
   const { notes } = study;
   if (!notes) return prose;
@@ -121,7 +121,7 @@ export async function proseOf(study: Study, around: Surroundings): Promise<Prose
       try {
         pieces.push(
           { kind: "typed", text: notes.source.slice(at, mark.start) },
-          ...(await piecesFor(mark, notes, study, around, prose)),
+          ...(await piecesFor(mark, notes, study, targets, prose)),
         );
       } catch (error) {
         throw asInputError(error, notes.path, notes.lineAt(mark.start));

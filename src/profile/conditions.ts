@@ -1,8 +1,8 @@
 import { isSameGpu } from "../gpu/gpu-name.js";
 import type { Notice } from "../model/notice.js";
+import type { Conditions, Run } from "../model/run.js";
 import { capturesOf, type Series } from "../model/series.js";
 import { distinct, present } from "../support/collections.js";
-import type { Conditions, Run } from "./read-run.js";
 
 export const FACTS = ["tool", "gpu", "cc", "sms", "clockControl", "cacheControl", "replayMode"] as const;
 

@@ -1,6 +1,6 @@
 import { METRIC_IDS, METRICS, type Metrics } from "../gpu/metrics.js";
 import type { Kernel, Measure } from "../model/kernel.js";
-import type { Advice, Identity, Launch, Series } from "../model/launch.js";
+import type { Identity, Launch, MetricSlot, NcuAdvice } from "../model/launch.js";
 
 // Five numbers for each slot, side by side in one array.
 const [SUM, COUNT, TIMED_SUM, TIME, ONLY_VALUE, WIDTH] = [0, 1, 2, 3, 4, 5];
@@ -27,7 +27,7 @@ export class KernelTally {
   private maxNs = 0;
   private stepNs = 0;
   private hasRules = false;
-  private advice: Advice | null = null;
+  private advice: NcuAdvice | null = null;
   private sums = new Float64Array(0);
 
   constructor(
@@ -54,8 +54,8 @@ export class KernelTally {
     this.addValues(launch.values, count, (ns ?? 0) * count);
   }
 
-  finish(series: Series[]): Kernel {
-    const measures = series.flatMap((one) => this.measure(one));
+  finish(slots: MetricSlot[]): Kernel {
+    const measures = slots.flatMap((one) => this.measure(one));
     const metrics = toMetrics(measures);
     const { name, grid, block, cc, gpu } = this.identity;
     const whole = (size: number | undefined): number[] | null => (size === undefined ? null : [Math.round(size)]);
@@ -78,7 +78,7 @@ export class KernelTally {
       stepNs: this.stepNs,
       metrics,
       measures,
-      steadyResources: series.every(
+      steadyResources: slots.every(
         ({ name, slot }) => !RESOURCES.has(name) || !Number.isNaN(this.sums[slot * WIDTH + ONLY_VALUE]),
       ),
       hasRules: this.hasRules,
@@ -106,7 +106,7 @@ export class KernelTally {
   }
 
   /** Counts are averaged per launch. Percentages and rates are weighted by duration, as the time is spent. */
-  private measure({ name, slot, kind, unit, spellings, ambiguous }: Series): Measure[] {
+  private measure({ name, slot, kind, unit, spellings, ambiguous }: MetricSlot): Measure[] {
     const [sum = 0, count = 0, timedSum = 0, time = 0, only = 0] = this.sums.subarray(slot * WIDTH, (slot + 1) * WIDTH);
     if (count === 0 || ambiguous) return [];
     const average = ADDITIVE.has(kind) || time === 0 ? sum / count : timedSum / time;

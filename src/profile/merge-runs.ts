@@ -1,5 +1,7 @@
 import type { Kernel } from "../model/kernel.js";
+import { launchCount } from "../model/kernel.js";
 import type { Notice } from "../model/notice.js";
+import type { RangeTime, Run } from "../model/run.js";
 import {
   distinct,
   distinctBy,
@@ -11,8 +13,7 @@ import {
   rankBy,
 } from "../support/collections.js";
 import { toMetrics } from "./kernel-tally.js";
-import { isSameRun, launchCount, type Run } from "./read-run.js";
-import type { RangeTime } from "./run-tally.js";
+import { isSameRun } from "./read-run.js";
 
 /** The runs of one program and workload, as figures per run. */
 export interface MergedRuns {

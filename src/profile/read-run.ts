@@ -1,22 +1,10 @@
 import { Catalog, type Extras } from "../input/catalog.js";
-import { type CaptureFacts, readLaunches, type Source } from "../input/read-launches.js";
+import { readLaunches, type Source } from "../input/read-launches.js";
 import type { DecimalMark } from "../input/text/numbers.js";
 import type { Kernel } from "../model/kernel.js";
-import { distinct, present, sum } from "../support/collections.js";
-import { type RangeTime, RunTally } from "./run-tally.js";
-
-/** One capture file: one execution of the program. */
-export interface Run extends CaptureFacts {
-  file: string;
-  kernels: Kernel[];
-  ranges: RangeTime[];
-  processes: string[];
-  devices: number;
-  /** Every metric label in the file, read or not. */
-  labels: string[];
-  fingerprint: number;
-  conditions: Conditions;
-}
+import type { CaptureFacts, Conditions, Run } from "../model/run.js";
+import { distinct, present } from "../support/collections.js";
+import { RunTally } from "./run-tally.js";
 
 export interface ReadOptions {
   decimal?: DecimalMark | undefined;
@@ -25,9 +13,9 @@ export interface ReadOptions {
 
 export async function readRun(source: Source, { decimal, extras = [] }: ReadOptions = {}): Promise<Run> {
   const catalog = new Catalog(extras);
-  const tally = new RunTally(catalog.series);
+  const tally = new RunTally(catalog.metrics);
   const facts = await readLaunches(source, catalog, decimal, (launch) => tally.add(launch));
-  const kernels = tally.kernels.map((kernel) => kernel.finish(catalog.series));
+  const kernels = tally.kernels.map((kernel) => kernel.finish(catalog.metrics));
   return {
     ...facts,
     file: source.name,
@@ -41,15 +29,6 @@ export async function readRun(source: Source, { decimal, extras = [] }: ReadOpti
     fingerprint: tally.fingerprint,
     conditions: conditionsOf(facts, kernels),
   };
-}
-
-export function totalNs(kernels: readonly { totalNs: number | null }[]): number | null {
-  const times = present(kernels.map((kernel) => kernel.totalNs));
-  return times.length > 0 ? sum(times) : null;
-}
-
-export function launchCount(kernels: readonly { launches: number }[]): number {
-  return sum(kernels.map(({ launches }) => launches));
 }
 
 /** Whether two files hold one execution: a copy, or two exports of one report. */
@@ -67,7 +46,6 @@ export function isSameRun(a: Run, b: Run): boolean {
   });
 }
 
-/** What must not differ between runs whose times are pooled or compared. Null is unknown. */
 function conditionsOf({ tool, settings }: CaptureFacts, kernels: Kernel[]): Conditions {
   const all = (values: (string | number | null | undefined)[]): string | null =>
     distinct(present(values)).sort().join(" and ") || null;
@@ -83,8 +61,3 @@ function conditionsOf({ tool, settings }: CaptureFacts, kernels: Kernel[]): Cond
     ...settings,
   };
 }
-
-export type Conditions = Record<
-  "tool" | "gpu" | "cc" | "sms" | "clockControl" | "cacheControl" | "replayMode",
-  string | null
->;

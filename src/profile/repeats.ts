@@ -1,8 +1,8 @@
 import { type Kernel, shapeKey } from "../model/kernel.js";
+import type { Run } from "../model/run.js";
 import { distinctBy, groupBy } from "../support/collections.js";
 import { InputError } from "../support/errors.js";
 import { agree, reportedBy } from "./conditions.js";
-import type { Run } from "./read-run.js";
 import { functionName } from "./short-names.js";
 
 const RESOURCES = { registers: "registers a thread", staticShared: "bytes of static shared memory" } as const;

@@ -1,16 +1,10 @@
 import { METRICS, type MetricId } from "../gpu/metrics.js";
 import { LIMITS } from "../input/limits.js";
-import type { Identity, Launch, Series } from "../model/launch.js";
+import type { Identity, Launch, MetricSlot } from "../model/launch.js";
 import type { Notice } from "../model/notice.js";
+import type { RangeTime } from "../model/run.js";
 import { InputError } from "../support/errors.js";
 import { KernelTally, type Timing } from "./kernel-tally.js";
-
-export interface RangeTime {
-  /** Empty for launches outside any NVTX range. */
-  name: string;
-  launches: number;
-  totalNs: number;
-}
 
 const MOST_RANGES = 2000;
 
@@ -29,14 +23,14 @@ export class RunTally {
   private readonly byKey = new Map<string, KernelTally>();
   private readonly firstGpu = new Map<string, string>();
   private readonly slots = new Map<MetricId, number[]>();
-  private knownSeries = 0;
+  private knownSlots = 0;
   private nameCharacters = 0;
   private last: { tally: KernelTally; launch: Launch; next: KernelTally | undefined } | undefined;
   private readonly usualNext = new Map<KernelTally, KernelTally>();
   private fewestPrinted = Number.POSITIVE_INFINITY;
   private readonly counts = { failed: 0, untimed: 0, roundedToZero: 0, derived: 0, timed: 0 };
 
-  constructor(private readonly series: Series[]) {}
+  constructor(private readonly metrics: MetricSlot[]) {}
 
   add(launch: Launch): void {
     const { identity } = launch;
@@ -74,12 +68,12 @@ export class RunTally {
   }
 
   private value(launch: Launch, id: MetricId): number | undefined {
-    if (this.knownSeries !== this.series.length) this.slots.clear();
-    this.knownSeries = this.series.length;
+    if (this.knownSlots !== this.metrics.length) this.slots.clear();
+    this.knownSlots = this.metrics.length;
     let slots = this.slots.get(id);
     if (!slots) {
       slots = METRICS[id].names
-        .map((name) => this.series.findIndex((series) => series.name === name))
+        .map((name) => this.metrics.findIndex((metric) => metric.name === name))
         .filter((slot) => slot >= 0);
       this.slots.set(id, slots);
     }

@@ -100,3 +100,7 @@ export function openProject(start: string): Project {
   };
   return { files, config };
 }
+
+export function pagePath({ research }: Config, id: string): string {
+  return posix.join(research, `${id}.md`);
+}

@@ -45,21 +45,24 @@ export function listDataFolders({ files, config }: Project): { folders: DataFold
   return { folders, errors };
 }
 
+function bareName(typed: string): string {
+  return posix.basename(typed.replaceAll("\\", "/")).replace(/^research-|\.md$/gi, "");
+}
+
 /** The folder that `0734`, `734`, `0734-slug` or `data/0734-slug/` means. */
-export function findFolder(folders: DataFolder[], typed: string): DataFolder {
-  const name = posix.basename(typed.replaceAll("\\", "/")).replace(/^research-|\.md$/gi, "");
-  const found = folders.find(
+export function folderNamed(folders: DataFolder[], typed: string): DataFolder | undefined {
+  const name = bareName(typed);
+  return folders.find(
     ({ id, number, path }) =>
       id === name || posix.basename(path) === name || (/^\d+$/.test(name) && number === padded(name)),
   );
-  if (!found)
-    throw new InputError(
-      `there is no data folder for "${typed}".${suggest(
-        name,
-        folders.map(({ id }) => id),
-      )}`,
-    );
-  return found;
+}
+
+export function findFolder(folders: DataFolder[], typed: string): DataFolder {
+  const found = folderNamed(folders, typed);
+  if (found) return found;
+  const ids = folders.map(({ id }) => id);
+  throw new InputError(`there is no data folder for "${typed}".${suggest(bareName(typed), ids)}`);
 }
 
 /** The file of this name in the folder, whatever its case. */

@@ -1,7 +1,6 @@
 // A generated page ends with its own record. Building one digest then needs no other digest's captures,
 // and a digest that fails keeps its row in the index.
 import * as z from "zod";
-import { commentJson } from "../pages/markdown/escape.js";
 import type { DocRecord } from "./records.js";
 import { type Reference, readReference } from "./references.js";
 
@@ -21,6 +20,11 @@ const stored = z.object({
   supersedes: texts,
   supersededBy: texts,
 });
+
+/** JSON that cannot end the HTML comment it stands in. */
+function commentJson(value: unknown): string {
+  return JSON.stringify(value).replace(/[<>]|-(?=-)/g, (character) => `\\u00${character.charCodeAt(0).toString(16)}`);
+}
 
 const spell = (references: Reference[]): string[] =>
   references.map(({ number, slug }) => [number, slug].filter(Boolean).join("-"));

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
-import { pagePath } from "../pages/details.js";
 import type { Project } from "../project/config.js";
+import { pagePath } from "../project/config.js";
 import type { DataFolder } from "../project/data-folders.js";
 import { present } from "../support/collections.js";
 import { recordIn } from "./page-record.js";

@@ -2,11 +2,11 @@ import { type Comparison, compare, type Experiment } from "../compare/compare.js
 import { type DiagnosisOptions, findMeasure } from "../diagnose/diagnosed-kernel.js";
 import { type ProfiledSeries, profileOf } from "../diagnose/profile.js";
 import type { Thresholds } from "../diagnose/thresholds.js";
+import type { Conditions } from "../model/run.js";
 import { capturesOf, type Series } from "../model/series.js";
 import { conditionsOfAll, disagreements } from "../profile/conditions.js";
 import { goesBy, Labels } from "../profile/labels.js";
 import { mergeRuns } from "../profile/merge-runs.js";
-import type { Conditions } from "../profile/read-run.js";
 import { requireRepeats } from "../profile/repeats.js";
 import { distinct, rankBy } from "../support/collections.js";
 import { InputError } from "../support/errors.js";

@@ -1,5 +1,5 @@
+import type { Figure } from "../model/figure.js";
 import type { Analysis } from "./analysis.js";
-import type { Figure } from "./figures.js";
 
 /** A class, cause, verdict or key figure that differs between two versions of a digest. */
 export interface Difference {

@@ -3,19 +3,11 @@ import type { KernelChange } from "../compare/kernel-change.js";
 import type { WorkloadComparison } from "../compare/workload.js";
 import type { DiagnosedKernel } from "../diagnose/diagnosed-kernel.js";
 import type { ProfiledSeries } from "../diagnose/profile.js";
-import { type Kind, METRIC_IDS, METRICS } from "../gpu/metrics.js";
+import { METRIC_IDS, METRICS } from "../gpu/metrics.js";
+import type { Figure } from "../model/figure.js";
 import { highest } from "../support/collections.js";
 import { fold, slugify } from "../support/text.js";
 import type { Analysis } from "./analysis.js";
-
-/** A computed figure that notes can cite. Null is a figure that the data does not support. */
-export interface Figure {
-  value: number | string | number[] | null;
-  kind: Kind | "text" | "code" | "shape" | "waves" | "estimate" | "change" | "factor" | "interval" | "exact";
-  unit?: string;
-  /** Folded labels that stand for the last part of its name. */
-  aliases?: { prefix: string; spellings: ReadonlySet<string> };
-}
 
 type Entries = [string, Figure][];
 

@@ -1,25 +1,23 @@
 import { posix } from "node:path";
 import type { Results } from "../compare/results.js";
 import type { Extras } from "../input/catalog.js";
+import type { Conditions, Run } from "../model/run.js";
 import type { Series } from "../model/series.js";
-import { type Conditions, type Run, readRun } from "../profile/read-run.js";
+import { readRun } from "../profile/read-run.js";
 import { findCaptures } from "../project/capture-files.js";
 import type { Project } from "../project/config.js";
-import { type DataFolder, fileIn, RUN_FILE } from "../project/data-folders.js";
 import { loadResults } from "../project/results/load-results.js";
-import { type RunSpec, runSchema } from "../project/run-schema.js";
-import { readYaml, type YamlFile } from "../project/yaml/yaml-file.js";
-import { type Notes, parseNotes } from "../records/notes/notes.js";
+import type { RunSpec } from "../project/run-schema.js";
+import type { YamlFile } from "../project/yaml/yaml-file.js";
 import { InputError } from "../support/errors.js";
 import { suggest } from "../support/suggest.js";
 import { type Analysis, analyse } from "./analysis.js";
+import { citationsIn, metricsCitedBy } from "./citations.js";
+import type { Description } from "./description.js";
 import { bytesWithProgress, type Progress } from "./from-files.js";
 
-/** One data folder, read and analysed. */
-export interface Study {
-  folder: DataFolder;
-  spec: YamlFile<RunSpec>;
-  notes: Notes | null;
+/** One data folder, read and analysed: everything that is known of it, as plain data. */
+export interface Study extends Description {
   analysis: Analysis;
   warnings: InputError[];
 }
@@ -27,16 +25,7 @@ export interface Study {
 export interface StudyOptions {
   /** Metrics to read besides those that the folder itself asks for. */
   extras?: Extras | undefined;
-  /** False leaves notes.md unread, so that a mistake in it does not matter. */
-  withNotes?: boolean;
   onProgress?: Progress | undefined;
-}
-
-const MOST_NOTES_BYTES = 1_000_000;
-
-/** Any tail of a cited name may be a metric, since metric names hold dots too. */
-export function metricsCitedBy(name: string): string[] {
-  return name.split(".").map((_, at, parts) => parts.slice(at).join("."));
 }
 
 function declaredFor({ variants, ...digest }: RunSpec, variant: string): Partial<Conditions> {
@@ -80,20 +69,12 @@ function analyseSpec(project: Project, spec: YamlFile<RunSpec>, series: Series[]
 
 export async function loadStudy(
   project: Project,
-  folder: DataFolder,
-  { extras = [], withNotes = true, onProgress }: StudyOptions = {},
+  description: Description,
+  { extras = [], onProgress }: StudyOptions = {},
 ): Promise<Study> {
   const { files } = project;
-  const specPath = fileIn(project, folder, RUN_FILE);
-  if (!specPath)
-    throw new InputError(
-      "there is no run.yaml. The least it holds:\n    title: Blur at 1080p\n    date: 2027-01-02",
-      folder.path,
-    );
-  const spec = readYaml(files, specPath, runSchema);
-  const notesPath = fileIn(project, folder, /^notes\.md$/i);
-  const notes = notesPath && withNotes ? parseNotes(notesPath, files.text(notesPath, MOST_NOTES_BYTES)) : null;
-  const cited = notes?.marks.flatMap((mark) => (mark.kind === "citation" ? metricsCitedBy(mark.name) : [])) ?? [];
+  const { folder, spec, notes } = description;
+  const cited = citationsIn(notes).flatMap(({ digest, name }) => (digest === null ? metricsCitedBy(name) : []));
   const wanted = extras === "all" ? extras : [...extras, ...cited, ...(spec.data.columns ?? [])];
 
   async function readAll(names: string[]): Promise<Run[]> {

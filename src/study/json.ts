@@ -3,7 +3,7 @@ import type { Change } from "../compare/judge.js";
 import type { KernelChange } from "../compare/kernel-change.js";
 import type { DiagnosedKernel } from "../diagnose/diagnosed-kernel.js";
 import type { Profile, ProfiledSeries } from "../diagnose/profile.js";
-import type { Conditions } from "../profile/read-run.js";
+import type { Conditions } from "../model/run.js";
 import { type Analysis, type Input, inputsOf } from "./analysis.js";
 
 /** What only the analysis itself needs of a kernel. */

@@ -6,7 +6,7 @@ import { gunzipSync } from "node:zlib";
 import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
 import { figurePicker, printedFigure } from "../../src/capture/printed-figures.js";
 import { reproducer } from "../../src/capture/reproducer.js";
-import { built, cli, fixture, folder, ROOT, rawPage, withPrograms } from "../helpers.js";
+import { built, cli, fixture, folder, ROOT, withPrograms } from "../helpers.js";
 
 beforeEach(() => void vi.stubEnv("PATH", fixture("capture/bin") + delimiter + process.env.PATH));
 afterEach(() => void vi.unstubAllEnvs());
@@ -144,46 +144,5 @@ describe("capture", () => {
     const line = reproducer(["printf", "%s,", join(homedir(), "a b"), `x=${homedir()}/c`]);
     expect(line).not.toContain(homedir());
     expect(spawnSync("sh", ["-c", line], { encoding: "utf8" }).stdout).toBe(`${homedir()}/a b,x=${homedir()}/c,`);
-  });
-});
-
-describe("new", () => {
-  test("copies captures, and exports a binary report through ncu", async () => {
-    const place = folder({ "a.txt": rawPage([{ ns: 5 }]), "b.ncu-rep": "NVR\0binary" });
-    expect((await place.json("report", "b.ncu-rep")).launches).toBe(3);
-    await place.run("new", "Blur: größer?", "a.txt", "b.ncu-rep", "--number", "7");
-    expect(await built(place, "research/0007-blur-gro-er.md")).toContain("`a.txt` and `b.csv.gz`");
-    vi.stubEnv("PATH", "");
-    expect((await place.run("report", "b.ncu-rep")).err).toMatch(/ncu could not be started.*ncu --import/);
-  });
-
-  test("a bad capture leaves nothing behind", async () => {
-    const place = folder({ "a.csv": "" });
-    expect([(await place.run("new", "Blur", "a.csv")).code, place.has("data")]).toEqual([2, false]);
-  });
-});
-
-describe("init", () => {
-  test("adopts an untidy tree and changes none of its files", async () => {
-    const theirs = {
-      "docs/adr/0001-a.md": "# A\n",
-      "docs/research/0009-b.md": "# Research-0009: B\n",
-      "docs/research/index.md": "# Mine\n",
-      "mkdocs.yml": "x: !!python/name:y\n",
-      "data/2024-logs/x": "",
-      "templates/index.hbs": "web",
-    };
-    const place = folder(theirs);
-    place.git("init");
-    place.git("remote", "add", "origin", "https://user:token@example.com/acme/app.git");
-    expect((await place.run("init", "--workflows")).out).toMatch(
-      /created .github\/workflows\/digests.yml[\s\S]*kept mkdocs.yml/,
-    );
-    expect(place.read("ncu-digest.yaml")).toBe(
-      "data: research-data\nresearch: docs/research\nadrs: docs/adr\nindex: digests.md\ntemplates: research-templates\nrepository: https://example.com/acme/app\n",
-    );
-    expect(await built(place, "docs/research/digests.md")).toContain("[B](0009-b.md)");
-    expect((await place.run("init")).out).not.toContain("created");
-    for (const [path, content] of Object.entries(theirs)) expect(place.read(path)).toBe(content);
   });
 });

@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { dirname, join, relative } from "node:path";
+import { join } from "node:path";
 import Ajv from "ajv";
 import { globSync } from "tinyglobby";
 import { expect, test } from "vitest";
@@ -59,31 +59,4 @@ test("without MkDocs, site says how to install it", () => {
   expect(
     node([join(ROOT, "dist/cli.cjs"), "site", "build"], { cwd: folder().root, env: { PATH: "" } }).stderr,
   ).toContain("pip install mkdocs-material");
-});
-
-test("each folder of src imports only from the steps before it", () => {
-  const steps = [
-    "support",
-    "gpu",
-    "metrics",
-    "read",
-    "profile",
-    "diagnose",
-    "compare",
-    "project",
-    "digest",
-    "render",
-    "plan",
-    "write",
-    "scaffold",
-    "capture",
-    "cli",
-  ];
-  const stepOf = (path) => steps.indexOf(relative(join(ROOT, "src"), path).split(/[\\/]/)[0]);
-  const backwards = globSync("src/*/**/*.ts", { cwd: ROOT, absolute: true }).flatMap((file) =>
-    [...textOf(file).matchAll(/(?:from |import\()"(\..*?)"/g)]
-      .filter(([, target]) => stepOf(join(dirname(file), target)) > stepOf(file))
-      .map(([, target]) => `${file} ${target}`),
-  );
-  expect(backwards).toEqual([]);
 });

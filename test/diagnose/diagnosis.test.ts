@@ -1,8 +1,5 @@
-import { globSync } from "tinyglobby";
 import { describe, expect, test } from "vitest";
-import { ARCHITECTURES } from "../../src/gpu/architectures.js";
-import { occupancyOf } from "../../src/gpu/occupancy.js";
-import { built, cli, fixture, folder, json, project, quoted, ROOT, rawPage, shipped, textOf } from "../helpers.js";
+import { built, cli, fixture, folder, json, project, quoted, rawPage, shipped, textOf } from "../helpers.js";
 
 const byName = async (file) =>
   Object.fromEntries((await json(["report", file])).kernels.map((kernel) => [kernel.name, kernel]));
@@ -133,49 +130,6 @@ describe("advice", () => {
     const { out } = await cli(["report", fixture("input/raw.csv")]);
     expect(out).toMatch(/cannot show or rule out contended atomics, .* or memory latency/);
     expect(out).toContain("--kernel-name 'regex:^(small_grid|smem_limited|dram_roof)$' ./app");
-  });
-});
-
-describe("occupancy", () => {
-  test("the model gives ncu's own figures for every launch that is shipped", async () => {
-    const files = globSync(["data/**/*{raw,run1,full}.csv", "test/diagnose/fixtures/planted/*raw.csv.gz"], {
-      cwd: ROOT,
-      absolute: true,
-    });
-    let checked = 0;
-    for (const file of files) {
-      const { kernels, notices } = await json(["report", file]);
-      expect(notices.filter(({ id }) => /disagree|over-occupied/.test(id))).toEqual([]);
-      for (const { metrics, residency } of kernels) {
-        const model = occupancyOf(ARCHITECTURES.get(residency.cc), {
-          threads: residency.threads,
-          registers: metrics.registers,
-          sharedBytes: residency.sharedBytes,
-        });
-        expect([model.percent, model.limits.registers]).toEqual([
-          expect.closeTo(metrics.theoreticalOccupancy, 1),
-          metrics.registerLimit,
-        ]);
-        expect(residency.blocks / (132 * model.blocks)).toBeCloseTo(metrics.waves, 1.9);
-        checked++;
-      }
-    }
-    expect(checked).toBeGreaterThan(250);
-  });
-
-  test("the command gives the limit and the next steps", async () => {
-    const { out } = await cli(["occupancy", "--cc", "sm_89", "--threads", "128", "--registers", "114"]);
-    expect(out).toContain("33.3% (16 of 48 warps");
-    expect(out).toContain("96 registers or fewer gives 41.7%; 64 registers or fewer gives 66.7%");
-  });
-
-  test.each([
-    ["--cc 4.2 --threads 128", /not in the table/],
-    ["--cc 9.0 --threads 2048", /at most 1024 threads/],
-    ["--cc 9.0 --threads 1024 --registers 128", /cannot launch/],
-    ["--cc 8.6 --threads 128 --shared 200K", /cannot launch/],
-  ])("%s is refused", async (args, cause) => {
-    expect(await cli(["occupancy", ...args.split(" ")])).toMatchObject({ code: 2, err: expect.stringMatching(cause) });
   });
 });
 

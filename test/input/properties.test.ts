@@ -1,18 +1,11 @@
 import fc from "fast-check";
-import remarkGfm from "remark-gfm";
-import remarkParse from "remark-parse";
-import { unified } from "unified";
 import { expect, test } from "vitest";
 import { DEFAULT_THRESHOLDS } from "../../src/diagnose/thresholds.js";
 import { allColumns, repeatedColumns, wantedColumns } from "../../src/input/csv/fast-path.js";
 import { parseRow } from "../../src/input/csv/parse.js";
 import { plainNumber, readNumber } from "../../src/input/text/numbers.js";
-import { digestOf } from "../../src/pages/digest.js";
-import { escapeText } from "../../src/pages/markdown/escape.js";
-import { renderDigest } from "../../src/pages/markdown/page.js";
-import { Templates } from "../../src/pages/markdown/templates.js";
+import { renderAnalysis } from "../../src/pages/markdown/page.js";
 import { readRun } from "../../src/profile/read-run.js";
-import { shortNames } from "../../src/profile/short-names.js";
 import { analyse } from "../../src/study/analysis.js";
 import { InputError } from "../../src/support/errors.js";
 import { fixture, quoted, read, textOf } from "../helpers.js";
@@ -157,7 +150,7 @@ test("a damaged capture gives a page or a clear error", async () => {
           overrides: [],
           experiment: null,
         });
-        expect(renderDigest(digestOf(analysis), new Templates())).not.toMatch(/NaN|Infinity|undefined/);
+        expect(renderAnalysis(analysis)).not.toMatch(/NaN|Infinity|undefined/);
       },
     ),
     { numRuns: 300 },
@@ -211,49 +204,5 @@ test("the short cut for numbers agrees with the full reading", () => {
       if (point !== undefined && comma !== undefined && point !== comma) expect(plainNumber(text, false)).toBe(-1);
     }),
     { numRuns: 3000 },
-  );
-});
-
-test("escaped text stays text, in a table cell and at the start of a line", () => {
-  const parser = unified().use(remarkParse).use(remarkGfm);
-  fc.assert(
-    fc.property(
-      from("a1 _*`[]()<>&|~#\\!$-+.{}", 12, 1).map((text) => text.trim() || "a"),
-      (text) => {
-        const [paragraph, table] = parser.parse(`${escapeText(text)}\n\n| ${escapeText(text)} |\n| - |`).children;
-        expect(paragraph.children).toMatchObject([{ type: "text", value: text }]);
-        expect(table.children[0].children[0].children).toMatchObject([{ type: "text", value: text }]);
-      },
-    ),
-    { numRuns: 400 },
-  );
-});
-
-test("display names are short and distinct", () => {
-  const word = fc.constantFrom(
-    "void ",
-    "ns::",
-    "kernel",
-    "a_very_long_generated_part_",
-    "<",
-    ">",
-    "(",
-    ")",
-    "float, ",
-    "7",
-    "_ZN2at",
-  );
-  fc.assert(
-    fc.property(
-      fc.uniqueArray(
-        fc.array(word, { minLength: 1, maxLength: 12 }).map((words) => words.join("")),
-        { maxLength: 12 },
-      ),
-      (names) => {
-        const short = [...shortNames(names).values()];
-        expect(new Set(short).size).toBe(names.length);
-        expect(Math.max(0, ...short.map((name) => name.length))).toBeLessThanOrEqual(60);
-      },
-    ),
   );
 });

@@ -1,5 +1,5 @@
 import { hostname } from "node:os";
-import type { Run } from "../../profile/read-run.js";
+import type { Run } from "../../model/run.js";
 import { distinct, remember } from "../../support/collections.js";
 import { HOST, replaceHomes, withoutHosts } from "../../support/privacy.js";
 import { lineWithoutSecrets } from "../../support/secrets.js";

@@ -4,7 +4,8 @@ import { emptyGate, type Gate, gateFailure } from "../../compare/gate.js";
 import { openProject } from "../../project/config.js";
 import { present } from "../../support/collections.js";
 import { InputError } from "../../support/errors.js";
-import type { ExitCode } from "../main.js";
+import type { ExitCode, Registry } from "../command.js";
+import { gateOption } from "../options.js";
 import type { Terminal } from "../terminal.js";
 
 interface BuildOptions {
@@ -41,11 +42,7 @@ function gateFailures({ digests }: Plan, gate: Gate): InputError[] {
   ];
 }
 
-export async function build(
-  terminal: Terminal,
-  only: string[],
-  { check, force, failOn }: BuildOptions,
-): Promise<ExitCode> {
+async function build(terminal: Terminal, only: string[], { check, force, failOn }: BuildOptions): Promise<ExitCode> {
   const project = openProject(process.cwd());
   const plan = await planBuild(project, { only, force, onProgress: terminal.progress() });
   if (!check) applyChanges(project.files, plan.changes);
@@ -67,4 +64,12 @@ export async function build(
   for (const failure of gated) terminal.problem("error", failure);
   if (plan.errors.length > 0) return 2;
   return gated.length > 0 || (check && plan.changes.length + plan.orphans.length > 0) ? 1 : 0;
+}
+
+export function define({ command, terminal, finish }: Registry): void {
+  command("build [digests...]", "generate the digests, the index and the decisions page", "build", "build 0734 --check")
+    .option("--check", "write nothing; show what is stale and exit 1 if anything is")
+    .option("--force", "overwrite pages that were written or edited by hand")
+    .addOption(gateOption())
+    .action(async (only, options) => finish(await build(terminal, only, options)));
 }

@@ -1,20 +1,20 @@
 import { figureText } from "../../pages/markdown/format.js";
 import { openProject } from "../../project/config.js";
 import { findFolder, listDataFolders } from "../../project/data-folders.js";
+import { readSpec } from "../../study/description.js";
 import { figuresOf } from "../../study/figures.js";
 import { loadStudy } from "../../study/from-folder.js";
 import { InputError } from "../../support/errors.js";
 import { fold } from "../../support/text.js";
-import type { ExitCode } from "../main.js";
+import type { ExitCode, Registry } from "../command.js";
 import type { Terminal } from "../terminal.js";
 
 /** ncu's own metrics run to thousands a kernel, so they are listed only when a filter asks. */
-export async function figures(terminal: Terminal, digest: string, filter: string | undefined): Promise<ExitCode> {
+async function figures(terminal: Terminal, digest: string, filter: string | undefined): Promise<ExitCode> {
   const project = openProject(process.cwd());
   const folder = findFolder(listDataFolders(project).folders, digest);
-  const { analysis } = await loadStudy(project, folder, {
+  const { analysis } = await loadStudy(project, readSpec(project, folder), {
     extras: filter === undefined ? [] : "all",
-    withNotes: false,
     onProgress: terminal.progress(),
   });
   const listed = [...figuresOf(analysis)].filter(
@@ -26,4 +26,12 @@ export async function figures(terminal: Terminal, digest: string, filter: string
   if (filter === undefined)
     terminal.note(`Add a filter to search ncu's own metrics too, as in: ncu-digest figures ${folder.number} dram__`);
   return 0;
+}
+
+export function define({ command, terminal, finish }: Registry): void {
+  command(
+    "figures <digest> [filter]",
+    "list the figures that a digest's notes can cite",
+    "figures 0734 occupancy",
+  ).action(async (digest, filter) => finish(await figures(terminal, digest, filter)));
 }

@@ -1,4 +1,3 @@
-import type { Finding, Rule } from "../cause.js";
 import {
   activeShare,
   headroom,
@@ -9,12 +8,19 @@ import {
   wavefrontShare,
   workPercent,
 } from "../subject.js";
+import type { Finding, Rule } from "./rule.js";
+
+interface Evidence {
+  unitPercent?: number | undefined;
+  trafficPercent?: number | undefined;
+  sharedPercent?: number;
+}
 
 const BUSY = 40;
 // Additions to one float wait for each other, which holds the unit at a third of its peak.
 const BUSY_ON_ONE_ADDRESS = 15;
 
-function inGlobalMemory({ metrics, class: kernelClass }: Subject): Finding | null {
+function inGlobalMemory({ metrics, class: kernelClass }: Subject): Finding<Evidence> | null {
   const { atomicUnit = 0, globalAtomics, globalReductions = 0, globalLoads = 0, globalStores = 0 } = metrics;
   const atomic = (globalAtomics ?? 0) + globalReductions;
   const traffic = globalAtomics === undefined ? undefined : atomic / (atomic + globalLoads + globalStores || 1);
@@ -30,7 +36,7 @@ function inGlobalMemory({ metrics, class: kernelClass }: Subject): Finding | nul
   };
 }
 
-function inSharedMemory(subject: Subject): Finding | null {
+function inSharedMemory(subject: Subject): Finding<Evidence> | null {
   const share = wavefrontShare(subject, subject.metrics.sharedAtomics ?? 0) ?? 0;
   return 100 * share < BUSY / 2
     ? null
@@ -38,8 +44,9 @@ function inSharedMemory(subject: Subject): Finding | null {
 }
 
 /** Atomics on a few addresses queue at one L2 slice, or in shared memory, while the rest of the GPU waits. */
-export const atomics: Rule = {
+export const atomics: Rule<"atomics", Evidence> = {
   id: "atomics",
+  explains: ["memory-wait", "barrier-wait"],
   canCheck: ({ metrics }) => metrics.globalAtomics !== undefined,
   find(subject) {
     const { metrics } = subject;

@@ -1,12 +1,18 @@
-import type { Rule } from "../cause.js";
 import { headroom, load, wavefrontShare, workPercent } from "../subject.js";
+import type { Rule } from "./rule.js";
 import { hasSourceRules } from "./uncoalesced.js";
+
+interface Evidence {
+  excessPercent: number;
+  factor: number | null;
+}
 
 const LEAST_EXCESS = 0.2;
 
 /** Judged by excessive wavefronts, since ncu's conflict counters are above zero for conflict-free code too. */
-export const bankConflicts: Rule = {
+export const bankConflicts: Rule<"bank-conflicts", Evidence> = {
   id: "bank-conflicts",
+  explains: ["barrier-wait"],
   canCheck: (subject) => subject.metrics.sharedWavefronts !== undefined || hasSourceRules(subject),
   find(subject) {
     const { metrics } = subject;

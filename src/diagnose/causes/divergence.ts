@@ -1,14 +1,21 @@
 import type { Metrics } from "../../gpu/metrics.js";
-import { WARP } from "../../gpu/occupancy.js";
-import type { Finding, Rule } from "../cause.js";
+import { laneShare, WARP } from "../../gpu/occupancy.js";
 import { headroom, load } from "../subject.js";
-import { laneShare } from "./occupancy.js";
+import type { Finding, Rule } from "./rule.js";
+
+interface Evidence {
+  working?: number;
+  lanes?: number;
+  branchPercent?: number;
+  branches?: number | undefined;
+  divergentBranches?: number | undefined;
+}
 
 // Bounds checks and short predicated paths leave uniform code at 27 to 32 threads of 32.
 const MOST_ACTIVE = 0.75;
 const LEAST_DIVERGENT_BRANCHES = 0.2;
 
-function byBranchCounts({ branches, divergentBranches }: Metrics): Finding | null {
+function byBranchCounts({ branches, divergentBranches }: Metrics): Finding<Evidence> | null {
   const share = branches && divergentBranches !== undefined ? divergentBranches / branches : 0;
   return share < LEAST_DIVERGENT_BRANCHES
     ? null
@@ -24,7 +31,7 @@ function threadsAtWork({ activeThreads, workingThreads, issue = 0, compute = 0 }
 }
 
 /** Threads of a warp take different paths, and the warp issues each path in turn. */
-export const divergence: Rule = {
+export const divergence: Rule<"divergence", Evidence> = {
   id: "divergence",
   canCheck: ({ metrics }) => (metrics.activeThreads ?? metrics.divergentBranches) !== undefined,
   find({ metrics, residency, thresholds }) {

@@ -1,13 +1,21 @@
-import type { Rule } from "../cause.js";
 import { headroom, mathPercent, memoryWeight } from "../subject.js";
+import type { Rule } from "./rule.js";
+
+interface Evidence {
+  trafficPercent: number | undefined;
+  spillPercent: number;
+  registers: number | undefined;
+  spillsKnown: boolean;
+}
 
 const LEAST_TRAFFIC = 0.25;
 // One spill in twenty instructions already rivals a kernel's own loads.
 const LEAST_SPILLS = 0.05;
 
 /** Spilled registers and indexed per-thread arrays live in memory, and compete with the real data. */
-export const localMemory: Rule = {
+export const localMemory: Rule<"local-memory", Evidence> = {
   id: "local-memory",
+  explains: ["memory-wait", "barrier-wait"],
   canCheck: ({ metrics }) => metrics.localLoads !== undefined,
   find({ metrics }) {
     const { localLoads, localStores = 0, globalLoads, globalStores = 0, spills, instructions, registers } = metrics;

@@ -1,10 +1,21 @@
-import type { Rule } from "../cause.js";
 import { leavesGpuEmpty } from "../classify.js";
 import { headroom, peakPercent } from "../subject.js";
+import type { Rule } from "./rule.js";
+
+interface Evidence {
+  blocks: number | null;
+  sms: number | null;
+  waves: number | null;
+  idleSms: number;
+  threadsPerWave: number | null;
+  launchThreads: number | null;
+}
 
 /** Too few blocks to give every SM its share of warps. */
-export const smallGrid: Rule = {
+export const smallGrid: Rule<"small-grid", Evidence> = {
   id: "small-grid",
+  explains: ["memory-wait", "unused-gpu"],
+  ofTheCall: true,
   canCheck: ({ residency }) => residency.waves !== null,
   find({ metrics, residency, thresholds, class: kernelClass }) {
     const { waves, blocks, sms, threadsPerWave, threads } = residency;

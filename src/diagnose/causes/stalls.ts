@@ -1,9 +1,19 @@
-import type { Rule } from "../cause.js";
 import { headroom, memoryPercent, peakPercent, type Subject, stallShare, workPercent } from "../subject.js";
+import type { Rule } from "./rule.js";
 
-function stallRule(id: Rule["id"], reason: "memoryStall" | "barrierStall", leastShare: number): Rule {
+interface Evidence {
+  stallPercent: number;
+  mayBeAtomics: boolean;
+}
+
+export function stallRule<Id extends string>(
+  id: Id,
+  reason: "memoryStall" | "barrierStall",
+  leastShare: number,
+): Rule<Id, Evidence> {
   return {
     id,
+    symptom: reason === "memoryStall" ? "memory-wait" : "barrier-wait",
     canCheck: ({ kernel, metrics }) =>
       stallShare(metrics, reason) !== undefined || (kernel.hasRules && metrics.cyclesPerIssue !== undefined),
     find({ metrics, thresholds }: Subject) {
@@ -19,9 +29,3 @@ function stallRule(id: Rule["id"], reason: "memoryStall" | "barrierStall", least
     },
   };
 }
-
-/** Warps wait at `__syncthreads()` for the few that still have work. */
-export const barrier = stallRule("barrier", "barrierStall", 0.35);
-
-/** Warps wait for loads while bandwidth goes unused: too few bytes are in flight. */
-export const memoryLatency = stallRule("memory-latency", "memoryStall", 0.5);

@@ -1,12 +1,22 @@
-import type { Rule } from "../cause.js";
 import { activeShare, headroom } from "../subject.js";
+import type { Rule } from "./rule.js";
+
+interface Evidence {
+  waves: number;
+  waveBlocks: number | null;
+  tailBlocks: number | null;
+  idlePercent: number;
+}
 
 // Every kernel's SMs idle a little while it starts and drains.
 const LEAST_IDLE = 0.15;
 
 /** A last, partial wave takes about as long as a full one while most SMs sit idle. */
-export const tailWave: Rule = {
+export const tailWave: Rule<"tail-wave", Evidence> = {
   id: "tail-wave",
+  explains: ["memory-wait", "unused-gpu"],
+  ofTheCall: true,
+  perKernel: true,
   canCheck: ({ residency, metrics }) => residency.waves !== null && activeShare(metrics) !== undefined,
   find({ metrics, residency }) {
     const { waves, blocks, sms, blocksPerSm } = residency;

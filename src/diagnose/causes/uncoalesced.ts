@@ -1,7 +1,12 @@
 import type { Metrics } from "../../gpu/metrics.js";
 import { dramBytes } from "../../model/kernel.js";
-import type { Rule } from "../cause.js";
 import { headroom, memoryPercent, memoryWeight, type Subject, workPercent } from "../subject.js";
+import type { Rule } from "./rule.js";
+
+interface Evidence {
+  excessPercent: number;
+  factor: number;
+}
 
 const SECTOR_BYTES = 32;
 // A misaligned but contiguous warp touches five sectors for four.
@@ -27,8 +32,9 @@ export function hasSourceRules({ kernel, metrics }: Subject): boolean {
 }
 
 /** Threads of a warp touch scattered addresses, so most of each 32-byte sector moves for nothing. */
-export const uncoalesced: Rule = {
+export const uncoalesced: Rule<"uncoalesced", Evidence> = {
   id: "uncoalesced",
+  explains: ["memory-wait", "barrier-wait"],
   canCheck: (subject) => subject.metrics.globalSectors !== undefined || hasSourceRules(subject),
   find(subject) {
     const { metrics } = subject;

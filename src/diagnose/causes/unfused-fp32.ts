@@ -1,7 +1,15 @@
 import type { Metrics } from "../../gpu/metrics.js";
-import type { Rule } from "../cause.js";
 import { MATH_PIPES } from "../classify.js";
 import { headroom, memoryPercent } from "../subject.js";
+import type { Rule } from "./rule.js";
+
+interface Evidence {
+  unfusedPercent: number;
+  savedPercent: number;
+  fused: number | undefined;
+  unfused: number | undefined;
+  pipePercent: number | undefined;
+}
 
 // Ordinary code has additions with no product to join.
 const LEAST_SAVED = 0.25;
@@ -28,7 +36,7 @@ function fp32Percent({ fp32, issue, instructions, fusedFp32, unfusedFp32 }: Metr
 }
 
 /** A multiply and an add issued apart, where one FMA would do both. */
-export const unfusedFp32: Rule = {
+export const unfusedFp32: Rule<"unfused-fp32", Evidence> = {
   id: "unfused-fp32",
   canCheck: ({ kernel, metrics }) =>
     instructionMix(metrics) !== undefined || (kernel.hasRules && metrics.instructions !== undefined),

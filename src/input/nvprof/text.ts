@@ -1,7 +1,7 @@
 import { Header } from "../csv/header.js";
 import type { Context, Table } from "../form.js";
 import { identityReader } from "../identity.js";
-import { isNvprofKernelTable } from "../timing-rows.js";
+import { isNvprofKernelTable } from "./summary.js";
 
 const HEADER = /^\s*(?:Type\s+)?Time\(%\)\s+Time\s+Calls\s+Avg\s+Min\s+Max\s+Name\s*$/;
 const TIME = String.raw`([\d.e+]+)([num]?s)\s+`;

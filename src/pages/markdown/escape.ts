@@ -58,8 +58,3 @@ export function escapeXml(text: string): string {
     .replace(/[\ufffe\uffff]/g, " ")
     .replace(/[&<>"']/g, entity);
 }
-
-/** JSON that cannot end the HTML comment it stands in. */
-export function commentJson(value: unknown): string {
-  return JSON.stringify(value).replace(/[<>]|-(?=-)/g, (character) => `\\u00${character.charCodeAt(0).toString(16)}`);
-}

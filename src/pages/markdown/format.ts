@@ -1,5 +1,5 @@
 // No Intl here: its output depends on the machine, and loading it is slow.
-import type { Figure } from "../../study/figures.js";
+import type { Figure } from "../../model/figure.js";
 
 function grouped(digits: string): string {
   return digits.replace(/^(-?\d+)/, (whole) => whole.replace(/\B(?=(?:\d{3})+$)/g, ","));

@@ -1,5 +1,5 @@
 import type { HelperDelegate, HelperOptions } from "handlebars";
-import type { Figure } from "../../study/figures.js";
+import type { Figure } from "../../model/figure.js";
 import { codeSpan, escapeText, escapeUrl } from "./escape.js";
 import * as format from "./format.js";
 import { oneLine, tableHelpers } from "./table-helpers.js";
@@ -82,6 +82,14 @@ export const HELPERS: Record<string, HelperDelegate> = {
     items?.slice(start, typeof end === "number" ? end : undefined),
   minus: (a: number, b: number) => a - b,
 
+  /** One part of a cause's template, which `phrase id this part="name"` asks for. */
+  part(this: unknown, name: string, options: HelperOptions) {
+    return options.data.part === name ? options.fn(this) : "";
+  },
+  /** The text, or the block if the text is empty. */
+  "or-else"(this: unknown, text: unknown, options: HelperOptions) {
+    return printed(text) || options.fn(this);
+  },
   /** Joins its lines into one, so that a long sentence can be laid out in the template. */
   line(this: unknown, options: HelperOptions) {
     const text = oneLine(options.fn(this));

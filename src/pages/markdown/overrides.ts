@@ -5,7 +5,7 @@ import type { ProjectFiles } from "../../project/files.js";
 import { InputError } from "../../support/errors.js";
 import { suggest } from "../../support/suggest.js";
 import { fingerprintOf } from "./fingerprint.js";
-import { type Override, Templates } from "./templates.js";
+import { type OwnTemplate, Templates } from "./templates.js";
 
 interface TemplateFile {
   name: string;
@@ -35,7 +35,7 @@ function unusedAmong(own: TemplateFile[]): InputError[] {
     .map(({ path, name }) => new InputError(`no page uses this template.${suggest(`${name}.hbs`, known)}`, path));
 }
 
-async function overrideFor({ name, path, source }: TemplateFile): Promise<[string, Override]> {
+async function overrideFor({ name, path, source }: TemplateFile): Promise<[string, OwnTemplate]> {
   // The compiler is large, and only a project with templates of its own needs it.
   const { compileChecked } = await import("./compiler.js");
   let compiled: HandlebarsTemplateDelegate | undefined;

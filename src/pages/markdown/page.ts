@@ -1,11 +1,12 @@
+import type { Analysis } from "../../study/analysis.js";
 import { groupBy } from "../../support/collections.js";
 import { fold } from "../../support/text.js";
-import type { Digest } from "../digest.js";
+import { type Digest, findingsOf } from "../digest.js";
 import type { Piece, ProseSection } from "../prose.js";
 import { codeElement, escapeUrl } from "./escape.js";
 import { figureText } from "./format.js";
 import { figureMarkdown } from "./helpers.js";
-import type { PageNotes, Templates } from "./templates.js";
+import { type PageNotes, Templates } from "./templates.js";
 
 function pieceMarkdown(piece: Piece): string {
   if (piece.kind === "typed") return piece.text;
@@ -39,7 +40,11 @@ function pageNotes(sections: ProseSection[]): PageNotes {
   return { take: (title) => take(fold(title)), rest: () => [...waiting].map(withHeading).filter(Boolean).join("\n\n") };
 }
 
-/** `charts` gives the address of each chart that exists, by name. */
-export function renderDigest(digest: Digest, templates: Templates, charts: Record<string, string> = {}): string {
-  return templates.render("digest", { ...digest, charts }, pageNotes(digest.front?.prose ?? []));
+export function renderDigest(digest: Digest, templates: Templates): string {
+  return templates.render("digest", digest, pageNotes(digest.front?.prose ?? []));
+}
+
+/** The page of `report` and `compare`, which have no project. */
+export function renderAnalysis(analysis: Analysis): string {
+  return renderDigest({ ...findingsOf(analysis), front: null, charts: {} }, new Templates());
 }

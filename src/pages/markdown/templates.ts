@@ -11,7 +11,7 @@ import { oneLine } from "./table-helpers.js";
 const handlebars = Handlebars.create();
 
 /** A project's own template. */
-export interface Override {
+export interface OwnTemplate {
   path: string;
   render: HandlebarsTemplateDelegate;
 }
@@ -22,6 +22,9 @@ export interface PageNotes {
   /** Those that no template took, with their headings. */
   rest(): string;
 }
+
+/** A project may word only some causes and cautions. The rest keep their built-in words. */
+const NEVER_EMPTY = ["evidence", "advice", "roof", "notice", "blocker"];
 
 const NO_NOTES: PageNotes = { take: () => "", rest: () => "" };
 // Stands in for text that must keep its blank lines while the page around it is tidied. Escaping removes NULs.
@@ -63,7 +66,7 @@ export class Templates {
       this.fields.read(base, rest.slice(0, -1) as string[], (rest.at(-1) as Located).loc?.start.line),
   };
 
-  constructor(private readonly overrides = new Map<string, Override>()) {}
+  constructor(private readonly overrides = new Map<string, OwnTemplate>()) {}
 
   render(name: string, model: unknown, notes = NO_NOTES): string {
     [this.kept, this.notes, this.root, this.fields] = [[], notes, model, new FieldReader(model)];
@@ -90,15 +93,16 @@ export class Templates {
   private run(name: string, context: unknown, caller?: Located): string {
     const override = this.overrides.get(name);
     const options = { helpers: this.helpers, data: { ...caller?.hash, root: this.root } };
-    if (!override) {
-      const code = builtIn[name]?.code;
-      if (!code) throw new InputError(`there is no template "${name}"`, undefined, caller?.loc?.start.line);
-      return remember(this.compiled, name, () => handlebars.template(code))(context, options);
+    if (override) {
+      try {
+        const text = override.render(context, options);
+        if (text.trim() !== "" || !NEVER_EMPTY.includes(name)) return text;
+      } catch (error) {
+        throw templateError(error as Error, override.path);
+      }
     }
-    try {
-      return override.render(context, options);
-    } catch (error) {
-      throw templateError(error as Error, override.path);
-    }
+    const code = builtIn[name]?.code;
+    if (!code) throw new InputError(`there is no template "${name}"`, undefined, caller?.loc?.start.line);
+    return remember(this.compiled, name, () => handlebars.template(code))(context, options);
   }
 }

@@ -1,12 +1,13 @@
 import { realpathSync } from "node:fs";
 import { basename, dirname, relative } from "node:path";
-import { openProject } from "../../project/config.js";
-import { folderAt } from "../../project/data-folders.js";
-import type { Analysis } from "../../study/analysis.js";
-import { loadStudy } from "../../study/from-folder.js";
-import { InputError } from "../../support/errors.js";
-import type { Terminal } from "../terminal.js";
-import { printAnalysis, type ReportOptions } from "./report.js";
+import { openProject } from "../project/config.js";
+import { folderAt } from "../project/data-folders.js";
+import type { Analysis } from "../study/analysis.js";
+import { readSpec } from "../study/description.js";
+import { loadStudy } from "../study/from-folder.js";
+import { InputError } from "../support/errors.js";
+import { printAnalysis, type ReportOptions } from "./print-analysis.js";
+import type { Terminal } from "./terminal.js";
 
 const IN_RUN_YAML = ["cc", "sms", "decimal", "column", "pair", "margin", "sameWork"];
 
@@ -20,7 +21,8 @@ export async function printFolder(terminal: Terminal, typed: string, options: Re
     ? openProject(dirname(absolute))
     : here;
   const path = relative(project.files.root, absolute).replaceAll("\\", "/");
-  const { analysis, warnings } = await loadStudy(project, folderAt(path) ?? { id: basename(path), number: "", path }, {
+  const folder = folderAt(path) ?? { id: basename(path), number: "", path };
+  const { analysis, warnings } = await loadStudy(project, readSpec(project, folder), {
     onProgress: terminal.progress(),
   });
   if (analysis.series.length === 0) throw new InputError("this digest has no captures of its own", typed);

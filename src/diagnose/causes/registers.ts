@@ -1,0 +1,14 @@
+import { type Cap, canCheck, cappedBy } from "./occupancy.js";
+import type { Rule } from "./rule.js";
+
+interface Evidence extends Cap {
+  registers: number | undefined;
+}
+
+export const registers: Rule<"registers", Evidence> = {
+  id: "registers",
+  explains: ["memory-wait"],
+  perKernel: true,
+  canCheck,
+  find: (subject) => cappedBy("registers", subject, { registers: subject.metrics.registers }),
+};

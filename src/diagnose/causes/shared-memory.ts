@@ -1,0 +1,14 @@
+import { type Cap, canCheck, cappedBy } from "./occupancy.js";
+import type { Rule } from "./rule.js";
+
+interface Evidence extends Cap {
+  sharedBytes: number | null;
+}
+
+export const sharedMemory: Rule<"shared-memory", Evidence> = {
+  id: "shared-memory",
+  explains: ["memory-wait"],
+  perKernel: true,
+  canCheck,
+  find: (subject) => cappedBy("shared-memory", subject, { sharedBytes: subject.residency.sharedBytes }),
+};

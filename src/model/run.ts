@@ -1,0 +1,50 @@
+import type { Kernel } from "./kernel.js";
+import type { Tool } from "./launch.js";
+import type { Notice } from "./notice.js";
+
+/** The profiler's settings that change what it measures. Null is unknown. */
+export interface Settings {
+  clockControl: string | null;
+  cacheControl: string | null;
+  replayMode: string | null;
+}
+
+/** What a file says about itself, apart from its launches. */
+export interface CaptureFacts {
+  form: string;
+  tool: Tool;
+  settings: Settings;
+  hosts: string[];
+  /** The names of the profiled programs, without their folders. */
+  programs: string[];
+  /** The most replay passes that a launch took. */
+  passes: number | null;
+  notices: Notice[];
+}
+
+/** What must not differ between runs whose times are pooled or compared. Null is unknown. */
+export type Conditions = Record<
+  "tool" | "gpu" | "cc" | "sms" | "clockControl" | "cacheControl" | "replayMode",
+  string | null
+>;
+
+/** The launches inside one NVTX range. */
+export interface RangeTime {
+  /** Empty for launches outside any NVTX range. */
+  name: string;
+  launches: number;
+  totalNs: number;
+}
+
+/** One capture file: one execution of the program. */
+export interface Run extends CaptureFacts {
+  file: string;
+  kernels: Kernel[];
+  ranges: RangeTime[];
+  processes: string[];
+  devices: number;
+  /** Every metric label in the file, read or not. */
+  labels: string[];
+  fingerprint: number;
+  conditions: Conditions;
+}
