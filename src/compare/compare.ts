@@ -57,7 +57,7 @@ function uncaptured(variant: string, workload: string): ProfiledSeries {
     recommendations: [],
     notices: [],
   };
-  return { variant, workload, runs: [], counters: [], declared: {}, profile };
+  return { variant, workload, runs: [], counters: [], sourcePages: [], declared: {}, profile };
 }
 
 function matchesOf(all: ProfiledSeries[], { baseline: baselineName, pairs, results }: Experiment): Match[] {

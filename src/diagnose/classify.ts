@@ -1,5 +1,6 @@
 import type { Metrics } from "../gpu/metrics.js";
 import { highest, rankBy } from "../support/collections.js";
+import { hidesDram } from "./loads.js";
 import type { Residency } from "./residency.js";
 import type { Thresholds } from "./thresholds.js";
 
@@ -16,8 +17,9 @@ export type KernelClass = (typeof CLASSES)[number];
 export const MATH_PIPES = ["tensor", "fp64", "fp32", "fp16", "sfu", "alu", "fmaHeavy"] as const;
 /** Each is fed by those after it. */
 const MEMORY_LEVELS = ["dram", "l2", "l1"] as const;
-export type HardwareUnit = (typeof MATH_PIPES)[number] | (typeof MEMORY_LEVELS)[number] | "lsu" | "issue";
-const UNITS: HardwareUnit[] = [...MATH_PIPES, ...MEMORY_LEVELS, "lsu", "issue"];
+export type HardwareUnit =
+  (typeof MATH_PIPES)[number] | (typeof MEMORY_LEVELS)[number] | "lsu" | "constantCache" | "issue";
+const UNITS: HardwareUnit[] = [...MATH_PIPES, ...MEMORY_LEVELS, "lsu", "constantCache", "issue"];
 
 /** One SM of any GPU holds more than this, so no device facts are needed. */
 const TINY_GRID = { blocks: 4, threads: 512 };
@@ -29,6 +31,8 @@ const LEAST_SMS_USED = 0.9;
 const SAME_FIGURE = 0.02;
 /** A unit this close to the composite figure is what sets it. */
 const NEAR_COMPOSITE = 0.9;
+/** Loops and addresses take the other issue slots even in tuned code. */
+const MOSTLY_ARITHMETIC = 0.75;
 
 export function leavesGpuEmpty({ waves, blocks, threads, sms }: Residency, { starvedWaves }: Thresholds): boolean {
   if (
@@ -52,28 +56,39 @@ function classAtTwoRoofs(metrics: Metrics, compute: number, memory: number, { ro
   return byLoadsAndStores || memory - compute >= gap ? "memory-bound" : "compute-bound";
 }
 
+/** What the two throughput figures say alone. In two regions, other figures decide the class. */
+export type Region = "compute-bound" | "memory-bound" | "balanced" | "both-low" | "two-roofs";
+
+export function regionOf(compute: number, memory: number, { roof, low, gap }: Thresholds): Region {
+  if (Math.min(compute, memory) >= roof) return "two-roofs";
+  const higher = Math.max(compute, memory);
+  if (higher < Math.min(low, roof)) return "both-low";
+  if (higher < roof && Math.abs(compute - memory) < gap) return "balanced";
+  return compute > memory ? "compute-bound" : "memory-bound";
+}
+
 export function classify(metrics: Metrics, residency: Residency, thresholds: Thresholds): KernelClass {
-  const { roof, low, gap } = thresholds;
+  const { roof, low } = thresholds;
   const { compute, memory } = metrics;
   // Each figure is the highest of its parts, so a part can prove a roof but not the lack of one.
   const leastCompute = compute ?? highest(metrics.issue, ...MATH_PIPES.map((pipe) => metrics[pipe])) ?? 0;
   const leastMemory = memory ?? highest(...MEMORY_LEVELS.map((level) => metrics[level])) ?? 0;
-  if (leastCompute >= roof && leastMemory >= roof)
-    return classAtTwoRoofs(metrics, leastCompute, leastMemory, thresholds);
-  if (leastCompute >= roof) return "compute-bound";
-  if (leastMemory >= roof) return "memory-bound";
+  const region = regionOf(leastCompute, leastMemory, thresholds);
+  if (region === "two-roofs") return classAtTwoRoofs(metrics, leastCompute, leastMemory, thresholds);
+  if (region !== "both-low" && Math.max(leastCompute, leastMemory) >= roof) return region;
   if (compute === undefined) return "unknown";
-  const bothLow = compute < low && leastMemory < low;
-  if (bothLow && leavesGpuEmpty(residency, thresholds)) return "launch-starved";
-  if (memory === undefined) return "unknown";
+  if (region === "both-low" && leavesGpuEmpty(residency, thresholds)) return "launch-starved";
+  if (memory === undefined || (compute < low && hidesDram(metrics, residency.cc))) return "unknown";
+  if (region !== "both-low") return region;
   // Low figures mean latency only once the grid is known to be large enough.
-  if (bothLow)
-    return residency.waves !== null ||
-      (residency.blocks ?? 0) >= (residency.sms === null ? MOST_RESIDENT.gpu : MOST_RESIDENT.sm * residency.sms)
-      ? "latency-bound"
-      : "unknown";
-  if (Math.abs(compute - memory) < gap) return "balanced";
-  return compute > memory ? "compute-bound" : "memory-bound";
+  const mostResident = residency.sms === null ? MOST_RESIDENT.gpu : MOST_RESIDENT.sm * residency.sms;
+  return residency.waves !== null || (residency.blocks ?? 0) >= mostResident ? "latency-bound" : "unknown";
+}
+
+/** Data must come from DRAM, and needed arithmetic must be done. Any other unit is usually full of avoidable work. */
+export function isHonestRoof(unit: HardwareUnit, { issue = 0, fp32 = 0 }: Metrics): boolean {
+  if (unit === "issue") return fp32 >= MOSTLY_ARITHMETIC * issue;
+  return ["dram", "fp32", "fp16", "fp64", "tensor"].includes(unit);
 }
 
 export function unitAtRoof(metrics: Metrics, kernelClass: KernelClass, { roof }: Thresholds): HardwareUnit | null {
@@ -84,7 +99,7 @@ export function unitAtRoof(metrics: Metrics, kernelClass: KernelClass, { roof }:
   if (kernelClass !== "compute-bound") return null;
   if (atRoof("tensor")) return "tensor";
   const [pipe] = rankBy(MATH_PIPES.filter(atRoof), (unit) => (unit === "fmaHeavy" ? 0 : metrics[unit]));
-  return pipe ?? (["lsu", "issue"] as const).find(atRoof) ?? null;
+  return pipe ?? (["lsu", "constantCache", "issue"] as const).find(atRoof) ?? null;
 }
 
 export function busiestUnit(

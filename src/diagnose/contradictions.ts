@@ -4,6 +4,9 @@ import type { Notice } from "../model/notice.js";
 import { highest } from "../support/collections.js";
 import { modelInputs, type Residency, WAVES_ROUNDING } from "./residency.js";
 
+/** Passes always differ a little, and no rule turns on the last points of a hit rate. */
+const MOST_HIT_RATE = 102;
+
 function occupancyNotices(kernel: Kernel, { cc }: Residency, label: string): Notice[] {
   const {
     theoreticalOccupancy: reported,
@@ -55,7 +58,7 @@ export function kernelNotices(kernel: Kernel, residency: Residency, label: strin
   const notices = [...occupancyNotices(kernel, residency, label), ...waveNotices(kernel, residency, label)];
   const { minNs, maxNs, metrics } = kernel;
   const percent = highest(metrics.l1HitRate, metrics.l2HitRate) ?? 0;
-  if (percent > 100) notices.push({ id: "hit-rate", kernel: label, percent });
+  if (percent > MOST_HIT_RATE) notices.push({ id: "hit-rate", kernel: label, percent });
   if (
     minNs !== null &&
     maxNs !== null &&

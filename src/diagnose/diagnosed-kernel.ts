@@ -3,9 +3,7 @@ import { dramBytes, type Kernel, type Measure, meanNs } from "../model/kernel.js
 import { goesBy, type Labelled } from "../profile/labels.js";
 import { fold } from "../support/text.js";
 import type { KernelClass } from "./classify.js";
-import { type Diagnosis, diagnose } from "./diagnose.js";
-import type { DeclaredDevice } from "./residency.js";
-import type { Thresholds } from "./thresholds.js";
+import { type Diagnosis, type DiagnosisContext, diagnose } from "./diagnose.js";
 
 /** A value and how to print it. `unit` is for metrics whose unit we do not know. */
 export interface Quantity {
@@ -35,9 +33,7 @@ export interface DiagnosedKernel extends Kernel, Diagnosis, Labelled {
   columns: ExtraColumn[];
 }
 
-export interface DiagnosisOptions {
-  device: DeclaredDevice;
-  thresholds: Thresholds;
+export interface DiagnosisOptions extends DiagnosisContext {
   columns: string[];
   overrides: ClassOverride[];
 }
@@ -53,9 +49,10 @@ export function findMeasure({ measures }: Kernel, name: string): Measure | undef
 export function diagnosedKernel(
   kernel: Kernel & Labelled,
   profiledNs: number | null,
-  { device, thresholds, columns, overrides }: DiagnosisOptions,
+  options: DiagnosisOptions,
 ): DiagnosedKernel {
-  const diagnosis = diagnose(kernel, device, thresholds);
+  const { columns, overrides } = options;
+  const diagnosis = diagnose(kernel, options);
   const override = overrides.find((candidate) => goesBy(kernel, candidate.kernel));
   const bytes = dramBytes(kernel);
   return {

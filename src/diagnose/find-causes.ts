@@ -1,17 +1,10 @@
 import { meanNs } from "../model/kernel.js";
 import { rankBy } from "../support/collections.js";
-import { type CauseId, type Evidence, RULES } from "./causes/rules.js";
+import type { Finding, Rule, Symptom } from "./causes/rule.js";
+import { type CauseId, type Evidence, RULES, ruleFor } from "./causes/rules.js";
+import { hidesDram } from "./loads.js";
+import { type CauseLine, type FilePlace, heaviestLines } from "./source/lines.js";
 import type { Subject } from "./subject.js";
-
-/** A line of the user's own source. */
-export interface CauseLine {
-  file: string;
-  line: number;
-  /** Null where the capture does not hold the source. */
-  text: string | null;
-  /** Its percent of the cause's evidence. */
-  share: number;
-}
 
 /** Something to change in a kernel. */
 export interface Cause {
@@ -19,38 +12,75 @@ export interface Cause {
   /** The estimated share of the kernel's time that removing it saves; null when it cannot be estimated. */
   gain: number | null;
   evidence: Evidence;
-  /** Where to make the change, the likeliest line first. Empty without a source page. */
+  /** Where to make the change, the likeliest line first. Empty without a line table, or for a cause in the launch. */
   lines: CauseLine[];
 }
 
+export type SetAside = Pick<Cause, "id" | "evidence">;
+
+type Found = Finding<Evidence> & { rule: Rule<CauseId, Evidence> };
+
 const MOST_CAUSES = 3;
 
+/** How much of a symptom's gain another cause must promise to stand for it. */
+const EXPLAINING_GAIN: Record<Symptom, number> = {
+  "memory-wait": 0.5,
+  "barrier-wait": 0.5,
+  "busy-unit": 0.5,
+  "few-warps": 0.8,
+  "unused-gpu": 0,
+};
+
+function isExplained({ symptom, gain, rule }: Found, all: Found[]): boolean {
+  return all.some(
+    (other) =>
+      symptom &&
+      other.rule !== rule &&
+      other.symptom !== symptom &&
+      (other.explains ?? other.rule.explains)?.includes(symptom) &&
+      (other.gain ?? 0) >= EXPLAINING_GAIN[symptom] * (gain ?? 0),
+  );
+}
+
+function findings(subject: Subject): Found[] {
+  const { origin, metrics, residency, thresholds } = subject;
+  const found = RULES.filter((rule) => origin !== "library" || rule.ofTheCall).flatMap((rule) => {
+    const finding = rule.find(subject);
+    return finding ? [{ ...finding, rule }] : [];
+  });
+  if (!hidesDram(metrics, residency.cc) || (metrics.compute ?? 0) >= thresholds.low) return found;
+  // Memory may be at its roof unseen. Waiting for it is then no fault, and no gain can be promised.
+  return found.filter(({ symptom }) => symptom !== "memory-wait").map((finding) => ({ ...finding, gain: null }));
+}
+
 /** What to change, best first; empty at an honest roof. */
-export function findCauses(subject: Subject): Cause[] {
-  const { kernel, thresholds, origin } = subject;
+export function findCauses(
+  subject: Subject,
+  placeOf: (path: string) => FilePlace,
+): { causes: Cause[]; setAside: SetAside | null } {
+  const { kernel, thresholds, listing } = subject;
   const ns = meanNs(kernel);
   const mostGain = ns === null ? 1 : Math.max(0, 1 - (thresholds.launchFloor * 1000) / ns);
   const capped = (gain: number | null): number | null => (gain === null ? null : Math.min(gain, mostGain));
-  const found = RULES.filter((rule) => origin !== "library" || rule.ofTheCall).flatMap((rule) => {
-    const finding = rule.find(subject);
-    return finding && (finding.always || (capped(finding.gain) ?? 1) * 100 >= thresholds.leastGain)
-      ? [{ rule, ...finding }]
-      : [];
-  });
-  const roots = found.filter(({ rule: { symptom }, gain }) =>
-    found.every(
-      (other) =>
-        !symptom ||
-        !other.rule.explains?.includes(symptom) ||
-        (symptom !== "unused-gpu" && (other.gain ?? 0) < (gain ?? 0) / 2),
-    ),
-  );
-  return rankBy(roots, ({ gain }) => gain ?? thresholds.leastGain / 100)
+  const matters = ({ gain, always }: Found): boolean => always || (capped(gain) ?? 1) * 100 >= thresholds.leastGain;
+  const all = findings(subject);
+  const found = all.filter(matters);
+  const voiding = found.filter(({ rule }) => rule.voidsTheRest);
+  const roots = voiding.length > 0 ? voiding : found.filter((finding) => !isExplained(finding, found));
+  const causes = rankBy(roots, ({ gain }) => gain ?? thresholds.leastGain / 100)
     .slice(0, MOST_CAUSES)
-    .map(({ rule, gain, evidence }) => ({ id: rule.id, gain: capped(gain), evidence, lines: [] }));
+    .map(({ rule, gain, evidence, weight }) => ({
+      id: rule.id,
+      gain: capped(gain),
+      evidence,
+      lines: listing && weight ? heaviestLines(listing, weight, placeOf) : [],
+    }));
+  const aside = voiding.length > 0 ? undefined : all.find((finding) => finding.rule.notable && !matters(finding));
+  return { causes, setAside: aside ? { id: aside.rule.id, evidence: aside.evidence } : null };
 }
 
 export function uncheckedCauses(subject: Subject, found: Cause[]): CauseId[] {
+  if (found.some(({ id }) => ruleFor(id).voidsTheRest)) return [];
   return RULES.filter(({ id, canCheck }) => !canCheck(subject) && !found.some((cause) => cause.id === id)).map(
     ({ id }) => id,
   );

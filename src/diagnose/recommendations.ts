@@ -4,6 +4,7 @@ import { type CauseId, ruleFor } from "./causes/rules.js";
 import type { DiagnosedKernel } from "./diagnosed-kernel.js";
 import type { Fusion } from "./fusion.js";
 import type { Origin } from "./origin.js";
+import type { CauseLine } from "./source/lines.js";
 import type { Thresholds } from "./thresholds.js";
 
 /** One change to make, to one kernel or to several. */
@@ -21,9 +22,13 @@ export interface Recommendation {
   /** An estimate: `share` times `gain`, in percent of profiled time. */
   saving: number | null;
   savedLaunches: number | null;
+  /** Where to make the change. */
+  lines: CauseLine[];
   /** Nobody edits the kernel, so the advice is about how it is called. */
   throughCall: boolean;
 }
+
+const WAITS_FOR_LOADS: (CauseId | undefined)[] = ["memory-latency", "narrow-access"];
 
 /** The largest kernel, and those with a real share of the time. Without durations, every kernel that ran. */
 export function majorKernels(ranked: DiagnosedKernel[], { leastShare }: Thresholds): DiagnosedKernel[] {
@@ -51,6 +56,7 @@ function recommendation(
     gain,
     saving,
     savedLaunches,
+    lines: savedLaunches === null ? (kernels[0]?.causes[0]?.lines ?? []) : [],
     throughCall: kernels[0]?.origin !== "own" && savedLaunches === null && id !== "library-call",
   };
 }
@@ -63,12 +69,15 @@ function forFusion({ kind, kernels: members, savedNs, savedLaunches }: Fusion): 
 function forCauses(kernels: DiagnosedKernel[]): Recommendation[] {
   const leads = kernels.flatMap((kernel) => kernel.causes.slice(0, 1).map((cause) => ({ kernel, cause })));
   const groups = groupBy(leads, ({ kernel, cause }) =>
-    [
+    JSON.stringify([
       cause.id,
       kernel.origin,
-      "attention" in cause.evidence && cause.evidence.attention,
+      kernel.language,
+      // Evidence that is not a figure chooses the words of the advice.
+      Object.values(cause.evidence).filter((value) => ["string", "boolean"].includes(typeof value)),
+      cause.lines.slice(0, 1).map(({ file, line }) => [file, line]),
       ruleFor(cause.id).perKernel && kernel.key,
-    ].join(),
+    ]),
   );
   return [...groups.values()].map((group) => {
     const estimable = group.every(
@@ -91,8 +100,7 @@ export function recommend(ranked: DiagnosedKernel[], fusions: Fusion[], threshol
   const inFusion = new Set(fused.flatMap(({ keys }) => keys));
   // Fusion is the remedy for short passes that wait, and the only one for a framework's.
   const isCovered = ({ key, origin, causes }: DiagnosedKernel): boolean =>
-    inFusion.has(key) &&
-    (origin !== "own" || (causes[0] !== undefined && ruleFor(causes[0].id).symptom === "memory-wait"));
+    inFusion.has(key) && (origin !== "own" || WAITS_FOR_LOADS.includes(causes[0]?.id));
   const single = forCauses(majorKernels(ranked, thresholds).filter((kernel) => !isCovered(kernel)));
   const worthwhile = [...single, ...fused].filter(({ saving }) => !saving || saving >= thresholds.leastShare / 2);
   return rankBy(worthwhile, ({ saving, share }) => saving ?? (share && (share * thresholds.leastGain) / 100));

@@ -17,7 +17,8 @@ export function rooflinePoint(kernel: Kernel): RooflinePoint | null {
   // These counters leave out tensor core operations, which would put a matrix product far too low.
   if (!clock || !dramPeak || !dramClock || !bandwidth || (metrics.tensor ?? 0) > 10) return null;
   const perCycle = (add = 0, multiply = 0, fused = 0): number => add + multiply + 2 * fused;
-  const single = perCycle(metrics.faddRate, metrics.fmulRate, metrics.ffmaRate);
+  const paired = perCycle(metrics.fadd2Rate, metrics.fmul2Rate, metrics.ffma2Rate);
+  const single = perCycle(metrics.faddRate, metrics.fmulRate, metrics.ffmaRate) + 2 * paired;
   const double = perCycle(metrics.daddRate, metrics.dmulRate, metrics.dfmaRate);
   const peak = double > single ? metrics.dfmaPeak : metrics.ffmaPeak;
   const flops = Math.max(single, double) * clock;

@@ -1,32 +1,24 @@
 import type { Metrics } from "../gpu/metrics.js";
+import { warpsIn } from "../gpu/occupancy.js";
 import type { Kernel } from "../model/kernel.js";
 import { highest } from "../support/collections.js";
 import { type KernelClass, MATH_PIPES } from "./classify.js";
 import type { Origin } from "./origin.js";
 import type { Residency } from "./residency.js";
+import type { Listing } from "./source/listing.js";
 import type { Thresholds } from "./thresholds.js";
 
 /** What a cause rule looks at. */
 export interface Subject {
   kernel: Kernel;
+  /** The kernel's metrics, with each unit's load made comparable. */
   metrics: Metrics;
+  /** Null without a source page. */
+  listing: Listing | null;
   residency: Residency;
   class: KernelClass;
   origin: Origin;
   thresholds: Thresholds;
-}
-
-/** Percent of peak that a well-fed unit reaches in practice. */
-const ATTAINABLE = 85;
-
-/** The share of today's time that a unit at this load would need if it ran flat out. */
-export function load(percent: number): number {
-  return Math.min(1, percent / ATTAINABLE);
-}
-
-/** The share of time that can go before one of these units reaches its roof; 1 when none is known. */
-export function headroom(...percents: (number | undefined)[]): number {
-  return 1 - load(highest(...percents) ?? 0);
 }
 
 export function memoryPercent({ memory, dram, l2 }: Metrics): number | undefined {
@@ -46,25 +38,23 @@ export function workPercent(metrics: Metrics): number | undefined {
   return metrics.issue === undefined ? metrics.compute : highest(metrics.issue, mathPercent(metrics));
 }
 
-/** The share of their time that warps wait for this reason. */
-export function stallShare(metrics: Metrics, reason: "memoryStall" | "barrierStall"): number | undefined {
-  const [cycles, percent] = [metrics[reason], metrics[`${reason}Share`]];
-  if (cycles !== undefined && metrics.cyclesPerIssue) return Math.min(1, cycles / metrics.cyclesPerIssue);
-  return percent === undefined ? undefined : percent / 100;
-}
-
-/** How much of the time follows memory traffic: the busiest level's load, or the waiting for it. */
-export function memoryWeight(metrics: Metrics): number | undefined {
-  const percent = memoryPercent(metrics);
-  return highest(percent === undefined ? undefined : load(percent), stallShare(metrics, "memoryStall"));
-}
-
-/** The share of the kernel's duration in which the average SM had a block. */
-export function activeShare({ activeCycles, cycles }: Metrics): number | undefined {
-  return activeCycles !== undefined && cycles ? Math.min(1, activeCycles / cycles) : undefined;
-}
-
 /** The share of the kernel's duration that the shared memory pipe needs, at one wavefront a cycle in each SM. */
 export function wavefrontShare({ metrics, residency }: Subject, wavefronts: number): number | undefined {
   return residency.sms && metrics.cycles ? Math.min(1, wavefronts / (residency.sms * metrics.cycles)) : undefined;
+}
+
+/** A count of warp instructions or requests, for one warp of the grid. */
+export function perWarp({ residency: { blocks, threads } }: Subject, count: number | undefined): number | undefined {
+  return count !== undefined && blocks && threads ? count / (blocks * warpsIn(threads)) : undefined;
+}
+
+/** On a details page, the source section's rules are silent when they find nothing. */
+export function hasSourceRules({ kernel, metrics }: Subject): boolean {
+  return kernel.hasRules && metrics.uniformBranches !== undefined;
+}
+
+/** A busy unit points at a cause only once divergence and scattered access, which also keep units busy, can be seen. */
+export function showsWaste(subject: Subject): boolean {
+  const { activeThreads, globalSectors } = subject.metrics;
+  return activeThreads !== undefined && (globalSectors !== undefined || hasSourceRules(subject));
 }

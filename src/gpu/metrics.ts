@@ -12,6 +12,9 @@ export interface Metric {
   labels: string[];
 }
 
+/** Memory moves in sectors of this size. */
+export const SECTOR_BYTES = 32;
+
 const ELAPSED = ".avg.pct_of_peak_sustained_elapsed";
 const ACTIVE = ".avg.pct_of_peak_sustained_active";
 
@@ -33,12 +36,25 @@ const traffic = inSection("MemoryWorkloadAnalysis_Tables");
 const warps = inSection("WarpStateStats");
 const source = inSection("SourceCounters");
 const roofline = inSection("SpeedOfLight_RooflineChart");
+const chart = inSection("MemoryWorkloadAnalysis_Chart");
 const other = inSection(null);
 
 const busy = (...counters: string[]): string[] => [ELAPSED, ACTIVE].flatMap((end) => counters.map((c) => c + end));
 const pipe = (name: string): string[] => busy(`sm__pipe_${name}_cycles_active`, `sm__inst_executed_pipe_${name}`);
 const stalled = (reason: string): string => `smsp__average_warps_issue_stalled_${reason}_per_issue_active.ratio`;
 const stalledShare = (reason: string): string => `smsp__warp_issue_stalled_${reason}_per_warp_active.pct`;
+const waiting = (reason: string, label: string): Metric =>
+  warps(`Cycles stalled: ${label}`, "ratio", stalled(reason), `Stall ${label}`);
+const waitingShare = (reason: string): Metric => other(`Time stalled: ${reason}`, "percent", stalledShare(reason));
+const requests = (access: string): string => `l1tex__t_requests_pipe_lsu_mem_${access}.sum`;
+const issued = (access: string): string[] => [
+  `smsp__sass_inst_executed_op_${access}.sum`,
+  `smsp__inst_executed_op_${access}.sum`,
+];
+const perSector = (access: string, end: string): string =>
+  `smsp__sass_average_data_bytes_per_sector_mem_global_op_${access}.${end}`;
+const sharedOf = (counter: string): string[] =>
+  ["", "_op_ld"].map((op) => `l1tex__data_${counter}_mem_shared${op}.sum`);
 const sectors = (access: string): string => `l1tex__t_sectors_pipe_lsu_mem_${access}.sum`;
 const operations = (op: string, end: string): string[] =>
   ["smsp", "sm"].map((unit) => `${unit}__sass_thread_inst_executed_op_${op}_pred_on.sum${end}`);
@@ -61,7 +77,7 @@ export const METRICS = {
   clock: light("SM clock", "frequency", ["gpc__cycles_elapsed.avg.per_second", "sm__cycles_elapsed.avg.per_second"], "SM Frequency"),
   compute: light("Compute (SM) throughput", "percent", `sm__throughput${ELAPSED}`, "Compute (SM) Throughput", "Compute (SM) [%]", "SM [%]", "SOL SM", "Compute Throughput"),
   memory: light("Memory throughput", "percent", `gpu__compute_memory_throughput${ELAPSED}`, "Memory Throughput", "Memory [%]", "SOL Memory"),
-  dram: light("DRAM throughput", "percent", [`gpu__dram_throughput${ELAPSED}`, `dram__throughput${ELAPSED}`], "DRAM Throughput", "SOL DRAM", "SOL FB"),
+  dram: light("DRAM throughput", "percent", [`gpu__dram_throughput${ELAPSED}`, `dram__throughput${ELAPSED}`, `mcc__dram_throughput${ELAPSED}`], "DRAM Throughput", "SOL DRAM", "SOL FB"),
   l2: light("L2 throughput", "percent", `lts__throughput${ELAPSED}`, "L2 Cache Throughput", "SOL L2 Cache", "SOL L2"),
   l1: light("L1 throughput", "percent", [`l1tex__throughput${ACTIVE}`, `l1tex__throughput${ELAPSED}`], "L1/TEX Cache Throughput", "SOL L1/TEX Cache", "SOL TEX"),
   atomicUnit: light("Busiest L2 atomic unit", "percent", ["max", "avg"].map((end) => `lts__d_atomic_input_cycles_active.${end}.pct_of_peak_sustained_elapsed`)),
@@ -91,11 +107,13 @@ export const METRICS = {
   alu: compute("ALU pipe", "percent", pipe("alu"), "SM: Pipe Alu Cycles Active"),
   fp32: compute("FP32 (FMA) pipe", "percent", pipe("fma"), "SM: Pipe Fma Cycles Active"),
   fmaHeavy: compute("FMA heavy pipe (integer multiply)", "percent", pipe("fmaheavy"), "SM: Pipe Fmaheavy Cycles Active"),
-  fp16: compute("FP16 pipe", "percent", pipe("fp16"), "SM: Pipe Fp16 Cycles Active", "SM: Inst Executed Pipe Fp16"),
+  fp16: compute("FP16 pipe", "percent", [...pipe("fp16"), ...busy("sm__inst_executed_pipe_fma_type_fp16")], "SM: Pipe Fp16 Cycles Active", "SM: Inst Executed Pipe Fp16"),
   fp64: compute("FP64 pipe", "percent", pipe("fp64"), "SM: Pipe Fp64 Cycles Active"),
   sfu: compute("Special function pipe", "percent", busy("sm__inst_executed_pipe_xu"), "SM: Inst Executed Pipe Xu"),
   tensor: compute("Tensor cores", "percent", [...pipe("tensor"), ...busy("sm__pipe_tensor_cycles_active_v2", "sm__pipe_tc_cycles_active", "sm__pipe_tensor_op_hmma_cycles_active")], "SM: Pipe Tensor Cycles Active", "SM: Pipe Tensor Cycles Active V2"),
   lsu: compute("Load/store pipe", "percent", busy("sm__inst_executed_pipe_lsu"), "SM: Inst Executed Pipe Lsu"),
+  constantCache: light("Indexed constant cache", "percent", `idc__request_cycles_active${ELAPSED}`, "IDC: Request Cycles Active"),
+  elapsedIpc: compute("Instructions per elapsed cycle", "ratio", "sm__inst_executed.avg.per_cycle_elapsed", "Executed Ipc Elapsed"),
   instructions: inSection("InstructionStats")("Warp instructions", "count", ["smsp__inst_executed.sum", "sm__inst_executed.sum"], "Executed Instructions"),
   fusedFp32: other("Fused FP32 warp instructions", "count", "fused_fp32_instructions"),
   unfusedFp32: other("Non-fused FP32 warp instructions", "count", "unfused_fp32_instructions"),
@@ -116,13 +134,27 @@ export const METRICS = {
   localLoads: traffic("Local load sectors", "count", sectors("local_op_ld")),
   localStores: traffic("Local store sectors", "count", sectors("local_op_st")),
   sharedAtomics: traffic("Shared atomic wavefronts", "count", "l1tex__data_pipe_lsu_wavefronts_mem_shared_op_atom.sum"),
-  loadEfficiency: other("Bytes used of each loaded sector", "percent", "smsp__sass_average_data_bytes_per_sector_mem_global_op_ld.pct"),
+  loadEfficiency: other("Bytes used of each loaded sector", "percent", perSector("ld", "pct")),
+  storeEfficiency: other("Bytes used of each stored sector", "percent", perSector("st", "pct")),
+  loadedPerSector: traffic("Bytes used of a loaded sector's 32", "ratio", perSector("ld", "ratio")),
+  storedPerSector: traffic("Bytes used of a stored sector's 32", "ratio", perSector("st", "ratio")),
+  sectorsPerLoad: other("Sectors per load request", "ratio", "l1tex__average_t_sectors_per_request_pipe_lsu_mem_global_op_ld.ratio"),
+  sectorsPerStore: other("Sectors per store request", "ratio", "l1tex__average_t_sectors_per_request_pipe_lsu_mem_global_op_st.ratio"),
+  loadRequests: traffic("Global load requests", "count", requests("global_op_ld")),
+  storeRequests: traffic("Global store requests", "count", requests("global_op_st")),
+  sharedLoads: traffic("Shared load instructions", "count", issued("shared_ld")),
+  sharedStores: traffic("Shared store instructions", "count", issued("shared_st")),
+  sharedAtomicInstructions: traffic("Shared atomic instructions", "count", issued("shared_atom")),
+  sharedPipeWavefronts: traffic("Wavefronts of the shared memory pipe", "count", sharedOf("pipe_lsu_wavefronts")),
+  bankConflicts: traffic("Conflicts in the shared memory pipe", "count", sharedOf("bank_conflicts_pipe_lsu")),
+  hostSectors: chart("Sectors in host memory", "count", ["lts", "syslts"].map((unit) => `${unit}__t_sectors_srcunit_tex_aperture_sysmem_lookup_miss.sum`)),
 
   globalSectors: source("Global sectors requested", "count", "memory_l2_theoretical_sectors_global"),
   idealGlobalSectors: source("Global sectors needed", "count", "memory_l2_theoretical_sectors_global_ideal"),
   sharedWavefronts: source("Shared wavefronts", "count", "memory_l1_wavefronts_shared"),
   idealSharedWavefronts: source("Shared wavefronts needed", "count", "memory_l1_wavefronts_shared_ideal"),
   uniformBranches: source("Uniform branches", "percent", "smsp__sass_average_branch_targets_threads_uniform.pct", "Branch Efficiency"),
+  branchInstructions: source("Branch instructions", "count", "smsp__inst_executed_op_branch.sum", "Branch Instructions"),
   branches: other("Branches", "count", "branch"),
   divergentBranches: other("Divergent branches", "count", "divergent_branch"),
 
@@ -131,11 +163,23 @@ export const METRICS = {
   cyclesPerIssue: warps("Warp cycles per instruction", "ratio", ["smsp__average_warp_latency_per_inst_issued.ratio", "smsp__average_warps_active_per_issue_active.ratio"], "Warp Cycles Per Issued Instruction"),
   memoryStall: warps("Cycles waiting for memory", "ratio", stalled("long_scoreboard"), "Stall Long Scoreboard"),
   barrierStall: warps("Cycles waiting at a barrier", "ratio", stalled("barrier"), "Stall Barrier"),
+  shortStall: waiting("short_scoreboard", "Short Scoreboard"), queueStall: waiting("lg_throttle", "LG Throttle"),
+  mioStall: waiting("mio_throttle", "MIO Throttle"), textureStall: waiting("tex_throttle", "Tex Throttle"),
+  mathStall: waiting("math_pipe_throttle", "Math Pipe Throttle"), latencyStall: waiting("wait", "Wait"),
+  drainStall: waiting("drain", "Drain"), fenceStall: waiting("membar", "Membar"),
+  fetchStall: waiting("no_instruction", "No Instruction"), branchStall: waiting("branch_resolving", "Branch Resolving"),
+  constantStall: waiting("imc_miss", "IMC Miss"), dispatchStall: waiting("dispatch_stall", "Dispatch Stall"),
+  tensorStall: waiting("gmma", "GMMA"), sleepStall: waiting("sleeping", "Sleeping"), otherStall: waiting("misc", "Misc"),
+  turnStall: waiting("not_selected", "Not Selected"),
+  shortStallShare: waitingShare("short_scoreboard"), queueStallShare: waitingShare("lg_throttle"),
+  mioStallShare: waitingShare("mio_throttle"), mathStallShare: waitingShare("math_pipe_throttle"),
+  latencyStallShare: waitingShare("wait"), drainStallShare: waitingShare("drain"), fetchStallShare: waitingShare("no_instruction"),
   memoryStallShare: other("Time waiting for memory", "percent", stalledShare("long_scoreboard")),
   barrierStallShare: other("Time waiting at a barrier", "percent", stalledShare("barrier")),
 
   fadd: executed("FADD"), fmul: executed("FMUL"), ffma: executed("FFMA"),
   faddRate: achieved("FADD"), fmulRate: achieved("FMUL"), ffmaRate: achieved("FFMA"), ffmaPeak: peak("FFMA"),
+  fadd2Rate: achieved("FADD2"), fmul2Rate: achieved("FMUL2"), ffma2Rate: achieved("FFMA2"),
   daddRate: achieved("DADD"), dmulRate: achieved("DMUL"), dfmaRate: achieved("DFMA"), dfmaPeak: peak("DFMA"),
   dramPeak: roofline("DRAM bytes per cycle at peak", "ratio", "dram__bytes.sum.peak_sustained", "Theoretical DRAM Bytes Accessible"),
   dramClock: roofline("DRAM clock", "frequency", "dram__cycles_elapsed.avg.per_second", "DRAM Frequency", "Memory Frequency"),

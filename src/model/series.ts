@@ -1,3 +1,4 @@
+import type { SourcePage } from "./code.js";
 import type { Conditions, Run } from "./run.js";
 
 /** The runs of one variant on one workload. A name is empty where there is only one. */
@@ -7,6 +8,7 @@ export interface Series {
   runs: Run[];
   /** Further captures, which add their metrics and are not timed. */
   counters: Run[];
+  sourcePages: SourcePage[];
   /** From run.yaml or the command line, for what the captures do not say. */
   declared: Partial<Conditions>;
 }

@@ -1,9 +1,10 @@
 import type { ProfiledSeries } from "../diagnose/profile.js";
+import { majorKernels } from "../diagnose/recommendations.js";
 import type { Thresholds } from "../diagnose/thresholds.js";
 import type { Notice } from "../model/notice.js";
 import type { Conditions } from "../model/run.js";
 import { type Analysis, type Input, inputsOf } from "../study/analysis.js";
-import { distinctBy, groupBy, rankBy } from "../support/collections.js";
+import { distinctBy, groupBy, present, rankBy } from "../support/collections.js";
 import { type ComparisonView, comparisonView, type ScalingRow, scalingRows } from "./comparison-view.js";
 import type { DigestDetails } from "./details.js";
 import { fullNames, type ProfileView, profileView } from "./profile-view.js";
@@ -37,7 +38,11 @@ export interface Findings {
   moreNotices: number;
   /** Some notice bears on the figures themselves. */
   needsCare: boolean;
+  /** Kernels built with `-G`, whose figures say nothing about the real code. */
+  debugBuilds: { label: string; variant: string }[];
   names: { short: string; full: string }[];
+  /** Shown names that nothing was cut from. */
+  completeNames: string[];
 }
 
 const MOST_NOTICES_OF_A_KIND = 5;
@@ -76,6 +81,7 @@ export function findingsOf(analysis: Analysis): Findings {
     ...(profile?.discussed ?? []),
     ...series.flatMap(({ profile }) => profile.kernels.filter(({ key }) => compared.has(key))),
   ];
+  const names = fullNames(named);
   const allNotices = noticesOf(analysis);
   const notices = [...groupBy(allNotices, ({ notice }) => notice.id)].flatMap(([id, same]) =>
     id === "profiler" ? same : same.slice(0, MOST_NOTICES_OF_A_KIND),
@@ -106,6 +112,15 @@ export function findingsOf(analysis: Analysis): Findings {
       notice.id === "profiler" ? notice.level === "error" : notice.id !== "mixed-work",
     ),
     moreNotices: allNotices.length - notices.length,
-    names: distinctBy(fullNames(named), ({ full }) => full),
+    debugBuilds: distinctBy(
+      series.flatMap(({ variant, profile }) =>
+        majorKernels(profile.kernels, thresholds)
+          .filter(({ causes }) => causes[0]?.id === "debug-build")
+          .map(({ label }) => ({ label, variant })),
+      ),
+      ({ label, variant }) => `${variant}\n${label}`,
+    ),
+    names: present(names.map(({ short, full }) => (full === null ? null : { short, full }))),
+    completeNames: names.filter(({ full }) => full === null).map(({ short }) => short),
   };
 }

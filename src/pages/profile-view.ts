@@ -1,4 +1,5 @@
 import type { CauseId } from "../diagnose/causes/rules.js";
+import { type Evidence, ruleFor } from "../diagnose/causes/rules.js";
 import type { DiagnosedKernel } from "../diagnose/diagnosed-kernel.js";
 import type { Profile, ProfiledSeries, RangeShare } from "../diagnose/profile.js";
 import { majorKernels, type Recommendation } from "../diagnose/recommendations.js";
@@ -9,6 +10,7 @@ import { functionName } from "../profile/short-names.js";
 import type { Analysis } from "../study/analysis.js";
 import { distinct, distinctBy, sum } from "../support/collections.js";
 import { withoutPrivateParts } from "../support/privacy.js";
+import { clip } from "../support/text.js";
 
 /** Rows folded into one. */
 export interface Tail {
@@ -25,6 +27,11 @@ export interface ProfileView extends Omit<Profile, "recommendations" | "ranges">
   /** The kernels that get a row, and then the folded rest, if any. */
   shown: DiagnosedKernel[];
   rows: (DiagnosedKernel | Tail)[];
+  /** The kernels behind the folded row, which the reader can open. */
+  rest: { count: number; rows: (DiagnosedKernel | Tail)[]; hasClasses: boolean } | null;
+  hasClasses: boolean;
+  /** Some label has the number of a launch shape. */
+  numbered: boolean;
   /** The kernels that get a paragraph. */
   discussed: DiagnosedKernel[];
   /** Library kernels with nothing to gain, which share one paragraph. */
@@ -33,14 +40,18 @@ export interface ProfileView extends Omit<Profile, "recommendations" | "ranges">
   /** Some occupancy comes from our model, without shared memory figures. */
   modelled: boolean;
   ranges: (RangeShare | Tail)[];
-  recommendations: (Recommendation & { first: DiagnosedKernel | undefined })[];
+  recommendations: (Recommendation & { first: DiagnosedKernel | undefined; evidence: Evidence | undefined })[];
   /** What the capture leaves open for the discussed kernels, and the filter that would profile just those. */
   open: { causes: { id: CauseId }[]; classes: boolean; device: boolean; filter: string | null } | null;
-  /** The most threads that the GPU holds at once. */
+  /** What the kernels with a cause lack for its lines: the source page, or a line table in it. */
+  linesNeed: "source-page" | "line-table" | null;
+  /** The most threads that the GPU holds at once, where some kernel launches too few. */
   capacity: { sms: number; threadsPerSm: number; threads: number } | null;
 }
 
-const MOST_ROWS = 20;
+const MOST_ROWS = 12;
+const MOST_FOLDED_ROWS = 100;
+const LONGEST_NAME = 2000;
 const MOST_RANGES = 10;
 const MOST_PARAGRAPHS = 8;
 
@@ -72,6 +83,15 @@ function openQuestions(kernels: DiagnosedKernel[]): ProfileView["open"] {
   };
 }
 
+function linesNeed(kernels: DiagnosedKernel[]): ProfileView["linesNeed"] {
+  const unplaced = kernels.filter(
+    ({ origin, source, causes: [first] }) =>
+      origin === "own" && source !== "lines" && first && !ruleFor(first.id).lineless,
+  );
+  if (unplaced.length === 0) return null;
+  return unplaced.some(({ source }) => source === null) ? "source-page" : "line-table";
+}
+
 function capacityOf(kernels: DiagnosedKernel[]): ProfileView["capacity"] {
   const { sms, cc } = kernels[0]?.residency ?? {};
   const warps = ARCHITECTURES.get(cc ?? "")?.warps;
@@ -81,9 +101,10 @@ function capacityOf(kernels: DiagnosedKernel[]): ProfileView["capacity"] {
 export function profileView({ variant, workload, profile }: ProfiledSeries, { thresholds }: Analysis): ProfileView {
   const { head, tail } = foldAfter(profile.kernels, MOST_ROWS);
   const ranges = foldAfter(profile.ranges.slice(0, -1), MOST_RANGES);
-  const recommendations = profile.recommendations
-    .slice(0, MOST_PARAGRAPHS)
-    .map((entry) => ({ ...entry, first: profile.kernels.find(({ key }) => key === entry.keys[0]) }));
+  const recommendations = profile.recommendations.slice(0, MOST_PARAGRAPHS).map((entry) => {
+    const first = profile.kernels.find(({ key }) => key === entry.keys[0]);
+    return { ...entry, first, evidence: first?.causes[0]?.evidence };
+  });
   // A recommendation for a cause needs its evidence on the page.
   const advised = new Set(
     recommendations.filter(({ savedLaunches }) => savedLaunches === null).map(({ first }) => first),
@@ -98,27 +119,35 @@ export function profileView({ variant, workload, profile }: ProfiledSeries, { th
   const hasNews = (kernel: DiagnosedKernel, at: number): boolean =>
     kernel.causes.length > 0 || (kernel.class !== "unknown" && (at < 3 || kernel.unit !== null));
   const chosen = new Set([...leading.filter(hasNews), ...advised]);
+  const discussed = major.filter((kernel) => chosen.has(kernel));
+  const hasClasses = profile.kernels.some((kernel) => kernel.class !== "unknown");
+  const rest = foldAfter(profile.kernels.slice(head.length), MOST_FOLDED_ROWS);
   return {
     ...profile,
     variant,
     workload,
     shown: head,
     rows: [...head, ...tail],
-    discussed: major.filter((kernel) => chosen.has(kernel)),
+    rest: tail[0] ? { count: tail[0].folded, rows: [...rest.head, ...rest.tail], hasClasses } : null,
+    hasClasses,
+    numbered: head.some(({ label, shortName }) => label !== shortName),
+    discussed,
     tuned:
       tuned.length > 0 ? { kernels: tuned, share: profile.totalNs && sum(tuned.map(({ share }) => share ?? 0)) } : null,
-    overridden: profile.kernels.filter(({ override }) => override),
+    overridden: profile.kernels.filter(({ override }) => override).slice(0, MOST_FOLDED_ROWS),
     modelled: head.some(({ residency }) => residency.assumesNoSharedLimit),
     ranges: [...ranges.head, ...ranges.tail, ...profile.ranges.slice(-1)],
     recommendations,
     open: openQuestions(leading),
-    capacity: capacityOf(profile.kernels),
+    linesNeed: linesNeed(discussed),
+    capacity: capacityOf(discussed.filter(({ causes }) => causes[0]?.id === "small-grid")),
   };
 }
 
-/** The full names behind those display names that say less than they do. */
-export function fullNames(kernels: DiagnosedKernel[]): { short: string; full: string }[] {
-  return distinctBy(kernels, ({ name }) => name)
-    .map(({ name, shortName }) => ({ short: shortName, full: withoutPrivateParts(name) }))
-    .filter(({ short, full }) => short !== full);
+/** The full name behind each display name; null where the display name is complete. */
+export function fullNames(kernels: DiagnosedKernel[]): { short: string; full: string | null }[] {
+  return distinctBy(kernels, ({ name }) => name).map(({ name, shortName }) => {
+    const full = withoutPrivateParts(name);
+    return { short: shortName, full: full === shortName ? null : clip(full, LONGEST_NAME) };
+  });
 }

@@ -1,18 +1,21 @@
 import { type Comparison, compare, type Experiment } from "../compare/compare.js";
 import { type DiagnosisOptions, findMeasure } from "../diagnose/diagnosed-kernel.js";
 import { type ProfiledSeries, profileOf } from "../diagnose/profile.js";
+import type { FilePlace } from "../diagnose/source/lines.js";
 import type { Thresholds } from "../diagnose/thresholds.js";
 import type { Conditions } from "../model/run.js";
 import { capturesOf, type Series } from "../model/series.js";
 import { conditionsOfAll, disagreements } from "../profile/conditions.js";
 import { goesBy, Labels } from "../profile/labels.js";
+import { codeFinder } from "../profile/match-code.js";
 import { mergeRuns } from "../profile/merge-runs.js";
 import { requireRepeats } from "../profile/repeats.js";
 import { distinct, rankBy } from "../support/collections.js";
 import { InputError } from "../support/errors.js";
 import { suggest } from "../support/suggest.js";
 
-export interface AnalysisOptions extends Omit<DiagnosisOptions, "device"> {
+export interface AnalysisOptions extends Pick<DiagnosisOptions, "thresholds" | "columns" | "overrides"> {
+  placeOf(path: string, variant: string): FilePlace;
   /** Null where there is only one variant. */
   experiment: Experiment | null;
   /** Gives an error the place of the setting that caused it. */
@@ -34,8 +37,10 @@ export interface Input {
   timed: boolean;
 }
 
-export function inputsOf({ runs, counters }: Series): Input[] {
-  return [...runs, ...counters].map(({ file, form }, at) => ({ file, form, timed: at < runs.length }));
+export function inputsOf({ runs, counters, sourcePages }: Series): Input[] {
+  // A binary report is both a run and a source page.
+  const pages = sourcePages.filter(({ file }) => !runs.some((run) => run.file === file));
+  return [...runs, ...counters, ...pages].map(({ file, form }, at) => ({ file, form, timed: at < runs.length }));
 }
 
 /** Every metric label in these captures, read or not. */
@@ -80,8 +85,16 @@ export function analyse(given: Series[], options: AnalysisOptions): Analysis {
   const hosts = distinct(given.flatMap(capturesOf).flatMap((run) => run.hosts));
   const series = merged.map(({ one, runs }) => {
     const device = { cc: one.declared.cc ?? undefined, sms: Number(one.declared.sms) || undefined };
+    const own = {
+      codeOf: codeFinder(one.sourcePages),
+      placeOf: (path: string) => options.placeOf(path, one.variant),
+      programs: distinct(capturesOf(one).flatMap((run) => run.programs)),
+    };
     const noticed = { ...runs, notices: [...runs.notices, ...disagreements(one)] };
-    return { ...one, profile: profileOf(noticed, (kernel) => labels.of(one, kernel), { ...options, device, hosts }) };
+    return {
+      ...one,
+      profile: profileOf(noticed, (kernel) => labels.of(one, kernel), { ...options, ...own, device, hosts }),
+    };
   });
   about("overrides", () => requireOverridden(series, options));
   return {

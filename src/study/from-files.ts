@@ -1,17 +1,19 @@
 import { existsSync, statSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import type { Experiment } from "../compare/compare.js";
+import type { FilePlace } from "../diagnose/source/lines.js";
 import { type Thresholds, withDefaults } from "../diagnose/thresholds.js";
-import { exportedReport } from "../input/ncu/binary-report.js";
-import { fileBytes } from "../input/text/bytes.js";
+import { exportedPage } from "../input/ncu/binary-report.js";
+import { type Bytes, fileBytes } from "../input/text/bytes.js";
 import type { DecimalMark } from "../input/text/numbers.js";
-import type { Run } from "../model/run.js";
 import type { Series } from "../model/series.js";
-import { readRun } from "../profile/read-run.js";
+import { type Capture, isRun, readCapture } from "../profile/read-capture.js";
+import { sourceFileFinder } from "../project/source-files.js";
 import { distinct } from "../support/collections.js";
 import { InputError } from "../support/errors.js";
 import { naturalOrder } from "../support/text.js";
 import { type Analysis, analyse } from "./analysis.js";
+import { sortCaptures } from "./sort-captures.js";
 
 export type Progress = (file: string, fraction: number) => void;
 
@@ -33,18 +35,27 @@ export function bytesWithProgress(path: string, name: string, onProgress: Progre
 }
 
 /** `-` is standard input. Errors name the path as given; the page gets no folders that it does not need. */
-async function readFile(path: string, all: string[], { decimal, columns, onProgress }: FileOptions): Promise<Run> {
+async function readFile(
+  path: string,
+  all: string[],
+  { decimal, columns, onProgress }: FileOptions,
+): Promise<Capture[]> {
+  let isReport = false;
+  const exportReport = (): Bytes => {
+    isReport = true;
+    return exportedPage(resolve(path), "raw");
+  };
   const source =
     path === "-"
       ? { name: "standard input", bytes: process.stdin }
-      : {
-          name: path,
-          bytes: bytesWithProgress(path, path, onProgress),
-          exportReport: () => exportedReport(resolve(path)),
-        };
-  const run = await readRun(source, { decimal, extras: columns });
+      : { name: path, bytes: bytesWithProgress(path, path, onProgress), exportReport };
+  const capture = await readCapture(source, { decimal, extras: columns });
   const namesakes = distinct(all).filter((other) => basename(other) === basename(path));
-  return { ...run, file: basename(run.file) + (namesakes.length > 1 ? ` (${namesakes.indexOf(path) + 1})` : "") };
+  const file = basename(capture.file) + (namesakes.length > 1 ? ` (${namesakes.indexOf(path) + 1})` : "");
+  if (!isReport || !isRun(capture)) return [{ ...capture, file }];
+  const { session, source: page } = await (await import("./saved-report.js")).restOfReport(resolve(path), capture);
+  const run = { ...capture, file, conditions: { ...capture.conditions, ...session.settings } };
+  return page ? [run, { ...page, file }] : [run];
 }
 
 /** Windows shells leave `run*.csv` to the program. */
@@ -64,16 +75,18 @@ export async function analyseFiles(
   const sets: Series[] = [];
   for (const [variant, paths] of Object.entries(variants)) {
     if (paths.length === 0) throw new InputError(`no ${variant || "capture"} files were given`);
-    const runs: Run[] = [];
-    for (const typed of paths) for (const path of await expanded(typed)) runs.push(await readFile(path, all, options));
+    const captures: Capture[] = [];
+    for (const typed of paths)
+      for (const path of await expanded(typed)) captures.push(...(await readFile(path, all, options)));
     sets.push({
       variant,
       workload: "",
-      runs,
-      counters: [],
+      ...sortCaptures(captures, []),
       declared: { cc: options.cc ?? null, sms: options.sms?.toString() ?? null },
     });
   }
+  const findFile = sourceFileFinder(existsSync);
+  const placeOf = (path: string): FilePlace => ({ file: findFile(path).file, url: null });
   const thresholds = withDefaults(options.thresholds);
-  return analyse(sets, { thresholds, columns: options.columns ?? [], overrides: [], experiment });
+  return analyse(sets, { thresholds, columns: options.columns ?? [], overrides: [], experiment, placeOf });
 }

@@ -1,20 +1,22 @@
 import { posix } from "node:path";
 import type { Results } from "../compare/results.js";
 import type { Extras } from "../input/catalog.js";
-import type { Conditions, Run } from "../model/run.js";
+import type { Conditions } from "../model/run.js";
 import type { Series } from "../model/series.js";
-import { readRun } from "../profile/read-run.js";
+import { type Capture, readCapture } from "../profile/read-capture.js";
 import { findCaptures } from "../project/capture-files.js";
 import type { Project } from "../project/config.js";
 import { loadResults } from "../project/results/load-results.js";
 import type { RunSpec } from "../project/run-schema.js";
+import { sourceFileFinder, sourceUrl } from "../project/source-files.js";
 import type { YamlFile } from "../project/yaml/yaml-file.js";
 import { InputError } from "../support/errors.js";
 import { suggest } from "../support/suggest.js";
-import { type Analysis, analyse } from "./analysis.js";
+import { type Analysis, type AnalysisOptions, analyse } from "./analysis.js";
 import { citationsIn, metricsCitedBy } from "./citations.js";
 import type { Description } from "./description.js";
 import { bytesWithProgress, type Progress } from "./from-files.js";
+import { sortCaptures } from "./sort-captures.js";
 
 /** One data folder, read and analysed: everything that is known of it, as plain data. */
 export interface Study extends Description {
@@ -49,6 +51,15 @@ function baselineOf(spec: YamlFile<RunSpec>, variants: string[]): string {
   throw spec.error(["variants"], `say which variant the others are compared with, as in: baseline: ${variants[0]}`);
 }
 
+/** Lines are linked at the commit that their variant was built from. */
+function placesIn({ files, config }: Project, { sources, commit, variants }: RunSpec): AnalysisOptions["placeOf"] {
+  const findFile = sourceFileFinder((path) => files.exists(path), sources);
+  return (path, variant) => {
+    const { file, inProject } = findFile(path);
+    return { file, url: inProject ? sourceUrl(config, file, variants?.[variant]?.commit ?? commit) : null };
+  };
+}
+
 function analyseSpec(project: Project, spec: YamlFile<RunSpec>, series: Series[], results: Results): Analysis {
   const {
     columns = [],
@@ -63,6 +74,7 @@ function analyseSpec(project: Project, spec: YamlFile<RunSpec>, series: Series[]
     columns,
     overrides,
     experiment: variants.length < 2 ? null : { baseline: baselineOf(spec, variants), pairs, sameWork, results },
+    placeOf: placesIn(project, spec.data),
     blame: (setting, reason) => spec.error([setting], reason),
   });
 }
@@ -77,30 +89,29 @@ export async function loadStudy(
   const cited = citationsIn(notes).flatMap(({ digest, name }) => (digest === null ? metricsCitedBy(name) : []));
   const wanted = extras === "all" ? extras : [...extras, ...cited, ...(spec.data.columns ?? [])];
 
-  async function readAll(names: string[]): Promise<Run[]> {
-    const runs: Run[] = [];
+  async function readAll(names: string[]): Promise<Capture[]> {
+    const captures: Capture[] = [];
     for (const file of names) {
       const name = posix.join(folder.path, file);
-      const run = await readRun(
+      const capture = await readCapture(
         { name, bytes: bytesWithProgress(files.locate(name), name, onProgress) },
         { decimal: spec.data.decimal, extras: wanted },
       );
-      runs.push({ ...run, file });
+      captures.push({ ...capture, file });
     }
-    return runs;
+    return captures;
   }
 
-  const captures = findCaptures(files, folder.path, spec);
+  const found = findCaptures(files, folder.path, spec);
   const sets: Series[] = [];
-  for (const set of captures.sets) {
+  for (const set of found.sets) {
     sets.push({
       ...set,
-      runs: await readAll(set.runs),
-      counters: await readAll(set.counters),
+      ...sortCaptures(await readAll(set.runs), await readAll(set.counters)),
       declared: declaredFor(spec.data, set.variant),
     });
   }
-  const warnings = captures.unused.map(
+  const warnings = found.unused.map(
     (file) =>
       new InputError("no variant or workload matches this file, so it is not used", posix.join(folder.path, file)),
   );

@@ -144,12 +144,15 @@ test("a damaged capture gives a page or a clear error", async () => {
           expect(run.file).toBe("capture.csv");
           return;
         }
-        const analysis = analyse([{ variant: "", workload: "", runs: [run], counters: [], declared: {} }], {
-          thresholds: DEFAULT_THRESHOLDS,
-          columns: [],
-          overrides: [],
-          experiment: null,
-        });
+        const analysis = analyse(
+          [{ variant: "", workload: "", runs: [run], counters: [], sourcePages: [], declared: {} }],
+          {
+            thresholds: DEFAULT_THRESHOLDS,
+            columns: [],
+            overrides: [],
+            experiment: null,
+          },
+        );
         expect(renderAnalysis(analysis)).not.toMatch(/NaN|Infinity|undefined/);
       },
     ),

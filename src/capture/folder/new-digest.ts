@@ -1,6 +1,6 @@
 import { rmSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
-import { exportedReport } from "../../input/ncu/binary-report.js";
+import { exportedPage } from "../../input/ncu/binary-report.js";
 import { fileBytes, unpacked } from "../../input/text/bytes.js";
 import type { DecimalMark } from "../../input/text/numbers.js";
 import type { Run } from "../../model/run.js";
@@ -29,7 +29,7 @@ async function check(path: string, decimal: DecimalMark | undefined): Promise<Ch
   let isReport = false;
   const exportReport = (): AsyncIterable<Uint8Array> => {
     isReport = true;
-    return exportedReport(resolve(path));
+    return exportedPage(resolve(path), "raw");
   };
   return { path, run: await readRun({ name: path, bytes: fileBytes(path), exportReport }, { decimal }), isReport };
 }
@@ -55,7 +55,7 @@ export async function newDigest(
       while (names.some((other) => other.toLowerCase() === name.toLowerCase())) name = `${names.length + 1}-${name}`;
       names.push(name);
       // A build never runs ncu, so a binary report is kept as its CSV.
-      if (isReport) await writeCompact(exportedReport(resolve(path)), join(target, name), cleaner.linesOf(run));
+      if (isReport) await writeCompact(exportedPage(resolve(path), "raw"), join(target, name), cleaner.linesOf(run));
       else await copyLines(unpacked(fileBytes(path)), join(target, name), cleaner.linesOf(run));
     }
     const byDefault = names.every((name) => /\.csv(?:\.gz)?$/.test(name) && !LEFTOVER.test(name));

@@ -1,16 +1,13 @@
-import {
-  activeShare,
-  headroom,
-  load,
-  peakPercent,
-  type Subject,
-  stallShare,
-  wavefrontShare,
-  workPercent,
-} from "../subject.js";
+import { gainLeaving, load } from "../gain.js";
+import { activeShare } from "../loads.js";
+import { costIf } from "../source/listing.js";
+import { OPCODES } from "../source/sass.js";
+import { stallShare } from "../stalls.js";
+import { peakPercent, type Subject, wavefrontShare } from "../subject.js";
 import type { Finding, Rule } from "./rule.js";
 
 interface Evidence {
+  shared: boolean;
   unitPercent?: number | undefined;
   trafficPercent?: number | undefined;
   sharedPercent?: number;
@@ -19,38 +16,53 @@ interface Evidence {
 const BUSY = 40;
 // Additions to one float wait for each other, which holds the unit at a third of its peak.
 const BUSY_ON_ONE_ADDRESS = 15;
+const LEAST_TRAFFIC = 0.5;
+const LEAST_WAIT = 0.3;
+const LEAST_SHARED = 0.2;
+/** A float atomic in shared memory is a loop of this many instructions, which every thread but one repeats. */
+const RETRY_LENGTH = 6;
 
-function inGlobalMemory({ metrics, class: kernelClass }: Subject): Finding<Evidence> | null {
+function inGlobalMemory(subject: Subject): Finding<Evidence> | null {
+  const { metrics, class: kernelClass } = subject;
   const { atomicUnit = 0, globalAtomics, globalReductions = 0, globalLoads = 0, globalStores = 0 } = metrics;
   const atomic = (globalAtomics ?? 0) + globalReductions;
   const traffic = globalAtomics === undefined ? undefined : atomic / (atomic + globalLoads + globalStores || 1);
   const peak = peakPercent(metrics) ?? 100;
   // A full GPU in which nothing but one atomic unit is at work is waiting for that unit.
   const aloneAtWork = atomicUnit >= BUSY_ON_ONE_ADDRESS && atomicUnit >= 2 * peak && kernelClass === "latency-bound";
-  // An atomic that returns a value, or retries, waits out a round trip without filling the unit.
-  const waiting = traffic !== undefined && traffic >= 0.5 ? (stallShare(metrics, "memoryStall") ?? 0) * traffic : 0;
-  if (atomicUnit < BUSY && !aloneAtWork && waiting < 0.3) return null;
+  // An atomic that returns a value waits out a round trip, and one that does not holds its warp at the exit.
+  const stalled = stallShare(metrics, "memory", "drain", "queue", "mio", "short") ?? 0;
+  const waiting =
+    (traffic ?? 0) >= LEAST_TRAFFIC ||
+    (atomic > 0 && peak < BUSY_ON_ONE_ADDRESS && (stallShare(metrics, "drain") ?? 0) >= LEAST_WAIT)
+      ? stalled
+      : 0;
+  if (atomicUnit < BUSY && !aloneAtWork && waiting < LEAST_WAIT) return null;
+  const share = Math.max(load(atomicUnit), waiting, aloneAtWork ? (activeShare(metrics) ?? 1) : 0);
   return {
-    gain: Math.max(load(atomicUnit), waiting, aloneAtWork ? (activeShare(metrics) ?? 1) : 0),
-    evidence: { unitPercent: metrics.atomicUnit, trafficPercent: traffic && 100 * traffic },
+    gain: gainLeaving(subject, { others: [1 - share] }),
+    evidence: { shared: false, unitPercent: metrics.atomicUnit, trafficPercent: traffic && 100 * traffic },
   };
 }
 
 function inSharedMemory(subject: Subject): Finding<Evidence> | null {
-  const share = wavefrontShare(subject, subject.metrics.sharedAtomics ?? 0) ?? 0;
-  return 100 * share < BUSY / 2
-    ? null
-    : { gain: Math.max(share, load(subject.metrics.l1 ?? 0)), evidence: { sharedPercent: 100 * share } };
+  const { sharedAtomics = 0, sharedAtomicInstructions = 0, instructions = 1, l1 = 0 } = subject.metrics;
+  const share = wavefrontShare(subject, sharedAtomics) ?? 0;
+  if (share < LEAST_SHARED) return null;
+  const kept = Math.max(0.15, 1 - (RETRY_LENGTH * sharedAtomicInstructions) / instructions);
+  return {
+    gain: gainLeaving(subject, { instructions: kept, others: [1 - Math.max(share, load(l1))] }),
+    evidence: { shared: true, sharedPercent: 100 * share },
+  };
 }
 
 /** Atomics on a few addresses queue at one L2 slice, or in shared memory, while the rest of the GPU waits. */
 export const atomics: Rule<"atomics", Evidence> = {
   id: "atomics",
-  explains: ["memory-wait", "barrier-wait"],
+  explains: ["memory-wait", "barrier-wait", "busy-unit"],
   canCheck: ({ metrics }) => metrics.globalAtomics !== undefined,
   find(subject) {
-    const { metrics } = subject;
     const finding = inSharedMemory(subject) ?? inGlobalMemory(subject);
-    return finding && { ...finding, gain: Math.min(finding.gain ?? 1, headroom(workPercent(metrics), metrics.dram)) };
+    return finding && { ...finding, weight: costIf(OPCODES.atomic) };
   },
 };

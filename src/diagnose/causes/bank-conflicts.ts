@@ -1,6 +1,7 @@
-import { headroom, load, wavefrontShare, workPercent } from "../subject.js";
+import type { Metrics } from "../../gpu/metrics.js";
+import { gainLeaving, load } from "../gain.js";
+import { hasSourceRules, wavefrontShare } from "../subject.js";
 import type { Rule } from "./rule.js";
-import { hasSourceRules } from "./uncoalesced.js";
 
 interface Evidence {
   excessPercent: number;
@@ -8,24 +9,42 @@ interface Evidence {
 }
 
 const LEAST_EXCESS = 0.2;
+/** ncu's conflict counters are above zero for conflict-free code too, so they must show more. */
+const LEAST_CONFLICTS = 0.45;
 
-/** Judged by excessive wavefronts, since ncu's conflict counters are above zero for conflict-free code too. */
+function wavefronts(metrics: Metrics): { all: number; excess: number } | null {
+  const {
+    sharedWavefronts: all,
+    idealSharedWavefronts: ideal,
+    sharedPipeWavefronts: piped,
+    bankConflicts = 0,
+  } = metrics;
+  if (all !== undefined && ideal !== undefined)
+    return all > 0 && all - ideal >= LEAST_EXCESS * all ? { all, excess: all - ideal } : null;
+  return piped && bankConflicts >= LEAST_CONFLICTS * piped
+    ? { all: piped, excess: Math.min(bankConflicts, piped) }
+    : null;
+}
+
+/** Threads of a warp use the same bank of shared memory, which then serves them one after another. */
 export const bankConflicts: Rule<"bank-conflicts", Evidence> = {
   id: "bank-conflicts",
-  explains: ["barrier-wait"],
+  explains: ["barrier-wait", "busy-unit"],
+  notable: true,
   canCheck: (subject) => subject.metrics.sharedWavefronts !== undefined || hasSourceRules(subject),
   find(subject) {
     const { metrics } = subject;
-    const { sharedWavefronts: all, idealSharedWavefronts: ideal, sharedAtomics = 0, l1 } = metrics;
-    if (!all || ideal === undefined || 1 - ideal / all < LEAST_EXCESS) return null;
+    const found = wavefronts(metrics);
     // Atomics on one address serialise as well, and padding does not help them.
-    if (sharedAtomics > all / 2) return null;
+    if (!found || (metrics.sharedAtomics ?? 0) > found.all / 2) return null;
+    const { all, excess } = found;
     const timeShare =
-      wavefrontShare(subject, all - ideal) ?? (l1 === undefined ? undefined : load(l1) * (1 - ideal / all));
+      wavefrontShare(subject, excess) ?? (metrics.l1 === undefined ? undefined : (load(metrics.l1) * excess) / all);
     return {
       gain:
-        timeShare === undefined ? null : Math.min(timeShare, headroom(workPercent(metrics), metrics.dram, metrics.l2)),
-      evidence: { excessPercent: 100 * (1 - ideal / all), factor: ideal ? all / ideal : null },
+        timeShare === undefined ? null : gainLeaving(subject, { others: [1 - timeShare / Math.max(0.92, timeShare)] }),
+      evidence: { excessPercent: (100 * excess) / all, factor: excess < all ? all / (all - excess) : null },
+      weight: ({ excessWavefronts }) => excessWavefronts,
     };
   },
 };

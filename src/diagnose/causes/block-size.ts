@@ -1,5 +1,6 @@
 import { laneShare } from "../../gpu/occupancy.js";
-import { headroom, peakPercent } from "../subject.js";
+import { headroom } from "../gain.js";
+import { peakPercent } from "../subject.js";
 import { gainFromMoreWarps } from "./occupancy.js";
 import type { Rule } from "./rule.js";
 
@@ -14,7 +15,8 @@ interface Evidence {
 /** Blocks so small that lanes stay empty, or that the SM runs out of block slots before warp slots. */
 export const blockSize: Rule<"block-size", Evidence> = {
   id: "block-size",
-  explains: ["memory-wait"],
+  lineless: true,
+  explains: ["memory-wait", "busy-unit"],
   perKernel: true,
   canCheck: ({ residency }) => residency.threads !== null,
   find(subject) {

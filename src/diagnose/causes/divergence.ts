@@ -1,6 +1,9 @@
 import type { Metrics } from "../../gpu/metrics.js";
 import { laneShare, WARP } from "../../gpu/occupancy.js";
-import { headroom, load } from "../subject.js";
+import { sum } from "../../support/collections.js";
+import { headroom, load } from "../gain.js";
+import { isExactMath, isIntegerDivision } from "../source/expansions.js";
+import { type Listing, total, type Weight } from "../source/listing.js";
 import type { Finding, Rule } from "./rule.js";
 
 interface Evidence {
@@ -30,14 +33,34 @@ function threadsAtWork({ activeThreads, workingThreads, issue = 0, compute = 0 }
   return issue >= 0.9 * compute ? (workingThreads ?? activeThreads) : activeThreads;
 }
 
+/** Threads a warp, on average, that sit out one path inside a math function. The user's own branches do not cause that. */
+function idleInFunctions({ groups, executed }: Listing): number {
+  const idle = groups
+    .filter((sites) => isExactMath(sites) || isIntegerDivision(sites))
+    .map((sites) => {
+      const entering = Math.max(...sites.map(({ threads, executed: count }) => threads / (count || 1)));
+      return total(sites, (site) => entering * site.executed - site.threads);
+    });
+  return sum(idle) / executed;
+}
+
+/** The branches at which warps split; where the compiler predicated them instead, the idle threads. */
+function whereItSplits({ sites }: Listing): Weight {
+  const splits: Weight = ({ divergentBranches }) => divergentBranches;
+  return total(sites, splits) > 0 ? splits : ({ executed, threads }) => WARP * executed - threads;
+}
+
 /** Threads of a warp take different paths, and the warp issues each path in turn. */
 export const divergence: Rule<"divergence", Evidence> = {
   id: "divergence",
+  explains: ["busy-unit"],
+  notable: true,
   canCheck: ({ metrics }) => (metrics.activeThreads ?? metrics.divergentBranches) !== undefined,
-  find({ metrics, residency, thresholds }) {
+  find({ metrics, listing, residency, thresholds }) {
     const { compute, memory = 0, dram, l2 } = metrics;
-    const working = threadsAtWork(metrics);
-    if (working === undefined) return byBranchCounts(metrics);
+    const counted = threadsAtWork(metrics);
+    if (counted === undefined) return byBranchCounts(metrics);
+    const working = counted + (listing ? idleInFunctions(listing) : 0);
     // Lanes that the block has no threads for are a matter of block size.
     const lanes = WARP * laneShare(residency.threads);
     if (working / lanes > MOST_ACTIVE) return null;
@@ -45,6 +68,10 @@ export const divergence: Rule<"divergence", Evidence> = {
     if (compute === undefined) return { gain: null, evidence };
     // Load and store instructions count as memory throughput too, and those do become fewer.
     const room = headroom(dram, l2, memory > compute + thresholds.gap ? memory : 0);
-    return { gain: Math.min((1 - working / lanes) * load(compute), room), evidence };
+    return {
+      gain: Math.min((1 - working / lanes) * load(compute), room),
+      evidence,
+      ...(listing && { weight: whereItSplits(listing) }),
+    };
   },
 };

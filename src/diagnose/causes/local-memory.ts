@@ -1,42 +1,54 @@
-import { headroom, mathPercent, memoryWeight } from "../subject.js";
+import { SECTOR_BYTES } from "../../gpu/metrics.js";
+import { dramBytes } from "../../model/kernel.js";
+import { highest } from "../../support/collections.js";
+import { gainLeaving, load } from "../gain.js";
+import { executedIf } from "../source/listing.js";
+import { OPCODES } from "../source/sass.js";
+import { stallShare } from "../stalls.js";
+import { memoryPercent } from "../subject.js";
 import type { Rule } from "./rule.js";
 
 interface Evidence {
   trafficPercent: number | undefined;
   spillPercent: number;
   registers: number | undefined;
+  spills: boolean;
   spillsKnown: boolean;
 }
 
 const LEAST_TRAFFIC = 0.25;
 // One spill in twenty instructions already rivals a kernel's own loads.
 const LEAST_SPILLS = 0.05;
+/** The loads and stores go, and with them the loops and addresses that index the array. */
+const KEPT_INSTRUCTIONS = 0.45;
 
 /** Spilled registers and indexed per-thread arrays live in memory, and compete with the real data. */
 export const localMemory: Rule<"local-memory", Evidence> = {
   id: "local-memory",
-  explains: ["memory-wait", "barrier-wait"],
+  explains: ["memory-wait", "barrier-wait", "busy-unit", "few-warps"],
+  notable: true,
   canCheck: ({ metrics }) => metrics.localLoads !== undefined,
-  find({ metrics }) {
+  find(subject) {
+    const { kernel, metrics } = subject;
     const { localLoads, localStores = 0, globalLoads, globalStores = 0, spills, instructions, registers } = metrics;
     const local = (localLoads ?? 0) + localStores;
-    const traffic =
-      localLoads !== undefined && globalLoads !== undefined
-        ? local / (local + globalLoads + globalStores || 1)
-        : undefined;
+    const global = (globalLoads ?? 0) + globalStores;
+    const traffic = localLoads !== undefined && globalLoads !== undefined ? local / (local + global || 1) : undefined;
     const spilling = spills && instructions ? spills / instructions : 0;
     if (traffic === undefined ? spilling < LEAST_SPILLS : traffic < LEAST_TRAFFIC) return null;
-    const weight = memoryWeight(metrics);
-    // The spill instructions go too, so of the SM's work only the arithmetic remains.
-    const arithmetic = mathPercent(metrics) ?? (metrics.issue ?? 0) * (1 - spilling);
+    const bound =
+      highest(load(highest(memoryPercent(metrics), metrics.l1) ?? 0), stallShare(metrics, "memory", "queue")) ?? 0;
+    const dram = traffic === undefined ? 0 : Math.min(1, (global * SECTOR_BYTES) / (dramBytes(kernel) || 1));
     return {
-      gain: weight === undefined ? null : Math.min((traffic ?? 1) * weight, headroom(arithmetic)),
+      gain: gainLeaving(subject, { instructions: KEPT_INSTRUCTIONS, dram, others: [1 - (traffic ?? 1) * bound] }),
       evidence: {
         trafficPercent: traffic && 100 * traffic,
         spillPercent: 100 * spilling,
         registers,
+        spills: spilling > 0,
         spillsKnown: spills !== undefined,
       },
+      weight: executedIf(OPCODES.local),
     };
   },
 };

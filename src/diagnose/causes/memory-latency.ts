@@ -1,4 +1,31 @@
-import { stallRule } from "./stalls.js";
+import { headroom } from "../gain.js";
+import { costIf } from "../source/listing.js";
+import { OPCODES } from "../source/sass.js";
+import { knowsStall } from "../stalls.js";
+import { memoryPercent, workPercent } from "../subject.js";
+import { memoryWait, narrowWidth } from "./memory-wait.js";
+import type { Rule } from "./rule.js";
 
-/** Warps wait for loads while bandwidth goes unused: too few bytes are in flight. */
-export const memoryLatency = stallRule("memory-latency", "memoryStall", 0.5);
+interface Evidence {
+  stallPercent: number;
+  mayBeAtomics: boolean;
+}
+
+const LEAST_WAIT = 0.5;
+
+/** Each load waits for the one before it, so too few bytes are in flight. */
+export const memoryLatency: Rule<"memory-latency", Evidence> = {
+  id: "memory-latency",
+  canCheck: ({ kernel, metrics }) => knowsStall(metrics, kernel.hasRules, "memory"),
+  find(subject) {
+    const { metrics } = subject;
+    const share = memoryWait(subject) ?? 0;
+    if (share < LEAST_WAIT || narrowWidth(subject) !== undefined) return null;
+    return {
+      gain: Math.min(share, headroom(workPercent(metrics), memoryPercent(metrics))),
+      evidence: { stallPercent: 100 * share, mayBeAtomics: metrics.globalAtomics === undefined },
+      weight: costIf(OPCODES.globalLoad),
+      symptom: "memory-wait",
+    };
+  },
+};

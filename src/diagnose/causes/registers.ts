@@ -7,6 +7,7 @@ interface Evidence extends Cap {
 
 export const registers: Rule<"registers", Evidence> = {
   id: "registers",
+  lineless: true,
   explains: ["memory-wait"],
   perKernel: true,
   canCheck,

@@ -1,13 +1,19 @@
+import type { Weight } from "../source/listing.js";
 import type { Subject } from "../subject.js";
 
-/** A sign that several causes share. It is a cause only when none of them explains it. */
-export type Symptom = "memory-wait" | "barrier-wait" | "unused-gpu";
+/** A sign that several causes share. A finding that rests on one is listed only when no other cause explains it. */
+export type Symptom = "memory-wait" | "barrier-wait" | "busy-unit" | "few-warps" | "unused-gpu";
 
 export interface Finding<Evidence> {
   /** The estimated share of the kernel's time that removing the cause saves; null when it cannot be estimated. */
   gain: number | null;
   /** The figures that show it, which the cause's template words. */
   evidence: Evidence;
+  /** How much of that evidence each instruction holds. The lines with the most are named. */
+  weight?: Weight;
+  symptom?: Symptom | undefined;
+  /** In place of the rule's own list. */
+  explains?: Symptom[];
   /** Listed whatever its gain. */
   always?: boolean;
 }
@@ -15,12 +21,17 @@ export interface Finding<Evidence> {
 /** All that the code knows of one cause. Its words are in `templates/causes/<id>.hbs`. */
 export interface Rule<Id extends string = string, Evidence = object> {
   id: Id;
-  symptom?: Symptom;
   explains?: Symptom[];
   /** The caller of a library's kernel can change it. */
   ofTheCall?: true;
+  /** It lies in the launch or the build, so no line of the kernel has it. */
+  lineless?: true;
   /** Its advice quotes the kernel's own figures, so kernels do not share it. */
   perKernel?: true;
+  /** A reader would notice it in ncu, so the page says why it is not listed. */
+  notable?: true;
+  /** No other finding holds beside it. */
+  voidsTheRest?: true;
   /** Whether the capture holds enough to rule the cause out. */
   canCheck(subject: Subject): boolean;
   find(subject: Subject): Finding<Evidence> | null;

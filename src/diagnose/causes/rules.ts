@@ -2,13 +2,24 @@ import { atomics } from "./atomics.js";
 import { bankConflicts } from "./bank-conflicts.js";
 import { barrier } from "./barrier.js";
 import { blockSize } from "./block-size.js";
+import { constantCache } from "./constant-cache.js";
+import { debugBuild } from "./debug-build.js";
+import { dependencyChain } from "./dependency-chain.js";
 import { divergence } from "./divergence.js";
+import { fp64 } from "./fp64.js";
+import { hostMemory } from "./host-memory.js";
+import { imbalance } from "./imbalance.js";
+import { instructionCache } from "./instruction-cache.js";
+import { integerMath } from "./integer-math.js";
 import { libraryCall } from "./library-call.js";
 import { localMemory } from "./local-memory.js";
 import { memoryLatency } from "./memory-latency.js";
+import { narrowAccess } from "./narrow-access.js";
 import { registers } from "./registers.js";
+import { reuse } from "./reuse.js";
 import type { Rule } from "./rule.js";
 import { sharedMemory } from "./shared-memory.js";
+import { slowMath } from "./slow-math.js";
 import { smallGrid } from "./small-grid.js";
 import { tailWave } from "./tail-wave.js";
 import { uncoalesced } from "./uncoalesced.js";
@@ -16,18 +27,29 @@ import { unfusedFp32 } from "./unfused-fp32.js";
 
 /** Every cause. Equal gains keep this order. */
 const ALL = [
+  debugBuild,
   smallGrid,
   tailWave,
+  hostMemory,
   atomics,
   localMemory,
   uncoalesced,
   bankConflicts,
+  constantCache,
+  imbalance,
   blockSize,
   registers,
   sharedMemory,
+  fp64,
   divergence,
+  reuse,
+  integerMath,
+  slowMath,
   unfusedFp32,
+  instructionCache,
+  dependencyChain,
   barrier,
+  narrowAccess,
   memoryLatency,
   libraryCall,
 ];

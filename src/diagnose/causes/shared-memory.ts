@@ -7,6 +7,7 @@ interface Evidence extends Cap {
 
 export const sharedMemory: Rule<"shared-memory", Evidence> = {
   id: "shared-memory",
+  lineless: true,
   explains: ["memory-wait"],
   perKernel: true,
   canCheck,

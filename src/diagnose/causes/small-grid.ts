@@ -1,5 +1,6 @@
 import { leavesGpuEmpty } from "../classify.js";
-import { headroom, peakPercent } from "../subject.js";
+import { headroom } from "../gain.js";
+import { peakPercent, perWarp } from "../subject.js";
 import type { Rule } from "./rule.js";
 
 interface Evidence {
@@ -11,13 +12,20 @@ interface Evidence {
   launchThreads: number | null;
 }
 
+const ENOUGH_TO_LOAD_AHEAD = 0.25;
+const LONG_LOOP = 64;
+/** A loop that is split over threads needs a step that joins the parts. */
+const AFTER_SPLITTING = 0.9;
+
 /** Too few blocks to give every SM its share of warps. */
 export const smallGrid: Rule<"small-grid", Evidence> = {
   id: "small-grid",
+  lineless: true,
   explains: ["memory-wait", "unused-gpu"],
   ofTheCall: true,
   canCheck: ({ residency }) => residency.waves !== null,
-  find({ metrics, residency, thresholds, class: kernelClass }) {
+  find(subject) {
+    const { metrics, residency, thresholds, class: kernelClass } = subject;
     const { waves, blocks, sms, threadsPerWave, threads } = residency;
     const peak = peakPercent(metrics);
     const idleSms = blocks !== null && sms !== null && blocks < sms ? sms - blocks : 0;
@@ -25,9 +33,14 @@ export const smallGrid: Rule<"small-grid", Evidence> = {
     const starved = kernelClass === "launch-starved";
     if (!leavesGpuEmpty(residency, thresholds) || (!starved && idleSms === 0)) return null;
     const filled = starved ? (waves ?? (blocks ?? 0) / (sms ?? Number.POSITIVE_INFINITY)) : 1 - idleSms / (sms ?? 1);
+    // A few more loads in flight for each thread then fill the memory system, and need no more parallel work.
+    const canLoadAhead =
+      idleSms === 0 && filled >= ENOUGH_TO_LOAD_AHEAD && (perWarp(subject, metrics.loadRequests) ?? 0) >= LONG_LOOP;
     return {
-      gain: peak === undefined ? null : Math.min(1 - filled, headroom(peak)),
+      gain: peak === undefined ? null : Math.min(1 - filled, headroom(peak)) * (canLoadAhead ? AFTER_SPLITTING : 1),
+      ...(canLoadAhead && { explains: ["unused-gpu"] }),
       evidence: { blocks, sms, waves, idleSms, threadsPerWave, launchThreads: blocks && threads && blocks * threads },
+      symptom: idleSms === 0 ? "few-warps" : undefined,
       always: starved,
     };
   },

@@ -1,4 +1,5 @@
-import { activeShare, headroom } from "../subject.js";
+import { headroom } from "../gain.js";
+import { activeShare } from "../loads.js";
 import type { Rule } from "./rule.js";
 
 interface Evidence {
@@ -14,6 +15,7 @@ const LEAST_IDLE = 0.15;
 /** A last, partial wave takes about as long as a full one while most SMs sit idle. */
 export const tailWave: Rule<"tail-wave", Evidence> = {
   id: "tail-wave",
+  lineless: true,
   explains: ["memory-wait", "unused-gpu"],
   ofTheCall: true,
   perKernel: true,

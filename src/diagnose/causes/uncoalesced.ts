@@ -1,6 +1,9 @@
-import type { Metrics } from "../../gpu/metrics.js";
+import { type Metrics, SECTOR_BYTES } from "../../gpu/metrics.js";
 import { dramBytes } from "../../model/kernel.js";
-import { headroom, memoryPercent, memoryWeight, type Subject, workPercent } from "../subject.js";
+import { highest, present } from "../../support/collections.js";
+import { gainLeaving, load } from "../gain.js";
+import { stallShare } from "../stalls.js";
+import { hasSourceRules, memoryPercent, type Subject } from "../subject.js";
 import type { Rule } from "./rule.js";
 
 interface Evidence {
@@ -8,46 +11,59 @@ interface Evidence {
   factor: number;
 }
 
-const SECTOR_BYTES = 32;
 // A misaligned but contiguous warp touches five sectors for four.
 const LEAST_EXCESS = 0.3;
 const LEAST_MEMORY_PERCENT = 20;
+/** A warp's widest request needs this many sectors. */
+const MOST_NEEDED_SECTORS = 16;
 
-function excessShare({ globalSectors, idealGlobalSectors, loadEfficiency }: Metrics): number | undefined {
+function excessShare(metrics: Metrics): number | undefined {
+  const { globalSectors, idealGlobalSectors, loadEfficiency, storeEfficiency, loadedPerSector, storedPerSector } =
+    metrics;
   if (globalSectors && idealGlobalSectors !== undefined) return 1 - idealGlobalSectors / globalSectors;
-  return loadEfficiency ? 1 - loadEfficiency / 100 : undefined;
+  const { globalLoads = 0, loadRequests, globalStores = 0, storeRequests } = metrics;
+  const perRequest = highest(
+    metrics.sectorsPerLoad,
+    metrics.sectorsPerStore,
+    loadRequests && globalLoads / loadRequests,
+    storeRequests && globalStores / storeRequests,
+  );
+  const used = present([
+    ...[loadEfficiency, storeEfficiency].map((percent) => (percent ? percent / 100 : null)),
+    ...[loadedPerSector, storedPerSector].map((bytes) => (bytes ? bytes / SECTOR_BYTES : null)),
+    perRequest && perRequest > MOST_NEEDED_SECTORS ? MOST_NEEDED_SECTORS / perRequest : null,
+  ]);
+  return used.length > 0 ? 1 - Math.min(...used) : undefined;
 }
 
 /** Caches may absorb the excess. The DRAM traffic that the data itself needs then remains. */
-function neededDramPercent({ kernel, metrics }: Subject, excess: number): number {
+function neededDram({ kernel, metrics }: Subject, excess: number): number {
   const moved = dramBytes(kernel);
-  const needed =
-    moved && metrics.idealGlobalSectors ? Math.min(1, (metrics.idealGlobalSectors * SECTOR_BYTES) / moved) : 1 - excess;
-  return (metrics.dram ?? 0) * needed;
-}
-
-/** On a details page, the section's rules are silent when they find nothing. */
-export function hasSourceRules({ kernel, metrics }: Subject): boolean {
-  return kernel.hasRules && metrics.uniformBranches !== undefined;
+  return moved && metrics.idealGlobalSectors
+    ? Math.min(1, (metrics.idealGlobalSectors * SECTOR_BYTES) / moved)
+    : 1 - excess;
 }
 
 /** Threads of a warp touch scattered addresses, so most of each 32-byte sector moves for nothing. */
 export const uncoalesced: Rule<"uncoalesced", Evidence> = {
   id: "uncoalesced",
-  explains: ["memory-wait", "barrier-wait"],
+  explains: ["memory-wait", "barrier-wait", "busy-unit"],
+  notable: true,
   canCheck: (subject) => subject.metrics.globalSectors !== undefined || hasSourceRules(subject),
   find(subject) {
     const { metrics } = subject;
-    const [excess, weight] = [excessShare(metrics), memoryWeight(metrics)];
-    if (excess === undefined || excess < LEAST_EXCESS || subject.class === "compute-bound") return null;
+    const excess = excessShare(metrics);
+    if (excess === undefined || excess < LEAST_EXCESS) return null;
+    const busy = highest(memoryPercent(metrics), metrics.l1);
     // Excess sectors cost time by filling the memory system. If it is nearly idle, the wait is for something else.
-    if ((memoryPercent(metrics) ?? 100) < LEAST_MEMORY_PERCENT) return null;
+    const isIdle = (busy ?? 100) < LEAST_MEMORY_PERCENT || subject.class === "compute-bound";
+    const bound = highest(load(busy ?? 0), stallShare(metrics, "memory", "queue", "drain")) ?? 0;
     return {
-      gain:
-        weight === undefined
-          ? null
-          : Math.min(excess * weight, headroom(workPercent(metrics), neededDramPercent(subject, excess))),
+      gain: isIdle
+        ? 0
+        : gainLeaving(subject, { dram: neededDram(subject, excess), others: [1 - Math.min(1, 1.1 * excess) * bound] }),
       evidence: { excessPercent: 100 * excess, factor: 1 / (1 - excess) },
+      weight: ({ excessSectors }) => excessSectors,
     };
   },
 };

@@ -1,6 +1,9 @@
 import type { Metrics } from "../../gpu/metrics.js";
 import { MATH_PIPES } from "../classify.js";
-import { headroom, memoryPercent } from "../subject.js";
+import { headroom } from "../gain.js";
+import { executedIf } from "../source/listing.js";
+import { OPCODES } from "../source/sass.js";
+import { memoryPercent } from "../subject.js";
 import type { Rule } from "./rule.js";
 
 interface Evidence {
@@ -55,6 +58,7 @@ export const unfusedFp32: Rule<"unfused-fp32", Evidence> = {
         unfused: metrics.unfusedFp32,
         pipePercent: busy,
       },
+      weight: executedIf(OPCODES.separateFp32),
     };
   },
 };

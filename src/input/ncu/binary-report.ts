@@ -2,10 +2,14 @@ import { once } from "node:events";
 import { InputError, systemCode } from "../../support/errors.js";
 import { EXPORT_COMMAND } from "../refusal.js";
 
-/** The raw page of a saved report, as the user's own ncu prints it. */
-export async function* exportedReport(absolutePath: string): AsyncGenerator<Uint8Array> {
+/** One page of a saved report, as the user's own ncu prints it. */
+export async function* exportedPage(
+  absolutePath: string,
+  page: "raw" | "source" | "session",
+  more: string[] = [],
+): AsyncGenerator<Uint8Array> {
   const { spawn } = await import("node:child_process");
-  const options = ["--import", absolutePath, "--csv", "--page", "raw", "--print-units", "base"];
+  const options = ["--import", absolutePath, "--csv", "--page", page, "--print-units", "base", ...more];
   const ncu = spawn("ncu", options, { stdio: ["ignore", "pipe", "inherit"] });
   try {
     await once(ncu, "spawn");

@@ -26,10 +26,37 @@ function matching(pattern: RegExp, figures: (first: number, second: number) => F
   };
 }
 
+/** How the rule words each stall that it reports. */
+const STALLS: [words: string, id: MetricId][] = [
+  ["scoreboard dependency on a L1TEX", "memoryStall"],
+  ["scoreboard dependency on a MIO", "shortStall"],
+  ["sibling warps", "barrierStall"],
+  ["queue for local and global", "queueStall"],
+  ["queue for texture", "textureStall"],
+  ["MIO (memory input/output) instruction queue", "mioStall"],
+  ["execution pipe", "mathStall"],
+  ["fixed latency", "latencyStall"],
+  ["after EXIT", "drainStall"],
+  ["fetch an instruction", "fetchStall"],
+  ["memory barrier", "fenceStall"],
+  ["immediate constant cache", "constantStall"],
+  ["branch target", "branchStall"],
+  ["micro scheduler", "turnStall"],
+];
+
+const stall: Extractor = (text) => {
+  const [, cycles = "", words = ""] = /spends ([\d.,]+) cycles being stalled (.{1,120})/.exec(text) ?? [];
+  const id = STALLS.find(([known]) => words.includes(known))?.[1];
+  return id ? { [id]: Number(cycles.replaceAll(",", "")) } : {};
+};
+
 const busiestPipe: Extractor = (text) => {
   const [, name = "", percent] =
     /^(\w+)(?: \(.{1,20}?\))? is the highest-utilized pipeline \((\d+(?:\.\d+)?)%/.exec(text) ?? [];
-  const id = PIPES.get(name);
+  // The "Shared" pipe serves FP64, FP16 and the tensor cores, and the rule says which keeps it busy.
+  const id =
+    PIPES.get(name) ??
+    (name === "Shared" ? PIPES.get(/dominated by its (\w+)/.exec(text)?.[1] ?? "Tensor") : undefined);
   return id ? { [id]: Number(percent) } : {};
 };
 
@@ -55,13 +82,7 @@ const EXTRACTORS = new Map<string, Extractor[]>(
         idealSharedWavefronts: all - excess,
       })),
     ],
-    CPIStall: [
-      matching(
-        /spends ([\d.,]+) cycles being stalled waiting for a scoreboard dependency on a L1TEX/,
-        (memoryStall) => ({ memoryStall }),
-      ),
-      matching(/spends ([\d.,]+) cycles being stalled waiting for sibling warps/, (barrierStall) => ({ barrierStall })),
-    ],
+    CPIStall: [stall],
   }),
 );
 

@@ -2,8 +2,8 @@ import { scaleLog } from "d3-scale";
 import { distinctBy, present, sum } from "../../support/collections.js";
 import { count } from "../markdown/format.js";
 import type { ProfileView } from "../profile-view.js";
-import { axes, MOST_POINTS, numberedPoints, PLOT } from "./scatter.js";
-import { chart, INK, label, line, MUTED, type Scale } from "./svg.js";
+import { axes, numbered, PLOT, scatterChart } from "./scatter.js";
+import { INK, label, line, MUTED, type Scale } from "./svg.js";
 
 const TERA = 1e12;
 
@@ -17,9 +17,8 @@ function decades(values: number[], range: number[]): { scale: Scale; ticks: numb
 }
 
 export function rooflineChart({ kernels }: ProfileView): string | null {
-  const placed = present(kernels.map((kernel) => kernel.roofline && { kernel, ...kernel.roofline })).slice(
-    0,
-    MOST_POINTS,
+  const placed = present(
+    numbered(kernels).map((entry) => entry.kernel.roofline && { ...entry, ...entry.kernel.roofline }),
   );
   const bandwidth = placed[0]?.peakBandwidth;
   // A roofline of only the minor kernels would mislead.
@@ -46,16 +45,13 @@ export function rooflineChart({ kernels }: ProfileView): string | null {
       line(ridge, top, PLOT.right, top, INK),
       label(PLOT.left + 8, PLOT.top + 32 + at * 16, `${precision} roof ${count(peakFlops / TERA)} TFLOP/s`, {
         fill: MUTED,
-        "font-size": 12,
       }),
     ];
   });
-  return chart("Roofline, without tensor core and integer work", PLOT.height, [
+  const points = placed.map((entry) => ({ ...entry, x: x.scale(entry.flopsPerByte), y: y.scale(entry.flops / TERA) }));
+  return scatterChart("Roofline, without tensor core and integer work", points, [
     ...axes({ ...x, title: "FLOP per DRAM byte" }, { ...y, title: "TFLOP/s" }),
-    label(PLOT.left + 8, PLOT.top + 16, `DRAM roof ${count(bandwidth / TERA)} TB/s`, { fill: MUTED, "font-size": 12 }),
+    label(PLOT.left + 8, PLOT.top + 16, `DRAM roof ${count(bandwidth / TERA)} TB/s`, { fill: MUTED }),
     ...lines,
-    ...numberedPoints(
-      placed.map(({ kernel, flops, flopsPerByte }) => ({ kernel, x: x.scale(flopsPerByte), y: y.scale(flops / TERA) })),
-    ),
   ]);
 }

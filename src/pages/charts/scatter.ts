@@ -1,8 +1,20 @@
 import type { DiagnosedKernel } from "../../diagnose/diagnosed-kernel.js";
-import { CLASS_COLOURS, element, label, line, MUTED, RULE, type Scale } from "./svg.js";
+import { CLASS_COLOURS, chart, element, fitted, label, line, MUTED, RULE, type Scale, WIDTH } from "./svg.js";
 
-export const PLOT = { left: 64, right: 404, top: 44, bottom: 384, height: 432 };
-export const MOST_POINTS = 12;
+export const PLOT = { left: 64, right: 380, top: 44, bottom: 344 };
+const MOST_POINTS = 12;
+const KEY_TOP = PLOT.bottom + 62;
+const KEY_ROW = 22;
+
+interface Numbered {
+  kernel: DiagnosedKernel;
+  number: number;
+}
+
+/** A kernel's number is its rank in the table, so it is the same in every chart. */
+export function numbered(kernels: DiagnosedKernel[]): Numbered[] {
+  return kernels.slice(0, MOST_POINTS).map((kernel, at) => ({ kernel, number: at + 1 }));
+}
 
 export interface Axis {
   scale: Scale;
@@ -23,19 +35,14 @@ export function axes(x: Axis, y: Axis): string[] {
   ];
 }
 
-/** Generated names differ at their ends, so the middle gives way. */
-function keyName(name: string): string {
-  return name.length > 40 ? `${name.slice(0, 23)}…${name.slice(-16)}` : name;
-}
-
-/** Names would collide on the plot, so each kernel gets a numbered disc and a line in the key. */
-export function numberedPoints(points: { kernel: DiagnosedKernel; x: number; y: number }[]): string[] {
+/** Names would collide on the plot, so each kernel gets a numbered disc, and a line with its name and class under it. */
+export function scatterChart(title: string, points: (Numbered & { x: number; y: number })[], ground: string[]): string {
   const placed: { x: number; y: number }[] = [];
   const disc = (x: number, y: number, number: number, fill: string): string[] => [
-    element("circle", { cx: x, cy: y, r: 9, fill, stroke: "#fff" }),
-    label(x, y + 4, `${number}`, { "text-anchor": "middle", "font-size": 11, "font-weight": "bold", fill: "#fff" }),
+    element("circle", { cx: x, cy: y, r: 10, fill, stroke: "#fff" }),
+    label(x, y + 4.5, `${number}`, { "text-anchor": "middle", "font-weight": "bold", fill: "#fff" }),
   ];
-  const layers = points.map(({ kernel, x, y }, at) => {
+  const layers = points.map(({ kernel, number, x, y }, at) => {
     const fill = CLASS_COLOURS[kernel.class];
     // A disc that would cover another steps aside, with a line back to its true place.
     const inward = { x: x < (PLOT.left + PLOT.right) / 2 ? 1 : -1, y: y < (PLOT.top + PLOT.bottom) / 2 ? 1 : -1 };
@@ -46,21 +53,23 @@ export function numberedPoints(points: { kernel: DiagnosedKernel; x: number; y: 
       })),
     );
     const spot = spots.find((next) =>
-      placed.every((other) => Math.hypot(other.x - next.x, other.y - next.y) >= 16),
+      placed.every((other) => Math.hypot(other.x - next.x, other.y - next.y) >= 18),
     ) ?? { x, y };
     placed.push(spot);
-    const keyY = PLOT.top + 12 + at * 24;
+    const keyY = KEY_TOP + at * KEY_ROW;
     return {
       leader:
         spot.x === x && spot.y === y
           ? []
           : [line(x, y, spot.x, spot.y, fill), element("circle", { cx: x, cy: y, r: 2, fill })],
       marks: [
-        ...disc(spot.x, spot.y, at + 1, fill),
-        ...disc(PLOT.right + 26, keyY, at + 1, fill),
-        label(PLOT.right + 41, keyY + 4, keyName(kernel.label), { "font-size": 11 }),
+        ...disc(spot.x, spot.y, number, fill),
+        ...disc(26, keyY, number, fill),
+        label(42, keyY + 4, fitted(kernel.label)),
+        label(WIDTH - 16, keyY + 4, kernel.class, { "text-anchor": "end", fill: MUTED }),
       ],
     };
   });
-  return [...layers.flatMap(({ leader }) => leader), ...layers.flatMap(({ marks }) => marks)];
+  const marks = [...layers.flatMap(({ leader }) => leader), ...layers.flatMap((layer) => layer.marks)];
+  return chart(title, KEY_TOP + points.length * KEY_ROW, [...ground, ...marks]);
 }

@@ -5,7 +5,10 @@ import { escapeXml } from "../markdown/escape.js";
 export type Scale = ScaleContinuousNumeric<number, number>;
 type Attributes = Record<string, string | number>;
 
-export const WIDTH = 720;
+/** Narrow enough that 13 px text is still 11 px on a phone. */
+export const WIDTH = 400;
+/** On a wide screen a chart is drawn this much larger. */
+const ZOOM = 1.15;
 export const INK = "#1f2328";
 export const MUTED = "#59636e";
 export const RULE = "#d1d9e0";
@@ -33,6 +36,12 @@ export function element(name: string, attributes: Attributes, content?: string):
   return `<${name}${pairs.join("")}${content === undefined ? "/>" : `>${escapeXml(content)}</${name}>`}`;
 }
 
+/** Generated names differ at their ends, so the middle gives way. */
+export function fitted(name: string, most = 34): string {
+  const end = Math.floor(most * 0.4);
+  return name.length > most ? `${name.slice(0, most - end - 1)}…${name.slice(-end)}` : name;
+}
+
 export function label(x: number, y: number, text: string, attributes: Attributes = {}): string {
   return element("text", { x, y, ...attributes }, text);
 }
@@ -49,11 +58,11 @@ export function line(
 }
 
 /** An image cannot follow a site's theme switch, so each chart brings its own light card. */
-export function chart(title: string, height: number, parts: string[]): string {
+export function chart(title: string, height: number, parts: string[], width = WIDTH): string {
   return [
-    `<svg xmlns="http://www.w3.org/2000/svg" width="${WIDTH}" height="${height}" viewBox="0 0 ${WIDTH} ${height}" role="img" font-family="Helvetica, Arial, sans-serif" font-size="13" fill="${INK}">`,
+    `<svg xmlns="http://www.w3.org/2000/svg" width="${Math.round(width * ZOOM)}" height="${Math.round(height * ZOOM)}" viewBox="0 0 ${width} ${height}" role="img" font-family="Helvetica, Arial, sans-serif" font-size="13" fill="${INK}">`,
     element("title", {}, title),
-    element("rect", { x: 0.5, y: 0.5, width: WIDTH - 1, height: height - 1, rx: 6, fill: "#fff", stroke: RULE }),
+    element("rect", { x: 0.5, y: 0.5, width: width - 1, height: height - 1, rx: 6, fill: "#fff", stroke: RULE }),
     label(16, 26, title, { "font-weight": "bold", "font-size": 14 }),
     ...parts,
     "</svg>\n",

@@ -60,7 +60,7 @@ export const HELPERS: Record<string, HelperDelegate> = {
   "as-figure": (figure: Figure | null) => new Markdown(figure ? figureMarkdown(figure) : ""),
   ...tableHelpers(printed),
 
-  code: (text: unknown) => new Markdown(codeSpan(String(text ?? ""))),
+  code: (...parts: unknown[]) => new Markdown(codeSpan(operands(parts).join(""))),
   link: (text: unknown, href: string | null) =>
     new Markdown(href ? `[${printed(text)}](${escapeUrl(href)})` : printed(text)),
   concat: (...parts: unknown[]) => new Markdown(operands(parts).map(printed).join("")),
@@ -109,6 +109,13 @@ export const HELPERS: Record<string, HelperDelegate> = {
   section(this: unknown, title: unknown, options: HelperOptions) {
     const body = options.fn(this).trim();
     return body === "" ? "" : `\n${"#".repeat(options.hash.level ?? 2)} ${printed(title)}\n\n${body}\n\n`;
+  },
+  /** A body that the reader can open, or nothing if it is empty. Keep headings out of it: a link cannot open it. */
+  fold(this: unknown, summary: unknown, options: HelperOptions) {
+    const body = options.fn(this).trim();
+    return body === ""
+      ? ""
+      : `\n<details markdown>\n<summary>${printed(summary)}</summary>\n\n${body}\n\n</details>\n\n`;
   },
   /** Numbers the lines of its body as an ordered list. */
   numbered(this: unknown, options: HelperOptions) {

@@ -1,0 +1,38 @@
+import { gainLeaving } from "../gain.js";
+import { executedIf, total } from "../source/listing.js";
+import { OPCODES } from "../source/sass.js";
+import { knowsStall } from "../stalls.js";
+import type { Rule } from "./rule.js";
+
+interface Evidence {
+  waitCycles: number | undefined;
+  movePercent: number | undefined;
+}
+
+/** Optimised code waits two to four cycles for a result. `-G` makes every instruction wait out the longest latency. */
+const LEAST_WAIT_CYCLES = 8;
+/** It also copies each value between registers, through the ALU. */
+const LEAST_MOVES = 0.35;
+const KEPT_INSTRUCTIONS = 0.12;
+
+/** Built with `-G`, which turns the optimiser off, so the profile says nothing about the real code. */
+export const debugBuild: Rule<"debug-build", Evidence> = {
+  id: "debug-build",
+  lineless: true,
+  voidsTheRest: true,
+  canCheck: ({ kernel, metrics }) => knowsStall(metrics, kernel.hasRules, "latency"),
+  find(subject) {
+    const { metrics, listing } = subject;
+    const { latencyStall = 0, alu, issue = 0, tensor = 0, fp64 = 0 } = metrics;
+    const moves = listing ? total(listing.sites, executedIf(OPCODES.move)) / listing.executed : undefined;
+    // Matrix and FP64 instructions have long fixed latencies of their own.
+    const waits =
+      latencyStall >= LEAST_WAIT_CYCLES && Math.max(tensor, fp64) < (alu ?? issue) && (alu ?? issue) >= issue;
+    if (!waits || (moves ?? 1) < LEAST_MOVES) return null;
+    return {
+      gain: gainLeaving(subject, { instructions: KEPT_INSTRUCTIONS }),
+      evidence: { waitCycles: metrics.latencyStall, movePercent: moves && 100 * moves },
+      always: true,
+    };
+  },
+};

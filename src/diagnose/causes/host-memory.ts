@@ -1,0 +1,42 @@
+import { SECTOR_BYTES } from "../../gpu/metrics.js";
+import { dramBytes, meanNs } from "../../model/kernel.js";
+import { gainLeaving, load } from "../gain.js";
+import { isIntegrated } from "../loads.js";
+import { costIf } from "../source/listing.js";
+import { stallShare } from "../stalls.js";
+import type { Rule } from "./rule.js";
+
+interface Evidence {
+  bytes: number;
+  /** Bytes per second. */
+  rate: number;
+}
+
+/** Bytes per ns. The slowest link in use gives about 3, and scattered reads a fraction of that. */
+const LEAST_RATE = 0.5;
+const LEAST_SHARE = 0.02;
+const LEAST_WAIT = 0.5;
+
+/** Pinned or managed memory that stays on the host is read across PCIe, at a small part of DRAM's speed. */
+export const hostMemory: Rule<"host-memory", Evidence> = {
+  id: "host-memory",
+  explains: ["memory-wait", "barrier-wait"],
+  ofTheCall: true,
+  canCheck: ({ metrics, class: kernelClass }) =>
+    metrics.hostSectors !== undefined || kernelClass.match(/compute|memory|balanced/) !== null,
+  find(subject) {
+    const { kernel, metrics, residency } = subject;
+    const [bytes, ns] = [(metrics.hostSectors ?? 0) * SECTOR_BYTES, meanNs(kernel)];
+    const inDram = dramBytes(kernel);
+    if (!ns || inDram === undefined || isIntegrated(residency.cc)) return null;
+    const waiting = stallShare(metrics, "memory", "queue", "drain", "mio", "short") ?? 1;
+    if (bytes / ns < LEAST_RATE || bytes < LEAST_SHARE * inDram || waiting < LEAST_WAIT) return null;
+    const peak = (metrics.dramPeak ?? 0) * (metrics.dramClock ?? 0);
+    const rate = (bytes / ns) * 1e9;
+    return {
+      gain: gainLeaving(subject, { others: [peak ? load((metrics.dram ?? 0) + (100 * rate) / peak) : undefined] }),
+      evidence: { bytes, rate },
+      weight: costIf(/^(?:LDG|LD|STG|ST|ATOMG?|REDG?)\b/),
+    };
+  },
+};

@@ -1,0 +1,58 @@
+import { meanNs } from "../../model/kernel.js";
+import { gainLeaving } from "../gain.js";
+import { activeShare } from "../loads.js";
+import type { Subject } from "../subject.js";
+import type { Rule } from "./rule.js";
+
+interface Evidence {
+  /** It is the warps of a block that end at different times, and not the blocks. */
+  betweenWarps: boolean;
+  /** Of the time, for the average SM. */
+  idlePercent: number | undefined;
+  achieved: number | undefined;
+  theoretical: number | null;
+}
+
+const LEAST_IDLE = 0.25;
+/** Every kernel's SMs idle this long while it starts and drains. */
+const RAMP_NS = 3000;
+/** Blocks that live shorter than this are held back by their launch, which also lowers the occupancy. */
+const LONG_BLOCK_NS = 10_000;
+const MOST_OCCUPIED = 0.6;
+
+/** The idle share that equal blocks would leave anyway, in a last or only wave. */
+function idleByShape({ residency: { blocks, sms, blocksPerSm } }: Subject): number | undefined {
+  if (!blocks || !sms || !blocksPerSm) return undefined;
+  const perSm = blocks / sms;
+  const waves = perSm / blocksPerSm;
+  const lastWave = blocks % (sms * blocksPerSm);
+  return Math.max(1 - perSm / Math.ceil(perSm), waves > 1 && lastWave < sms ? 1 - waves / Math.ceil(waves) : 0);
+}
+
+/** Some blocks or warps have far more to do than others, and the GPU waits for them. */
+export const imbalance: Rule<"imbalance", Evidence> = {
+  id: "imbalance",
+  explains: ["memory-wait", "barrier-wait", "few-warps"],
+  canCheck: (subject) => activeShare(subject.metrics) !== undefined && idleByShape(subject) !== undefined,
+  find(subject) {
+    const { kernel, metrics, residency } = subject;
+    const [active, ns, expected] = [activeShare(metrics), meanNs(kernel), idleByShape(subject)];
+    const { waves, occupancy: theoretical } = residency;
+    if (active === undefined || !ns || expected === undefined || !waves) return null;
+    const isUneven = 1 - active - expected - RAMP_NS / ns >= LEAST_IDLE;
+    const occupied = (metrics.achievedOccupancy ?? 100) / (theoretical ?? 100);
+    const isRagged = waves >= 2 && ns / waves >= LONG_BLOCK_NS && occupied <= MOST_OCCUPIED;
+    if (!isUneven && !isRagged) return null;
+    return {
+      gain: gainLeaving(subject, { others: [isUneven ? active : active * occupied], regrids: true }),
+      evidence: {
+        betweenWarps: !isUneven,
+        idlePercent: isUneven ? 100 * (1 - active) : undefined,
+        achieved: metrics.achievedOccupancy,
+        theoretical,
+      },
+      // The loop that runs longest is the one to split.
+      weight: ({ executed }) => executed,
+    };
+  },
+};

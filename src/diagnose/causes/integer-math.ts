@@ -1,0 +1,59 @@
+import { highest } from "../../support/collections.js";
+import { gainLeaving, gainWithout, load, NEAR_BUSIEST } from "../gain.js";
+import { integerDivisions } from "../source/expansions.js";
+import { executedIf } from "../source/listing.js";
+import { OPCODES } from "../source/sass.js";
+import { type Subject, showsWaste } from "../subject.js";
+import type { Finding, Rule } from "./rule.js";
+import { specialWork } from "./special-pipe.js";
+
+interface Evidence {
+  /** False where an integer pipe is simply full. */
+  divides: boolean;
+  /** Of the instructions. */
+  divisionPercent: number | undefined;
+  /** The share is inferred from the special function pipe, and not read from opcodes. */
+  inferred: boolean;
+  pipePercent: number | undefined;
+}
+
+const LEAST_SHARE = 0.15;
+const BUSY_PIPE = 70;
+/** What tidier indexing usually leaves of the integer work. */
+const KEPT = 0.6;
+
+function inDivisions(subject: Subject): Finding<Evidence> | null {
+  const { metrics, listing } = subject;
+  const special = specialWork(metrics);
+  const found = listing && integerDivisions(listing);
+  const share = found?.share ?? (special?.kind === "integer" ? special.removable : 0);
+  if (share < LEAST_SHARE) return null;
+  return {
+    gain: gainWithout(subject, share),
+    evidence: { divides: true, divisionPercent: 100 * share, inferred: !found, pipePercent: metrics.sfu },
+    ...(found && { weight: found.weight }),
+  };
+}
+
+function inBusyPipe(subject: Subject): Finding<Evidence> | null {
+  const { alu, fmaHeavy, lsu = 0, compute = 0 } = subject.metrics;
+  const pipePercent = highest(alu, fmaHeavy) ?? 0;
+  // Where loads are as busy, the integer work is their addresses, and goes when they do.
+  if (pipePercent < BUSY_PIPE || pipePercent < Math.max(lsu, NEAR_BUSIEST * compute) || !showsWaste(subject))
+    return null;
+  return {
+    gain: gainLeaving(subject, { instructions: KEPT, others: [1 - (1 - KEPT) * load(pipePercent)] }),
+    evidence: { divides: false, divisionPercent: undefined, inferred: false, pipePercent },
+    weight: executedIf(OPCODES.integer),
+    symptom: "busy-unit",
+  };
+}
+
+/** The GPU has no integer divider, and half as many integer lanes as FP32 lanes. */
+export const integerMath: Rule<"integer-math", Evidence> = {
+  id: "integer-math",
+  explains: ["busy-unit"],
+  canCheck: ({ metrics, listing }) =>
+    listing !== null || (metrics.sfu !== undefined && metrics.activeThreads !== undefined),
+  find: (subject) => inDivisions(subject) ?? inBusyPipe(subject),
+};

@@ -1,0 +1,119 @@
+import { SECTOR_BYTES } from "../../gpu/metrics.js";
+import { dramBytes } from "../../model/kernel.js";
+import { highest } from "../../support/collections.js";
+import { gainLeaving, load, NEAR_BUSIEST } from "../gain.js";
+import { arithmeticShare } from "../loads.js";
+import { executedIf, type Weight } from "../source/listing.js";
+import { OPCODES } from "../source/sass.js";
+import { hasSourceRules, perWarp, type Subject, showsWaste } from "../subject.js";
+import type { Finding, Rule } from "./rule.js";
+
+interface Evidence {
+  /** The next step: tiles in shared memory, several outputs a thread, or a sum kept in a register. */
+  step: "tiles" | "outputs" | "register";
+  /** How many times the kernel asks for each byte that DRAM moves. */
+  times: number | undefined;
+  /** Of the instructions. */
+  loadPercent: number | undefined;
+  shared: boolean;
+  storesPerThread: number | undefined;
+}
+
+const LEAST_TIMES = 3;
+const LEAST_PER_THREAD = 4;
+const MOST_LOADS_A_TURN = 8;
+const LEAST_LOADS = 0.12;
+const LEAST_PERCENT = 45;
+/** Data that is asked for this often comes from far apart, so it needs staging. Less is a window that slides. */
+const TIMES_FOR_TILES = 100;
+/** Percent of the FP32 peak that a kernel reaches with several outputs a thread, short of a library's tuning. */
+const TILED_PERCENT = 46;
+/** The part of the loads that stays with a few outputs a thread. */
+const KEPT_LOADS = 0.22;
+const LEAST_KEPT = { instructions: 0.3, time: 0.4 };
+/** With issue this far under the SM's figure, the load/store pipe is what sets that figure. */
+const MOST_ISSUE = 0.7;
+
+const loads: Weight = (site) => executedIf(OPCODES.globalLoad)(site) + executedIf(OPCODES.sharedLoad)(site);
+
+function timesRequested({ kernel }: Subject, sectors: number | undefined): number | undefined {
+  const moved = dramBytes(kernel);
+  return sectors !== undefined && moved !== undefined ? (sectors * SECTOR_BYTES) / (moved || 1) : undefined;
+}
+
+/** A pointer that may alias the inputs makes the compiler store a running sum on every turn of the loop. */
+function inStoredSum(subject: Subject): Finding<Evidence> | null {
+  const { metrics } = subject;
+  const {
+    storeRequests = 0,
+    loadRequests = 0,
+    globalStores = 0,
+    globalSectors,
+    idealGlobalSectors = 0,
+    l1 = 0,
+  } = metrics;
+  const storesPerThread = perWarp(subject, storeRequests) ?? 0;
+  const times = (timesRequested(subject, globalStores) ?? 0) * (globalSectors ? idealGlobalSectors / globalSectors : 1);
+  const isEveryTurn = loadRequests >= storeRequests && loadRequests <= MOST_LOADS_A_TURN * storeRequests;
+  if (storesPerThread < LEAST_PER_THREAD || times < LEAST_TIMES || !isEveryTurn) return null;
+  return {
+    gain: gainLeaving(subject, { others: [load((l1 * loadRequests) / (loadRequests + storeRequests))] }),
+    evidence: { step: "register", times, loadPercent: undefined, shared: false, storesPerThread },
+    weight: executedIf(OPCODES.globalStore),
+  };
+}
+
+function inRepeatedLoads(subject: Subject): Finding<Evidence> | null {
+  const { metrics, thresholds } = subject;
+  const { loadRequests, sharedLoads = 0, sharedStores = 0, instructions, issue = 0, compute = 0 } = metrics;
+  if (loadRequests === undefined || !instructions) return null;
+  const shared = sharedLoads > loadRequests;
+  const times = shared
+    ? sharedLoads / (sharedStores || 1)
+    : timesRequested(subject, metrics.idealGlobalSectors ?? metrics.globalLoads);
+  const share = (loadRequests + sharedLoads) / instructions;
+  const path = highest(metrics.lsu, metrics.l1, metrics.l2) ?? 0;
+  const isRepeated =
+    (times ?? 0) >= LEAST_TIMES && (perWarp(subject, loadRequests + sharedLoads) ?? 0) >= LEAST_PER_THREAD;
+  const isLimit =
+    path >= LEAST_PERCENT && path >= NEAR_BUSIEST * compute && (share >= LEAST_LOADS || path >= thresholds.roof);
+  if (!isRepeated || !isLimit) return null;
+  const arithmetic =
+    (issue * ((arithmeticShare(metrics, "fp32") ?? 0) + 2 * (arithmeticShare(metrics, "fp64") ?? 0))) / TILED_PERCENT;
+  // Each load that goes takes its address arithmetic with it.
+  const kept = 1 - 2 * share;
+  const step = !shared && (times ?? 0) >= TIMES_FOR_TILES ? "tiles" : "outputs";
+  return {
+    gain: gainLeaving(subject, {
+      instructions: Math.max(LEAST_KEPT.instructions, kept),
+      others: [Math.min(arithmetic, Math.max(LEAST_KEPT.time, kept)), KEPT_LOADS * load(path)],
+      regrids: true,
+    }),
+    evidence: { step, times, loadPercent: 100 * share, shared, storesPerThread: undefined },
+    weight: loads,
+    symptom: "busy-unit",
+  };
+}
+
+/** A details page counts no loads, but shows the load/store pipe full while its rules find no waste. */
+function inFullPipe(subject: Subject): Finding<Evidence> | null {
+  const { l1 = 0, compute = 0, issue = 100, dram = 100, loadRequests } = subject.metrics;
+  const isFull =
+    l1 >= subject.thresholds.roof && compute >= NEAR_BUSIEST * l1 && issue < MOST_ISSUE * compute && dram < compute / 2;
+  if (loadRequests !== undefined || !hasSourceRules(subject) || !isFull) return null;
+  return {
+    gain: gainLeaving(subject, { instructions: 0.5, others: [KEPT_LOADS * load(l1)], regrids: true }),
+    evidence: { step: "outputs", times: undefined, loadPercent: undefined, shared: false, storesPerThread: undefined },
+    weight: loads,
+    symptom: "busy-unit",
+  };
+}
+
+/** The same data is loaded or stored again and again, so the caches are busy while DRAM and the arithmetic wait. */
+export const reuse: Rule<"reuse", Evidence> = {
+  id: "reuse",
+  explains: ["memory-wait", "barrier-wait"],
+  canCheck: ({ metrics }) => metrics.loadRequests !== undefined,
+  find: (subject) =>
+    showsWaste(subject) ? (inStoredSum(subject) ?? inRepeatedLoads(subject) ?? inFullPipe(subject)) : null,
+};

@@ -1,0 +1,51 @@
+import { gainLeaving, gainWithout, load } from "../gain.js";
+import { exactMath } from "../source/expansions.js";
+import { executedIf } from "../source/listing.js";
+import { OPCODES } from "../source/sass.js";
+import { type Subject, showsWaste } from "../subject.js";
+import type { Finding, Rule } from "./rule.js";
+import { specialWork } from "./special-pipe.js";
+
+interface Evidence {
+  /** Of the instructions, where the opcodes show it. */
+  instructionPercent: number | undefined;
+  pipePercent: number | undefined;
+  /** The functions are the fast ones already, and there are too many of them. */
+  saturated: boolean;
+}
+
+const LEAST_SHARE = 0.15;
+
+function inExactFunctions(subject: Subject): Finding<Evidence> | null {
+  const { metrics, listing } = subject;
+  const special = specialWork(metrics);
+  const found = listing && exactMath(listing);
+  const share = found?.share ?? (special?.kind === "float" ? special.removable : 0);
+  if (share < LEAST_SHARE || !showsWaste(subject)) return null;
+  return {
+    gain: gainWithout(subject, share),
+    evidence: { instructionPercent: found ? 100 * share : undefined, pipePercent: metrics.sfu, saturated: false },
+    symptom: "busy-unit",
+    ...(found && { weight: found.weight }),
+  };
+}
+
+function inSaturatedPipe(subject: Subject): Finding<Evidence> | null {
+  const { metrics, thresholds } = subject;
+  const { sfu = 0 } = metrics;
+  if (sfu < thresholds.roof || specialWork(metrics)?.kind === "integer" || !showsWaste(subject)) return null;
+  return {
+    gain: gainLeaving(subject, { others: [load(sfu / 2)] }),
+    evidence: { instructionPercent: undefined, pipePercent: sfu, saturated: true },
+    weight: executedIf(OPCODES.special),
+    symptom: "busy-unit",
+  };
+}
+
+/** Exact division, roots and math functions take tens of instructions each, where an intrinsic takes two. */
+export const slowMath: Rule<"slow-math", Evidence> = {
+  id: "slow-math",
+  canCheck: ({ metrics, listing }) =>
+    listing !== null || (metrics.sfu !== undefined && metrics.activeThreads !== undefined),
+  find: (subject) => inExactFunctions(subject) ?? inSaturatedPipe(subject),
+};

@@ -1,0 +1,62 @@
+// A change removes some of each unit's work. The kernel then takes as long as the unit with the most work left.
+import { meanNs } from "../model/kernel.js";
+import { highest, present, sum } from "../support/collections.js";
+import { peakPercent, type Subject } from "./subject.js";
+
+/** Percent of peak that a well-fed unit reaches in practice. */
+const ATTAINABLE = 85;
+/** A plain stream through DRAM does a little better. */
+const ATTAINABLE_DRAM = 88;
+/** From this percent of its peak on, the SM alone sets the time. */
+const SM_LIMITS = 74;
+/** A unit with this part of the busiest one's load shares the limit with it. */
+export const NEAR_BUSIEST = 0.8;
+/** Each wave of blocks starts, waits for one trip to memory and ends. */
+const WAVE_NS = 650;
+/** Units that are about equally busy get in each other's way, so their times add under this power. */
+const OVERLAP = 5;
+
+/** The share of today's time that a unit at this load would need if it ran flat out. */
+export function load(percent: number): number {
+  return Math.min(1, percent / ATTAINABLE);
+}
+
+/** The share of time that can go before one of these units reaches its roof; 1 when none is known. */
+export function headroom(...percents: (number | undefined)[]): number {
+  return 1 - load(highest(...percents) ?? 0);
+}
+
+/** What is left after a change. */
+export interface Remainder {
+  /** The share of the instructions, and of the DRAM traffic, that stays. */
+  instructions?: number;
+  dram?: number;
+  /** Further shares of today's time that some unit still needs. */
+  others?: (number | undefined)[];
+  /** Each thread does more, so there are fewer waves. */
+  regrids?: boolean;
+}
+
+/** The share of the time that the change saves; null if the capture gives no unit's load. */
+export function gainLeaving(
+  subject: Subject,
+  { instructions = 1, dram = 1, others = [], regrids = false }: Remainder,
+): number | null {
+  const { metrics, residency, kernel } = subject;
+  if (peakPercent(metrics) === undefined) return null;
+  const ns = meanNs(kernel);
+  const times = present([
+    ((metrics.dram ?? 0) * dram) / ATTAINABLE_DRAM,
+    load((metrics.issue ?? metrics.compute ?? 0) * instructions),
+    load(metrics.tensor ?? 0),
+    ns && !regrids ? ((residency.waves ?? 0) * WAVE_NS) / ns : 0,
+    ...others,
+  ]);
+  return Math.max(0, 1 - sum(times.map((time) => time ** OVERLAP)) ** (1 / OVERLAP));
+}
+
+/** The gain from not executing this share of the instructions, which saves time only as far as the SM is the limit. */
+export function gainWithout(subject: Subject, share: number): number | null {
+  const limiting = Math.min(1, (subject.metrics.compute ?? 0) / SM_LIMITS);
+  return gainLeaving(subject, { instructions: 1 - share, others: [1 - share * limiting] });
+}

@@ -1,0 +1,66 @@
+// Puts the units' figures on one footing, whichever page, version or GPU they come from.
+import type { Metrics } from "../gpu/metrics.js";
+import { WARP } from "../gpu/occupancy.js";
+import { highest } from "../support/collections.js";
+
+const SM_UNITS = ["issue", "alu", "fp32", "fmaHeavy", "fp16", "fp64", "sfu", "tensor", "lsu"] as const;
+/** Four schedulers issue at most one instruction a cycle each. */
+const PERCENT_PER_IPC = 25;
+/** Replays and rounding put issue a little above the instructions executed. */
+const ISSUE_SLACK = 1.02;
+/** Jetson and DGX Spark share the CPU's memory, and most have no counters for it. */
+const INTEGRATED = ["5.3", "6.2", "7.2", "8.7", "10.1", "11.0", "12.1"];
+
+/** The share of the kernel's duration in which the average SM had a block. */
+export function activeShare({ activeCycles, cycles }: Metrics): number | undefined {
+  return activeCycles !== undefined && cycles ? Math.min(1, activeCycles / cycles) : undefined;
+}
+
+/** The share of the instructions that are adds, multiplies and FMAs of this precision. */
+export function arithmeticShare(metrics: Metrics, precision: "fp32" | "fp64"): number | undefined {
+  const { cycles, instructions, workingThreads = WARP, fusedFp32, unfusedFp32 } = metrics;
+  const [add, multiply = 0, fused = 0] =
+    precision === "fp32"
+      ? [metrics.faddRate, metrics.fmulRate, metrics.ffmaRate]
+      : [metrics.daddRate, metrics.dmulRate, metrics.dfmaRate];
+  if (!instructions) return undefined;
+  const paired =
+    precision === "fp32" ? (metrics.fadd2Rate ?? 0) + (metrics.fmul2Rate ?? 0) + (metrics.ffma2Rate ?? 0) : 0;
+  if (add !== undefined && cycles)
+    return Math.min(1, ((add + multiply + fused + paired) * cycles) / (instructions * workingThreads));
+  return precision === "fp32" && unfusedFp32 !== undefined
+    ? (unfusedFp32 + (fusedFp32 ?? 0)) / instructions
+    : undefined;
+}
+
+/** With no DRAM figure, a low memory figure does not show that bandwidth is unused. */
+export function hidesDram({ dram, l2, l1 }: Metrics, cc: string | null): boolean {
+  return dram === undefined && (isIntegrated(cc) || (l2 !== undefined && l1 !== undefined));
+}
+
+export function isIntegrated(cc: string | null): boolean {
+  return INTEGRATED.includes(cc ?? "");
+}
+
+/** Some versions' details pages give the SM's units as a share of active cycles, and not of all. */
+function overElapsedCycles(metrics: Metrics): Metrics {
+  const { issue = 0, elapsedIpc, compute = 100 } = metrics;
+  const isOfActive = elapsedIpc !== undefined && issue > ISSUE_SLACK * PERCENT_PER_IPC * (elapsedIpc + 0.005);
+  const scale = isOfActive ? (activeShare(metrics) ?? 1) : 1;
+  const loads = { ...metrics };
+  // The composite is the busiest of them, so none can exceed it.
+  for (const unit of SM_UNITS) if (loads[unit] !== undefined) loads[unit] = Math.min(loads[unit] * scale, compute);
+  return loads;
+}
+
+/** The FMA pipes run FP32, FP16 and integer multiplies. Their load goes to whichever of these fills them. */
+export function unitLoads(given: Metrics): Metrics {
+  const metrics = overElapsedCycles(given);
+  const { fp32, fmaHeavy, ...others } = metrics;
+  const busiest = highest(fp32, fmaHeavy);
+  const share = arithmeticShare(metrics, "fp32");
+  if (busiest === undefined) return metrics;
+  if ((metrics.fp16 ?? 0) >= busiest / 2) return { ...others, fp16: Math.max(busiest, metrics.fp16 ?? 0) };
+  if (share === undefined || metrics.issue === undefined) return metrics;
+  return share * metrics.issue >= (fp32 ?? busiest) * 0.7 ? { ...others, fp32: busiest } : metrics;
+}

@@ -1,0 +1,70 @@
+import type { MetricId, Metrics } from "../gpu/metrics.js";
+import { present, rankBy, sum } from "../support/collections.js";
+
+/** Why a warp cannot issue. Each is a metric of that name with `Stall` after it. */
+const REASONS = [
+  "memory",
+  "short",
+  "queue",
+  "mio",
+  "texture",
+  "barrier",
+  "math",
+  "latency",
+  "drain",
+  "fence",
+  "fetch",
+  "branch",
+  "constant",
+  "dispatch",
+  "tensor",
+  "sleep",
+  "other",
+  "turn",
+] as const;
+export type StallReason = (typeof REASONS)[number];
+
+export interface Wait {
+  reason: StallReason;
+  /** Of the warps' time. */
+  percent: number;
+}
+
+const MOST_WAITS = 3;
+const LEAST_PERCENT = 10;
+/** With this many reasons measured, they add up to the whole. */
+const NEARLY_ALL = 12;
+
+function cyclesPerInstruction(metrics: Metrics): number | undefined {
+  if (metrics.cyclesPerIssue) return metrics.cyclesPerIssue;
+  const known = present(REASONS.map((reason) => metrics[`${reason}Stall`]));
+  // One cycle is the issue itself.
+  return known.length >= NEARLY_ALL ? sum(known) + 1 : undefined;
+}
+
+/** The share of their time that warps wait for any of these reasons; undefined if none was measured. */
+export function stallShare(metrics: Metrics, ...reasons: StallReason[]): number | undefined {
+  const all = cyclesPerInstruction(metrics);
+  const shares = present(
+    reasons.map((reason) => {
+      const [cycles, percent] = [metrics[`${reason}Stall`], metrics[`${reason}StallShare` as MetricId]];
+      return cycles !== undefined && all ? cycles / all : percent && percent / 100;
+    }),
+  );
+  return shares.length > 0 ? Math.min(1, sum(shares)) : undefined;
+}
+
+/** A details page names only the stalls that are large, so its silence rules the others out. */
+export function knowsStall(metrics: Metrics, hasRules: boolean, reason: StallReason): boolean {
+  return stallShare(metrics, reason) !== undefined || (hasRules && metrics.cyclesPerIssue !== undefined);
+}
+
+/** Where the warps spend most of their time. */
+export function largestWaits(metrics: Metrics): Wait[] {
+  if (metrics.cyclesPerIssue === undefined && stallShare(metrics, "memory", "barrier") === undefined) return [];
+  const waits = REASONS.map((reason) => ({ reason, percent: 100 * (stallShare(metrics, reason) ?? 0) }));
+  return rankBy(
+    waits.filter(({ percent }) => percent >= LEAST_PERCENT),
+    ({ percent }) => percent,
+  ).slice(0, MOST_WAITS);
+}

@@ -1,0 +1,104 @@
+import type { KernelCode, SourceLine, SourcePage } from "../../../model/code.js";
+import { remember } from "../../../support/collections.js";
+import { asInputError, InputError } from "../../../support/errors.js";
+import { detached } from "../../../support/text.js";
+import { parseRow } from "../../csv/parse.js";
+import type { Bytes } from "../../text/bytes.js";
+import { eachLine } from "../../text/lines.js";
+import { isOwnFile } from "./own-files.js";
+import { RowLayout } from "./row-layout.js";
+
+const HEADER = /^\W*(?:Line No|Address) *"? *([,;\t|]) *"? *Source\b/im;
+const TITLE = /^\W*(File Path|Function Name|Kernel Name) *"? *[,;\t|] *"?(.*?)"?[,;\t| "]*$/i;
+/** Launches of one function whose instruction counts are this close did the same work, and one stands for all. */
+const SAME_WORK = 0.02;
+const MOST_INSTRUCTIONS = 2_000_000;
+
+export function isSourcePage(start: string): boolean {
+  return HEADER.test(start);
+}
+
+/** One launch of one function, while its blocks arrive: one for each file that has lines of it. */
+interface Listing {
+  name: string;
+  paths: Set<string>;
+  executed: number;
+  /** By address, since an inlined instruction stands under several lines. */
+  rows: Map<string, { row: string; layout: RowLayout; lines: SourceLine[] }>;
+}
+
+/** Streams the page. Only a launch unlike those before it is parsed whole, so memory follows the code, not the launches. */
+export async function readSourcePage(name: string, bytes: Bytes): Promise<SourcePage> {
+  const functions = new Map<string, KernelCode>();
+  const layouts = new Map<string, RowLayout>();
+  let [path, isOwn, lineNumber, instructions] = ["", false, 0, 0];
+  let brokenLine = "";
+  let listing: Listing | undefined;
+  let layout: RowLayout | undefined;
+  let line: SourceLine | undefined;
+
+  function endListing(): void {
+    if (!listing?.executed) return;
+    const { name: kernel, executed, rows } = listing;
+    remember(functions, `${kernel} ${rows.size} ${Math.round(Math.log(executed) / SAME_WORK)}`, () => {
+      instructions += rows.size;
+      if (instructions > MOST_INSTRUCTIONS)
+        throw new InputError(
+          `over the limit of ${MOST_INSTRUCTIONS} instructions; export fewer kernels with --kernel-name`,
+        );
+      const parsed = [...rows.values()].map((entry) => entry.layout.instruction(entry.row, entry.lines));
+      return { name: detached(kernel), executed, instructions: parsed.sort((a, b) => a.address - b.address) };
+    });
+  }
+
+  function takeTitle(kind: string, value: string): void {
+    [layout, line] = [undefined, undefined];
+    if (/^file/i.test(kind)) {
+      [path, isOwn] = [detached(value), isOwnFile(value)];
+      return;
+    }
+    if (listing?.name !== value || listing.paths.has(path)) {
+      endListing();
+      listing = { name: value, paths: new Set(), executed: 0, rows: new Map() };
+    }
+    listing.paths.add(path);
+  }
+
+  function takeOther(row: string): void {
+    const [, kind, value = ""] = TITLE.exec(row) ?? [];
+    const delimiter = kind ? undefined : HEADER.exec(row)?.[1];
+    const found = kind || delimiter ? null : layout?.sourceLine(row);
+    if (kind) takeTitle(kind, value);
+    else if (delimiter) layout = remember(layouts, row, () => new RowLayout(parseRow(row, delimiter) ?? [], delimiter));
+    else if (found) line = isOwn && found.line > 0 ? { path, ...found } : undefined;
+  }
+
+  function take(piece: string): void {
+    const row = brokenLine + piece;
+    brokenLine = brokenLine === "" && layout?.isBrokenLine(row) ? row : "";
+    if (brokenLine !== "") return;
+    lineNumber++;
+    const seen = /^\W*[A-Z]/.test(row) ? null : layout?.glance(row);
+    if (!seen || !layout || !listing) {
+      if (!row.startsWith('"","",')) takeOther(row);
+      return;
+    }
+    let entry = listing.rows.get(seen.address);
+    if (!entry) {
+      entry = { row, layout, lines: [] };
+      listing.rows.set(seen.address, entry);
+      listing.executed += seen.executed;
+    }
+    if (line && !entry.lines.includes(line)) entry.lines.push(line);
+  }
+
+  try {
+    const rest = await eachLine(bytes, take);
+    take(rest);
+    if (rest.trim() !== "") layout?.wholeCells(rest);
+    endListing();
+  } catch (error) {
+    throw asInputError(error, name, lineNumber || undefined);
+  }
+  return { file: name, form: "source", functions: [...functions.values()] };
+}

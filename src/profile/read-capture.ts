@@ -1,0 +1,31 @@
+import { isSourcePage, readSourcePage } from "../input/ncu/source-page/read-source-page.js";
+import type { Source } from "../input/read-launches.js";
+import { unpacked } from "../input/text/bytes.js";
+import { decoderFor } from "../input/text/lines.js";
+import type { SourcePage } from "../model/code.js";
+import type { Run } from "../model/run.js";
+import { asInputError } from "../support/errors.js";
+import { type ReadOptions, readRun } from "./read-run.js";
+
+export type Capture = Run | SourcePage;
+
+const START_BYTES = 8192;
+
+export function isRun(capture: Capture): capture is Run {
+  return "kernels" in capture;
+}
+
+/** Chooses the reader from the file's first bytes. */
+export async function readCapture(source: Source, options: ReadOptions = {}): Promise<Capture> {
+  const chunks = unpacked(source.bytes, source.exportReport);
+  const { value: first } = await chunks.next().catch((error: unknown) => {
+    throw asInputError(error, source.name);
+  });
+  async function* whole(): AsyncGenerator<Uint8Array> {
+    if (first) yield first;
+    yield* chunks;
+  }
+  return first && isSourcePage(decoderFor(first).decode(first.subarray(0, START_BYTES)))
+    ? readSourcePage(source.name, whole())
+    : readRun({ name: source.name, bytes: whole() }, options);
+}

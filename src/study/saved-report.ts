@@ -1,0 +1,34 @@
+import { originOf } from "../diagnose/origin.js";
+import { exportedPage } from "../input/ncu/binary-report.js";
+import { readSession, type Session } from "../input/ncu/session.js";
+import { readSourcePage } from "../input/ncu/source-page/read-source-page.js";
+import type { SourcePage } from "../model/code.js";
+import type { Run } from "../model/run.js";
+import { functionName } from "../profile/short-names.js";
+import { distinct, rankBy } from "../support/collections.js";
+
+/** Exporting source takes ncu seconds a kernel, and a page discusses only the largest. */
+const MOST_KERNELS = 20;
+
+/** The source page of the largest kernels that the user can edit; null if the report counted no instructions by line. */
+export async function exportSource(report: string, { file, kernels }: Run): Promise<SourcePage | null> {
+  const own = kernels.filter(({ name, metrics }) => originOf(name) === "own" && metrics.uniformBranches !== undefined);
+  const all = rankBy(own, ({ totalNs }) => totalNs).map(({ name }) => functionName(name));
+  const names = distinct(all.filter((name) => /^\w+$/.test(name))).slice(0, MOST_KERNELS);
+  if (names.length === 0) return null;
+  // One launch shows a kernel's code. A name with several shapes or template arguments needs more of them.
+  const launches = distinct(all).length === all.length ? "1" : "^[1-4]?[0-9]$";
+  const filter = ["--print-source", "cuda,sass", "--kernel-id", `::regex:^(${names.join("|")})$:${launches}`];
+  const page = await readSourcePage(file, exportedPage(report, "source", filter));
+  // Without a line table, ncu prints nothing in that form.
+  return page.functions.length > 0 ? page : readSourcePage(file, exportedPage(report, "source", filter.slice(2)));
+}
+
+/** What a binary report holds besides its raw page. */
+export async function restOfReport(report: string, run: Run): Promise<{ session: Session; source: SourcePage | null }> {
+  const [session, source] = await Promise.all([
+    readSession(exportedPage(report, "session")),
+    exportSource(report, run),
+  ]);
+  return { session, source };
+}
