@@ -2,8 +2,9 @@ import { knownAs, nameOf } from "../gpu/metric-names.js";
 import { METRICS, type MetricId } from "../gpu/metrics.js";
 import { parseUnit, suits } from "../gpu/units.js";
 import type { MetricSlot } from "../model/launch.js";
+import { remember } from "../support/collections.js";
 import { InputError } from "../support/errors.js";
-import { detached, fold } from "../support/text.js";
+import { fold, interned } from "../support/text.js";
 import { LIMITS } from "./limits.js";
 
 /** A metric as one label and unit print it. */
@@ -16,6 +17,16 @@ export interface Column {
   badUnit: string | null;
   /** Its unit has no fractions, so `4,064` shows how the file groups digits. */
   whole: boolean;
+  /** Measured, unlike the launch's settings, which are known even when it fails. */
+  isCounter: boolean;
+}
+
+interface Lookup {
+  label: string;
+  unit: string;
+  column: Column | null;
+  /** Launches list their metrics in one order, so this is usually asked for next. */
+  next: Lookup | null;
 }
 
 /** Metrics beyond the metric table to keep, by name or label. */
@@ -29,7 +40,8 @@ export class Catalog {
   /** Every metric label seen, read or not. */
   readonly labels = new Set<string>();
   private readonly byName = new Map<string, MetricSlot>();
-  private readonly columns = new Map<string, Map<string, Column | null>>();
+  private readonly columns = new Map<string, Map<string, Lookup>>();
+  private previous: Lookup = { label: "", unit: "", column: null, next: null };
   private readonly extras: Set<string> | "all";
   private size = 0;
 
@@ -39,22 +51,29 @@ export class Catalog {
 
   /** Null for a metric that nobody asked for. */
   column(label: string, unit: string): Column | null {
-    let byUnit = this.columns.get(label);
-    const cached = byUnit?.get(unit);
-    if (cached !== undefined) return cached;
-    if (++this.size > LIMITS.metricNames || label.length + unit.length > 1000) {
-      throw new InputError(`over the limit of ${LIMITS.metricNames} metric names, or 1000 characters for one`);
+    let lookup = this.previous.next;
+    if (lookup === null || lookup.label !== label || lookup.unit !== unit) {
+      lookup = this.columns.get(label)?.get(unit) ?? this.addLookup(label, unit);
+      this.previous.next = lookup;
     }
-    byUnit ??= new Map();
-    const own = detached(label);
-    const column = this.resolve(own.trim(), unit.trim());
-    this.columns.set(own, byUnit.set(unit, column));
-    return column;
+    this.previous = lookup;
+    return lookup.column;
   }
 
   /** The column for a figure that a form gives under a name of its own. */
   columnFor(id: MetricId, unit: string): Column | null {
-    return this.column(nameOf(id), unit);
+    const label = nameOf(id);
+    return (this.columns.get(label)?.get(unit) ?? this.addLookup(label, unit)).column;
+  }
+
+  private addLookup(given: string, givenUnit: string): Lookup {
+    const [label, unit] = [interned(given), interned(givenUnit)];
+    if (++this.size > LIMITS.metricNames || label.length + unit.length > 1000) {
+      throw new InputError(`over the limit of ${LIMITS.metricNames} metric names, or 1000 characters for one`);
+    }
+    const lookup = { label, unit, column: this.resolve(label.trim(), unit.trim()), next: null };
+    remember(this.columns, label, () => new Map()).set(unit, lookup);
+    return lookup;
   }
 
   private resolve(printed: string, unitText: string): Column | null {
@@ -74,7 +93,8 @@ export class Catalog {
     for (const spelling of spellings) metric.spellings.add(spelling);
     const scale = unit?.scale ?? 1;
     const whole = known !== undefined && scale === 1 && ["time", "bytes", "count"].includes(kind);
-    return { metric, scale, id: known?.id ?? null, badUnit: known && !match ? unitText : null, whole };
+    const isCounter = known !== undefined && !["LaunchStats", "Occupancy"].includes(METRICS[known.id].section ?? "");
+    return { metric, scale, id: known?.id ?? null, badUnit: known && !match ? unitText : null, whole, isCounter };
   }
 
   private slotNamed(name: string, kind: MetricSlot["kind"], unit: string): MetricSlot {

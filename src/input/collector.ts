@@ -24,6 +24,10 @@ export class Collector {
   line = 0;
   private waiting: Draft[] = [];
   private launches = 0;
+  private table = 0;
+  private launchesInTable = 0;
+  private sawCounter = false;
+  private missedCounter = false;
 
   constructor(
     readonly catalog: Catalog,
@@ -31,12 +35,30 @@ export class Collector {
     private readonly emit: (launch: Launch) => void,
   ) {}
 
-  begin(identity: Identity): Draft {
+  /** Counters were asked for, and not one has a value. */
+  get lacksEveryCounter(): boolean {
+    return this.missedCounter && !this.sawCounter;
+  }
+
+  /** Returns how many launches the table had. */
+  endTable(): number {
+    const count = this.launchesInTable;
+    this.launchesInTable = 0;
+    this.table++;
+    return count;
+  }
+
+  /** Without a position, launches ran in the order of their rows. */
+  begin(identity: Identity, position = this.launchesInTable): Draft {
+    this.launchesInTable++;
     if (++this.launches > LIMITS.launches) {
       throw new InputError(`over the limit of ${LIMITS.launches} launches; profile fewer with --launch-count`);
     }
     return {
       identity,
+      table: this.table,
+      position,
+      hasStart: false,
       values: [],
       durationStep: 0,
       printed: 0,
@@ -68,6 +90,11 @@ export class Collector {
 
   end(draft: Draft): void {
     draft.failed ||= (draft.sawNan && !draft.sawCounter) || draft.identity.grid?.includes(0) === true;
+    this.sawCounter ||= draft.sawCounter;
+    if (this.waiting.length === 0 && !draft.doubts) {
+      this.emit(draft);
+      return;
+    }
     this.waiting.push(draft);
     if (this.style.mark !== undefined || !this.waiting[0]?.doubts) this.release();
     else if (this.waiting.length > MOST_LAUNCHES_IN_DOUBT) this.style.requireSettled();
@@ -103,7 +130,7 @@ export class Collector {
       const percent = column.id !== null && column.metric.kind === "percent";
       if (this.style.mark === undefined) this.style.learn(column.whole ? grouped : percent ? fractional : undefined);
       this.style.doubt(text, reading, this.line);
-      draft.sawCounter ||= isCounter(column);
+      draft.sawCounter ||= column.isCounter;
       draft.doubts ??= [];
       draft.doubts.push({ column, text, reading });
     }
@@ -116,7 +143,7 @@ export class Collector {
       draft.failed ||= column.id === "duration";
     } else if (column.id !== null && !MISSING.test(bare)) {
       throw new InputError(`"${clip(text, 40)}" is not a number, but is given for ${column.metric.name}`);
-    }
+    } else this.missedCounter ||= column.isCounter && /n\/a/i.test(bare);
   }
 
   private store(draft: Draft, column: Column, printed: number, text: string): void {
@@ -137,14 +164,9 @@ export class Collector {
       return;
     }
     draft.values[metric.slot] = value;
-    draft.sawCounter ||= isCounter(column);
+    draft.sawCounter ||= column.isCounter;
     if (column.id === "duration") draft.durationStep = lastDigit(printed, text) * column.scale;
   }
-}
-
-/** Launch settings are known even when the launch then fails. */
-function isCounter({ id }: Column): boolean {
-  return id !== null && METRICS[id].section !== "LaunchStats" && METRICS[id].section !== "Occupancy";
 }
 
 function lastDigit(value: number, text: string): number {

@@ -2,6 +2,7 @@ import type { Tool } from "../model/launch.js";
 import type { Collector } from "./collector.js";
 import type { Prefilter } from "./csv/fast-path.js";
 import type { Header } from "./csv/header.js";
+import type { Dialect } from "./csv/parse.js";
 import type { ProfilerLog } from "./log.js";
 
 export interface Context {
@@ -13,6 +14,8 @@ export interface Context {
 export interface Table {
   form: string;
   tool: Tool;
+  /** Set where a tool prints the same launches in several tables: only tables of one view add up. */
+  view?: string | undefined;
   /** A short cut for lines that are plainly rows of this table. */
   takePlain?(line: string): boolean;
   take(line: string): void;
@@ -21,9 +24,7 @@ export interface Table {
 }
 
 /** Reads the cells of one CSV table. */
-export interface RowReader {
-  form: string;
-  tool: Tool;
+export interface RowReader extends Pick<Table, "form" | "tool" | "view"> {
   /** A row with fewer cells is cut off, or is not a row. */
   leastCells: number;
   /** Tells a row from program output by its first cell. */
@@ -38,4 +39,4 @@ export interface RowReader {
 }
 
 /** A CSV form answers with a reader when the header is its own. */
-export type CsvForm = (header: Header, context: Context) => RowReader | null;
+export type CsvForm = (header: Header, context: Context, dialect: Dialect) => RowReader | null;

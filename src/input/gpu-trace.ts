@@ -1,25 +1,32 @@
+import { wantedColumns } from "./csv/fast-path.js";
 import type { CsvForm } from "./form.js";
 import { NSYS_TABLE_END } from "./nsys/summary.js";
 import { type Mapping, timingRows } from "./timing-rows.js";
 
 /** nsys and nvprof print a trace alike: a row for each launch. */
-export const gpuTrace: CsvForm = (header, context) => {
-  const grid = header.find("Grid X", "GrdX");
-  if (grid < 0 || !header.has("Duration", "Name")) return null;
-  const tool = header.has("GrdX") ? "nsys" : "nvprof";
+export const gpuTrace: CsvForm = (header, context, dialect) => {
+  const grid = header.find("Grid X", "GrdX", "GridXYZ");
+  const name = header.find("Name", "Kernel Name");
+  if (grid < 0 || name < 0 || header.find("Duration", "Kernel Dur") < 0) return null;
+  const tool = header.has("Grid X") ? "nvprof" : "nsys";
+  // Early versions of nsys leave the units out of the header.
+  const unit = tool === "nsys" ? "ns" : "";
   const mapping: Mapping = {
-    duration: { labels: ["Duration"] },
+    start: { labels: ["Start", "Kernel Start"], unit },
+    duration: { labels: ["Duration", "Kernel Dur"], unit },
     registers: { labels: ["Registers Per Thread", "Reg/Trd"] },
-    staticShared: { labels: ["Static SMem"], unit: "B" },
-    dynamicShared: { labels: ["Dynamic SMem"], unit: "B" },
+    staticShared: { labels: ["Static SMem", "StcSMem"], unit: "B" },
+    dynamicShared: { labels: ["Dynamic SMem", "DymSMem"], unit: "B" },
   };
-  context.collector.style.learn("point");
+  if (dialect.delimiter === ",") context.collector.style.learn("point");
   return {
     form: `${tool}-trace`,
     tool,
-    leastCells: header.find("Name") + 1,
-    firstCell: /^(?:[num]?s|[\d.e+]+)$/,
+    view: header.signature,
+    leastCells: name + 1,
+    firstCell: /^(?:[num]?s|\d[\d.,e+]*)$/i,
     lastLine: NSYS_TABLE_END,
-    row: timingRows(header, context, mapping, (cells) => Boolean(cells[grid]?.trim())),
+    prefilter: wantedColumns({ ...dialect, quoted: false }, header.width, [], header.width),
+    row: timingRows(header, context, mapping, (cells) => /\d/.test(cells[grid] ?? "")),
   };
 };

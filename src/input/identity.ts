@@ -1,6 +1,6 @@
 import type { Identity } from "../model/launch.js";
 import { InputError } from "../support/errors.js";
-import { clip, memoised } from "../support/text.js";
+import { clip, interned, memoised } from "../support/text.js";
 import type { Header } from "./csv/header.js";
 import type { ProfilerLog } from "./log.js";
 import { readCount } from "./text/numbers.js";
@@ -64,14 +64,15 @@ export function identityReader(header: Header, log: ProfilerLog): IdentityReader
     block: header.find("Block Size", "BlockXYZ"),
     cc: header.find("CC"),
     gpu: header.find("device__attribute_display_name", "Device Name"),
-    device: header.find("Device"),
-    process: header.find("Process ID", "Process"),
+    device: header.find("Device", "DevId"),
+    process: header.find("Process ID", "Process", "PID"),
     program: header.find("Process Name"),
     host: header.find("Host Name"),
     stream: header.find("Stream", "Strm"),
     pushPop: header.containing("Push/Pop_Range"),
     startStop: header.containing("Start/Stop_Range"),
-    count: header.find("Invocations", "Instances", "Calls"),
+    count: header.find("Invocations", "Instances", "Calls", "Kern Inst", ...(header.has("KAvg") ? ["Count"] : [])),
+    range: header.find("NVTX Range"),
   };
   const gridAxes = axes("Grid", "Grd", "gridsize", "launch__grid_dim_");
   const blockAxes = axes("Block", "Blk", "threadblocksize", "launch__block_dim_");
@@ -95,11 +96,11 @@ export function identityReader(header: Header, log: ProfilerLog): IdentityReader
       grid: shape(at.grid, gridAxes),
       block: shape(at.block, blockAxes),
       cc: capability(cell(at.cc)),
-      gpu: cell(at.gpu),
+      gpu: interned(cell(at.gpu)),
       device: cell(at.device),
       process: cell(at.process),
       stream: cell(at.stream),
-      range: ranges(cell(at.pushPop)) || ranges(cell(at.startStop)),
+      range: ranges(cell(at.pushPop)) || ranges(cell(at.startStop)) || cell(at.range).replace(/^:/, ""),
       count,
     };
   }

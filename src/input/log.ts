@@ -1,13 +1,20 @@
+import { knownAs } from "../gpu/metric-names.js";
 import type { Notice } from "../model/notice.js";
 import type { Settings } from "../model/run.js";
 import { highest } from "../support/collections.js";
 import { withoutPrivateParts } from "../support/privacy.js";
 import { clip } from "../support/text.js";
 
-const TAGGED = /^\s*"?==(PROF|WARNING|ERROR|\d+)==\s*(.*)$/;
+const TAGGED = /^\s*"?==(PROF|WARNING|ERROR|\d+|====(?=== +\w))==\s*(.*)$/;
 const UNTAGGED = /^\s*(Warning|Error): (.*)$/;
 const PASSES = / - (\d+) pass(?:es)?\b/;
+const UNAVAILABLE = /^Unable to access the following \d+ metrics?: (.*?)\.?$/;
 const MOST_MESSAGES = 20;
+
+function concernsOnlyUnusedMetrics(text: string): boolean {
+  const names = text.includes("…") ? undefined : UNAVAILABLE.exec(text)?.[1]?.split(",");
+  return names?.every((name) => knownAs(name).length === 0) ?? false;
+}
 
 /** What the profiler said around its table. */
 export class ProfilerLog {
@@ -19,8 +26,11 @@ export class ProfilerLog {
   /** nvprof's latest heading, which tells its tables apart. */
   heading = "";
   seen = false;
-  endsInTable = false;
-  private readonly messages = new Map<string, "warning" | "error">();
+  /** What the readers noticed, each kind once. */
+  readonly notes = new Map<Notice["id"], Notice>();
+  /** Why a table that we know was not read, and the way out. */
+  unreadTable: string | null = null;
+  private readonly said = new Map<string, "warning" | "error">();
 
   /** Takes the line if it is the profiler's own. */
   take(line: string): boolean {
@@ -40,6 +50,10 @@ export class ProfilerLog {
     return level !== undefined;
   }
 
+  note(notice: Notice): void {
+    this.notes.set(notice.id, notice);
+  }
+
   addHost(host: string): void {
     if (host.trim() !== "" && this.hosts.size < 1000) this.hosts.add(host.trim());
   }
@@ -49,8 +63,8 @@ export class ProfilerLog {
     if (name !== "" && this.programs.size < 1000) this.programs.add(name);
   }
 
-  notices(): (Notice & { id: "profiler" })[] {
-    return [...this.messages].map(([text, level]) => ({
+  messages(): (Notice & { id: "profiler" })[] {
+    return [...this.said].map(([text, level]) => ({
       id: "profiler",
       level,
       text: clip(withoutPrivateParts(text, this.hosts), 300),
@@ -62,6 +76,7 @@ export class ProfilerLog {
     const text = clip(message, 2000).replace(/"?[,;\s]*$/, "");
     if (/unmodified GPU clocks|without fixed GPU frequencies/.test(text)) this.settings.clockControl = "none";
     else if (/uncontrolled GPU caches/.test(text)) this.settings.cacheControl = "none";
-    else if (this.messages.size < MOST_MESSAGES) this.messages.set(text, /error/i.test(level) ? "error" : "warning");
+    else if (this.said.size < MOST_MESSAGES && !concernsOnlyUnusedMetrics(text))
+      this.said.set(text, /error/i.test(level) ? "error" : "warning");
   }
 }

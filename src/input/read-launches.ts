@@ -1,5 +1,4 @@
 import type { Launch } from "../model/launch.js";
-import type { Notice } from "../model/notice.js";
 import type { CaptureFacts } from "../model/run.js";
 import { asInputError, InputError } from "../support/errors.js";
 import type { Catalog } from "./catalog.js";
@@ -7,12 +6,14 @@ import { Collector } from "./collector.js";
 import { findTable } from "./find-table.js";
 import type { Table } from "./form.js";
 import { ProfilerLog } from "./log.js";
+import { LooseLines } from "./ncu/kernel-line.js";
 import { startsTextPage, TextPage } from "./ncu/text-page.js";
 import { refusalReason } from "./refusal.js";
 import { type Bytes, unpacked } from "./text/bytes.js";
 import { eachLine } from "./text/lines.js";
 import { NumberStyle } from "./text/number-style.js";
 import type { DecimalMark } from "./text/numbers.js";
+import { asPrinted } from "./text/pasted.js";
 
 export interface Source {
   /** What errors call it. */
@@ -22,7 +23,8 @@ export interface Source {
   exportReport?: () => Bytes;
 }
 
-const START_CHARACTERS = 2000;
+// How much of the text before any table is kept, to say what a file without one is.
+const PREAMBLE_CHARACTERS = 200_000;
 
 /** Streams a capture of any form to `emit`, one launch at a time. */
 export async function readLaunches(
@@ -32,42 +34,60 @@ export async function readLaunches(
   emit: (launch: Launch) => void,
 ): Promise<CaptureFacts> {
   const log = new ProfilerLog();
-  const filled = new Set<Table>();
-  let table = null as Table | null;
-  let start = "";
-  const collector = new Collector(catalog, new NumberStyle(decimal), (launch) => {
-    if (table) filled.add(table);
-    emit(launch);
-  });
+  const collector = new Collector(catalog, new NumberStyle(decimal), emit);
   const context = { collector, log };
+  const loose = new LooseLines();
+  const filled: Table[] = [];
+  let table = null as Table | null;
+  let hadHeader = false;
+  let preamble = "";
+
+  function endTable(unended: boolean): void {
+    table?.end(unended);
+    if (collector.endTable() > 0 && table) filled.push(table);
+  }
+
+  function startTable(next: Table): void {
+    endTable(false);
+    hadHeader = true;
+    const [first = next] = filled;
+    // A summary and a trace show the same launches, and another tool's times cannot be added to these.
+    table = first.tool === next.tool && first.view === next.view ? next : null;
+    if (!table) log.note({ id: "other-tables" });
+  }
+
+  function takeOther(given: string): void {
+    const line = asPrinted(given);
+    if ((line !== given && table?.takePlain?.(line)) || log.take(line)) return;
+    const next = findTable(line, context);
+    if (next) startTable(next);
+    else if (table instanceof TextPage) table.take(line);
+    else {
+      if (startsTextPage(line)) startTable(new TextPage(context, loose));
+      else loose.add(line);
+      if (table) table.take(line);
+      else if (preamble.length < PREAMBLE_CHARACTERS) preamble += `${line.slice(0, 2000)}\n`;
+    }
+  }
 
   function takeLine(line: string): void {
     collector.line++;
-    if (table?.takePlain?.(line) || log.take(line)) return;
-    const next =
-      findTable(line, context) ?? (!(table instanceof TextPage) && startsTextPage(line) ? new TextPage(context) : null);
-    if (next) {
-      table?.end(false);
-      table = next;
-      if (!(next instanceof TextPage)) return;
-    }
-    if (table) table.take(line);
-    else if (start.length < START_CHARACTERS) start += `${line.slice(0, START_CHARACTERS)}\n`;
+    if (!table?.takePlain?.(line)) takeOther(line);
   }
 
   try {
     const rest = await eachLine(unpacked(source.bytes, source.exportReport), takeLine);
     if (rest !== "") takeLine(rest);
-    table?.end(rest !== "");
+    endTable(rest !== "");
     collector.finish();
   } catch (error) {
     throw asInputError(error, source.name, collector.line || undefined);
   }
   const [first] = filled;
-  if (!first) throw new InputError(refusalReason(log, start, table !== null), source.name);
-  const joined: Notice[] = filled.size > 1 ? [{ id: "several-tables", count: filled.size }] : [];
-  if (log.endsInTable) joined.push({ id: "open-table" });
-  if (first.form === "nvtx-summary") joined.push({ id: "ranges-only" });
+  if (!first) throw new InputError(refusalReason(log, preamble, hadHeader), source.name);
+  if (filled.length > 1) log.note({ id: "several-tables", count: filled.length });
+  if (first.form === "nvtx-summary") log.note({ id: "ranges-only" });
+  if (collector.lacksEveryCounter) log.note({ id: "all-missing" });
   return {
     form: first.form,
     tool: first.tool,
@@ -75,6 +95,6 @@ export async function readLaunches(
     hosts: [...log.hosts],
     programs: [...log.programs],
     passes: log.passes,
-    notices: [...log.notices(), ...joined],
+    notices: [...log.messages(), ...log.notes.values()],
   };
 }

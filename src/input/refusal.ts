@@ -3,6 +3,26 @@ import type { ProfilerLog } from "./log.js";
 
 export const EXPORT_COMMAND = "ncu --import REPORT.ncu-rep --csv --page raw > capture.csv";
 
+export const NSYS_COMMAND = "nsys stats --report cuda_gpu_kern_sum --format csv REPORT.nsys-rep";
+const PROFILE_COMMAND = "ncu --csv --page raw --log-file capture.csv";
+const NVPROF_COMMAND = "nvprof --print-gpu-trace --csv --log-file capture.csv";
+
+/** Other tools' files that need not be made of lines, known by how they start. */
+const SIGNATURES: [RegExp, string][] = [
+  [
+    /^NVIDIA Tegra Profiler Report/,
+    `this is an Nsight Systems report. Print its kernels and use that: ${NSYS_COMMAND}`,
+  ],
+  [
+    /^SQLite format 3\0/,
+    `this is an SQLite database. If Nsight Systems made it, use: ${NSYS_COMMAND.replace(".nsys-rep", ".sqlite")}. If nvprof did, use: ${NVPROF_COMMAND} --import-profile FILE`,
+  ],
+  [
+    /^\W{0,20}[[{][\s\S]*(?:"traceEvents"|"schemaVersion"|"ph" ?: ?"[XMBi]")/,
+    `this is a Chrome trace, as the PyTorch profiler writes. Profile the program with ncu: ${PROFILE_COMMAND} python app.py`,
+  ],
+];
+
 const LOG_REMEDIES: [RegExp, string][] = [
   [
     /ERR_NVGPUCTRPERM/,
@@ -11,6 +31,14 @@ const LOG_REMEDIES: [RegExp, string][] = [
   [
     /Failed to find metric/,
     "ncu was asked for an unknown metric. Correct --metrics; ncu --query-metrics lists the names for this GPU.",
+  ],
+  [
+    /child processes requires/,
+    "no kernels were profiled. If a script or another child process launches them, add --target-processes all. Also check that --kernel-name and --launch-skip match them.",
+  ],
+  [
+    /not supported on devices with compute capability|Skipping profiling on device/,
+    `this profiler does not support the GPU. From compute capability 7.5 on, use: ${PROFILE_COMMAND} ./app. Before 7.0, use: ${NVPROF_COMMAND} ./app`,
   ],
   [
     /No kernels were profiled/i,
@@ -35,12 +63,36 @@ const CONTENT_REMEDIES: [RegExp, string][] = [
   [/^PK/, "this is a workbook or a zip archive. Save the sheet as CSV, or unpack the archive."],
   [/\0/, "this is not text, or is UTF-16 without a byte-order mark. Save it as UTF-8."],
   [
-    /Num Calls|Total Time \(/,
-    "this nsys table is not a kernel summary. Use: nsys stats --report cuda_gpu_kern_sum --format csv",
+    /does not contain (?:CUDA kernel|GPU trace) data/,
+    "nsys recorded no CUDA kernels. Check that the program launches some, and profile it with: nsys profile --trace cuda ./app",
   ],
   [
-    /Metric Description|Event Name/,
-    "this is nvprof's metric table, which has no times. Use: nvprof --print-gpu-trace --csv",
+    /Self (?:CPU|CUDA)\b.*(?:total|# of Calls)/,
+    `this is a table of the PyTorch profiler, which lists operators and their kernels together. Profile the program with ncu: ${PROFILE_COMMAND} python app.py`,
+  ],
+  [
+    /TotalDurationNs|\bBeginNs\b|Dispatch_Id.*Kernel_Name|Kernel_Name.*Start_Timestamp|\bKernelName\b.*\bgpu-id/i,
+    `this is from rocprof, AMD's profiler, and only NVIDIA's are read. On an NVIDIA GPU, use: ${PROFILE_COMMAND} ./app`,
+  ],
+  [
+    /(?:Total Time|Time ?\(%\)).*\bInstances\b(?!.*(?:Name|Range|Operation))/,
+    `this nsys table is wrapped or cut off before its column of names. Use: ${NSYS_COMMAND}`,
+  ],
+  [
+    /Num Calls|Total Time ?\(|Total \(Mi?B\)|CorrID|Executing '\w+' stats report/,
+    `this nsys output has no table of kernels. Use: ${NSYS_COMMAND}`,
+  ],
+  [
+    /Metric Description|Event Name|Device\W+Context\W+Stream\W+Kernel/,
+    `this is nvprof's metric table, which has no times. Use: ${NVPROF_COMMAND} ./app`,
+  ],
+  [
+    /GPU activities:|Time\(%\) +Time +Calls|Start +Duration +(?:Name|Grid Size)/,
+    `this nvprof output has no whole table of kernels with its header. Use: ${NVPROF_COMMAND} ./app`,
+  ],
+  [
+    /^\s*(?:Duration|SM Frequency|Achieved Occupancy|\w+__[\w.]+) {2,}.*\d\s*$/m,
+    "these are rows of ncu's text page, and the kernel line is missing. Include everything from the line with the kernel's name.",
   ],
 ];
 
@@ -48,16 +100,21 @@ function remedy(table: [RegExp, string][], text: string): string | undefined {
   return table.find(([pattern]) => pattern.test(text))?.[1];
 }
 
-/** Why a file gave no launches, and the way out. `start` is its first few lines. */
+/** Why a file that starts like this cannot be read, if it is a neighbouring tool's. */
+export function foreignFileReason(start: string): string | undefined {
+  return remedy(SIGNATURES, start);
+}
+
+/** Why a file gave no launches, and the way out. `start` is the text before any table. */
 export function refusalReason(log: ProfilerLog, start: string, hadHeader: boolean): string {
-  const messages = log.notices();
+  const messages = log.messages();
   const said = (messages.find(({ level }) => level === "error") ?? messages[0])?.text;
   const fromLog = remedy(LOG_REMEDIES, messages.map(({ text }) => text).join("\n"));
   const quote = said === undefined ? "" : `\n  The profiler said: ${said}`;
   if (fromLog) return fromLog + quote;
+  if (log.unreadTable) return log.unreadTable;
   if (hadHeader) return `the table has a header but no kernel launches. Profile the program again.${quote}`;
-  if (start.trim() === "")
-    return "the file is empty. Collect a capture with: ncu --csv --page raw --log-file capture.csv ./app";
+  if (start.trim() === "" && !log.seen) return `the file is empty. Collect a capture with: ${PROFILE_COMMAND} ./app`;
   const fromContent = remedy(CONTENT_REMEDIES, start);
   if (fromContent) return fromContent;
   if (log.seen)

@@ -1,14 +1,28 @@
 import type { MetricId } from "../gpu/metrics.js";
+import { parseUnit } from "../gpu/units.js";
+import { InputError } from "../support/errors.js";
 import type { Column } from "./catalog.js";
 import type { Header } from "./csv/header.js";
+import { tooManyCells } from "./csv/table.js";
 import type { Context } from "./form.js";
 import { identityReader } from "./identity.js";
+import { readNumber } from "./text/numbers.js";
 
 /** A figure's headings in this form, and its unit when neither the header nor a row of units gives one. */
-export type Mapping = Partial<Record<MetricId, { labels: string[]; unit?: string }>>;
+export type Mapping = Partial<Record<MetricId | "start", { labels: string[]; unit?: string }>>;
 
 // Copies, and the totals that people add in a spreadsheet.
 const NOT_A_KERNEL = /^\[(?:CUDA|Unified) |^mem(?:cpy|set)(?:$|[A-Z\d])|^(?:Grand )?(?:Total|TOTAL):?$/;
+const WITH_OWN_UNIT = /^(.*\d)\s*([numµμ]?s|[KMG]?i?B)\s*$/;
+
+/** Unlike ncu, nvprof means 1,024 bytes by KB. */
+const binary = (unit: string): string => unit.trim().replace(/^([KM])B$/, "$1iB");
+
+/** nvprof's text and the nsys GUI print a unit after each value. */
+function splitUnit(cell: string, unit: string): [string, string] {
+  const match = cell.charCodeAt(cell.length - 1) > 57 ? WITH_OWN_UNIT.exec(cell) : null;
+  return match ? [match[1] ?? "", binary(match[2] ?? "")] : [cell, unit];
+}
 
 /** The older tools share one shape: a row per kernel or launch, among rows that are not kernels. */
 export function timingRows(
@@ -18,33 +32,61 @@ export function timingRows(
   isKernel: (cells: string[]) => boolean = () => true,
 ): (cells: string[]) => void {
   const identity = identityReader(header, log);
-  const choose = (units: string[]): [number, Column | null][] =>
+  const choose = (units: string[]): { id: string; at: number; unit: string }[] =>
     Object.entries(mapping).flatMap(([id, { labels, unit = "" }]) => {
       const at = header.find(...labels);
-      // Unlike ncu, nvprof means 1,024 bytes by KB.
-      const printed = units[at]?.trim().replace(/^([KM])B$/, "$1iB") || header.headings[at]?.unit || unit;
-      return at < 0 ? [] : [[at, collector.catalog.columnFor(id as MetricId, printed)]];
+      return at < 0 ? [] : [{ id, at, unit: binary(units[at] ?? "") || header.headings[at]?.unit || unit }];
     });
-  let columns: [number, Column | null][] | undefined;
-  // In columns, nsys cuts long names short, and different kernels then read the same.
-  let cutNames = 0;
-  const numberedIfCut = (name: string): string =>
-    name.endsWith("…") && header.has("Instances") ? `${name} (${++cutNames})` : name;
+  let figures: ReturnType<typeof choose> | undefined;
+  const cutNames = new Map<string, number>();
+
+  /** nsys cuts long names short, so two rows of a summary that read the same are different kernels. */
+  function numberedIfCut(name: string, shape: string): string {
+    if (mapping.start || !/(?:…|\.\.\.)$/.test(name)) return name;
+    const count = (cutNames.get(name + shape) ?? 0) + 1;
+    cutNames.set(name + shape, count);
+    return count === 1 ? name : `${name} (${count})`;
+  }
+
   return (cells) => {
     const name = cells[identity.nameColumn]?.trim() ?? "";
-    columns ??= choose(name === "" ? cells : []);
-    if (name === "" || NOT_A_KERNEL.test(name) || !isKernel(cells)) return;
+    figures ??= choose(name === "" && !/\d/.test(cells.join("")) ? cells : []);
+    if (NOT_A_KERNEL.test(name) || !isKernel(cells)) return;
+    if (name === "") {
+      if (/^\s*\d/.test(cells[0] ?? "") && !/^\s*100/.test(cells[0] ?? ""))
+        throw new InputError("this row has no kernel name");
+      return;
+    }
+    if (header.overflows(cells)) throw tooManyCells();
     const launch = identity.read(cells);
+    const values: [Column | null, string][] = [];
+    let startNs: number | undefined;
+    for (const figure of figures) {
+      const [text, unit] = splitUnit(cells[figure.at] ?? "", figure.unit);
+      if (figure.id === "start") startNs = nanoseconds(text, unit);
+      else values.push([collector.catalog.columnFor(figure.id as MetricId, unit), text]);
+    }
     // A trace ends each name with a launch number, and names the GPU as `GeForce GTX 1080 (0)`.
-    const gpu = /^(.+) \(\d+\)$/.exec(launch.device)?.[1] ?? "";
-    const draft = collector.begin({ ...launch, name: numberedIfCut(launch.name.replace(/ \[\d+\]$/, "")), gpu });
-    for (const [at, column] of columns) collector.add(draft, column, cells[at] ?? "");
+    const [, gpu = "", device = launch.device] = /^(.+) \((\d+)\)$/.exec(launch.device) ?? [];
+    const shape = `${launch.grid} ${launch.block} ${launch.device} ${launch.process}`;
+    const draft = collector.begin(
+      { ...launch, name: numberedIfCut(launch.name.replace(/ ?\[\d+\]$/, ""), shape), gpu, device },
+      startNs,
+    );
+    draft.hasStart = startNs !== undefined;
+    for (const [column, text] of values) collector.add(draft, column, text);
     collector.end(draft);
   };
 }
 
-export const summaryColumns = (unit?: string): Mapping => ({
-  summedDuration: { labels: ["Total Time", "Time"], ...(unit && { unit }) },
-  shortest: { labels: ["Min", "Minimum"], ...(unit && { unit }) },
-  longest: { labels: ["Max", "Maximum"], ...(unit && { unit }) },
+function nanoseconds(text: string, unit: string): number | undefined {
+  const [{ point, comma }, parsed] = [readNumber(text), parseUnit(unit)];
+  const value = point ?? comma;
+  return value === undefined || parsed?.kind !== "time" ? undefined : value * parsed.scale;
+}
+
+export const summaryColumns = (unit = ""): Mapping => ({
+  summedDuration: { labels: ["Total Time", "Time"], unit },
+  shortest: { labels: ["Min", "Minimum"], unit },
+  longest: { labels: ["Max", "Maximum"], unit },
 });

@@ -40,6 +40,11 @@ export interface NcuAdvice {
 /** One launch of a kernel, as a capture gives it. */
 export interface Launch {
   identity: Identity;
+  /** Which of the file's tables it is in. */
+  table: number;
+  /** Orders a table's launches, however its rows are sorted: the launch ID or, with `hasStart`, the start in ns. */
+  position: number;
+  hasStart: boolean;
   /** By slot, in base units. */
   values: (number | undefined)[];
   /** The last printed digit of the duration, in ns. */

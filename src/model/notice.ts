@@ -1,8 +1,20 @@
+/** The launches on one of a capture's GPUs. */
+export interface GpuTime {
+  /** Its number in the capture. */
+  device: string;
+  name: string | null;
+  launches: number;
+  totalNs: number | null;
+}
+
 /** Something the reader should know about the data. `templates/phrases/notice.hbs` words it. */
 export type Notice =
   | { id: "profiler"; level: "warning" | "error"; text: string }
   | { id: "failed-launches" | "untimed-launches" | "rounded-to-zero" | "several-tables"; count: number }
   | { id: "derived-duration" | "ranges-only" | "open-table" | "short-last-launch" }
+  | { id: "all-missing" | "unnamed-kernel" | "other-tables" }
+  | { id: "several-gpus"; file: string; gpus: GpuTime[] }
+  | { id: "overlapping-launches"; file: string; summedNs: number; busyNs: number }
   | { id: "same-run"; files: string[] }
   | { id: "partial-capture"; file: string }
   | { id: "hit-rate"; kernel: string; percent: number }

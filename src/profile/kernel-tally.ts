@@ -1,9 +1,12 @@
 import { METRIC_IDS, METRICS, type Metrics } from "../gpu/metrics.js";
-import type { Kernel, Measure } from "../model/kernel.js";
+import type { Kernel, KernelId, Measure } from "../model/kernel.js";
 import type { Identity, Launch, MetricSlot, NcuAdvice } from "../model/launch.js";
 
 // Five numbers for each slot, side by side in one array.
 const [SUM, COUNT, TIMED_SUM, TIME, ONLY_VALUE, WIDTH] = [0, 1, 2, 3, 4, 5];
+const NO_SUMS = new Float64Array(0);
+const MOST_FOLLOWERS = 16;
+const MOST_POOLED = 256;
 const ADDITIVE = new Set(["time", "bytes", "count"]);
 const RESOURCES = new Set(
   [METRICS.registers, METRICS.staticShared, METRICS.dynamicShared].flatMap(({ names }) => names),
@@ -16,9 +19,27 @@ export interface Timing {
   longest: number | undefined;
 }
 
+/** Kernels share their equal measures, and most are equal: zeros, launch settings and the GPU's constants. */
+export class MeasurePool {
+  private readonly known: Map<number, Measure>[];
+
+  constructor(readonly slots: MetricSlot[]) {
+    this.known = slots.map(() => new Map());
+  }
+
+  measure({ name, slot, spellings, kind, unit }: MetricSlot, value: number): Measure {
+    const known = this.known[slot] as Map<number, Measure>;
+    const measure = known.get(value) ?? { name, spellings, kind, unit, value };
+    if (known.size < MOST_POOLED) known.set(value, measure);
+    return measure;
+  }
+}
+
 /** Running totals for one kernel, so that memory follows the kernels and not the launches. */
 export class KernelTally {
-  readonly followers = new Map<KernelTally, number>();
+  /** The kernel whose row came after this one's last time. */
+  usualNext: KernelTally | undefined;
+  private readonly followers = new Map<KernelId, number>();
   private launches = 0;
   private failed = 0;
   private timed = 0;
@@ -28,10 +49,13 @@ export class KernelTally {
   private stepNs = 0;
   private hasRules = false;
   private advice: NcuAdvice | null = null;
-  private sums = new Float64Array(0);
+  /** Many kernels have one launch, whose values take a fifth of the room that sums do. */
+  private only: { values: Launch["values"]; count: number; time: number } | null = null;
+  private sums = NO_SUMS;
 
   constructor(
-    readonly key: string,
+    readonly number: number,
+    readonly key: KernelId,
     readonly identity: Identity,
   ) {}
 
@@ -51,11 +75,23 @@ export class KernelTally {
       this.maxNs = Math.max(this.maxNs, longest ?? ns);
       this.stepNs = Math.max(this.stepNs, launch.durationStep);
     }
-    this.addValues(launch.values, count, (ns ?? 0) * count);
+    const time = (ns ?? 0) * count;
+    if (this.only) this.addValues(this.only.values, this.only.count, this.only.time);
+    this.only = this.launches - this.failed === count ? { values: launch.values.slice(), count, time } : null;
+    if (!this.only) this.addValues(launch.values, count, time);
   }
 
-  finish(slots: MetricSlot[]): Kernel {
-    const measures = slots.flatMap((one) => this.measure(one));
+  addFollower(key: KernelId): void {
+    const count = this.followers.get(key) ?? 0;
+    if (count > 0 || this.followers.size < MOST_FOLLOWERS) this.followers.set(key, count + 1);
+  }
+
+  finish(pool: MeasurePool): Kernel {
+    const { slots } = pool;
+    const measures = slots.flatMap((slot) => {
+      const value = slot.ambiguous ? undefined : this.average(slot);
+      return value === undefined ? [] : [pool.measure(slot, value)];
+    });
     const metrics = toMetrics(measures);
     const { name, grid, block, cc, gpu } = this.identity;
     const whole = (size: number | undefined): number[] | null => (size === undefined ? null : [Math.round(size)]);
@@ -83,7 +119,7 @@ export class KernelTally {
       ),
       hasRules: this.hasRules,
       ncuAdvice: this.advice,
-      followers: new Map([...this.followers].map(([tally, count]) => [tally.key, count])),
+      followers: this.followers,
     };
   }
 
@@ -106,20 +142,22 @@ export class KernelTally {
   }
 
   /** Counts are averaged per launch. Percentages and rates are weighted by duration, as the time is spent. */
-  private measure({ name, slot, kind, unit, spellings, ambiguous }: MetricSlot): Measure[] {
+  private average({ slot, kind }: MetricSlot): number | undefined {
+    if (this.only) return this.only.values[slot];
     const [sum = 0, count = 0, timedSum = 0, time = 0, only = 0] = this.sums.subarray(slot * WIDTH, (slot + 1) * WIDTH);
-    if (count === 0 || ambiguous) return [];
-    const average = ADDITIVE.has(kind) || time === 0 ? sum / count : timedSum / time;
-    return [{ name, spellings, kind, unit, value: Number.isNaN(only) ? average : only }];
+    if (count === 0) return undefined;
+    if (!Number.isNaN(only)) return only;
+    return ADDITIVE.has(kind) || time === 0 ? sum / count : timedSum / time;
   }
 }
 
 export function toMetrics(measures: Measure[]): Metrics {
   const byName = new Map(measures.map(({ name, value }) => [name, value]));
-  const metrics: Metrics = {};
+  const entries: [string, number | undefined][] = [];
   for (const id of METRIC_IDS) {
     const name = METRICS[id].names.find((candidate) => byName.has(candidate));
-    if (name !== undefined) metrics[id] = byName.get(name) as number;
+    if (name !== undefined) entries.push([id, byName.get(name)]);
   }
-  return metrics;
+  // Set one by one, the keys would make V8 keep each object as a hash table, at several times the size.
+  return Object.fromEntries(entries);
 }

@@ -15,12 +15,12 @@ export async function readRun(source: Source, { decimal, extras = [] }: ReadOpti
   const catalog = new Catalog(extras);
   const tally = new RunTally(catalog.metrics);
   const facts = await readLaunches(source, catalog, decimal, (launch) => tally.add(launch));
-  const kernels = tally.kernels.map((kernel) => kernel.finish(catalog.metrics));
+  const kernels = tally.finish();
   return {
     ...facts,
     file: source.name,
     passes: facts.passes ?? kernels[0]?.metrics.passes ?? null,
-    notices: [...facts.notices, ...tally.notices()],
+    notices: [...facts.notices, ...tally.notices(source.name)],
     kernels,
     ranges: [...tally.ranges.values()],
     processes: [...tally.processes],

@@ -1,12 +1,20 @@
 import { METRICS, type MetricId } from "../gpu/metrics.js";
+import { requireWholeName } from "../input/kernel-name.js";
 import { LIMITS } from "../input/limits.js";
+import type { Kernel } from "../model/kernel.js";
 import type { Identity, Launch, MetricSlot } from "../model/launch.js";
-import type { Notice } from "../model/notice.js";
+import type { GpuTime, Notice } from "../model/notice.js";
 import type { RangeTime } from "../model/run.js";
+import { sum } from "../support/collections.js";
 import { InputError } from "../support/errors.js";
-import { KernelTally, type Timing } from "./kernel-tally.js";
+import { detached, interned, naturalOrder } from "../support/text.js";
+import { KernelTally, MeasurePool, type Timing } from "./kernel-tally.js";
+import { LaunchOrder } from "./launch-order.js";
 
 const MOST_RANGES = 2000;
+const MOST_GPUS_SHOWN = 16;
+// Start times are rounded, which can look like a little overlap.
+const LEAST_OVERLAP = 1.02;
 
 function sameShape(a: number[] | null, b: number[] | null): boolean {
   return a === b || (a?.length === b?.length && a?.every((size, at) => size === b?.[at]) === true);
@@ -14,19 +22,20 @@ function sameShape(a: number[] | null, b: number[] | null): boolean {
 
 /** Sorts one capture's launches into kernels and NVTX ranges as they stream past. */
 export class RunTally {
-  readonly kernels: KernelTally[] = [];
   readonly ranges = new Map<string, RangeTime>();
   readonly processes = new Set<string>();
-  readonly devices = new Set<string>();
+  readonly devices = new Map<string, GpuTime>();
   /** Differs between runs, and is the same for one run exported twice. */
   fingerprint = 0;
+  private readonly kernels: KernelTally[] = [];
+  private readonly order = new LaunchOrder();
   private readonly byKey = new Map<string, KernelTally>();
   private readonly firstGpu = new Map<string, string>();
   private readonly slots = new Map<MetricId, number[]>();
   private knownSlots = 0;
   private nameCharacters = 0;
-  private last: { tally: KernelTally; launch: Launch; next: KernelTally | undefined } | undefined;
-  private readonly usualNext = new Map<KernelTally, KernelTally>();
+  private lastLaunch: Launch | undefined;
+  private lastTally: KernelTally | undefined;
   private fewestPrinted = Number.POSITIVE_INFINITY;
   private readonly counts = { failed: 0, untimed: 0, roundedToZero: 0, derived: 0, timed: 0 };
 
@@ -40,22 +49,32 @@ export class RunTally {
     if (!launch.failed) this.addToRange(identity, timing.ns ?? 0);
     this.addToFingerprint(launch);
 
-    const before = this.last?.launch.identity;
-    if (before?.process !== identity.process || before.device !== identity.device) {
-      this.processes.add(identity.process);
-      this.devices.add(identity.device);
-    } else if (this.last && before.stream === identity.stream && identity.count === 1) {
-      const { followers } = this.last.tally;
-      if (followers.size < 16 || followers.has(tally)) followers.set(tally, (followers.get(tally) ?? 0) + 1);
-      this.usualNext.set(this.last.tally, tally);
-    }
-    if (this.last) this.fewestPrinted = Math.min(this.fewestPrinted, this.last.launch.printed);
-    this.last = { tally, launch, next: this.usualNext.get(tally) };
+    this.addToGpu(identity, launch.failed ? undefined : timing.ns);
+    this.order.add(launch, tally.number, launch.failed ? 0 : (timing.ns ?? 0));
+
+    const { lastLaunch, lastTally } = this;
+    if (lastLaunch?.identity.process !== identity.process) this.processes.add(identity.process);
+    if (lastLaunch) this.fewestPrinted = Math.min(this.fewestPrinted, lastLaunch.printed);
+    if (lastTally) lastTally.usualNext = tally;
+    this.lastLaunch = launch;
+    this.lastTally = tally;
   }
 
-  notices(): Notice[] {
+  /** The kernels, in the order of their first launches. */
+  finish(): Kernel[] {
+    const inOrder = new Set<KernelTally>();
+    this.order.each((kernel, before) => {
+      const tally = this.kernels[kernel] as KernelTally;
+      inOrder.add(tally);
+      if (before >= 0) this.kernels[before]?.addFollower(tally.key);
+    });
+    const pool = new MeasurePool(this.metrics);
+    return [...inOrder].map((tally) => tally.finish(pool));
+  }
+
+  notices(file: string): Notice[] {
     const { failed, untimed, roundedToZero, derived, timed } = this.counts;
-    const last = this.last?.launch;
+    const last = this.lastLaunch;
     const notices: Notice[] = [];
     if (failed > 0) notices.push({ id: "failed-launches", count: failed });
     if (untimed > 0 && timed > 0) notices.push({ id: "untimed-launches", count: untimed });
@@ -64,6 +83,11 @@ export class RunTally {
     if (last && !last.failed && last.printed < this.fewestPrinted && Number.isFinite(this.fewestPrinted)) {
       notices.push({ id: "short-last-launch" });
     }
+    const gpus = [...this.devices.values()].sort((a, b) => naturalOrder(a.device, b.device));
+    if (gpus.length > 1 && gpus.length <= MOST_GPUS_SHOWN) notices.push({ id: "several-gpus", file, gpus });
+    const [summedNs, busyNs] = [sum(gpus.map(({ totalNs }) => totalNs ?? 0)), this.order.busyNs()];
+    if (busyNs && summedNs > busyNs * LEAST_OVERLAP)
+      notices.push({ id: "overlapping-launches", file, summedNs, busyNs });
     return notices;
   }
 
@@ -104,7 +128,7 @@ export class RunTally {
     const { identity } = launch;
     const { name, grid, block, cc, gpu } = identity;
     // Programs loop, and building a key from a long C++ name is the slow part.
-    const expected = this.last?.next;
+    const expected = this.lastTally?.usualNext;
     const usual = expected?.identity;
     if (
       expected &&
@@ -125,6 +149,7 @@ export class RunTally {
   }
 
   private addKernel(key: string, identity: Identity): KernelTally {
+    requireWholeName(identity.name);
     this.nameCharacters += identity.name.length;
     if (identity.name.length > LIMITS.kernelNameLength) {
       throw new InputError(`a kernel name is over the limit of ${LIMITS.kernelNameLength} characters`);
@@ -134,11 +159,22 @@ export class RunTally {
         `over the limit of ${LIMITS.kernels} different kernels, or ${LIMITS.allKernelNames} characters of names; profile fewer with --kernel-name`,
       );
     }
-    // A copy, because a slice would keep its whole chunk of the file in memory.
-    const tally = new KernelTally(key, structuredClone(identity));
+    // The key holds a copy of the name, where the launch's own would keep its whole chunk of the file in memory.
+    const own = { ...identity, name: key.slice(0, identity.name.length), gpu: interned(identity.gpu), range: "" };
+    const tally = new KernelTally(this.kernels.length, key, own);
     this.byKey.set(key, tally);
     this.kernels.push(tally);
     return tally;
+  }
+
+  private addToGpu({ device, gpu, count }: Identity, ns: number | undefined): void {
+    let entry = this.devices.get(device);
+    if (!entry) {
+      entry = { device: detached(device), name: detached(gpu) || null, launches: 0, totalNs: null };
+      this.devices.set(entry.device, entry);
+    }
+    entry.launches += count;
+    if (ns !== undefined) entry.totalNs = (entry.totalNs ?? 0) + ns * count;
   }
 
   private addToRange({ range, count }: Identity, ns: number): void {
@@ -153,6 +189,8 @@ export class RunTally {
   private addToFingerprint(launch: Launch): void {
     let figure = this.value(launch, "cycles") ?? 0;
     if (figure === 0) for (const value of launch.values) figure += (value ?? 0) * 1000;
-    this.fingerprint = (this.fingerprint * 8191 + (Math.round(figure) % 1e11)) % 999_999_999_989;
+    // A sum, so that the order of the rows does not matter.
+    const mixed = Math.imul(Math.round(figure) ^ Math.imul(launch.position, 0x9e3779b1), 0x85ebca6b);
+    this.fingerprint = (this.fingerprint + (Math.imul(mixed ^ (mixed >>> 15), 0xc2b2ae35) >>> 0)) % 2 ** 52;
   }
 }

@@ -45,9 +45,22 @@ function mangledParts(name: string): Parts {
   };
 }
 
+/** nsys ends a long name with an ellipsis. What is left of its last word is dropped, and its brackets are closed. */
+function completed(name: string): string {
+  const kept = /^(.*[(<].*?)\w*(?:…|\.\.\.)(?: \(\d+\))?$/.exec(name.slice(0, 1000))?.[1];
+  if (kept === undefined) return name;
+  const closers: string[] = [];
+  for (const character of kept) {
+    if ("(<".includes(character)) closers.unshift(character === "(" ? ")" : ">");
+    else if (character === closers[0]) closers.shift();
+  }
+  return `${kept}${closers.length > 0 ? "…" : ""}${closers.join("")}`;
+}
+
 function partsOf(name: string): Parts {
   if (name.startsWith("_Z")) return mangledParts(name);
-  const [called, parameters] = splitTail(withoutPrivateParts(name).replace(NAMESPACE, ""), "(", ")");
+  const plain = withoutPrivateParts(name).replace(NAMESPACE, "");
+  const [called, parameters] = splitTail(/…|\.\.\./.test(plain) ? completed(plain) : plain, "(", ")");
   const [head, template] = splitTail(splitTail(called, "[", "]")[0], "<", ">");
   // What stands before the name of a C++ function is its return type.
   const base =

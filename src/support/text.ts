@@ -15,6 +15,14 @@ export function memoised<T>(work: (text: string) => T): (text: string) => T {
   };
 }
 
+/** One lasting copy of each text, for names that many launches hold. */
+export const interned = memoised((text) => text);
+
+/** `startsWith` for long parts in hot loops, where V8's own compares one character at a time. */
+export function standsAt(text: string, part: string, at: number): boolean {
+  return text.indexOf(part, at) === at;
+}
+
 /** What is left of a header, key or label once case, spaces and separators stop mattering. */
 export const fold = memoised((text) => text.toLowerCase().replace(/[\s_-]+/g, ""));
 

@@ -171,8 +171,8 @@ test("a pre-filter gives csv-parse's cells, or leaves the line to it", () => {
       // They remember earlier lines, so each sees the whole sequence.
       const filters = [
         [allColumns, [0, 1, 2, 3, 4, 5, 6]],
-        [wantedColumns(6, [3], 2), [0, 1, 3, 5]],
-        [repeatedColumns(6, 2, 4), [0, 1, 2, 3, 4, 5]],
+        [wantedColumns({ delimiter: ",", quoted: true }, 6, [3], 2), [0, 1, 3, 5]],
+        [repeatedColumns(",", 6, 2, 4), [0, 1, 2, 3, 4, 5]],
       ];
       for (const text of lines) {
         for (const [which, [filter, columns]] of filters.entries()) {

@@ -1,23 +1,31 @@
-// Nearly all of a capture's bytes repeat, or are columns nobody asked for. These filters pass over them in
-// lines that are plainly ncu's own: every cell quoted, commas between. For any other line they return null,
-// and csv-parse reads it. The array they return is reused for the next line.
-import { detached, memoised } from "../../support/text.js";
-import { parseRow } from "./parse.js";
+// Nearly all of a capture's bytes repeat, or are columns nobody asked for. These filters pass over them in lines
+// whose cells are plain: wholly in quotes, or without any. For any other line they return null, and csv-parse
+// reads it. The array they return is reused for the next line.
+import { detached, escapeRegExp, interned, memoised, standsAt } from "../../support/text.js";
+import { type Dialect, parseRow } from "./parse.js";
 
 export type Prefilter = (line: string) => string[] | null;
 
-const PLAIN = '"[^"]*"';
-const CELL = '"([^"]*(?:""[^"]*)*)"';
+const QUOTE = 34;
+const IN_QUOTES = '[^"]*(?:""[^"]*)*';
 const MOST_LABELS = 20_000;
+// An expression with very many groups is too large to compile.
+const MOST_GROUPS = 300;
 
-const unquoted = memoised((inner) => parseRow(`"${inner}"`, ",")?.[0] ?? inner);
-
-/** A cell with doubled quotes goes to csv-parse, once. */
-function read(inner: string): string {
-  return inner.includes('"') ? unquoted(inner) : inner;
+/** Matches a cell with its quotes, if it has any. */
+function anyCell(delimiter: string): string {
+  return `(?:"${IN_QUOTES}"|[^"\\s${delimiter}][^"${delimiter}]*|)`;
 }
 
-/** For a header or a row of units, which can be thousands of cells wide. */
+const unescaped = memoised((cell) => parseRow(cell, ",")?.[0] ?? cell);
+
+/** A cell with doubled quotes goes to csv-parse, once. */
+function read(cell: string): string {
+  if (cell.charCodeAt(0) !== QUOTE) return cell;
+  return cell.indexOf('"', 1) === cell.length - 1 ? cell.slice(1, -1) : unescaped(cell);
+}
+
+/** For a header or a row of units in ncu's own style, which can be thousands of cells wide. */
 export function allColumns(line: string, width?: number): string[] | null {
   if (line.length < 2 || !line.startsWith('"') || !line.endsWith('"')) return null;
   const cells = line.slice(1, -1).split('","');
@@ -25,22 +33,37 @@ export function allColumns(line: string, width?: number): string[] | null {
 }
 
 /** For a row per launch: fills in the wanted columns only. Those before `textEnd` may hold quotes. */
-export function wantedColumns(width: number, wanted: number[], textEnd: number): Prefilter {
+export function wantedColumns(
+  { delimiter, quoted }: Dialect,
+  width: number,
+  wanted: number[],
+  textEnd: number,
+): Prefilter {
+  const [any, next] = [anyCell(delimiter), escapeRegExp(delimiter)];
   const columns = [...new Set([...wanted, ...Array(textEnd).keys(), width - 1])].sort((a, b) => a - b);
+  // Where every cell is in quotes, the expression can leave them out of its groups.
+  const firstBare = quoted ? textEnd : width;
   const parts = columns.map((column, at) => {
     const skipped = column - (columns[at - 1] ?? -1) - 1;
-    return (skipped > 0 ? `(?:${PLAIN},){${skipped}}` : "") + (column < textEnd ? CELL : '"([^"]*)"');
+    const skip = skipped > 0 ? `(?:${quoted ? '"[^"]*"' : any}${next}){${skipped}}` : "";
+    return skip + (column < firstBare ? `(${any})` : '"([^"]*)"') + (column < width - 1 ? next : `${next}*$`);
   });
-  // With very many groups the expression would be too large to compile.
-  if (columns.length > 400) return () => null;
-  const pattern = new RegExp(`^${parts.join(",")}$`);
+  const patterns = Array.from(
+    { length: Math.ceil(parts.length / MOST_GROUPS) },
+    (_, at) => new RegExp(parts.slice(at * MOST_GROUPS, (at + 1) * MOST_GROUPS).join(""), "y"),
+  );
   const cells = Array<string>(width).fill("");
   return (line) => {
-    const match = pattern.exec(line);
-    if (!match) return null;
-    for (let at = 0; at < columns.length; at++) {
-      const inner = match[at + 1] as string;
-      cells[columns[at] as number] = at < textEnd ? read(inner) : inner;
+    let [position, at] = [0, 0];
+    for (const pattern of patterns) {
+      pattern.lastIndex = position;
+      const match = pattern.exec(line);
+      if (!match) return null;
+      position = pattern.lastIndex;
+      for (let group = 1; group < match.length; group++) {
+        const column = columns[at++] as number;
+        cells[column] = column < firstBare ? read(match[group] as string) : (match[group] as string);
+      }
     }
     return cells;
   };
@@ -54,10 +77,11 @@ interface Label {
 }
 
 /** For a row per metric: `launchWidth` cells that repeat, then label cells up to the value. */
-export function repeatedColumns(width: number, launchWidth: number, valueColumn: number): Prefilter {
-  const launchPattern = new RegExp(`^${`${CELL},`.repeat(launchWidth)}`);
-  const labelPattern = new RegExp(`${'"([^"]*)",'.repeat(valueColumn - launchWidth)}`, "y");
-  const tailPattern = new RegExp(`${CELL}${`(?:,${CELL})?`.repeat(width - valueColumn - 1)},?$`, "y");
+export function repeatedColumns(delimiter: string, width: number, launchWidth: number, valueColumn: number): Prefilter {
+  const [cell, next, delimiterCode] = [`(${anyCell(delimiter)})`, escapeRegExp(delimiter), delimiter.charCodeAt(0)];
+  const launchPattern = new RegExp(`^${(cell + next).repeat(launchWidth)}`);
+  const labelPattern = new RegExp((cell + next).repeat(valueColumn - launchWidth), "y");
+  const tailPattern = new RegExp(`${cell}${`(?:$|${next}${cell})`.repeat(width - valueColumn - 1)}${next}*$`, "y");
   const labels = new Map<string, Label>();
   const cells = Array<string>(width).fill("");
   let launch = "\n";
@@ -79,7 +103,7 @@ export function repeatedColumns(width: number, launchWidth: number, valueColumn:
     let label = labels.get(match[0]);
     if (!label) {
       const [text = "", ...labelCells] = match.map(detached);
-      label = { text, cells: labelCells, next: null };
+      label = { text, cells: labelCells.map((one) => interned(read(one))), next: null };
       if (labels.size >= MOST_LABELS) return null;
       labels.set(text, label);
     }
@@ -87,21 +111,33 @@ export function repeatedColumns(width: number, launchWidth: number, valueColumn:
     return label;
   }
 
+  /** A metric's row ends with a short value, and then only empty cells. */
+  function loneValue(line: string, start: number): string | null {
+    let end = line.length;
+    while (end > start && line.charCodeAt(end - 1) === delimiterCode) end--;
+    if (line.charCodeAt(start) === QUOTE)
+      return line.indexOf('"', start + 1) === end - 1 ? line.slice(start + 1, end - 1) : null;
+    for (let at = start; at < end; at++) {
+      const code = line.charCodeAt(at);
+      if (code <= QUOTE || code === delimiterCode || code > 126) return null;
+    }
+    return line.slice(start, end);
+  }
+
   return (line) => {
-    if (line.slice(0, launch.length) !== launch && !startLaunch(line)) return null;
+    if (!standsAt(line, launch, 0) && !startLaunch(line)) return null;
     const expected = previous.next;
-    const asExpected = expected && line.slice(launch.length, launch.length + expected.text.length) === expected.text;
-    const label = asExpected ? expected : findLabel(line);
+    const label = expected !== null && standsAt(line, expected.text, launch.length) ? expected : findLabel(line);
     if (!label) return null;
     previous = label;
     for (let at = 0; at < label.cells.length; at++) cells[launchWidth + at] = label.cells[at] as string;
 
     const start = launch.length + label.text.length;
-    const end = line.charCodeAt(line.length - 1) === 44 ? line.length - 2 : line.length - 1;
-    if (line.charCodeAt(start) === 34 && line.indexOf('"', start + 1) === end) {
+    const value = loneValue(line, start);
+    if (value !== null) {
       if (tailUsed) cells.fill("", valueColumn);
       tailUsed = false;
-      cells[valueColumn] = line.slice(start + 1, end);
+      cells[valueColumn] = value;
       return cells;
     }
     tailPattern.lastIndex = start;

@@ -1,7 +1,7 @@
 import { fold, memoised } from "../../support/text.js";
 
 // `Duration [us]` in the GUI's exports, which may add a total in brackets; `Total Time (ns)` in nsys.
-const WITH_UNIT = /^(.*?)\s*(?:\[([^\]]*)\](?:\s*\(.*\))?|\((%|[numµμ]?s|[KM]?B)\))$/i;
+const WITH_UNIT = /^(.*?)\s*(?:\[([^\]]*)\](?:\s*\(.*\))?|\((%|[numµμ]?s(?:ec)?|[KMG]?i?B)\))$/i;
 
 export interface Heading {
   label: string;
@@ -27,6 +27,16 @@ export class Header {
 
   get width(): number {
     return this.headings.length;
+  }
+
+  /** The same for two tables of one kind. */
+  get signature(): string {
+    return this.keys.join();
+  }
+
+  /** Whether a row has values beyond the last heading. */
+  overflows(cells: string[]): boolean {
+    return cells.length > this.width && cells.slice(this.width).some((cell) => cell.trim() !== "");
   }
 
   /** The column of the first of these labels that is there, or -1. */

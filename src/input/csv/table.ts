@@ -2,12 +2,22 @@ import type { Tool } from "../../model/launch.js";
 import { InputError } from "../../support/errors.js";
 import type { Context, RowReader, Table } from "../form.js";
 import { LIMITS } from "../limits.js";
-import { parseRow, parseRows } from "./parse.js";
+import { type Dialect, parseRow, parseRows, unframed } from "./parse.js";
 
 const BATCH_CHARACTERS = 200_000;
 
 export function cutOff(): InputError {
   return new InputError("the file is cut off in the middle of this row. Copy it again, or repeat the capture.");
+}
+
+export function tooManyCells(): InputError {
+  return new InputError("this row has more cells than the header. A cell with a comma in it has lost its quotes.");
+}
+
+/** A row starts with a number, and a letter there may be the next table's header. */
+function startsWithNumber(line: string): boolean {
+  const first = line.charCodeAt(0);
+  return first === 34 ? line.charCodeAt(1) <= 57 : first >= 48 && first <= 57;
 }
 
 function hasOpenQuote(line: string): boolean {
@@ -18,20 +28,26 @@ function hasOpenQuote(line: string): boolean {
 export class CsvTable implements Table {
   readonly form: string;
   readonly tool: Tool;
+  readonly view: string | undefined;
+  private readonly delimiter: string;
+  private readonly fullyQuoted: boolean;
   private batch: { text: string; line: number }[] = [];
   private batchSize = 0;
   /** A row whose quoted cell runs on to the next line. */
   private open: { text: string; line: number } | null = null;
-  private lastWidths = [0, 0];
+  private rowBefore = "";
+  private lastRow = "";
+  private lastRowLine = 0;
   private over = false;
 
   constructor(
     private readonly reader: RowReader,
-    private readonly delimiter: string,
+    { delimiter, quoted }: Dialect,
     private readonly context: Context,
-    /** The header is in ncu's own style: commas, and every cell in quotes. */
-    private readonly fullyQuoted: boolean,
   ) {
+    this.delimiter = delimiter;
+    this.fullyQuoted = quoted;
+    this.view = reader.view;
     this.form = reader.form;
     this.tool = reader.tool;
   }
@@ -41,17 +57,16 @@ export class CsvTable implements Table {
       this.continueRow(this.open, line);
       return true;
     }
-    // A row starts with a number; a letter there may be the next table's header.
-    const cells = this.fullyQuoted && line.charCodeAt(1) <= 57 ? this.reader.prefilter?.(line) : null;
+    const cells = startsWithNumber(line) && !this.over ? this.reader.prefilter?.(line) : null;
     if (!cells) return false;
     if (this.batch.length > 0) this.flush();
-    this.reader.row(cells);
+    this.accept(cells, line);
     return true;
   }
 
   take(line: string): void {
     this.over ||= this.reader.lastLine?.test(line) ?? false;
-    const text = this.reader.rewrite?.(line) ?? line;
+    const text = this.reader.rewrite?.(line) ?? unframed(line, this.delimiter);
     if (this.over || !this.startsLikeRow(text)) return;
     const row = { text, line: this.context.collector.line };
     if (hasOpenQuote(text) && parseRow(text, this.delimiter) === null) this.open = row;
@@ -59,24 +74,20 @@ export class CsvTable implements Table {
   }
 
   end(unended: boolean): void {
-    const lastRowEndsFile = unended && this.batch.at(-1)?.line === this.context.collector.line;
     this.flush();
     if (this.open) {
       this.context.collector.line = this.open.line;
       throw cutOff();
     }
-    // A spreadsheet's rows are equally wide, so a narrower last one has lost its end.
-    const [before = 0, last = 0] = this.lastWidths;
-    if (
-      lastRowEndsFile &&
-      !this.fullyQuoted &&
-      last < before &&
-      this.tool === "ncu" &&
-      last <= this.reader.leastCells
-    ) {
-      throw cutOff();
-    }
+    if (unended && this.lastRowLine === this.context.collector.line && this.lastRowLostItsEnd()) throw cutOff();
     this.reader.end?.();
+  }
+
+  /** A spreadsheet's rows are equally wide, so a narrower last one is not whole. */
+  private lastRowLostItsEnd(): boolean {
+    if (this.fullyQuoted || this.tool !== "ncu") return false;
+    const [before = 0, last = 0] = [this.rowBefore, this.lastRow].map((row) => parseRow(row, this.delimiter)?.length);
+    return last < before && last <= this.reader.leastCells;
   }
 
   private startsLikeRow(text: string): boolean {
@@ -97,7 +108,7 @@ export class CsvTable implements Table {
   }
 
   private queue(row: { text: string; line: number }): void {
-    // Each call of csv-parse has a high fixed cost. The newest row stays queued, for `end` to check.
+    // Each call of csv-parse has a high fixed cost.
     if (this.batchSize > BATCH_CHARACTERS) this.flush();
     this.batch.push(row);
     this.batchSize += row.text.length;
@@ -127,7 +138,13 @@ export class CsvTable implements Table {
       throw cutOff();
     }
     if (cells.every((cell) => cell.trim() === "")) return;
-    this.lastWidths = [this.lastWidths[1] ?? 0, cells.length];
+    this.accept(cells, text);
+  }
+
+  private accept(cells: string[], text: string): void {
+    this.rowBefore = this.lastRow;
+    this.lastRow = text;
+    this.lastRowLine = this.context.collector.line;
     this.reader.row(cells);
   }
 }

@@ -1,14 +1,17 @@
 import { knownAs } from "../../gpu/metric-names.js";
-import { InputError } from "../../support/errors.js";
 import type { Column } from "../catalog.js";
 import { allColumns, wantedColumns } from "../csv/fast-path.js";
+import { tooManyCells } from "../csv/table.js";
 import type { CsvForm, RowReader } from "../form.js";
 import { identityReader } from "../identity.js";
 import { OpenLaunches } from "../open-launches.js";
 import { launchId } from "./details.js";
 
+// A row is a whole launch here. Launches stay open only so that a row pasted twice counts once.
+const PATIENCE = 500;
+
 /** ncu's raw page, with a row of units, and the GUI's summary, with units in the header: a row per launch. */
-export const raw: CsvForm = (header, { collector, log }) => {
+export const raw: CsvForm = (header, { collector, log }, dialect) => {
   const [id, process] = [header.find("ID"), header.find("Process ID")];
   const named = header.find("Kernel Name", "Function Name", "Demangled Name", "Mangled Name") >= 0;
   const measured = header.headings.some(
@@ -16,7 +19,7 @@ export const raw: CsvForm = (header, { collector, log }) => {
   );
   if (!named || !measured || header.find("Metric Name", "Metric Unit", "Metric Value") >= 0) return null;
   const identity = identityReader(header, log);
-  const launches = new OpenLaunches(collector);
+  const launches = new OpenLaunches(collector, PATIENCE);
   let columns: { at: number; column: Column }[] | undefined;
   let rows = 0;
 
@@ -27,7 +30,7 @@ export const raw: CsvForm = (header, { collector, log }) => {
       return column ? [{ at, column }] : [];
     });
     const wanted = [...chosen.map(({ at }) => at), ...identity.columns, Math.max(id, 0)];
-    reader.prefilter = wantedColumns(header.width, wanted, identity.nameColumn + 1);
+    reader.prefilter = wantedColumns(dialect, header.width, wanted, identity.nameColumn + 1);
     return chosen;
   }
 
@@ -37,9 +40,7 @@ export const raw: CsvForm = (header, { collector, log }) => {
       if (!cells.some((cell) => /^\s*\d/.test(cell))) columns = chooseColumns(cells);
       return;
     }
-    if (cells.length > header.width && cells.slice(header.width).some((cell) => cell.trim() !== "")) {
-      throw new InputError("this row has more cells than the header. A cell with a comma in it has lost its quotes.");
-    }
+    if (header.overflows(cells)) throw tooManyCells();
     columns ??= chooseColumns([]);
     const draft = launches.find(cells[process] ?? "", id < 0 ? rows++ : launchId(cells[id] ?? ""), () =>
       identity.read(cells),

@@ -1,35 +1,42 @@
-import type { Identity, Tool } from "../../model/launch.js";
-import { memoised } from "../../support/text.js";
+import type { Tool } from "../../model/launch.js";
+import { remember } from "../../support/collections.js";
+import { InputError } from "../../support/errors.js";
+import { detached, interned, standsAt } from "../../support/text.js";
+import type { Column } from "../catalog.js";
 import type { Draft } from "../collector.js";
 import { cutOff } from "../csv/table.js";
 import type { Context, Table } from "../form.js";
-import { readCapability, readDimensions } from "../identity.js";
-import { readCount, readNumber } from "../text/numbers.js";
+import { readCapability } from "../identity.js";
+import { readNumber } from "../text/numbers.js";
 import { addRange } from "./details.js";
+import type { KernelLine, LooseLines } from "./kernel-line.js";
 import { addRule, type RuleResult } from "./rule-text.js";
+import { cutByRuler, cutByWords, type Ruler, readRuler } from "./text-table.js";
 
-const PROCESS = /^\[(\d+)\] (.{0,500})@(\S{1,300})\s*$/;
-const DEVICE = /^ +Device (\d+), CC ([\d.]+)\s*$/;
-// Versions before 2022 print the time of day in place of the launch shape.
-const LAUNCH_END =
-  /(?: (\([\d, ]+\))x(\([\d, ]+\))|, \d{4}-\w{3}-\d\d [\d:]+|), ((?:Context|Device|Invocations) \d[\w ,.']*|Block Size .*)$/;
-const RULER = /^ *-{4,}(?: +-{4,})+ *$/;
-const RULE_START = /^ +(?:OPT|INF|WRN|ERR) {2,}(.*)$/;
+const PROCESS = /^\s*\[(\d+)\] (.{0,500})@(\S{1,300})\s*$/;
+const DEVICE = /^Device (\d+), CC ([\d.]+)$/;
+const HEADINGS = /^\s*Metric Name\s+Metric Unit\s+(?:Metric Value|(Minimum)\s)/;
+const RULE_START = /^(?:OPT|INF|WRN|ERR) +(.*)$/;
 const SPEEDUP = /^Est\. (Local )?Speedup: ([\d.,]+)%/;
+const NVTX_RANGE = /^<\d+,(.*)>$/;
 // The figures that we take from a rule stand in its first sentences.
 const RULE_CHARACTERS = 400;
-const NVTX_RANGE = /^ +<\d+,(.*)>\s*$/;
+const MOST_KNOWN_ROWS = 20_000;
+const SPACE = 32;
+const UNNAMED: KernelLine = {
+  ...{ name: "unnamed_kernel", grid: null, block: null },
+  ...{ cc: "", device: "", stream: "", count: 1, isSummary: false },
+};
 
-const columnStarts = memoised((ruler) => [...ruler.matchAll(/-+/g)].map(({ index }) => index));
-
-/** Only the end of the line is searched, since a kernel's name before it can be very long. */
-function launchIn(text: string): { name: string; match: RegExpExecArray } | null {
-  const match = text.includes(", ") ? LAUNCH_END.exec(text.slice(-300)) : null;
-  return match && { name: text.slice(0, -match[0].length), match };
+/** A row up to its value. Launches list their metrics in one order, so `next` usually comes next. */
+interface KnownRow {
+  text: string;
+  column: Column | null;
+  next: KnownRow | null;
 }
 
 export function startsTextPage(line: string): boolean {
-  return PROCESS.test(line) || (line.includes(", Context ") && launchIn(line.trimEnd()) !== null);
+  return PROCESS.test(line) || HEADINGS.test(line) || /^\s*Section: [A-Z]|, Context \d+, Stream \d/.test(line);
 }
 
 /** ncu's plain-text pages and their summaries. A ruler of dashes gives each table's columns. */
@@ -40,40 +47,128 @@ export class TextPage implements Table {
   private draft: Draft | null = null;
   private section = "";
   private rule: RuleResult | null = null;
-  /** Where each column starts; empty outside a table. */
-  private starts: number[] = [];
-  private rulerLength = 0;
+  private ruler: Ruler | null = null;
+  /** How many values a row of this table has; 0 outside a table. */
+  private values = 0;
   private rows = 0;
-  private lastRowWasShort = false;
+  private lastRow: "aligned" | "short" | "loose" = "aligned";
+  /** Where this launch's figures began. If that comes again, another launch has begun unseen. */
+  private firstRow = "";
+  private readonly knownRows = new Map<string, KnownRow>();
+  private previous: KnownRow = { text: "", column: null, next: null };
 
-  constructor(private readonly context: Context) {}
+  constructor(
+    private readonly context: Context,
+    private readonly loose: LooseLines,
+  ) {}
 
-  /** An indented line cannot start another kind of table, and most are metric rows: as long as their ruler. */
   takePlain(line: string): boolean {
-    if (!line.startsWith("  ") || !this.draft) return false;
-    const startsWithName = line.charCodeAt(this.starts[0] ?? -1) > 45;
-    if (line.length === this.rulerLength && startsWithName && !line.includes(", ")) this.takeMetric(line);
-    else this.take(line);
+    if (this.takeExpectedRow(line)) return true;
+    // A deeply indented line cannot start another kind of table.
+    if (line !== "" && (!line.startsWith("    ") || line.includes("\x1b") || line.endsWith('",'))) return false;
+    this.take(line);
     return true;
   }
 
   take(line: string): void {
     const text = line.trim();
-    if (this.rule && text !== "" && !RULE_START.test(line) && /^ {8}/.test(line)) {
+    if (this.rule && this.continuesRule(line, text)) {
       if (this.rule.text.length < RULE_CHARACTERS) this.rule.text += ` ${text}`;
       return;
     }
     this.endRule();
-    if (text === "") this.endTable();
-    else if (RULER.test(line)) this.takeRuler(line);
-    else if (!this.takeHeading(line, text) && this.starts.length > 0 && line.startsWith(" ")) this.takeMetric(line);
+    const ruler = text.startsWith("----") ? readRuler(line) : null;
+    if (ruler) this.takeRuler(ruler);
+    else if (text === "") this.values = this.rows > 0 && this.section === "" ? 0 : this.values;
+    else if (this.takeHeading(text)) return;
+    else if (this.values === 0 || /\) ?x ?\(|, Context \d/.test(text)) this.takeLoose(line);
+    // Where the table is indented, other lines are the program's own output.
+    else if (!this.ruler?.indent || /^\s/.test(line) || /^[\d.,]+$/.test(text)) this.takeRow(line, text);
   }
 
   end(unended: boolean): void {
-    if (unended && this.lastRowWasShort) throw cutOff();
+    if (unended && this.values > 0 && this.lastRow === "short") throw cutOff();
     // The details page closes each table with a ruler; the raw page has no sections and does not.
-    this.context.log.endsInTable = this.rows > 0 && this.starts.length > 0 && this.section !== "";
+    if (this.rows > 0 && this.values > 0 && this.section !== "") this.context.log.note({ id: "open-table" });
     this.endLaunch();
+  }
+
+  private continuesRule(line: string, text: string): boolean {
+    if (text === "" || /^(?:----|Section: |(?:OPT|INF|WRN|ERR) )/.test(text)) return false;
+    return line.startsWith("        ") || (!this.ruler?.indent && !/\) ?x ?\(|, Context \d/.test(text));
+  }
+
+  private takeLoose(line: string): void {
+    this.values = 0;
+    this.loose.add(line);
+  }
+
+  private takeRuler(ruler: Ruler): void {
+    const closes = this.values > 0 && this.rows > 0;
+    const values = ruler.starts.length - 2;
+    this.values = closes || (values !== 1 && values !== 3) ? 0 : values;
+    this.ruler = ruler;
+    this.rows = 0;
+    this.lastRow = "aligned";
+    this.beginLaunchIfNamed();
+  }
+
+  private takeHeading(text: string): boolean {
+    const headings = text.startsWith("Metric Name") ? HEADINGS.exec(text) : null;
+    if (headings) {
+      this.beginLaunchIfNamed();
+      this.values = headings[1] ? 3 : 1;
+      this.rows = 0;
+      return true;
+    }
+    if (text.startsWith("Section: ")) {
+      this.beginLaunchIfNamed();
+      this.section = interned(text.slice("Section: ".length));
+    } else if (!this.takeRuleStart(text) && !this.takePlace(text) && !this.context.log.takeUntagged(text)) return false;
+    this.values = 0;
+    return true;
+  }
+
+  /** Takes a line that says where launches ran: their process, device or NVTX range. */
+  private takePlace(text: string): boolean {
+    const [process, device] = [PROCESS.exec(text), DEVICE.exec(text)];
+    const range = this.values === 0 ? NVTX_RANGE.exec(text) : null;
+    if (process) {
+      this.place.process = process[1] ?? "";
+      this.context.log.addProgram(process[2] ?? "");
+      this.context.log.addHost(process[3] ?? "");
+      this.loose.clear();
+    } else if (device) this.place = { ...this.place, device: device[1] ?? "", cc: readCapability(device[2] ?? "") };
+    else if (range) {
+      this.beginLaunchIfNamed();
+      if (this.draft) this.draft.identity.range += `${this.draft.identity.range && " > "}${range[1]}`;
+    }
+    return Boolean(process ?? device ?? range);
+  }
+
+  private beginLaunchIfNamed(): void {
+    const line = this.loose.takeKernelLine();
+    if (line) this.beginLaunch(line);
+  }
+
+  private beginLaunch({ name, grid, block, cc, device, stream, count, isSummary }: KernelLine): Draft {
+    const { place } = this;
+    if (isSummary) this.form = "text-summary";
+    this.endLaunch();
+    this.firstRow = "";
+    this.draft = this.context.collector.begin({
+      name,
+      grid,
+      block,
+      cc: cc || place.cc,
+      gpu: "",
+      device: device || place.device,
+      process: place.process,
+      stream,
+      range: "",
+      count,
+    });
+    return this.draft;
   }
 
   private endLaunch(): void {
@@ -82,67 +177,14 @@ export class TextPage implements Table {
     this.draft = null;
   }
 
-  private endTable(): void {
-    this.starts = [];
-    this.rulerLength = 0;
-    this.lastRowWasShort = false;
-  }
-
-  private takeRuler(line: string): void {
-    const closes = this.starts.length > 0 && this.rows > 0;
-    this.endTable();
-    this.rows = 0;
-    if (closes) return;
-    this.starts = columnStarts(line);
-    this.rulerLength = line.trimEnd().length;
-  }
-
-  private takeHeading(line: string, text: string): boolean {
-    const [process, device, rule] = [PROCESS.exec(line), DEVICE.exec(line), RULE_START.exec(line)];
-    const launch = rule ? null : launchIn(text);
-    const range = this.starts.length === 0 ? NVTX_RANGE.exec(line) : null;
-    if (process) {
-      this.place.process = process[1] ?? "";
-      this.context.log.addProgram(process[2] ?? "");
-      this.context.log.addHost(process[3] ?? "");
-    } else if (device) this.place = { ...this.place, device: device[1] ?? "", cc: readCapability(device[2] ?? "") };
-    else if (launch) this.beginLaunch(launch.name, launch.match);
-    else if (rule) this.beginRule(rule[1]?.trim() ?? "");
-    else if (text.startsWith("Section: ")) this.section = text.slice("Section: ".length);
-    else if (range && this.draft) this.draft.identity.range += `${this.draft.identity.range && " > "}${range[1]}`;
-    else if (!this.draft || !line.startsWith(" ") || !this.context.log.takeUntagged(line)) return false;
-    this.endTable();
-    return true;
-  }
-
-  private beginLaunch(name: string, [, grid, block, facts = ""]: RegExpExecArray): void {
-    const fact = (label: string): string | undefined => new RegExp(`${label} (.+?)(?:, |$)`).exec(facts)?.[1];
-    const identity: Identity = {
-      name,
-      grid: readDimensions(grid ?? fact("Grid Size") ?? ""),
-      block: readDimensions(block ?? fact("Block Size") ?? ""),
-      cc: readCapability(fact("CC") ?? this.place.cc),
-      gpu: "",
-      device: fact("Device") ?? this.place.device,
-      process: this.place.process,
-      stream: fact("Stream") ?? "",
-      range: "",
-      count: readCount(fact("Invocations") ?? "1") || 1,
-    };
-    if (facts.includes("Invocations")) this.form = "text-summary";
-    this.endLaunch();
-    this.draft = this.context.collector.begin(identity);
-  }
-
-  private beginRule(text: string): void {
+  private takeRuleStart(line: string): boolean {
+    const text = RULE_START.exec(line)?.[1];
+    if (text === undefined) return false;
     const [lead = "", local, percent] = SPEEDUP.exec(text) ?? [];
     const estimate = local || percent === undefined ? undefined : readNumber(percent);
-    this.rule = {
-      name: null,
-      section: this.section,
-      text: text.slice(lead.length),
-      speedup: estimate?.point ?? estimate?.comma,
-    };
+    const speedup = estimate?.point ?? estimate?.comma;
+    this.rule = { name: null, section: this.section, text: text.slice(lead.length), speedup };
+    return true;
   }
 
   private endRule(): void {
@@ -151,17 +193,55 @@ export class TextPage implements Table {
     this.rule = null;
   }
 
-  private takeMetric(line: string): void {
-    const { starts, draft, context } = this;
-    const cell = (at: number): string => line.slice(starts[at], starts[at + 1]).trim();
-    const label = cell(0);
-    if (!draft || label === "Metric Name" || (starts.length !== 3 && starts.length !== 5)) return;
-    this.rows++;
-    this.lastRowWasShort = line.length < this.rulerLength && starts.length === 3;
-    const unit = cell(1);
-    const column = context.collector.catalog.column(label, unit);
-    if (label === "device__attribute_display_name") draft.identity.gpu = cell(starts.length - 1);
-    context.collector.add(draft, column, cell(starts.length - 1));
-    if (starts.length === 5) addRange(context.collector, draft, column, unit, [cell(2), cell(3)]);
+  /** Most lines are the row that followed the previous one last time, with another value. */
+  private takeExpectedRow(line: string): boolean {
+    const { ruler, draft } = this;
+    const row = this.previous.next;
+    if (this.values !== 1 || this.rows === 0 || !row || !ruler || !draft) return false;
+    if (line.length !== ruler.indent + ruler.length || !standsAt(line, row.text, 0)) return false;
+    let start = row.text.length;
+    while (line.charCodeAt(start) === SPACE) start++;
+    this.previous = row;
+    this.context.collector.add(draft, row.column, line.slice(start));
+    return true;
+  }
+
+  private takeRow(line: string, text: string): void {
+    const { ruler, values } = this;
+    const { collector, log } = this.context;
+    const aligned = ruler?.starts.length === values + 2 ? cutByRuler(text, ruler) : null;
+    const isShort = !aligned && ruler !== null && text.length < ruler.length && this.lastRow === "aligned";
+    this.lastRow = aligned ? "aligned" : isShort && /\s{3}/.test(text) ? "short" : "loose";
+    const [label, unit = "", ...figures] = aligned ?? cutByWords(text, values) ?? [];
+    if (label === undefined) {
+      this.loose.add(line);
+      return;
+    }
+    this.loose.clear();
+    if (!this.draft) log.note({ id: "unnamed-kernel" });
+    const draft = this.draft ?? this.beginLaunch(UNNAMED);
+    if (this.rows++ === 0) this.requireNewTable(label);
+    const column = collector.catalog.column(label, unit);
+    collector.add(draft, column, figures.at(-1) ?? "");
+    if (values === 3) addRange(collector, draft, column, unit, figures);
+    if (label === "device__attribute_display_name") draft.identity.gpu = interned(figures.at(-1) ?? "");
+    else if (aligned && ruler) this.learnRow(line.slice(0, ruler.indent + (ruler.starts[2] ?? 0)), column);
+  }
+
+  private requireNewTable(label: string): void {
+    const row = `${this.section}\n${label}`;
+    if (row === this.firstRow) {
+      throw new InputError(
+        "another launch starts here, but its kernel line is missing. Include the line with each kernel's name, which stands above its first section.",
+      );
+    }
+    this.firstRow ||= row;
+  }
+
+  private learnRow(start: string, column: Column | null): void {
+    if (this.knownRows.size >= MOST_KNOWN_ROWS) return;
+    const text = detached(start);
+    this.previous.next = remember(this.knownRows, text, () => ({ text, column, next: null }));
+    this.previous = this.previous.next;
   }
 }

@@ -1,6 +1,6 @@
 import { closeSync, openSync, readSync } from "node:fs";
 import { InputError } from "../../support/errors.js";
-import { EXPORT_COMMAND } from "../refusal.js";
+import { EXPORT_COMMAND, foreignFileReason } from "../refusal.js";
 
 export type Bytes = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 
@@ -24,9 +24,8 @@ export function* fileBytes(path: string, onProgress?: (bytesRead: number) => voi
   }
 }
 
-function startsWith(chunk: Uint8Array, signature: string): boolean {
-  return [...signature].every((character, at) => chunk[at] === character.charCodeAt(0));
-}
+// A `.ncu-repz` is a report in a Zstandard frame.
+const REPORT_SIGNATURES = ["NVR\0", "(\xb5/\xfd"];
 
 async function* gunzipped(bytes: Bytes): AsyncGenerator<Uint8Array> {
   const [{ pipeline }, { createGunzip }] = await Promise.all([import("node:stream"), import("node:zlib")]);
@@ -37,23 +36,33 @@ async function* gunzipped(bytes: Bytes): AsyncGenerator<Uint8Array> {
   yield* pipeline(copies(), createGunzip({ chunkSize: CHUNK_BYTES }), () => {});
 }
 
-/** The bytes of the text inside: gzip is unpacked, and a binary report goes to `exportReport`. */
-export async function* unpacked(bytes: Bytes, exportReport?: () => Bytes): AsyncGenerator<Uint8Array> {
-  const chunks = (async function* (): AsyncGenerator<Uint8Array> {
-    yield* bytes;
-  })();
+/** Shows `choose` how the bytes start, as Latin-1, and gives what it makes of them all. */
+async function* byStart(bytes: Bytes, choose: (start: string, whole: Bytes) => Bytes): AsyncGenerator<Uint8Array> {
+  const chunks = Symbol.asyncIterator in bytes ? bytes[Symbol.asyncIterator]() : bytes[Symbol.iterator]();
   try {
     const { done, value: first } = await chunks.next();
     if (done) return;
-    const whole = (async function* (): AsyncGenerator<Uint8Array> {
+    async function* whole(): AsyncGenerator<Uint8Array> {
       yield first;
-      yield* chunks;
-    })();
-    if (startsWith(first, "\x1f\x8b")) yield* gunzipped(whole);
-    else if (!startsWith(first, "NVR\0")) yield* whole;
-    else if (exportReport) yield* exportReport();
-    else throw new InputError(`this is a binary ncu report. Export it and use the CSV: ${EXPORT_COMMAND}`);
+      for (let next = await chunks.next(); !next.done; next = await chunks.next()) yield next.value;
+    }
+    yield* choose(Buffer.from(first.subarray(0, 2000)).toString("latin1"), whole());
   } finally {
-    await chunks.return(undefined);
+    await chunks.return?.(undefined);
   }
+}
+
+function asText(start: string, whole: Bytes, exportReport?: () => Bytes): Bytes {
+  const foreign = foreignFileReason(start);
+  if (foreign) throw new InputError(foreign);
+  if (!REPORT_SIGNATURES.some((signature) => start.startsWith(signature))) return whole;
+  if (exportReport) return exportReport();
+  throw new InputError(`this is a binary ncu report. Export it and use the CSV: ${EXPORT_COMMAND}`);
+}
+
+/** The bytes of the text inside: gzip is unpacked, a binary report goes to `exportReport`, and text stays as it is. */
+export function unpacked(bytes: Bytes, exportReport?: () => Bytes): AsyncGenerator<Uint8Array> {
+  return byStart(bytes, (start, whole) =>
+    start.startsWith("\x1f\x8b") ? byStart(gunzipped(whole), asText) : asText(start, whole, exportReport),
+  );
 }

@@ -1,0 +1,34 @@
+import { stripVTControlCharacters } from "node:util";
+
+// What quotations, CI logs, MPI, Slurm, torchrun, Ray and Docker put before each line of a program's output.
+const PREFIXES = [
+  />(?: |$)/,
+  /\[?\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[+-]\d\d:?\d\d)?\]?:?(?: |$)/,
+  /\[\d\d:\d\d:\d\d(?:\.\d+)?\](?: |$)/,
+  /\[(?:INFO|DEBUG|stdout|stderr)\] ?/,
+  /\[\d+,\d+\]<std(?:out|err)>:/,
+  /\[(?:rank|default)\d+\]:/,
+  / {0,3}\d{1,4}:(?: |$)/,
+  /\(\w+ pid=\d+[^)]{0,40}\) /,
+  /[a-z][\w.]*(?:-[a-z]\w*)*-\d+ +\|(?: |$)/,
+  /`{1,3}(?=[^`])/,
+];
+const PREFIX = new RegExp(`^(?:${PREFIXES.map(({ source }) => source).join("|")}){1,4}`);
+const NOTEBOOK_OUTPUT = /^ +("(?:[^"\\]|\\["\\nrt]|\\u[\da-f]{4})*\\n"),?$/;
+
+/** A line as the profiler printed it, before a terminal, a log, a notebook or a web page added to it. */
+export function asPrinted(line: string): string {
+  const stored = line.length < 10_000 && line.includes('\\n"') ? NOTEBOOK_OUTPUT.exec(line)?.[1] : undefined;
+  let text = stored === undefined || /\p{Cc}/u.test(stored) ? line : String(JSON.parse(stored)).replace(/\r?\n$/, "");
+  if (text.includes("\x1b")) text = stripVTControlCharacters(text);
+  // Between digits, a no-break space groups them.
+  if (text.includes("\u00a0")) text = text.replace(/(?<!\d)\u00a0|\u00a0(?!\d)/g, " ");
+  if (text.endsWith("`")) text = text.replace(/`{1,3}$/, "");
+  return text.replace(PREFIX, "");
+}
+
+/** Joins the parts of a wrapped line. A terminal wraps inside a word, and a mail or a page at a space. */
+export function rejoined(first: string, second: string): string {
+  const atSpace = /[\s,]/.test(first.at(-1) ?? "") || /^\s/.test(second);
+  return first.trimEnd() + (atSpace ? " " : "") + second.trimStart();
+}
