@@ -53,6 +53,16 @@ export function manyRuns(folder: string, count: number): string[] {
   );
 }
 
+/** A capture in which every launch is of another kernel. */
+export function manyKernels(path: string, count: number, run: number): string {
+  const header = ["ID", "Process ID", "Kernel Name", "Block Size", "Grid Size", "CC", "gpu__time_duration.sum [ns]"];
+  const rows = Array.from({ length: count }, (_, at) => {
+    const ns = 5000 + ((at * 37 * run) % 900);
+    return [at, run, `kernel_${at}`, "(256, 1, 1)", "(8192, 1, 1)", "9.0", ns];
+  });
+  return write(path, [header, ...rows].map((cells) => `"${cells.join('","')}"\n`).join(""));
+}
+
 const PROSE = "The kernel `filter_rows` reads each line twice, so the second pass was moved next to the first. ".repeat(
   8,
 );

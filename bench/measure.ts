@@ -12,10 +12,18 @@ const PEAK_MEMORY = `data:text/javascript,${encodeURIComponent(`import fs from "
 process.on("exit", () => console.error("peak", fs.existsSync("/proc/self/status")
   ? /VmHWM:\\s*(\\d+)/.exec(fs.readFileSync("/proc/self/status", "utf8"))[1] : process.resourceUsage().maxRSS));`)}`;
 
+// Node reads these certificates as it starts, which would flatter every ratio against `node -e 0`.
+const { NODE_EXTRA_CA_CERTS: _, ...env } = process.env;
+
 function run({ argv: [program = "", ...args], cwd, prepare }: Job): { seconds: number; stderr: string } {
   prepare?.();
   const start = performance.now();
-  const { status, stderr } = spawnSync(program, args, { cwd, stdio: ["ignore", "ignore", "pipe"], encoding: "utf8" });
+  const { status, stderr } = spawnSync(program, args, {
+    cwd,
+    env,
+    stdio: ["ignore", "ignore", "pipe"],
+    encoding: "utf8",
+  });
   if (status !== 0) throw new Error(`${[program, ...args].join(" ").slice(0, 200)} failed: ${stderr}`);
   return { seconds: (performance.now() - start) / 1000, stderr };
 }

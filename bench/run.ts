@@ -4,7 +4,7 @@ import { appendFileSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { gzipSync } from "node:zlib";
-import { enlarged, manyRuns, repeatedText, TRANSFORMER, tree, write, ZOO } from "./inputs.js";
+import { enlarged, manyKernels, manyRuns, repeatedText, TRANSFORMER, tree, write, ZOO } from "./inputs.js";
 import { type Job, sideBySide } from "./measure.js";
 
 interface Case {
@@ -53,6 +53,9 @@ const CASES: Record<string, () => Case> = {
       ],
     }),
   "100 MB, details page": () => againstPython(enlarged(DETAILS, at("big.csv"), 100)),
+  "100 MB, details page with long names": () =>
+    againstPython(enlarged(`${TRANSFORMER}/basic.details.csv`, at("big.csv"), 100)),
+  "100 MB, raw page of 2,238 columns": () => againstPython(enlarged(`${ZOO}/full.raw.csv`, at("big.csv"), 100)),
   "100 MB, raw page": () => againstPython(enlarged(RAW, at("big.csv"), 100)),
   "100 MB, short metric list": () =>
     againstPython(enlarged("data/0005-ldg-loads/ldg-1920x1080-run2.csv", at("big.csv"), 100)),
@@ -73,11 +76,11 @@ const CASES: Record<string, () => Case> = {
       "open(sys.argv[1],encoding='utf-16')",
     ),
   "100 MB, text page": () => againstPython(repeatedText("test/input/fixtures/text-page.txt", at("big.txt"), 100)),
-  "10 MB, saved by a spreadsheet": () =>
+  "100 MB, saved by a spreadsheet": () =>
     againstPython(
       write(
         at("sheet.csv"),
-        readFileSync(enlarged(DETAILS, at("big.csv"), 11), "utf8")
+        readFileSync(enlarged(DETAILS, at("big.csv"), 115), "utf8")
           .replaceAll(";", "")
           .replaceAll('","', ";")
           .replace(/^"|",?$/gm, ""),
@@ -91,6 +94,10 @@ const CASES: Record<string, () => Case> = {
   "compare, 50 runs a side": () => {
     const runs = manyRuns(at("runs"), 100);
     return againstNode({ argv: cli("compare", "--baseline", ...runs.slice(0, 50), "--candidate", ...runs.slice(50)) });
+  },
+  "compare, 40,000 kernels a side": () => {
+    const [baseline, candidate] = [manyKernels(at("a.csv"), 40_000, 1), manyKernels(at("b.csv"), 40_000, 2)];
+    return againstNode({ argv: cli("compare", "--baseline", baseline, "--candidate", candidate) });
   },
   "tree: first build": () => {
     const cwd = builtTree();

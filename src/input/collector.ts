@@ -71,6 +71,11 @@ export class Collector {
     };
   }
 
+  /** A value that nobody asked for is still of use while it may show the file's decimal mark. */
+  needsValue(column: Column | null): boolean {
+    return column !== null || this.style.mark === undefined;
+  }
+
   add(draft: Draft, column: Column | null, text: string): void {
     draft.printed++;
     if (column === null) {

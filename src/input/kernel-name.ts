@@ -1,5 +1,9 @@
 import { InputError } from "../support/errors.js";
 import { clip } from "../support/text.js";
+import { USE_THE_ORIGINAL } from "./refusal.js";
+
+/** How nsys, and people, mark a name that they have shortened. */
+export const CUT_SHORT = /(?:…|\.\.\.)$/;
 
 const NO_START = /^(?:[,)>*&\]]|[\d.,]+%?(?:\s|$)|\(\d+, ?\d)/;
 
@@ -23,6 +27,6 @@ export function requireWholeName(name: string): void {
   if (!isFragment(name)) return;
   throw new InputError(
     `"${clip(name, 60)}" is only a part of a kernel's name, so this row is wrapped or does not fit its header. ` +
-      "Use the file as the profiler wrote it, best as CSV.",
+      USE_THE_ORIGINAL,
   );
 }

@@ -30,6 +30,7 @@ export class ProfilerLog {
   readonly notes = new Map<Notice["id"], Notice>();
   /** Why a table that we know was not read, and the way out. */
   unreadTable: string | null = null;
+  private lastMessage = "";
   private readonly said = new Map<string, "warning" | "error">();
 
   /** Takes the line if it is the profiler's own. */
@@ -72,6 +73,9 @@ export class ProfilerLog {
   }
 
   private add(level: string, message: string): void {
+    // The text page repeats its warnings for every launch.
+    if (message === this.lastMessage) return;
+    this.lastMessage = message;
     // A spreadsheet pads the line with empty cells, and may quote it.
     const text = clip(message, 2000).replace(/"?[,;\s]*$/, "");
     if (/unmodified GPU clocks|without fixed GPU frequencies/.test(text)) this.settings.clockControl = "none";

@@ -23,7 +23,7 @@ export interface Source {
   exportReport?: () => Bytes;
 }
 
-// How much of the text before any table is kept, to say what a file without one is.
+// How much of the text is kept, to say what a file without one is.
 const PREAMBLE_CHARACTERS = 200_000;
 
 /** Streams a capture of any form to `emit`, one launch at a time. */
@@ -61,13 +61,16 @@ export async function readLaunches(
     if ((line !== given && table?.takePlain?.(line)) || log.take(line)) return;
     const next = findTable(line, context);
     if (next) startTable(next);
-    else if (table instanceof TextPage) table.take(line);
-    else {
-      if (startsTextPage(line)) startTable(new TextPage(context, loose));
+    else takeContent(line);
+  }
+
+  function takeContent(line: string): void {
+    if (preamble.length < PREAMBLE_CHARACTERS) preamble += `${line.slice(0, 2000)}\n`;
+    if (!(table instanceof TextPage)) {
+      if (startsTextPage(line, table !== null)) startTable(new TextPage(context, loose));
       else loose.add(line);
-      if (table) table.take(line);
-      else if (preamble.length < PREAMBLE_CHARACTERS) preamble += `${line.slice(0, 2000)}\n`;
     }
+    table?.take(line);
   }
 
   function takeLine(line: string): void {

@@ -4,6 +4,7 @@ import type { ProfilerLog } from "./log.js";
 export const EXPORT_COMMAND = "ncu --import REPORT.ncu-rep --csv --page raw > capture.csv";
 
 export const NSYS_COMMAND = "nsys stats --report cuda_gpu_kern_sum --format csv REPORT.nsys-rep";
+export const USE_THE_ORIGINAL = "Use the file as the profiler wrote it, best as CSV.";
 const PROFILE_COMMAND = "ncu --csv --page raw --log-file capture.csv";
 const NVPROF_COMMAND = "nvprof --print-gpu-trace --csv --log-file capture.csv";
 
@@ -105,7 +106,7 @@ export function foreignFileReason(start: string): string | undefined {
   return remedy(SIGNATURES, start);
 }
 
-/** Why a file gave no launches, and the way out. `start` is the text before any table. */
+/** Why a file gave no launches, and the way out. `start` is its first text, without headers. */
 export function refusalReason(log: ProfilerLog, start: string, hadHeader: boolean): string {
   const messages = log.messages();
   const said = (messages.find(({ level }) => level === "error") ?? messages[0])?.text;
@@ -113,10 +114,11 @@ export function refusalReason(log: ProfilerLog, start: string, hadHeader: boolea
   const quote = said === undefined ? "" : `\n  The profiler said: ${said}`;
   if (fromLog) return fromLog + quote;
   if (log.unreadTable) return log.unreadTable;
-  if (hadHeader) return `the table has a header but no kernel launches. Profile the program again.${quote}`;
-  if (start.trim() === "" && !log.seen) return `the file is empty. Collect a capture with: ${PROFILE_COMMAND} ./app`;
+  if (start.trim() === "" && !log.seen && !hadHeader)
+    return `the file is empty. Collect a capture with: ${PROFILE_COMMAND} ./app`;
   const fromContent = remedy(CONTENT_REMEDIES, start);
   if (fromContent) return fromContent;
+  if (hadHeader) return `the table has a header but no kernel launches. Profile the program again.${quote}`;
   if (log.seen)
     return `this is a profiler log with no table. If ncu saved a report, export it: ${EXPORT_COMMAND}${quote}`;
   return (

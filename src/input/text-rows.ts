@@ -1,6 +1,6 @@
 import { InputError } from "../support/errors.js";
 import type { Context, RowReader, Table } from "./form.js";
-import { openBrackets } from "./kernel-name.js";
+import { CUT_SHORT, openBrackets } from "./kernel-name.js";
 import { rejoined } from "./text/pasted.js";
 
 /** How the rows of a table that is lined up with spaces read. Its last column is the kernel's name. */
@@ -12,8 +12,6 @@ export interface Layout {
   /** The command that prints the same table as CSV. */
   csvCommand: string;
 }
-
-const CUT_SHORT = /(?:…|\.\.\.)$/;
 
 /** Reads a table as the terminal shows it, where a long name may run on to the next lines. */
 export function textRows(reader: RowReader, layout: Layout, { collector }: Context): Table {

@@ -1,11 +1,15 @@
 import type { MetricId } from "../gpu/metrics.js";
 import { parseUnit } from "../gpu/units.js";
+import type { Identity } from "../model/launch.js";
 import { InputError } from "../support/errors.js";
+import { memoised } from "../support/text.js";
 import type { Column } from "./catalog.js";
 import type { Header } from "./csv/header.js";
 import { tooManyCells } from "./csv/table.js";
 import type { Context } from "./form.js";
+import { capabilityOfGpu } from "./gpu-capability.js";
 import { identityReader } from "./identity.js";
+import { CUT_SHORT } from "./kernel-name.js";
 import { readNumber } from "./text/numbers.js";
 
 /** A figure's headings in this form, and its unit when neither the header nor a row of units gives one. */
@@ -24,6 +28,12 @@ function splitUnit(cell: string, unit: string): [string, string] {
   return match ? [match[1] ?? "", binary(match[2] ?? "")] : [cell, unit];
 }
 
+/** A trace names the GPU as `GeForce GTX 1080 (0)`. */
+const readDevice = memoised((text) => {
+  const [, gpu = "", device = text] = /^(.+) \((\d+)\)$/.exec(text) ?? [];
+  return { gpu, device, cc: capabilityOfGpu(gpu) };
+});
+
 /** The older tools share one shape: a row per kernel or launch, among rows that are not kernels. */
 export function timingRows(
   header: Header,
@@ -41,10 +51,11 @@ export function timingRows(
   const cutNames = new Map<string, number>();
 
   /** nsys cuts long names short, so two rows of a summary that read the same are different kernels. */
-  function numberedIfCut(name: string, shape: string): string {
-    if (mapping.start || !/(?:…|\.\.\.)$/.test(name)) return name;
-    const count = (cutNames.get(name + shape) ?? 0) + 1;
-    cutNames.set(name + shape, count);
+  function numberedIfCut({ name, grid, block, device, process, range }: Identity): string {
+    if (!CUT_SHORT.test(name)) return name;
+    const key = [name, grid, block, device, process, range].join("\n");
+    const count = (cutNames.get(key) ?? 0) + 1;
+    cutNames.set(key, count);
     return count === 1 ? name : `${name} (${count})`;
   }
 
@@ -53,11 +64,13 @@ export function timingRows(
     figures ??= choose(name === "" && !/\d/.test(cells.join("")) ? cells : []);
     if (NOT_A_KERNEL.test(name) || !isKernel(cells)) return;
     if (name === "") {
-      if (/^\s*\d/.test(cells[0] ?? "") && !/^\s*100/.test(cells[0] ?? ""))
+      // A row of units has no name, and nor has a spreadsheet's row of totals, which has no average or start either.
+      if (/\d/.test(cells[header.find("Avg", "Average", "KAvg", "Start")] ?? ""))
         throw new InputError("this row has no kernel name");
       return;
     }
     if (header.overflows(cells)) throw tooManyCells();
+    if (collector.style.mark === undefined) for (const cell of cells) collector.style.observe(readNumber(cell));
     const launch = identity.read(cells);
     const values: [Column | null, string][] = [];
     let startNs: number | undefined;
@@ -66,13 +79,9 @@ export function timingRows(
       if (figure.id === "start") startNs = nanoseconds(text, unit);
       else values.push([collector.catalog.columnFor(figure.id as MetricId, unit), text]);
     }
-    // A trace ends each name with a launch number, and names the GPU as `GeForce GTX 1080 (0)`.
-    const [, gpu = "", device = launch.device] = /^(.+) \((\d+)\)$/.exec(launch.device) ?? [];
-    const shape = `${launch.grid} ${launch.block} ${launch.device} ${launch.process}`;
-    const draft = collector.begin(
-      { ...launch, name: numberedIfCut(launch.name.replace(/ ?\[\d+\]$/, ""), shape), gpu, device },
-      startNs,
-    );
+    // A trace ends each name with a launch number.
+    const own = mapping.start ? name.replace(/ ?\[\d+\]$/, "") : numberedIfCut(launch);
+    const draft = collector.begin({ ...launch, ...readDevice(launch.device), name: own }, startNs);
     draft.hasStart = startNs !== undefined;
     for (const [column, text] of values) collector.add(draft, column, text);
     collector.end(draft);

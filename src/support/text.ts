@@ -20,7 +20,7 @@ export const interned = memoised((text) => text);
 
 /** `startsWith` for long parts in hot loops, where V8's own compares one character at a time. */
 export function standsAt(text: string, part: string, at: number): boolean {
-  return text.indexOf(part, at) === at;
+  return text.slice(at, at + part.length) === part;
 }
 
 /** What is left of a header, key or label once case, spaces and separators stop mattering. */

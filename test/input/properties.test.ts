@@ -157,35 +157,49 @@ test("a damaged capture gives a page or a clear error", async () => {
   );
 });
 
-test("a pre-filter gives csv-parse's cells, or leaves the line to it", () => {
+test.each([
+  [",", true],
+  [",", false],
+  [";", false],
+  ["\t", false],
+  ["|", false],
+])("a pre-filter gives csv-parse's cells, or leaves the line to it (%j, quoted: %s)", (delimiter, isQuoted) => {
   const row = fc.array(
-    fc.oneof({ weight: 5, arbitrary: fc.constantFrom("a", "") }, { weight: 1, arbitrary: from('a", ', 4) }),
+    fc.oneof({ weight: 5, arbitrary: fc.constantFrom("a", "") }, { weight: 1, arbitrary: from(`a" ${delimiter}`, 4) }),
     { minLength: 4, maxLength: 7 },
   );
+  const written = isQuoted ? quoted : spreadsheet(delimiter);
   const line = fc
-    .tuple(row, fc.nat(60), fc.constantFrom("", "", "", '"', ",", " ", "x"))
-    .map(([cells, at, slip]) => quoted(cells).slice(0, at) + slip + quoted(cells).slice(at));
+    .tuple(row, fc.nat(isQuoted ? 60 : 20), fc.constantFrom("", "", "", '"', delimiter, " ", "x"))
+    .map(([cells, at, slip]) => written(cells).slice(0, at) + slip + written(cells).slice(at));
   const taken = [0, 0, 0];
   fc.assert(
     fc.property(fc.array(line, { maxLength: 30 }), (lines) => {
       // They remember earlier lines, so each sees the whole sequence.
       const filters = [
-        [allColumns, [0, 1, 2, 3, 4, 5, 6]],
-        [wantedColumns({ delimiter: ",", quoted: true }, 6, [3], 2), [0, 1, 3, 5]],
-        [repeatedColumns(",", 6, 2, 4), [0, 1, 2, 3, 4, 5]],
+        [wantedColumns({ delimiter, quoted: isQuoted }, 6, [3], 2), [0, 1, 3, 5]],
+        [repeatedColumns(delimiter, 6, 2, 4), [0, 1, 2, 3, 4, 5]],
+        ...(isQuoted ? [[allColumns, [0, 1, 2, 3, 4, 5, 6]]] : []),
       ];
       for (const text of lines) {
         for (const [which, [filter, columns]] of filters.entries()) {
           const cells = filter(text);
           if (!cells) continue;
           taken[which]++;
-          expect(columns.map((at) => cells[at] ?? "")).toEqual(columns.map((at) => parseRow(text, ",")[at] ?? ""));
+          const expected = parseRow(text, delimiter);
+          expect(columns.map((at) => cells[at] ?? "")).toEqual(columns.map((at) => expected[at] ?? ""));
         }
       }
     }),
     { numRuns: 400 },
   );
-  expect(Math.min(...taken)).toBeGreaterThan(100);
+  expect(Math.min(...taken.slice(0, isQuoted ? 3 : 2))).toBeGreaterThan(100);
+});
+
+test("the pre-filter serves any number of wanted columns", () => {
+  const cells = Array.from({ length: 2000 }, (_, at) => `${at}`);
+  const filter = wantedColumns({ delimiter: ",", quoted: true }, cells.length, [...cells.keys()], 2);
+  expect(filter(quoted(cells))).toEqual(cells);
 });
 
 test("a whole capture reads the same with the pre-filter as without", async () => {

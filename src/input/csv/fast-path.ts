@@ -1,12 +1,12 @@
 // Nearly all of a capture's bytes repeat, or are columns nobody asked for. These filters pass over them in lines
 // whose cells are plain: wholly in quotes, or without any. For any other line they return null, and csv-parse
 // reads it. The array they return is reused for the next line.
-import { detached, escapeRegExp, interned, memoised, standsAt } from "../../support/text.js";
-import { type Dialect, parseRow } from "./parse.js";
+import { detached, escapeRegExp, interned, standsAt } from "../../support/text.js";
+import type { Dialect } from "./parse.js";
 
 export type Prefilter = (line: string) => string[] | null;
 
-const QUOTE = 34;
+const [SPACE, QUOTE, DELETE] = [32, 34, 127];
 const IN_QUOTES = '[^"]*(?:""[^"]*)*';
 const MOST_LABELS = 20_000;
 // An expression with very many groups is too large to compile.
@@ -17,12 +17,10 @@ function anyCell(delimiter: string): string {
   return `(?:"${IN_QUOTES}"|[^"\\s${delimiter}][^"${delimiter}]*|)`;
 }
 
-const unescaped = memoised((cell) => parseRow(cell, ",")?.[0] ?? cell);
-
-/** A cell with doubled quotes goes to csv-parse, once. */
 function read(cell: string): string {
   if (cell.charCodeAt(0) !== QUOTE) return cell;
-  return cell.indexOf('"', 1) === cell.length - 1 ? cell.slice(1, -1) : unescaped(cell);
+  const inner = cell.slice(1, -1);
+  return inner.includes('"') ? inner.replaceAll('""', '"') : inner;
 }
 
 /** For a header or a row of units in ncu's own style, which can be thousands of cells wide. */
@@ -81,12 +79,11 @@ export function repeatedColumns(delimiter: string, width: number, launchWidth: n
   const [cell, next, delimiterCode] = [`(${anyCell(delimiter)})`, escapeRegExp(delimiter), delimiter.charCodeAt(0)];
   const launchPattern = new RegExp(`^${(cell + next).repeat(launchWidth)}`);
   const labelPattern = new RegExp((cell + next).repeat(valueColumn - launchWidth), "y");
-  const tailPattern = new RegExp(`${cell}${`(?:$|${next}${cell})`.repeat(width - valueColumn - 1)}${next}*$`, "y");
   const labels = new Map<string, Label>();
   const cells = Array<string>(width).fill("");
   let launch = "\n";
   let previous: Label = { text: "", cells: [], next: null };
-  let tailUsed = false;
+  let filled = width;
 
   function startLaunch(line: string): boolean {
     const match = launchPattern.exec(line);
@@ -111,17 +108,21 @@ export function repeatedColumns(delimiter: string, width: number, launchWidth: n
     return label;
   }
 
-  /** A metric's row ends with a short value, and then only empty cells. */
-  function loneValue(line: string, start: number): string | null {
-    let end = line.length;
-    while (end > start && line.charCodeAt(end - 1) === delimiterCode) end--;
-    if (line.charCodeAt(start) === QUOTE)
-      return line.indexOf('"', start + 1) === end - 1 ? line.slice(start + 1, end - 1) : null;
-    for (let at = start; at < end; at++) {
-      const code = line.charCodeAt(at);
-      if (code <= QUOTE || code === delimiterCode || code > 126) return null;
+  /** Fills a column from the cell at `start`, and returns where the cell ends, or -1 if it is not plain. */
+  function readCell(line: string, start: number, column: number): number {
+    const first = line.charCodeAt(start);
+    if (first !== QUOTE) {
+      const found = line.indexOf(delimiter, start);
+      const text = line.slice(start, found < 0 ? line.length : found);
+      cells[column] = text;
+      return text === "" || (first > SPACE && first < DELETE && !text.includes('"')) ? start + text.length : -1;
     }
-    return line.slice(start, end);
+    const firstQuote = line.indexOf('"', start + 1);
+    let end = firstQuote;
+    while (end > 0 && end + 1 < line.length && line.charCodeAt(end + 1) === QUOTE) end = line.indexOf('"', end + 2);
+    if (end < 0) return -1;
+    cells[column] = end === firstQuote ? line.slice(start + 1, end) : read(line.slice(start, end + 1));
+    return end + 1 === line.length || line.charCodeAt(end + 1) === delimiterCode ? end + 1 : -1;
   }
 
   return (line) => {
@@ -132,19 +133,16 @@ export function repeatedColumns(delimiter: string, width: number, launchWidth: n
     previous = label;
     for (let at = 0; at < label.cells.length; at++) cells[launchWidth + at] = label.cells[at] as string;
 
-    const start = launch.length + label.text.length;
-    const value = loneValue(line, start);
-    if (value !== null) {
-      if (tailUsed) cells.fill("", valueColumn);
-      tailUsed = false;
-      cells[valueColumn] = value;
-      return cells;
+    let start = launch.length + label.text.length;
+    let column = valueColumn;
+    for (; start < line.length; column++) {
+      // A spreadsheet pads its rows to the widest, which may be a title.
+      if (column === width) return line.slice(start).replaceAll(delimiter, "") === "" ? cells : null;
+      filled = Math.max(filled, column + 1);
+      start = readCell(line, start, column) + 1;
+      if (start === 0) return null;
     }
-    tailPattern.lastIndex = start;
-    const tail = tailPattern.exec(line);
-    if (!tail) return null;
-    tailUsed = true;
-    for (let at = valueColumn; at < width; at++) cells[at] = read(tail[at - valueColumn + 1] ?? "");
+    while (filled > column) cells[--filled] = "";
     return cells;
   };
 }

@@ -7,13 +7,19 @@ import type { CsvForm } from "../form.js";
 import { identityReader } from "../identity.js";
 import { LIMITS } from "../limits.js";
 import { OpenLaunches } from "../open-launches.js";
-import { readCount, readNumber } from "../text/numbers.js";
+import { plainNumber, readCount, readNumber } from "../text/numbers.js";
 import { addRule } from "./rule-text.js";
 
 export function launchId(text: string): number {
   const id = /^\d{1,15}$/.test(text) ? Number(text) : readCount(text);
   if (id === undefined) throw new InputError(`"${clip(text, 40)}" is not a launch ID, so this row is damaged`);
   return id;
+}
+
+/** A rule's estimated speed-up is a percentage, so it has no thousands. */
+export function readEstimate(text: string): number | undefined {
+  const plain = plainNumber(text.replace(",", "."), true);
+  return plain < 0 ? readNumber(text).point : plain;
 }
 
 /** A summary gives each metric's range too, and the duration's is worth keeping. */
@@ -81,12 +87,12 @@ export const details: CsvForm = (header, { collector, log }, { delimiter }) => {
           range.map((at) => cells[at]),
         );
     } else if (cells[rule]) {
-      const estimate = cells[speedupType] === "global" ? readNumber(cells[speedup] ?? "") : undefined;
+      const estimate = cells[speedupType] === "global" ? readEstimate(cells[speedup] ?? "") : undefined;
       addRule(collector, launchOf(cells), {
         name: interned(cells[rule].trim()),
         section: cells[section] ?? "",
         text: cells[ruleText] ?? "",
-        speedup: estimate?.point ?? estimate?.comma,
+        speedup: estimate,
       });
     }
   }

@@ -10,12 +10,15 @@ const FACTS = String.raw`, ?((?:Context|Device|Invocations) ?\d[\w ,.']*|Block S
 // Versions before 2022 print the time of day in place of the launch shape.
 const LINE_END = new RegExp(String.raw`(?:${SHAPE}|, ?\d{4}-\w{3}-\d\d ?[\d:]+|)${FACTS}$|${SHAPE},?$`);
 const HAS_END = /\) ?x ?\(|(?:Context|Device|Invocations|Block Size) ?\d/;
-const MORE_FACTS = /^\s*(?:[\w .]{0,12},\s*)?(?:(?:Context|Stream|Device|CC|Invocations)[ ,]*|[\d.]+[ ,]*)+$/;
+const LAST_FACT = /(?:CC ?\d+\.\d|Stream ?\d+|Invocations ?\d+)\s*$/;
+const CONTEXT = /, Context \d/;
 const MOST_LINES = 60;
 
 /** What a kernel's line says. It lacks what an earlier heading has said. */
 export type KernelLine = Pick<Identity, "name" | "grid" | "block" | "cc" | "device" | "stream" | "count"> & {
   isSummary: boolean;
+  /** Its name has not plainly lost its start. */
+  isWhole: boolean;
 };
 
 const parsed = memoised((text): KernelLine | null => {
@@ -25,8 +28,10 @@ const parsed = memoised((text): KernelLine | null => {
   const [end, , , facts = ""] = match;
   const fact = (label: string): string => new RegExp(`${label} ?(\\(.*?\\)|.+?)(?:, |,?$)`).exec(facts)?.[1] ?? "";
   const invocations = fact("Invocations") || /(\d+) invocations?/.exec(facts)?.[1];
+  const name = text.slice(0, -end.length).trim();
   return {
-    name: text.slice(0, -end.length).trim(),
+    name,
+    isWhole: !isFragment(name) && openBrackets(name) >= 0,
     grid: readDimensions(match[1] ?? match[4] ?? fact("Grid Size")),
     block: readDimensions(match[2] ?? match[5] ?? fact("Block Size")),
     cc: readCapability(fact("CC")),
@@ -46,6 +51,15 @@ export class LooseLines {
     if (this.lines.push(line) > MOST_LINES) this.lines.shift();
   }
 
+  get holdKernelLine(): boolean {
+    return this.lines.some((line) => CONTEXT.test(line));
+  }
+
+  /** Whether a kernel's line would be lost if this one were added first: to another kernel's, or for lack of room. */
+  wouldLoseKernel(line: string): boolean {
+    return (CONTEXT.test(line) || this.lines.length === MOST_LINES) && this.holdKernelLine;
+  }
+
   clear(): void {
     if (this.lines.length > 0) this.lines = [];
   }
@@ -57,7 +71,8 @@ export class LooseLines {
     this.clear();
     let last = lines.findLastIndex((line) => HAS_END.test(line));
     if (last < 0) return null;
-    while (MORE_FACTS.test(lines[last + 1]?.slice(0, 40).replace(/\d+/g, "1") ?? "")) last++;
+    const continued = (end: number): string => lines.slice(last, end + 1).reduce(rejoined);
+    last = [last + 2, last + 1].find((end) => end < lines.length && LAST_FACT.test(continued(end))) ?? last;
     const startingAt = (first: number): KernelLine | null =>
       parsed(
         lines
@@ -65,15 +80,14 @@ export class LooseLines {
           .reduce(rejoined)
           .trim(),
       );
-    const isWhole = (found: KernelLine | null): boolean =>
-      found !== null && !isFragment(found.name) && openBrackets(found.name) >= 0;
 
     // ncu indents the line by two spaces, and a terminal does not indent what it wraps.
     const indented = lines.findLastIndex((line, at) => at <= last && /^ {2}\S/.test(line));
-    const starts = [...Array(last + 1).keys()].reverse();
-    const first = [...(indented < 0 ? [] : [indented]), ...starts].find((at) => isWhole(startingAt(at)));
-    const found = startingAt(first ?? last);
-    if (found && first === undefined) requireWholeName(found.name);
+    let found = indented < 0 ? null : startingAt(indented);
+    for (let first = last; first >= 0 && !found?.isWhole; first--) found = startingAt(first);
+    if (found?.isWhole) return found;
+    found = startingAt(last);
+    if (found) requireWholeName(found.name);
     return found;
   }
 }

@@ -7,13 +7,16 @@ import type { Draft } from "../collector.js";
 import { cutOff } from "../csv/table.js";
 import type { Context, Table } from "../form.js";
 import { readCapability } from "../identity.js";
-import { readNumber } from "../text/numbers.js";
-import { addRange } from "./details.js";
+import { USE_THE_ORIGINAL } from "../refusal.js";
+import { addRange, readEstimate } from "./details.js";
 import type { KernelLine, LooseLines } from "./kernel-line.js";
 import { addRule, type RuleResult } from "./rule-text.js";
-import { cutByRuler, cutByWords, type Ruler, readRuler } from "./text-table.js";
+import { cutByRuler, cutByWords, isKnownRow, type Ruler, readRuler } from "./text-table.js";
 
 const PROCESS = /^\s*\[(\d+)\] (.{0,500})@(\S{1,300})\s*$/;
+// An indented line cannot start another kind of table, unless it is nsys's or nvprof's, or a notebook's.
+const PLAINLY_OURS = /^$|^ {2,}(?! |"|Type +Time|Time ?\(|Start |\d+: )/;
+const KERNEL_LINE = /\) ?x ?\(|, Context \d/;
 const DEVICE = /^Device (\d+), CC ([\d.]+)$/;
 const HEADINGS = /^\s*Metric Name\s+Metric Unit\s+(?:Metric Value|(Minimum)\s)/;
 const RULE_START = /^(?:OPT|INF|WRN|ERR) +(.*)$/;
@@ -22,21 +25,30 @@ const NVTX_RANGE = /^<\d+,(.*)>$/;
 // The figures that we take from a rule stand in its first sentences.
 const RULE_CHARACTERS = 400;
 const MOST_KNOWN_ROWS = 20_000;
-const SPACE = 32;
 const UNNAMED: KernelLine = {
-  ...{ name: "unnamed_kernel", grid: null, block: null },
-  ...{ cc: "", device: "", stream: "", count: 1, isSummary: false },
+  name: "unnamed_kernel",
+  grid: null,
+  block: null,
+  cc: "",
+  device: "",
+  stream: "",
+  count: 1,
+  isSummary: false,
+  isWhole: true,
 };
 
 /** A row up to its value. Launches list their metrics in one order, so `next` usually comes next. */
 interface KnownRow {
   text: string;
+  label: string;
   column: Column | null;
   next: KnownRow | null;
 }
 
-export function startsTextPage(line: string): boolean {
-  return PROCESS.test(line) || HEADINGS.test(line) || /^\s*Section: [A-Z]|, Context \d+, Stream \d/.test(line);
+/** Inside another table, a line that only looks like a section's title is the program's own output. */
+export function startsTextPage(line: string, inTable: boolean): boolean {
+  const isOurs = PROCESS.test(line) || HEADINGS.test(line) || /, Context \d+, Stream \d+(?:,[\w ,.]*)?\s*$/.test(line);
+  return isOurs || (!inTable && /^\s*Section: [A-Z]/.test(line));
 }
 
 /** ncu's plain-text pages and their summaries. A ruler of dashes gives each table's columns. */
@@ -51,11 +63,12 @@ export class TextPage implements Table {
   /** How many values a row of this table has; 0 outside a table. */
   private values = 0;
   private rows = 0;
+  private hadRows = false;
   private lastRow: "aligned" | "short" | "loose" = "aligned";
   /** Where this launch's figures began. If that comes again, another launch has begun unseen. */
-  private firstRow = "";
+  private firstRow: { section: string; label: string } | null = null;
   private readonly knownRows = new Map<string, KnownRow>();
-  private previous: KnownRow = { text: "", column: null, next: null };
+  private previous: KnownRow = { text: "", label: "", column: null, next: null };
 
   constructor(
     private readonly context: Context,
@@ -64,8 +77,7 @@ export class TextPage implements Table {
 
   takePlain(line: string): boolean {
     if (this.takeExpectedRow(line)) return true;
-    // A deeply indented line cannot start another kind of table.
-    if (line !== "" && (!line.startsWith("    ") || line.includes("\x1b") || line.endsWith('",'))) return false;
+    if (!PLAINLY_OURS.test(line) || line.includes("\x1b")) return false;
     this.take(line);
     return true;
   }
@@ -77,11 +89,11 @@ export class TextPage implements Table {
       return;
     }
     this.endRule();
-    const ruler = text.startsWith("----") ? readRuler(line) : null;
+    const ruler = line === this.ruler?.line ? this.ruler : text[0] === "-" ? readRuler(line) : null;
     if (ruler) this.takeRuler(ruler);
     else if (text === "") this.values = this.rows > 0 && this.section === "" ? 0 : this.values;
     else if (this.takeHeading(text)) return;
-    else if (this.values === 0 || /\) ?x ?\(|, Context \d/.test(text)) this.takeLoose(line);
+    else if (this.values === 0 || KERNEL_LINE.test(text)) this.takeLoose(line, text);
     // Where the table is indented, other lines are the program's own output.
     else if (!this.ruler?.indent || /^\s/.test(line) || /^[\d.,]+$/.test(text)) this.takeRow(line, text);
   }
@@ -90,17 +102,26 @@ export class TextPage implements Table {
     if (unended && this.values > 0 && this.lastRow === "short") throw cutOff();
     // The details page closes each table with a ruler; the raw page has no sections and does not.
     if (this.rows > 0 && this.values > 0 && this.section !== "") this.context.log.note({ id: "open-table" });
+    this.beginLaunchIfNamed();
+    if (this.draft && !this.hadRows) {
+      throw new InputError(`this text names kernels, but no metric's row could be read. ${USE_THE_ORIGINAL}`);
+    }
     this.endLaunch();
   }
 
   private continuesRule(line: string, text: string): boolean {
     if (text === "" || /^(?:----|Section: |(?:OPT|INF|WRN|ERR) )/.test(text)) return false;
-    return line.startsWith("        ") || (!this.ruler?.indent && !/\) ?x ?\(|, Context \d/.test(text));
+    return /^ {8}/.test(line) || (!this.ruler?.indent && !KERNEL_LINE.test(text));
   }
 
-  private takeLoose(line: string): void {
-    this.values = 0;
-    this.loose.add(line);
+  private takeLoose(line: string, text: string): void {
+    // People trim an excerpt down to the rows that they care about.
+    const isRow = isKnownRow(text);
+    if (isRow || this.loose.wouldLoseKernel(line)) this.beginLaunchIfNamed();
+    this.values = Number(isRow);
+    this.rows = 0;
+    if (isRow) this.takeRow(line, text);
+    else this.loose.add(line);
   }
 
   private takeRuler(ruler: Ruler): void {
@@ -114,7 +135,7 @@ export class TextPage implements Table {
   }
 
   private takeHeading(text: string): boolean {
-    const headings = text.startsWith("Metric Name") ? HEADINGS.exec(text) : null;
+    const headings = text[0] === "M" ? HEADINGS.exec(text) : null;
     if (headings) {
       this.beginLaunchIfNamed();
       this.values = headings[1] ? 3 : 1;
@@ -131,18 +152,16 @@ export class TextPage implements Table {
 
   /** Takes a line that says where launches ran: their process, device or NVTX range. */
   private takePlace(text: string): boolean {
-    const [process, device] = [PROCESS.exec(text), DEVICE.exec(text)];
+    // The end of a wrapped kernel line can look like a summary's heading for a device.
+    const [process, device] = [PROCESS.exec(text), this.loose.holdKernelLine ? null : DEVICE.exec(text)];
     const range = this.values === 0 ? NVTX_RANGE.exec(text) : null;
+    if (process || device || range) this.beginLaunchIfNamed();
     if (process) {
       this.place.process = process[1] ?? "";
       this.context.log.addProgram(process[2] ?? "");
       this.context.log.addHost(process[3] ?? "");
-      this.loose.clear();
     } else if (device) this.place = { ...this.place, device: device[1] ?? "", cc: readCapability(device[2] ?? "") };
-    else if (range) {
-      this.beginLaunchIfNamed();
-      if (this.draft) this.draft.identity.range += `${this.draft.identity.range && " > "}${range[1]}`;
-    }
+    else if (range && this.draft) this.draft.identity.range += `${this.draft.identity.range && " > "}${range[1]}`;
     return Boolean(process ?? device ?? range);
   }
 
@@ -155,7 +174,7 @@ export class TextPage implements Table {
     const { place } = this;
     if (isSummary) this.form = "text-summary";
     this.endLaunch();
-    this.firstRow = "";
+    this.firstRow = null;
     this.draft = this.context.collector.begin({
       name,
       grid,
@@ -181,8 +200,7 @@ export class TextPage implements Table {
     const text = RULE_START.exec(line)?.[1];
     if (text === undefined) return false;
     const [lead = "", local, percent] = SPEEDUP.exec(text) ?? [];
-    const estimate = local || percent === undefined ? undefined : readNumber(percent);
-    const speedup = estimate?.point ?? estimate?.comma;
+    const speedup = local || percent === undefined ? undefined : readEstimate(percent);
     this.rule = { name: null, section: this.section, text: text.slice(lead.length), speedup };
     return true;
   }
@@ -197,12 +215,12 @@ export class TextPage implements Table {
   private takeExpectedRow(line: string): boolean {
     const { ruler, draft } = this;
     const row = this.previous.next;
-    if (this.values !== 1 || this.rows === 0 || !row || !ruler || !draft) return false;
+    if (this.values !== 1 || !row || !ruler || !draft) return false;
     if (line.length !== ruler.indent + ruler.length || !standsAt(line, row.text, 0)) return false;
-    let start = row.text.length;
-    while (line.charCodeAt(start) === SPACE) start++;
+    if (this.rows++ === 0) this.requireNewTable(row.label);
     this.previous = row;
-    this.context.collector.add(draft, row.column, line.slice(start));
+    const { collector } = this.context;
+    collector.add(draft, row.column, collector.needsValue(row.column) ? line.slice(row.text.length).trim() : "");
     return true;
   }
 
@@ -218,6 +236,7 @@ export class TextPage implements Table {
       return;
     }
     this.loose.clear();
+    this.hadRows = true;
     if (!this.draft) log.note({ id: "unnamed-kernel" });
     const draft = this.draft ?? this.beginLaunch(UNNAMED);
     if (this.rows++ === 0) this.requireNewTable(label);
@@ -225,23 +244,23 @@ export class TextPage implements Table {
     collector.add(draft, column, figures.at(-1) ?? "");
     if (values === 3) addRange(collector, draft, column, unit, figures);
     if (label === "device__attribute_display_name") draft.identity.gpu = interned(figures.at(-1) ?? "");
-    else if (aligned && ruler) this.learnRow(line.slice(0, ruler.indent + (ruler.starts[2] ?? 0)), column);
+    else if (aligned && ruler) this.learnRow(line.slice(0, ruler.indent + (ruler.starts[2] ?? 0)), label, column);
   }
 
   private requireNewTable(label: string): void {
-    const row = `${this.section}\n${label}`;
-    if (row === this.firstRow) {
+    const { section, firstRow } = this;
+    if (firstRow?.section === section && firstRow.label === label) {
       throw new InputError(
         "another launch starts here, but its kernel line is missing. Include the line with each kernel's name, which stands above its first section.",
       );
     }
-    this.firstRow ||= row;
+    this.firstRow ??= { section, label };
   }
 
-  private learnRow(start: string, column: Column | null): void {
+  private learnRow(start: string, label: string, column: Column | null): void {
     if (this.knownRows.size >= MOST_KNOWN_ROWS) return;
     const text = detached(start);
-    this.previous.next = remember(this.knownRows, text, () => ({ text, column, next: null }));
+    this.previous.next = remember(this.knownRows, text, () => ({ text, label: interned(label), column, next: null }));
     this.previous = this.previous.next;
   }
 }

@@ -2,9 +2,11 @@ import { knownAs } from "../../gpu/metric-names.js";
 import { parseUnit } from "../../gpu/units.js";
 import { InputError } from "../../support/errors.js";
 import { memoised } from "../../support/text.js";
+import { USE_THE_ORIGINAL } from "../refusal.js";
 
 /** The columns of one table of the text page, counted from where its rows start. */
 export interface Ruler {
+  line: string;
   indent: number;
   starts: number[];
   /** Without its indentation. */
@@ -18,6 +20,7 @@ export const readRuler = memoised((line): Ruler | null => {
   if (!RULER.test(line)) return null;
   const text = line.trim();
   return {
+    line,
     indent: line.indexOf("-"),
     starts: [...text.matchAll(/-+/g)].map(({ index }) => index),
     length: text.length,
@@ -28,6 +31,12 @@ export const readRuler = memoised((line): Ruler | null => {
 export function cutByRuler(text: string, { starts, length }: Ruler): string[] | null {
   if (text.length < length || starts.some((start) => start > 0 && text[start - 1] !== " ")) return null;
   return starts.map((start, at) => text.slice(start, starts[at + 1]).trim());
+}
+
+/** Whether a line is plainly the row of a metric that we use, even outside a table. */
+export function isKnownRow(text: string): boolean {
+  const cells = text.length < 300 ? text.split(/\s{2,}/) : [];
+  return cells.length > 1 && VALUE.test(cells.at(-1) ?? "") && knownAs(cells[0] ?? "").length > 0;
 }
 
 function labelAndUnit(words: string[]): [string, string] {
@@ -49,6 +58,6 @@ export function cutByWords(text: string, values: number): string[] | null {
   if (numbers === values && label !== "") return [label, unit, ...words.slice(-values)];
   if (label !== "" && knownAs(label).length === 0) return null;
   throw new InputError(
-    "this row does not fit its table, so the text is wrapped, cut off or edited. Use the file as ncu wrote it, best with --csv.",
+    `this row does not fit its table, so the text is wrapped, cut off or edited. ${USE_THE_ORIGINAL}`,
   );
 }

@@ -14,12 +14,21 @@ const PREFIXES = [
   /`{1,3}(?=[^`])/,
 ];
 const PREFIX = new RegExp(`^(?:${PREFIXES.map(({ source }) => source).join("|")}){1,4}`);
-const NOTEBOOK_OUTPUT = /^ +("(?:[^"\\]|\\["\\nrt]|\\u[\da-f]{4})*\\n"),?$/;
+const NOTEBOOK_OUTPUT = /^ +(".*\\n"),?$/;
+
+/** A notebook stores each line of a cell's output as a JSON string. */
+function outOfNotebook(line: string): string {
+  const stored = NOTEBOOK_OUTPUT.exec(line)?.[1];
+  try {
+    return stored === undefined ? line : String(JSON.parse(stored)).replace(/\r?\n$/, "");
+  } catch {
+    return line;
+  }
+}
 
 /** A line as the profiler printed it, before a terminal, a log, a notebook or a web page added to it. */
 export function asPrinted(line: string): string {
-  const stored = line.length < 10_000 && line.includes('\\n"') ? NOTEBOOK_OUTPUT.exec(line)?.[1] : undefined;
-  let text = stored === undefined || /\p{Cc}/u.test(stored) ? line : String(JSON.parse(stored)).replace(/\r?\n$/, "");
+  let text = outOfNotebook(line);
   if (text.includes("\x1b")) text = stripVTControlCharacters(text);
   // Between digits, a no-break space groups them.
   if (text.includes("\u00a0")) text = text.replace(/(?<!\d)\u00a0|\u00a0(?!\d)/g, " ");
