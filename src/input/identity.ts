@@ -2,6 +2,7 @@ import type { Identity } from "../model/launch.js";
 import { InputError } from "../support/errors.js";
 import { clip, interned, memoised } from "../support/text.js";
 import type { Header } from "./csv/header.js";
+import { tooManyCells } from "./csv/table.js";
 import type { ProfilerLog } from "./log.js";
 import { readCount } from "./text/numbers.js";
 
@@ -48,6 +49,11 @@ function readRanges(text: string): string {
     .join(" > ");
 }
 
+/** `(256`, from a shape that was split at its commas. */
+function isSplitShape(text: string): boolean {
+  return text.startsWith("(") !== text.endsWith(")");
+}
+
 export interface IdentityReader {
   /** The columns it looks at. */
   columns: number[];
@@ -89,6 +95,7 @@ export function identityReader(header: Header, log: ProfilerLog): IdentityReader
     const count = at.count < 0 ? 1 : readCount(cell(at.count));
     if (count === undefined || count < 1) throw new InputError(`"${clip(cell(at.count), 40)}" is not a launch count`);
     if (cell(at.name) === "") throw new InputError("this row has no kernel name");
+    if (isSplitShape(cell(at.grid)) || isSplitShape(cell(at.block))) throw tooManyCells();
     addHost(cell(at.host));
     addProgram(cell(at.program));
     return {

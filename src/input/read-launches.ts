@@ -13,7 +13,7 @@ import { type Bytes, unpacked } from "./text/bytes.js";
 import { eachLine } from "./text/lines.js";
 import { NumberStyle } from "./text/number-style.js";
 import type { DecimalMark } from "./text/numbers.js";
-import { asPrinted } from "./text/pasted.js";
+import { asPrinted, uncoloured } from "./text/pasted.js";
 
 export interface Source {
   /** What errors call it. */
@@ -73,7 +73,8 @@ export async function readLaunches(
     table?.take(line);
   }
 
-  function takeLine(line: string): void {
+  function takeLine(given: string): void {
+    const line = uncoloured(given);
     collector.line++;
     if (!table?.takePlain?.(line)) takeOther(line);
   }

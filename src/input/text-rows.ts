@@ -13,6 +13,15 @@ export interface Layout {
   csvCommand: string;
 }
 
+/** Whether a line that is no row holds the rest of the name above it, rather than a remark. */
+function continuesName(name: string, line: string): boolean {
+  if (CUT_SHORT.test(name) || line.trim() === "...") return false;
+  if (name === "" || openBrackets(name) > 0) return true;
+  // Its parameters, or a trace's launch number.
+  if (/[(<]/.test(name)) return /^\s*(?:\(|\[\d+\])/.test(line);
+  return /^[\w:]*[(<].*[)>\]…]\s*$|^(?=.*[_\d])\w+\s*$/.test(line);
+}
+
 /** Reads a table as the terminal shows it, where a long name may run on to the next lines. */
 export function textRows(reader: RowReader, layout: Layout, { collector }: Context): Table {
   let pending: { cells: string[]; name: string; line: number } | null = null;
@@ -27,13 +36,6 @@ export function textRows(reader: RowReader, layout: Layout, { collector }: Conte
     reader.row([...pending.cells.slice(0, -1), marked]);
     collector.line = current;
     pending = null;
-  }
-
-  function continuesName(name: string, line: string): boolean {
-    if (CUT_SHORT.test(name) || /^\s*\.\.\.\s*$/.test(line)) return false;
-    if (name === "" || /[(<]/.test(name))
-      return name === "" || openBrackets(name) > 0 || /^\s*(?:\(|\[\d+\])/.test(line);
-    return /^[^\s(<]*[(<].*[)>…]\s*$|^\w+\s*$/.test(line) && !/^\s*\[/.test(line);
   }
 
   function take(line: string): void {

@@ -9,7 +9,7 @@ import { tooManyCells } from "./csv/table.js";
 import type { Context } from "./form.js";
 import { capabilityOfGpu } from "./gpu-capability.js";
 import { identityReader } from "./identity.js";
-import { CUT_SHORT } from "./kernel-name.js";
+import { CUT_SHORT, requireWholeName } from "./kernel-name.js";
 import { readNumber } from "./text/numbers.js";
 
 /** A figure's headings in this form, and its unit when neither the header nor a row of units gives one. */
@@ -45,7 +45,9 @@ export function timingRows(
   const choose = (units: string[]): { id: string; at: number; unit: string }[] =>
     Object.entries(mapping).flatMap(([id, { labels, unit = "" }]) => {
       const at = header.find(...labels);
-      return at < 0 ? [] : [{ id, at, unit: binary(units[at] ?? "") || header.headings[at]?.unit || unit }];
+      return at < 0
+        ? []
+        : [{ id, at, unit: binary(units[at]?.replace(/^-$/, "") ?? "") || header.headings[at]?.unit || unit }];
     });
   let figures: ReturnType<typeof choose> | undefined;
   const cutNames = new Map<string, number>();
@@ -70,6 +72,7 @@ export function timingRows(
       return;
     }
     if (header.overflows(cells)) throw tooManyCells();
+    requireWholeName(name);
     if (collector.style.mark === undefined) for (const cell of cells) collector.style.observe(readNumber(cell));
     const launch = identity.read(cells);
     const values: [Column | null, string][] = [];

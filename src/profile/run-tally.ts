@@ -1,5 +1,4 @@
 import { METRICS, type MetricId } from "../gpu/metrics.js";
-import { requireWholeName } from "../input/kernel-name.js";
 import { LIMITS } from "../input/limits.js";
 import type { Kernel } from "../model/kernel.js";
 import type { Identity, Launch, MetricSlot } from "../model/launch.js";
@@ -149,7 +148,6 @@ export class RunTally {
   }
 
   private addKernel(key: string, identity: Identity): KernelTally {
-    requireWholeName(identity.name);
     this.nameCharacters += identity.name.length;
     if (identity.name.length > LIMITS.kernelNameLength) {
       throw new InputError(`a kernel name is over the limit of ${LIMITS.kernelNameLength} characters`);

@@ -309,6 +309,7 @@ describe("a refusal names the file, the cause and the way out", () => {
     ["a word for a number", rawPage([{ ns: "#DIV/0!" }]), /"#DIV\/0!" is not a number/],
     ["a negative time", rawPage([{ ns: -5 }]), /not a possible value/],
     ["two runs under one ID", rawPage([{ ns: 5 }]) + rawPage([{ ns: 6 }]).split("\n")[2], /two runs were joined/],
+    ["a details page that lost its quotes", live.replaceAll('"', ""), /lost its quotes/],
     ["an endless line", "x".repeat(5_000_000), /over the limit/],
     ["a Git LFS pointer", "version https://git-lfs.github.com/spec/v1\n", /git lfs pull/],
   ])("%s", async (_, content, cause) => {

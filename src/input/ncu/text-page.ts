@@ -77,7 +77,7 @@ export class TextPage implements Table {
 
   takePlain(line: string): boolean {
     if (this.takeExpectedRow(line)) return true;
-    if (!PLAINLY_OURS.test(line) || line.includes("\x1b")) return false;
+    if (!PLAINLY_OURS.test(line)) return false;
     this.take(line);
     return true;
   }

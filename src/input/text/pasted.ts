@@ -16,6 +16,10 @@ const PREFIXES = [
 const PREFIX = new RegExp(`^(?:${PREFIXES.map(({ source }) => source).join("|")}){1,4}`);
 const NOTEBOOK_OUTPUT = /^ +(".*\\n"),?$/;
 
+export function uncoloured(line: string): string {
+  return line.includes("\x1b") ? stripVTControlCharacters(line) : line;
+}
+
 /** A notebook stores each line of a cell's output as a JSON string. */
 function outOfNotebook(line: string): string {
   const stored = NOTEBOOK_OUTPUT.exec(line)?.[1];
@@ -28,8 +32,7 @@ function outOfNotebook(line: string): string {
 
 /** A line as the profiler printed it, before a terminal, a log, a notebook or a web page added to it. */
 export function asPrinted(line: string): string {
-  let text = outOfNotebook(line);
-  if (text.includes("\x1b")) text = stripVTControlCharacters(text);
+  let text = uncoloured(outOfNotebook(line));
   // Between digits, a no-break space groups them.
   if (text.includes("\u00a0")) text = text.replace(/(?<!\d)\u00a0|\u00a0(?!\d)/g, " ");
   if (text.endsWith("`")) text = text.replace(/`{1,3}$/, "");
