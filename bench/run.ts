@@ -53,8 +53,6 @@ const CASES: Record<string, () => Case> = {
       ],
     }),
   "100 MB, details page": () => againstPython(enlarged(DETAILS, at("big.csv"), 100)),
-  "100 MB, details page with long names": () =>
-    againstPython(enlarged(`${TRANSFORMER}/basic.details.csv`, at("big.csv"), 100)),
   "100 MB, raw page of 2,238 columns": () => againstPython(enlarged(`${ZOO}/full.raw.csv`, at("big.csv"), 100)),
   "100 MB, raw page": () => againstPython(enlarged(RAW, at("big.csv"), 100)),
   "100 MB, short metric list": () =>

@@ -1,10 +1,10 @@
 import type { Identity } from "../model/launch.js";
 import { InputError } from "../support/errors.js";
-import { clip, interned, memoised } from "../support/text.js";
+import { clip, memoised } from "../support/text.js";
 import type { Header } from "./csv/header.js";
 import { tooManyCells } from "./csv/table.js";
 import type { ProfilerLog } from "./log.js";
-import { readCount } from "./text/numbers.js";
+import { readCount, readNumber } from "./text/numbers.js";
 
 export const NAME_LABELS = [
   "Kernel Name",
@@ -29,10 +29,11 @@ export function readDimensions(text: string): number[] | null {
   return product === undefined || product < 0 ? null : [product];
 }
 
-/** A spreadsheet turns `9.0` into `9` or `9,0`. */
+/** A spreadsheet turns `9.0` into `9`, `9,0` or `9.00E+00`. */
 export function readCapability(text: string): string {
-  const [, major, minor = "0"] = /^(\d{1,2})(?:[.,](\d)0*)?$/.exec(text.trim()) ?? [];
-  return major === undefined ? "" : `${major}.${minor}`;
+  const { point, comma } = readNumber(text);
+  const value = point ?? comma;
+  return value !== undefined && /^\d{1,2}(?:\.\d)?$/.test(String(value)) ? value.toFixed(1) : "";
 }
 
 /** Each range reads `"domain:name:...six more fields"`, outermost first; a name may hold colons. */
@@ -53,6 +54,8 @@ function readRanges(text: string): string {
 function isSplitShape(text: string): boolean {
   return text.startsWith("(") !== text.endsWith(")");
 }
+
+const gpuName = memoised((text) => text.replace(/\s+/g, " "));
 
 export interface IdentityReader {
   /** The columns it looks at. */
@@ -103,7 +106,7 @@ export function identityReader(header: Header, log: ProfilerLog): IdentityReader
       grid: shape(at.grid, gridAxes),
       block: shape(at.block, blockAxes),
       cc: capability(cell(at.cc)),
-      gpu: interned(cell(at.gpu)),
+      gpu: gpuName(cell(at.gpu)),
       device: cell(at.device),
       process: cell(at.process),
       stream: cell(at.stream),

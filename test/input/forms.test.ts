@@ -173,6 +173,13 @@ describe("what a capture holds", () => {
     expect(run.kernels.map(({ totalNs }) => totalNs)).toEqual([600, 400]);
   });
 
+  test("the text page gives the advice with the highest estimate, also after a rule of dashes", async () => {
+    const rule = (percent) => `    OPT   Est. Speedup: ${percent}%`.padEnd(60);
+    const advice = [rule(10), `    ----- ${"-".repeat(50)}`, rule(50), ""].join("\n");
+    const run = await read(form("no-kernel-line.txt") + advice);
+    expect(run.kernels[0].ncuAdvice.speedup).toBe(50);
+  });
+
   test("the text summary", async () => {
     const run = await read(form("nvtx-summary.txt"));
     expect([run.form, ...run.kernels.map(({ totalNs }) => totalNs)]).toEqual(["text-summary", 2240, 2020, 2050]);
