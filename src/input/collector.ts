@@ -175,7 +175,9 @@ export class Collector {
 }
 
 function lastDigit(value: number, text: string): number {
-  const decimals = /[.,](\d+)$/.exec(text)?.[1]?.length ?? 0;
+  let at = text.length - 1;
+  while (at >= 0 && text.charCodeAt(at) >= 48 && text.charCodeAt(at) <= 57) at--;
+  const decimals = text[at] === "." || text[at] === "," ? text.length - 1 - at : 0;
   return decimals === 3 && Number.isInteger(value) ? 1 : 10 ** -decimals;
 }
 

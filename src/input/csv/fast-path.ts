@@ -8,7 +8,7 @@ export type Prefilter = (line: string) => string[] | null;
 
 const [SPACE, QUOTE, DELETE] = [32, 34, 127];
 const IN_QUOTES = '[^"]*(?:""[^"]*)*';
-const MOST_LABELS = 20_000;
+const MOST_STRETCHES = 5000;
 // An expression with very many groups is too large to compile.
 const MOST_GROUPS = 300;
 
@@ -67,45 +67,68 @@ export function wantedColumns(
   };
 }
 
-interface Label {
+/** Neighbouring cells that many rows share. */
+interface Stretch {
   text: string;
   cells: string[];
-  /** Launches list their metrics in one order, so this usually comes next. */
-  next: Label | null;
+  /** Programs loop, and launches list their metrics in one order, so this usually comes next. */
+  next: Stretch | null;
 }
 
-/** For a row per metric: `launchWidth` cells that repeat, then label cells up to the value. */
-export function repeatedColumns(delimiter: string, width: number, launchWidth: number, valueColumn: number): Prefilter {
-  const [cell, next, delimiterCode] = [`(${anyCell(delimiter)})`, escapeRegExp(delimiter), delimiter.charCodeAt(0)];
-  const launchPattern = new RegExp(`^${(cell + next).repeat(launchWidth)}`);
-  const labelPattern = new RegExp((cell + next).repeat(valueColumn - launchWidth), "y");
-  const labels = new Map<string, Label>();
-  const cells = Array<string>(width).fill("");
-  let launch = "\n";
-  let previous: Label = { text: "", cells: [], next: null };
-  let filled = width;
+/** Finds `count` cells in a line. Those that it has seen before are not cut or copied again. */
+class Stretches {
+  private readonly known = new Map<string, Stretch>();
+  private readonly pattern: RegExp;
+  private previous: Stretch = { text: "", cells: [], next: null };
 
-  function startLaunch(line: string): boolean {
-    const match = launchPattern.exec(line);
-    if (!match) return false;
-    launch = match[0];
-    for (let at = 0; at < launchWidth; at++) cells[at] = read(match[at + 1] as string);
-    return true;
+  constructor(delimiter: string, count: number) {
+    this.pattern = new RegExp(`(${anyCell(delimiter)})${escapeRegExp(delimiter)}`.repeat(count), "y");
   }
 
-  function findLabel(line: string): Label | null {
-    labelPattern.lastIndex = launch.length;
-    const match = labelPattern.exec(line);
+  at(line: string, start: number): Stretch | null {
+    const expected = this.previous.next;
+    const stretch = expected !== null && standsAt(line, expected.text, start) ? expected : this.find(line, start);
+    if (stretch) this.previous = stretch;
+    return stretch;
+  }
+
+  private find(line: string, start: number): Stretch | null {
+    this.pattern.lastIndex = start;
+    const match = this.pattern.exec(line);
     if (!match) return null;
-    let label = labels.get(match[0]);
-    if (!label) {
-      const [text = "", ...labelCells] = match.map(detached);
-      label = { text, cells: labelCells.map((one) => interned(read(one))), next: null };
-      if (labels.size >= MOST_LABELS) return null;
-      labels.set(text, label);
+    let stretch = this.known.get(match[0]);
+    if (!stretch) {
+      const cells = match.slice(1).map(read);
+      if (this.known.size >= MOST_STRETCHES) return { text: match[0], cells, next: null };
+      stretch = { text: detached(match[0]), cells: cells.map(interned), next: null };
+      this.known.set(stretch.text, stretch);
     }
-    previous.next = label;
-    return label;
+    this.previous.next = stretch;
+    return stretch;
+  }
+}
+
+/** For a row per metric: `launchWidth` cells that repeat, starting with an ID, then label cells up to the value. */
+export function repeatedColumns(delimiter: string, width: number, launchWidth: number, valueColumn: number): Prefilter {
+  const delimiterCode = delimiter.charCodeAt(0);
+  const kernels = new Stretches(delimiter, launchWidth - 1);
+  const labels = new Stretches(delimiter, valueColumn - launchWidth);
+  const cells = Array<string>(width).fill("");
+  let launch = "\n";
+  let filled = width;
+
+  function fill(first: number, { cells: own }: Stretch): void {
+    for (let at = 0; at < own.length; at++) cells[first + at] = own[at] as string;
+  }
+
+  function startLaunch(line: string): boolean {
+    launch = "\n";
+    const start = readCell(line, 0, 0) + 1;
+    const kernel = start > 0 && start < line.length ? kernels.at(line, start) : null;
+    if (!kernel) return false;
+    launch = line.slice(0, start + kernel.text.length);
+    fill(1, kernel);
+    return true;
   }
 
   /** Fills a column from the cell at `start`, and returns where the cell ends, or -1 if it is not plain. */
@@ -127,11 +150,9 @@ export function repeatedColumns(delimiter: string, width: number, launchWidth: n
 
   return (line) => {
     if (!standsAt(line, launch, 0) && !startLaunch(line)) return null;
-    const expected = previous.next;
-    const label = expected !== null && standsAt(line, expected.text, launch.length) ? expected : findLabel(line);
+    const label = labels.at(line, launch.length);
     if (!label) return null;
-    previous = label;
-    for (let at = 0; at < label.cells.length; at++) cells[launchWidth + at] = label.cells[at] as string;
+    fill(launchWidth, label);
 
     let start = launch.length + label.text.length;
     let column = valueColumn;
