@@ -2,8 +2,9 @@ import type { Identity } from "../model/launch.js";
 import { InputError } from "../support/errors.js";
 import { clip, memoised } from "../support/text.js";
 import type { Header } from "./csv/header.js";
+import { tooManyCells } from "./csv/table.js";
 import type { ProfilerLog } from "./log.js";
-import { readCount } from "./text/numbers.js";
+import { readCount, readNumber } from "./text/numbers.js";
 
 export const NAME_LABELS = [
   "Kernel Name",
@@ -28,10 +29,11 @@ export function readDimensions(text: string): number[] | null {
   return product === undefined || product < 0 ? null : [product];
 }
 
-/** A spreadsheet turns `9.0` into `9` or `9,0`. */
+/** A spreadsheet turns `9.0` into `9`, `9,0` or `9.00E+00`. */
 export function readCapability(text: string): string {
-  const [, major, minor = "0"] = /^(\d{1,2})(?:[.,](\d)0*)?$/.exec(text.trim()) ?? [];
-  return major === undefined ? "" : `${major}.${minor}`;
+  const { point, comma } = readNumber(text);
+  const value = point ?? comma;
+  return value !== undefined && /^\d{1,2}(?:\.\d)?$/.test(String(value)) ? value.toFixed(1) : "";
 }
 
 /** Each range reads `"domain:name:...six more fields"`, outermost first; a name may hold colons. */
@@ -47,6 +49,13 @@ function readRanges(text: string): string {
     )
     .join(" > ");
 }
+
+/** `(256`, from a shape that was split at its commas. */
+function isSplitShape(text: string): boolean {
+  return text.startsWith("(") !== text.endsWith(")");
+}
+
+const gpuName = memoised((text) => text.replace(/\s+/g, " "));
 
 export interface IdentityReader {
   /** The columns it looks at. */
@@ -64,14 +73,15 @@ export function identityReader(header: Header, log: ProfilerLog): IdentityReader
     block: header.find("Block Size", "BlockXYZ"),
     cc: header.find("CC"),
     gpu: header.find("device__attribute_display_name", "Device Name"),
-    device: header.find("Device"),
-    process: header.find("Process ID", "Process"),
+    device: header.find("Device", "DevId"),
+    process: header.find("Process ID", "Process", "PID"),
     program: header.find("Process Name"),
     host: header.find("Host Name"),
     stream: header.find("Stream", "Strm"),
     pushPop: header.containing("Push/Pop_Range"),
     startStop: header.containing("Start/Stop_Range"),
-    count: header.find("Invocations", "Instances", "Calls"),
+    count: header.find("Invocations", "Instances", "Calls", "Kern Inst", ...(header.has("KAvg") ? ["Count"] : [])),
+    range: header.find("NVTX Range"),
   };
   const gridAxes = axes("Grid", "Grd", "gridsize", "launch__grid_dim_");
   const blockAxes = axes("Block", "Blk", "threadblocksize", "launch__block_dim_");
@@ -88,6 +98,7 @@ export function identityReader(header: Header, log: ProfilerLog): IdentityReader
     const count = at.count < 0 ? 1 : readCount(cell(at.count));
     if (count === undefined || count < 1) throw new InputError(`"${clip(cell(at.count), 40)}" is not a launch count`);
     if (cell(at.name) === "") throw new InputError("this row has no kernel name");
+    if (isSplitShape(cell(at.grid)) || isSplitShape(cell(at.block))) throw tooManyCells();
     addHost(cell(at.host));
     addProgram(cell(at.program));
     return {
@@ -95,11 +106,11 @@ export function identityReader(header: Header, log: ProfilerLog): IdentityReader
       grid: shape(at.grid, gridAxes),
       block: shape(at.block, blockAxes),
       cc: capability(cell(at.cc)),
-      gpu: cell(at.gpu),
+      gpu: gpuName(cell(at.gpu)),
       device: cell(at.device),
       process: cell(at.process),
       stream: cell(at.stream),
-      range: ranges(cell(at.pushPop)) || ranges(cell(at.startStop)),
+      range: ranges(cell(at.pushPop)) || ranges(cell(at.startStop)) || cell(at.range).replace(/^:/, ""),
       count,
     };
   }

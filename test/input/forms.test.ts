@@ -173,6 +173,13 @@ describe("what a capture holds", () => {
     expect(run.kernels.map(({ totalNs }) => totalNs)).toEqual([600, 400]);
   });
 
+  test("the text page gives the advice with the highest estimate, also after a rule of dashes", async () => {
+    const rule = (percent) => `    OPT   Est. Speedup: ${percent}%`.padEnd(60);
+    const advice = [rule(10), `    ----- ${"-".repeat(50)}`, rule(50), ""].join("\n");
+    const run = await read(form("no-kernel-line.txt") + advice);
+    expect(run.kernels[0].ncuAdvice.speedup).toBe(50);
+  });
+
   test("the text summary", async () => {
     const run = await read(form("nvtx-summary.txt"));
     expect([run.form, ...run.kernels.map(({ totalNs }) => totalNs)]).toEqual(["text-summary", 2240, 2020, 2050]);
@@ -309,6 +316,7 @@ describe("a refusal names the file, the cause and the way out", () => {
     ["a word for a number", rawPage([{ ns: "#DIV/0!" }]), /"#DIV\/0!" is not a number/],
     ["a negative time", rawPage([{ ns: -5 }]), /not a possible value/],
     ["two runs under one ID", rawPage([{ ns: 5 }]) + rawPage([{ ns: 6 }]).split("\n")[2], /two runs were joined/],
+    ["a details page that lost its quotes", live.replaceAll('"', ""), /lost its quotes/],
     ["an endless line", "x".repeat(5_000_000), /over the limit/],
     ["a Git LFS pointer", "version https://git-lfs.github.com/spec/v1\n", /git lfs pull/],
   ])("%s", async (_, content, cause) => {

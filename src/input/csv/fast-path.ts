@@ -1,23 +1,29 @@
-// Nearly all of a capture's bytes repeat, or are columns nobody asked for. These filters pass over them in
-// lines that are plainly ncu's own: every cell quoted, commas between. For any other line they return null,
-// and csv-parse reads it. The array they return is reused for the next line.
-import { detached, memoised } from "../../support/text.js";
-import { parseRow } from "./parse.js";
+// Nearly all of a capture's bytes repeat, or are columns nobody asked for. These filters pass over them in lines
+// whose cells are plain: wholly in quotes, or without any. For any other line they return null, and csv-parse
+// reads it. The array they return is reused for the next line.
+import { detached, escapeRegExp, interned, standsAt } from "../../support/text.js";
+import type { Dialect } from "./parse.js";
 
 export type Prefilter = (line: string) => string[] | null;
 
-const PLAIN = '"[^"]*"';
-const CELL = '"([^"]*(?:""[^"]*)*)"';
-const MOST_LABELS = 20_000;
+const [SPACE, QUOTE, DELETE] = [32, 34, 127];
+const IN_QUOTES = '[^"]*(?:""[^"]*)*';
+const MOST_STRETCHES = 5000;
+// An expression with very many groups is too large to compile.
+const MOST_GROUPS = 300;
 
-const unquoted = memoised((inner) => parseRow(`"${inner}"`, ",")?.[0] ?? inner);
-
-/** A cell with doubled quotes goes to csv-parse, once. */
-function read(inner: string): string {
-  return inner.includes('"') ? unquoted(inner) : inner;
+/** Matches a cell with its quotes, if it has any. */
+function anyCell(delimiter: string): string {
+  return `(?:"${IN_QUOTES}"|[^"\\s${delimiter}][^"${delimiter}]*|)`;
 }
 
-/** For a header or a row of units, which can be thousands of cells wide. */
+function read(cell: string): string {
+  if (cell.charCodeAt(0) !== QUOTE) return cell;
+  const inner = cell.slice(1, -1);
+  return inner.includes('"') ? inner.replaceAll('""', '"') : inner;
+}
+
+/** For a header or a row of units in ncu's own style, which can be thousands of cells wide. */
 export function allColumns(line: string, width?: number): string[] | null {
   if (line.length < 2 || !line.startsWith('"') || !line.endsWith('"')) return null;
   const cells = line.slice(1, -1).split('","');
@@ -25,90 +31,139 @@ export function allColumns(line: string, width?: number): string[] | null {
 }
 
 /** For a row per launch: fills in the wanted columns only. Those before `textEnd` may hold quotes. */
-export function wantedColumns(width: number, wanted: number[], textEnd: number): Prefilter {
+export function wantedColumns(
+  { delimiter, quoted }: Dialect,
+  width: number,
+  wanted: number[],
+  textEnd: number,
+): Prefilter {
+  const [any, next] = [anyCell(delimiter), escapeRegExp(delimiter)];
   const columns = [...new Set([...wanted, ...Array(textEnd).keys(), width - 1])].sort((a, b) => a - b);
+  // Where every cell is in quotes, the expression can leave them out of its groups.
+  const firstBare = quoted ? textEnd : width;
   const parts = columns.map((column, at) => {
     const skipped = column - (columns[at - 1] ?? -1) - 1;
-    return (skipped > 0 ? `(?:${PLAIN},){${skipped}}` : "") + (column < textEnd ? CELL : '"([^"]*)"');
+    const skip = skipped > 0 ? `(?:${quoted ? '"[^"]*"' : any}${next}){${skipped}}` : "";
+    return skip + (column < firstBare ? `(${any})` : '"([^"]*)"') + (column < width - 1 ? next : `${next}*$`);
   });
-  // With very many groups the expression would be too large to compile.
-  if (columns.length > 400) return () => null;
-  const pattern = new RegExp(`^${parts.join(",")}$`);
+  const patterns = Array.from(
+    { length: Math.ceil(parts.length / MOST_GROUPS) },
+    (_, at) => new RegExp(parts.slice(at * MOST_GROUPS, (at + 1) * MOST_GROUPS).join(""), "y"),
+  );
   const cells = Array<string>(width).fill("");
   return (line) => {
-    const match = pattern.exec(line);
-    if (!match) return null;
-    for (let at = 0; at < columns.length; at++) {
-      const inner = match[at + 1] as string;
-      cells[columns[at] as number] = at < textEnd ? read(inner) : inner;
+    let [position, at] = [0, 0];
+    for (const pattern of patterns) {
+      pattern.lastIndex = position;
+      const match = pattern.exec(line);
+      if (!match) return null;
+      position = pattern.lastIndex;
+      for (let group = 1; group < match.length; group++) {
+        const column = columns[at++] as number;
+        cells[column] = column < firstBare ? read(match[group] as string) : (match[group] as string);
+      }
     }
     return cells;
   };
 }
 
-interface Label {
+/** Neighbouring cells that many rows share. */
+interface Stretch {
   text: string;
   cells: string[];
-  /** Launches list their metrics in one order, so this usually comes next. */
-  next: Label | null;
+  /** Programs loop, and launches list their metrics in one order, so this usually comes next. */
+  next: Stretch | null;
 }
 
-/** For a row per metric: `launchWidth` cells that repeat, then label cells up to the value. */
-export function repeatedColumns(width: number, launchWidth: number, valueColumn: number): Prefilter {
-  const launchPattern = new RegExp(`^${`${CELL},`.repeat(launchWidth)}`);
-  const labelPattern = new RegExp(`${'"([^"]*)",'.repeat(valueColumn - launchWidth)}`, "y");
-  const tailPattern = new RegExp(`${CELL}${`(?:,${CELL})?`.repeat(width - valueColumn - 1)},?$`, "y");
-  const labels = new Map<string, Label>();
+/** Finds `count` cells in a line. Those that it has seen before are not cut or copied again. */
+class Stretches {
+  private readonly known = new Map<string, Stretch>();
+  private readonly pattern: RegExp;
+  private previous: Stretch = { text: "", cells: [], next: null };
+
+  constructor(delimiter: string, count: number) {
+    this.pattern = new RegExp(`(${anyCell(delimiter)})${escapeRegExp(delimiter)}`.repeat(count), "y");
+  }
+
+  at(line: string, start: number): Stretch | null {
+    const expected = this.previous.next;
+    const stretch = expected !== null && standsAt(line, expected.text, start) ? expected : this.find(line, start);
+    if (stretch) this.previous = stretch;
+    return stretch;
+  }
+
+  private find(line: string, start: number): Stretch | null {
+    this.pattern.lastIndex = start;
+    const match = this.pattern.exec(line);
+    if (!match) return null;
+    let stretch = this.known.get(match[0]);
+    if (!stretch) {
+      const cells = match.slice(1).map(read);
+      if (this.known.size >= MOST_STRETCHES) return { text: match[0], cells, next: null };
+      stretch = { text: detached(match[0]), cells: cells.map(interned), next: null };
+      this.known.set(stretch.text, stretch);
+    }
+    this.previous.next = stretch;
+    return stretch;
+  }
+}
+
+/** For a row per metric: `launchWidth` cells that repeat, starting with an ID, then label cells up to the value. */
+export function repeatedColumns(delimiter: string, width: number, launchWidth: number, valueColumn: number): Prefilter {
+  const delimiterCode = delimiter.charCodeAt(0);
+  const kernels = new Stretches(delimiter, launchWidth - 1);
+  const labels = new Stretches(delimiter, valueColumn - launchWidth);
   const cells = Array<string>(width).fill("");
   let launch = "\n";
-  let previous: Label = { text: "", cells: [], next: null };
-  let tailUsed = false;
+  let filled = width;
+
+  function fill(first: number, { cells: own }: Stretch): void {
+    for (let at = 0; at < own.length; at++) cells[first + at] = own[at] as string;
+  }
 
   function startLaunch(line: string): boolean {
-    const match = launchPattern.exec(line);
-    if (!match) return false;
-    launch = match[0];
-    for (let at = 0; at < launchWidth; at++) cells[at] = read(match[at + 1] as string);
+    launch = "\n";
+    const start = readCell(line, 0, 0) + 1;
+    const kernel = start > 0 && start < line.length ? kernels.at(line, start) : null;
+    if (!kernel) return false;
+    launch = line.slice(0, start + kernel.text.length);
+    fill(1, kernel);
     return true;
   }
 
-  function findLabel(line: string): Label | null {
-    labelPattern.lastIndex = launch.length;
-    const match = labelPattern.exec(line);
-    if (!match) return null;
-    let label = labels.get(match[0]);
-    if (!label) {
-      const [text = "", ...labelCells] = match.map(detached);
-      label = { text, cells: labelCells, next: null };
-      if (labels.size >= MOST_LABELS) return null;
-      labels.set(text, label);
+  /** Fills a column from the cell at `start`, and returns where the cell ends, or -1 if it is not plain. */
+  function readCell(line: string, start: number, column: number): number {
+    const first = line.charCodeAt(start);
+    if (first !== QUOTE) {
+      const found = line.indexOf(delimiter, start);
+      const text = line.slice(start, found < 0 ? line.length : found);
+      cells[column] = text;
+      return text === "" || (first > SPACE && first < DELETE && !text.includes('"')) ? start + text.length : -1;
     }
-    previous.next = label;
-    return label;
+    const firstQuote = line.indexOf('"', start + 1);
+    let end = firstQuote;
+    while (end > 0 && end + 1 < line.length && line.charCodeAt(end + 1) === QUOTE) end = line.indexOf('"', end + 2);
+    if (end < 0) return -1;
+    cells[column] = end === firstQuote ? line.slice(start + 1, end) : read(line.slice(start, end + 1));
+    return end + 1 === line.length || line.charCodeAt(end + 1) === delimiterCode ? end + 1 : -1;
   }
 
   return (line) => {
-    if (line.slice(0, launch.length) !== launch && !startLaunch(line)) return null;
-    const expected = previous.next;
-    const asExpected = expected && line.slice(launch.length, launch.length + expected.text.length) === expected.text;
-    const label = asExpected ? expected : findLabel(line);
+    if (!standsAt(line, launch, 0) && !startLaunch(line)) return null;
+    const label = labels.at(line, launch.length);
     if (!label) return null;
-    previous = label;
-    for (let at = 0; at < label.cells.length; at++) cells[launchWidth + at] = label.cells[at] as string;
+    fill(launchWidth, label);
 
-    const start = launch.length + label.text.length;
-    const end = line.charCodeAt(line.length - 1) === 44 ? line.length - 2 : line.length - 1;
-    if (line.charCodeAt(start) === 34 && line.indexOf('"', start + 1) === end) {
-      if (tailUsed) cells.fill("", valueColumn);
-      tailUsed = false;
-      cells[valueColumn] = line.slice(start + 1, end);
-      return cells;
+    let start = launch.length + label.text.length;
+    let column = valueColumn;
+    for (; start < line.length; column++) {
+      // A spreadsheet pads its rows to the widest, which may be a title.
+      if (column === width) return line.slice(start).replaceAll(delimiter, "") === "" ? cells : null;
+      filled = Math.max(filled, column + 1);
+      start = readCell(line, start, column) + 1;
+      if (start === 0) return null;
     }
-    tailPattern.lastIndex = start;
-    const tail = tailPattern.exec(line);
-    if (!tail) return null;
-    tailUsed = true;
-    for (let at = valueColumn; at < width; at++) cells[at] = read(tail[at - valueColumn + 1] ?? "");
+    while (filled > column) cells[--filled] = "";
     return cells;
   };
 }

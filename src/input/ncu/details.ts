@@ -1,18 +1,25 @@
 import { InputError } from "../../support/errors.js";
-import { clip } from "../../support/text.js";
+import { clip, interned } from "../../support/text.js";
 import type { Column } from "../catalog.js";
 import type { Collector, Draft } from "../collector.js";
 import { repeatedColumns } from "../csv/fast-path.js";
 import type { CsvForm } from "../form.js";
 import { identityReader } from "../identity.js";
+import { LIMITS } from "../limits.js";
 import { OpenLaunches } from "../open-launches.js";
-import { readCount, readNumber } from "../text/numbers.js";
+import { plainNumber, readCount, readNumber } from "../text/numbers.js";
 import { addRule } from "./rule-text.js";
 
 export function launchId(text: string): number {
   const id = /^\d{1,15}$/.test(text) ? Number(text) : readCount(text);
   if (id === undefined) throw new InputError(`"${clip(text, 40)}" is not a launch ID, so this row is damaged`);
   return id;
+}
+
+/** A rule's estimated speed-up is a percentage, so it has no thousands. */
+export function readEstimate(text: string): number | undefined {
+  const plain = plainNumber(text.replace(",", "."), true);
+  return plain < 0 ? readNumber(text).point : plain;
 }
 
 /** A summary gives each metric's range too, and the duration's is worth keeping. */
@@ -29,7 +36,7 @@ export function addRange(
 }
 
 /** ncu's details page and `--print-summary`: a row for each metric or rule of each launch. */
-export const details: CsvForm = (header, { collector, log }) => {
+export const details: CsvForm = (header, { collector, log }, { delimiter }) => {
   const isSummary = header.has("Invocations", "Average");
   const [label, unit, value] = [
     header.find("Metric Name"),
@@ -46,15 +53,20 @@ export const details: CsvForm = (header, { collector, log }) => {
   const keyColumns = isSummary
     ? [...identity.columns, header.containing("Range:")].filter((column) => column >= 0)
     : [id, process].filter((column) => column >= 0);
-  const launches = new OpenLaunches(collector);
+  const launches = new OpenLaunches(collector, LIMITS.openLaunches);
   let key: (string | undefined)[] = [];
   let draft: Draft | undefined;
 
   function launchOf(cells: string[]): Draft {
-    if (draft && keyColumns.every((column, at) => cells[column] === key[at])) return draft;
+    let same = 0;
+    while (same < key.length && cells[keyColumns[same] as number] === key[same]) same++;
+    return draft && same === key.length ? draft : otherLaunch(cells);
+  }
+
+  function otherLaunch(cells: string[]): Draft {
     key = keyColumns.map((column) => cells[column]);
     draft = isSummary
-      ? launches.find(key.map((cell) => cell?.trim()).join("\n"), 0, () => identity.read(cells))
+      ? launches.find(key.map((cell) => cell?.trim()).join("\n"), null, () => identity.read(cells))
       : launches.find(cells[process] ?? "", launchId(cells[id] ?? ""), () => identity.read(cells));
     return draft;
   }
@@ -75,12 +87,12 @@ export const details: CsvForm = (header, { collector, log }) => {
           range.map((at) => cells[at]),
         );
     } else if (cells[rule]) {
-      const estimate = cells[speedupType] === "global" ? readNumber(cells[speedup] ?? "") : undefined;
+      const estimate = cells[speedupType] === "global" ? readEstimate(cells[speedup] ?? "") : undefined;
       addRule(collector, launchOf(cells), {
-        name: cells[rule].trim(),
+        name: interned(cells[rule].trim()),
         section: cells[section] ?? "",
         text: cells[ruleText] ?? "",
-        speedup: estimate?.point ?? estimate?.comma,
+        speedup: estimate,
       });
     }
   }
@@ -92,7 +104,7 @@ export const details: CsvForm = (header, { collector, log }) => {
     tool: "ncu",
     leastCells: Math.max(label, unit, value, identity.nameColumn) + 1,
     firstCell: id === 0 || process === 0 ? /^\d*$/ : /^/,
-    ...(inNcuOrder && { prefilter: repeatedColumns(header.width, launchWidth, value) }),
+    ...(inNcuOrder && { prefilter: repeatedColumns(delimiter, header.width, launchWidth, value) }),
     row,
     end: () => launches.close(),
   };
