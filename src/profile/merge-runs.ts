@@ -15,6 +15,9 @@ import {
 import { toMetrics } from "./kernel-tally.js";
 import { isSameRun } from "./read-run.js";
 
+/** Each run gives these with slightly different figures, and one says enough. */
+const ONCE_A_SERIES = ["several-gpus", "overlapping-launches"];
+
 /** The runs of one program and workload, as figures per run. */
 export interface MergedRuns {
   kernels: Kernel[];
@@ -94,6 +97,6 @@ export function mergeRuns(given: Run[], counters: Run[] = []): MergedRuns {
     kernels,
     ranges: mergeRanges(runs, launches),
     runs: Math.min(runs.length, ...distinct(merged.map((entry) => entry.runs))),
-    notices: distinctBy(notices, (notice) => JSON.stringify(notice)),
+    notices: distinctBy(notices, (notice) => (ONCE_A_SERIES.includes(notice.id) ? notice.id : JSON.stringify(notice))),
   };
 }

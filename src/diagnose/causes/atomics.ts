@@ -6,7 +6,7 @@ import { stallShare } from "../stalls.js";
 import { peakPercent, type Subject, wavefrontShare } from "../subject.js";
 import type { Finding, Rule } from "./rule.js";
 
-interface Evidence {
+export interface Evidence {
   shared: boolean;
   unitPercent?: number | undefined;
   trafficPercent?: number | undefined;

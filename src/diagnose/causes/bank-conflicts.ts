@@ -3,7 +3,7 @@ import { gainLeaving, load } from "../gain.js";
 import { hasSourceRules, wavefrontShare } from "../subject.js";
 import type { Rule } from "./rule.js";
 
-interface Evidence {
+export interface Evidence {
   excessPercent: number;
   factor: number | null;
 }

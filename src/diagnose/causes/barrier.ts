@@ -5,7 +5,7 @@ import { knowsStall, stallShare } from "../stalls.js";
 import { mathPercent } from "../subject.js";
 import type { Rule } from "./rule.js";
 
-interface Evidence {
+export interface Evidence {
   stallPercent: number;
   /** A thread or two work while the rest of the block waits. */
   serial: boolean;

@@ -4,7 +4,7 @@ import { peakPercent } from "../subject.js";
 import { gainFromMoreWarps } from "./occupancy.js";
 import type { Rule } from "./rule.js";
 
-interface Evidence {
+export interface Evidence {
   threads: number | null;
   lanePercent: number | null;
   occupancy: number | null;

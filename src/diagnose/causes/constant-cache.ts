@@ -3,7 +3,7 @@ import { total, type Weight } from "../source/listing.js";
 import { isIndexedConstant } from "../source/sass.js";
 import type { Rule } from "./rule.js";
 
-interface Evidence {
+export interface Evidence {
   percent: number;
 }
 

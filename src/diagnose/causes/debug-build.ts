@@ -4,7 +4,7 @@ import { OPCODES } from "../source/sass.js";
 import { knowsStall } from "../stalls.js";
 import type { Rule } from "./rule.js";
 
-interface Evidence {
+export interface Evidence {
   waitCycles: number | undefined;
   movePercent: number | undefined;
 }

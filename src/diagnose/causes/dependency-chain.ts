@@ -4,7 +4,7 @@ import { costIf } from "../source/listing.js";
 import { knowsStall, stallShare } from "../stalls.js";
 import type { Rule } from "./rule.js";
 
-interface Evidence {
+export interface Evidence {
   stallPercent: number;
   achieved: number | undefined;
 }

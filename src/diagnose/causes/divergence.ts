@@ -6,7 +6,7 @@ import { isExactMath, isIntegerDivision } from "../source/expansions.js";
 import { type Listing, total, type Weight } from "../source/listing.js";
 import type { Finding, Rule } from "./rule.js";
 
-interface Evidence {
+export interface Evidence {
   working?: number;
   lanes?: number;
   branchPercent?: number;

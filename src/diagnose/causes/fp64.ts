@@ -7,7 +7,7 @@ import { OPCODES } from "../source/sass.js";
 import type { Subject } from "../subject.js";
 import type { Rule } from "./rule.js";
 
-interface Evidence {
+export interface Evidence {
   pipePercent: number;
   /** The data is narrower, and is converted to double on the way. */
   converted: boolean;

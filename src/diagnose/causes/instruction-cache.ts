@@ -3,7 +3,7 @@ import { knowsStall, stallShare } from "../stalls.js";
 import { perWarp } from "../subject.js";
 import type { Rule } from "./rule.js";
 
-interface Evidence {
+export interface Evidence {
   stallPercent: number;
 }
 

@@ -7,7 +7,7 @@ import { type Subject, showsWaste } from "../subject.js";
 import type { Finding, Rule } from "./rule.js";
 import { specialWork } from "./special-pipe.js";
 
-interface Evidence {
+export interface Evidence {
   /** False where an integer pipe is simply full. */
   divides: boolean;
   /** Of the instructions. */

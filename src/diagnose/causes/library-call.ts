@@ -2,7 +2,7 @@ import { headroom } from "../gain.js";
 import { peakPercent } from "../subject.js";
 import type { Rule } from "./rule.js";
 
-interface Evidence {
+export interface Evidence {
   peak: number;
   tensor: number | undefined;
   attention: boolean;

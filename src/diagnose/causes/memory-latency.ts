@@ -6,7 +6,7 @@ import { memoryPercent, workPercent } from "../subject.js";
 import { memoryWait, narrowWidth } from "./memory-wait.js";
 import type { Rule } from "./rule.js";
 
-interface Evidence {
+export interface Evidence {
   stallPercent: number;
   mayBeAtomics: boolean;
 }

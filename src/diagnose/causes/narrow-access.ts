@@ -4,7 +4,7 @@ import { OPCODES } from "../source/sass.js";
 import { memoryWait, narrowWidth } from "./memory-wait.js";
 import type { Rule } from "./rule.js";
 
-interface Evidence {
+export interface Evidence {
   bytes: number;
   stallPercent: number;
 }

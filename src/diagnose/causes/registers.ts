@@ -1,7 +1,7 @@
 import { type Cap, canCheck, cappedBy } from "./occupancy.js";
 import type { Rule } from "./rule.js";
 
-interface Evidence extends Cap {
+export interface Evidence extends Cap {
   registers: number | undefined;
 }
 

@@ -8,7 +8,7 @@ import { OPCODES } from "../source/sass.js";
 import { hasSourceRules, perWarp, type Subject, showsWaste } from "../subject.js";
 import type { Finding, Rule } from "./rule.js";
 
-interface Evidence {
+export interface Evidence {
   /** The next step: tiles in shared memory, several outputs a thread, or a sum kept in a register. */
   step: "tiles" | "outputs" | "register";
   /** How many times the kernel asks for each byte that DRAM moves. */

@@ -6,7 +6,7 @@ import { type Subject, showsWaste } from "../subject.js";
 import type { Finding, Rule } from "./rule.js";
 import { specialWork } from "./special-pipe.js";
 
-interface Evidence {
+export interface Evidence {
   /** Of the instructions, where the opcodes show it. */
   instructionPercent: number | undefined;
   pipePercent: number | undefined;

@@ -3,7 +3,7 @@ import { headroom } from "../gain.js";
 import { peakPercent, perWarp } from "../subject.js";
 import type { Rule } from "./rule.js";
 
-interface Evidence {
+export interface Evidence {
   blocks: number | null;
   sms: number | null;
   waves: number | null;

@@ -2,7 +2,7 @@ import { headroom } from "../gain.js";
 import { activeShare } from "../loads.js";
 import type { Rule } from "./rule.js";
 
-interface Evidence {
+export interface Evidence {
   waves: number;
   waveBlocks: number | null;
   tailBlocks: number | null;
