@@ -52,7 +52,8 @@ function classAtTwoRoofs(metrics: Metrics, compute: number, memory: number, { ro
   if ((highest(metrics.dram, metrics.l2) ?? 0) >= roof) return "memory-bound";
   if ((highest(...MATH_PIPES.map((pipe) => metrics[pipe])) ?? 0) >= roof) return "compute-bound";
   // The load/store pipe counts towards both figures, which is why they can be equal.
-  const byLoadsAndStores = (metrics.lsu ?? 0) >= roof || Math.abs(compute - memory) < SAME_FIGURE;
+  const isOnlyL1 = metrics.lsu === undefined && (metrics.l1 ?? 0) >= roof && (metrics.issue ?? roof) < roof;
+  const byLoadsAndStores = (metrics.lsu ?? 0) >= roof || isOnlyL1 || Math.abs(compute - memory) < SAME_FIGURE;
   return byLoadsAndStores || memory - compute >= gap ? "memory-bound" : "compute-bound";
 }
 

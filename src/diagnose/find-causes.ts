@@ -42,9 +42,13 @@ function isExplained({ symptom, gain, rule }: Found, all: Found[]): boolean {
   );
 }
 
+function rulesFor({ origin }: Subject): Found["rule"][] {
+  return RULES.filter((rule) => (origin === "library" ? rule.ofTheCall : origin === "own" || !rule.ownOnly));
+}
+
 function findings(subject: Subject): Found[] {
-  const { origin, metrics, residency, thresholds } = subject;
-  const found = RULES.filter((rule) => origin !== "library" || rule.ofTheCall).flatMap((rule) => {
+  const { metrics, residency, thresholds } = subject;
+  const found = rulesFor(subject).flatMap((rule) => {
     const finding = rule.find(subject);
     return finding ? [{ ...finding, rule }] : [];
   });
@@ -81,7 +85,7 @@ export function findCauses(
 
 export function uncheckedCauses(subject: Subject, found: Cause[]): CauseId[] {
   if (found.some(({ id }) => ruleFor(id).voidsTheRest)) return [];
-  return RULES.filter(({ id, canCheck }) => !canCheck(subject) && !found.some((cause) => cause.id === id)).map(
-    ({ id }) => id,
-  );
+  return rulesFor(subject)
+    .filter(({ id, canCheck }) => !canCheck(subject) && !found.some((cause) => cause.id === id))
+    .map(({ id }) => id);
 }

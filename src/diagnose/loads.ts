@@ -53,9 +53,17 @@ function overElapsedCycles(metrics: Metrics): Metrics {
   return loads;
 }
 
+/** Orin and Thor count DRAM traffic at the memory controller, which ncu's own memory figure leaves out. */
+function withMemoryController(metrics: Metrics): Metrics {
+  const { jetsonReads, jetsonWrites, memory = 0 } = metrics;
+  if (jetsonReads === undefined || jetsonWrites === undefined) return metrics;
+  const dram = Math.min(100, jetsonReads + jetsonWrites);
+  return { ...metrics, dram, memory: Math.max(memory, dram) };
+}
+
 /** The FMA pipes run FP32, FP16 and integer multiplies. Their load goes to whichever of these fills them. */
 export function unitLoads(given: Metrics): Metrics {
-  const metrics = overElapsedCycles(given);
+  const metrics = overElapsedCycles(withMemoryController(given));
   const { fp32, fmaHeavy, ...others } = metrics;
   const busiest = highest(fp32, fmaHeavy);
   const share = arithmeticShare(metrics, "fp32");

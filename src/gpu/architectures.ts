@@ -13,6 +13,7 @@ export interface Architecture {
   /** Warps are given registers in multiples of this. */
   warpUnit: number;
   sharedBytes: number;
+  sharedPerBlock: number;
   sharedUnit: number;
   /** Shared memory that the driver takes from each block. */
   sharedReserved: number;
@@ -64,6 +65,7 @@ export const ARCHITECTURES = new Map<string, Architecture>(
         registerUnit,
         warpUnit,
         sharedBytes: sharedKiB * 1024,
+        sharedPerBlock: (Number(cc) < 7 ? Math.min(48, sharedKiB) : sharedKiB) * 1024,
         sharedUnit,
         sharedReserved: Number(cc) >= 8 ? 1024 : 0,
       },

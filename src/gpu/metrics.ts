@@ -77,7 +77,7 @@ export const METRICS = {
   clock: light("SM clock", "frequency", ["gpc__cycles_elapsed.avg.per_second", "sm__cycles_elapsed.avg.per_second"], "SM Frequency"),
   compute: light("Compute (SM) throughput", "percent", `sm__throughput${ELAPSED}`, "Compute (SM) Throughput", "Compute (SM) [%]", "SM [%]", "SOL SM", "Compute Throughput"),
   memory: light("Memory throughput", "percent", `gpu__compute_memory_throughput${ELAPSED}`, "Memory Throughput", "Memory [%]", "SOL Memory"),
-  dram: light("DRAM throughput", "percent", [`gpu__dram_throughput${ELAPSED}`, `dram__throughput${ELAPSED}`, `mcc__dram_throughput${ELAPSED}`], "DRAM Throughput", "SOL DRAM", "SOL FB"),
+  dram: light("DRAM throughput", "percent", [`gpu__dram_throughput${ELAPSED}`, `dram__throughput${ELAPSED}`], "DRAM Throughput", "SOL DRAM", "SOL FB"),
   l2: light("L2 throughput", "percent", `lts__throughput${ELAPSED}`, "L2 Cache Throughput", "SOL L2 Cache", "SOL L2"),
   l1: light("L1 throughput", "percent", [`l1tex__throughput${ACTIVE}`, `l1tex__throughput${ELAPSED}`], "L1/TEX Cache Throughput", "SOL L1/TEX Cache", "SOL TEX"),
   atomicUnit: light("Busiest L2 atomic unit", "percent", ["max", "avg"].map((end) => `lts__d_atomic_input_cycles_active.${end}.pct_of_peak_sustained_elapsed`)),
@@ -148,6 +148,9 @@ export const METRICS = {
   sharedPipeWavefronts: traffic("Wavefronts of the shared memory pipe", "count", sharedOf("pipe_lsu_wavefronts")),
   bankConflicts: traffic("Conflicts in the shared memory pipe", "count", sharedOf("bank_conflicts_pipe_lsu")),
   hostSectors: chart("Sectors in host memory", "count", ["lts", "syslts"].map((unit) => `${unit}__t_sectors_srcunit_tex_aperture_sysmem_lookup_miss.sum`)),
+
+  jetsonReads: other("Memory controller reads", "percent", `mcc__dram_throughput_op_read${ELAPSED}`),
+  jetsonWrites: other("Memory controller writes", "percent", `mcc__dram_throughput_op_write${ELAPSED}`),
 
   globalSectors: source("Global sectors requested", "count", "memory_l2_theoretical_sectors_global"),
   idealGlobalSectors: source("Global sectors needed", "count", "memory_l2_theoretical_sectors_global_ideal"),

@@ -40,6 +40,10 @@ export function occupancyReport({ cc, sms, blocks: grid, ...resources }: Occupan
     throw new InputError(`a block has at most ${gpu.threadsPerBlock} threads on compute capability ${cc}`);
   if (registers > gpu.registersPerThread)
     throw new InputError(`a thread has at most ${gpu.registersPerThread} registers on compute capability ${cc}`);
+  if ((resources.sharedBytes ?? 0) > gpu.sharedPerBlock)
+    throw new InputError(
+      `a block has at most ${gpu.sharedPerBlock} bytes of shared memory on compute capability ${cc}`,
+    );
   if (grid !== undefined && sms === undefined) throw new InputError("waves need the number of SMs too; add --sms");
   const { blocks, percent, limiter, limits: allowed } = occupancyOf(gpu, resources);
   if (blocks === 0)

@@ -54,7 +54,7 @@ const LOG_REMEDIES: [RegExp, string][] = [
 const CONTENT_REMEDIES: [RegExp, string][] = [
   [
     /^"?(?:#|Address|Line No)"?[,;\t].*"?Source"?[,;\t]|^Address +Source /m,
-    `this is ncu's source page, which has no figures per launch. Export the raw page: ${EXPORT_COMMAND}`,
+    "this source page is not in a form that is read. Export it with: ncu --import REPORT.ncu-rep --csv --page source --print-source cuda,sass",
   ],
   [
     /Launch Attribute|Session Attribute/,

@@ -25,6 +25,8 @@ export interface Findings {
     variant: string;
     workload: string;
     files: Input[];
+    counterFiles: string[];
+    sourceFiles: string[];
     runs: number;
     lastRun: string;
     processes: number;
@@ -95,6 +97,8 @@ export function findingsOf(analysis: Analysis): Findings {
         variant: set.variant,
         workload: set.workload,
         files: inputsOf(set),
+        counterFiles: set.counters.map(({ file }) => file),
+        sourceFiles: inputsOf(set).flatMap(({ file, form }) => (form === "source" ? [file] : [])),
         runs: set.runs.length,
         lastRun: set.runs.at(-1)?.file.split("/").at(-1) ?? "",
         processes: Math.max(...set.runs.map(({ processes }) => processes.length)),

@@ -1,6 +1,7 @@
 import type { CauseId } from "../diagnose/causes/rules.js";
 import { type Evidence, ruleFor } from "../diagnose/causes/rules.js";
 import type { DiagnosedKernel } from "../diagnose/diagnosed-kernel.js";
+import { isIntegrated } from "../diagnose/loads.js";
 import type { Profile, ProfiledSeries, RangeShare } from "../diagnose/profile.js";
 import { majorKernels, type Recommendation } from "../diagnose/recommendations.js";
 import { ARCHITECTURES } from "../gpu/architectures.js";
@@ -43,9 +44,11 @@ export interface ProfileView extends Omit<Profile, "recommendations" | "ranges">
   recommendations: (Recommendation & { first: DiagnosedKernel | undefined; evidence: Evidence | undefined })[];
   /** What the capture leaves open for the discussed kernels, and the filter that would profile just those. */
   open: { causes: { id: CauseId }[]; classes: boolean; device: boolean; filter: string | null } | null;
+  /** The GPU has no DRAM counters, and that leaves some kernel's limit open. */
+  hidesDram: boolean;
   /** What the kernels with a cause lack for its lines: the source page, or a line table in it. */
   linesNeed: "source-page" | "line-table" | null;
-  /** The most threads that the GPU holds at once, where some kernel launches too few. */
+  /** The most threads that the GPU holds at once, where some kernel launches too few, or may. */
   capacity: { sms: number; threadsPerSm: number; threads: number } | null;
 }
 
@@ -81,6 +84,11 @@ function openQuestions(kernels: DiagnosedKernel[]): ProfileView["open"] {
     // The command is there to be pasted into a shell, so only plain identifiers enter it.
     filter: names.every((name) => /^\w+$/.test(name)) && filter.length < 300 ? filter : null,
   };
+}
+
+/** No set of ncu's counters would settle it. */
+function isOpenForDram({ dramHidden, unit, residency, metrics }: DiagnosedKernel): boolean {
+  return dramHidden && unit === null && isIntegrated(residency.cc) && metrics.memoryStall !== undefined;
 }
 
 function linesNeed(kernels: DiagnosedKernel[]): ProfileView["linesNeed"] {
@@ -138,9 +146,12 @@ export function profileView({ variant, workload, profile }: ProfiledSeries, { th
     modelled: head.some(({ residency }) => residency.assumesNoSharedLimit),
     ranges: [...ranges.head, ...ranges.tail, ...profile.ranges.slice(-1)],
     recommendations,
-    open: openQuestions(leading),
+    open: openQuestions(leading.filter((kernel) => !isOpenForDram(kernel))),
+    hidesDram: leading.some(isOpenForDram),
     linesNeed: linesNeed(discussed),
-    capacity: capacityOf(discussed.filter(({ causes }) => causes[0]?.id === "small-grid")),
+    capacity: capacityOf(
+      discussed.filter(({ causes, residency }) => causes[0]?.id === "small-grid" || residency.waves === null),
+    ),
   };
 }
 

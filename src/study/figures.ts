@@ -25,6 +25,7 @@ function under(parts: string[], figures: Record<string, Figure>): Entries {
 function kernelFigures(scope: string[], kernel: DiagnosedKernel): Entries {
   const { residency, metrics, causes } = kernel;
   const gain = causes[0]?.gain ?? null;
+  const line = causes[0]?.lines[0];
   const parts = [...scope, kernel.id];
   const prefix = `${parts.filter(Boolean).join(".")}.`;
   const known = METRIC_IDS.filter((id) => metrics[id] !== undefined).map((id) => [
@@ -55,6 +56,9 @@ function kernelFigures(scope: string[], kernel: DiagnosedKernel): Entries {
     theoreticalOccupancy: figure(residency.occupancy, "percent"),
     class: figure(kernel.class, "text"),
     cause: figure(causes[0]?.id, "text"),
+    line: figure(line && `${line.file}:${line.line}`, "code"),
+    lineText: figure(line?.text, "code"),
+    lineShare: figure(line?.share, "estimate"),
     gain: figure(gain === null ? null : 100 * gain, "estimate"),
   });
 }

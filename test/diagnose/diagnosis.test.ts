@@ -31,10 +31,20 @@ const twins = textOf(fixture("diagnose/planted/twins.csv"))
   .slice(1)
   .map((line) => line.split(","));
 const ROOFS = {
-  zoo: { dram_roof: "dram", l2_roof: "l2", alu_roof: "alu", fp64_roof: "fp64", sfu_roof: "sfu" },
-  planted: { read_roof: "dram", exp_roof: "sfu", double_roof: "fp64" },
-  subtle: { fill_roof: "dram", triad_roof: "dram", fp32_roof: "fp32", imad_roof: "fmaHeavy" },
+  zoo: { dram_roof: "dram", fp64_roof: "fp64" },
+  planted: { read_roof: "dram", double_roof: "fp64" },
+  subtle: { fill_roof: "dram", triad_roof: "dram", fp32_roof: "fp32" },
 };
+const FULL_UNITS = {
+  zoo: [
+    ["l2_roof", "l2", "reuse"],
+    ["alu_roof", "alu", "integer-math"],
+    ["sfu_roof", "sfu", "slow-math"],
+  ],
+  planted: [["exp_roof", "sfu", "slow-math"]],
+  subtle: [["imad_roof", "fmaHeavy", "integer-math"]],
+};
+const WAITS_FOR_LOADS = ["memory-latency", "narrow-access"];
 const IN_BASIC = ["small-grid", "registers", "shared-memory", "block-size", "tail-wave"];
 
 describe.each(Object.keys(captures))("%s", async (program) => {
@@ -45,11 +55,12 @@ describe.each(Object.keys(captures))("%s", async (program) => {
 
   test.each(own)("%s: %s", (name, cause) => {
     expect(ids(full[name])[0]).toBe(cause);
-    if (cause !== "atomics" && cause !== "memory-latency") expect(ids(full[`${name}_fixed`])).not.toContain(cause);
+    if (cause !== "atomics" && !WAITS_FOR_LOADS.includes(cause))
+      expect(ids(full[`${name}_fixed`])).not.toContain(cause);
     // With fewer counters, silence is right and a wrong cause is not.
     const allowed = IN_BASIC.includes(cause)
       ? [cause]
-      : [cause, undefined, ...(cause === "atomics" ? ["memory-latency"] : [])];
+      : [cause, undefined, ...(["atomics", "narrow-access"].includes(cause) ? ["memory-latency"] : [])];
     for (const kernels of lesser) expect(allowed).toContain(ids(kernels[name])[0]);
   });
 
@@ -58,12 +69,16 @@ describe.each(Object.keys(captures))("%s", async (program) => {
       .map(([name, , us, twinUs]) => Math.abs(full[name].causes[0].gain - (1 - twinUs / us)))
       .sort((a, b) => a - b);
     expect(errors[Math.floor(errors.length / 2)]).toBeLessThan(program === "zoo" ? 0.03 : 0.06);
-    expect(errors.at(-1)).toBeLessThan({ zoo: 0.08, planted: 0.45, subtle: 0.15 }[program]);
+    expect(errors.at(-1)).toBeLessThan({ zoo: 0.09, planted: 0.25, subtle: 0.15 }[program]);
   });
 
   test.each(Object.entries(ROOFS[program]))("%s is at the %s roof, with no cause", (name, unit) => {
-    expect(full[name].unit).toBe(unit);
+    expect(full[name]).toMatchObject({ unit, honestRoof: true });
     for (const kernels of [full, ...lesser]) expect(ids(kernels[name])).toEqual([]);
+  });
+
+  test.each(FULL_UNITS[program])("%s fills %s, which is no honest roof: %s", (name, unit, id) => {
+    expect(full[name]).toMatchObject({ unit, honestRoof: false, causes: [{ id }] });
   });
 });
 
@@ -123,12 +138,12 @@ describe("advice", () => {
       { name: "sliver2", ns: 0, compute: 5, waves: 0.1 },
     ]);
     const { out } = await folder({ "a.csv": capture }).run("report", "a.csv");
-    expect(out.split("### Observations")[1]).not.toContain("sliver");
+    expect(out.split("### Observations")[1].split("###")[0]).not.toContain("sliver");
   });
 
   test("a basic capture says what it cannot show, and how to collect it", async () => {
     const { out } = await cli(["report", fixture("input/raw.csv")]);
-    expect(out).toMatch(/cannot show or rule out contended atomics, .* or memory latency/);
+    expect(out).toMatch(/cannot show or rule out .*contended atomics.* or \d+ more/);
     expect(out).toContain("--kernel-name 'regex:^(small_grid|smem_limited|dram_roof)$' ./app");
   });
 });

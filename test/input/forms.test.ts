@@ -299,7 +299,7 @@ describe("a refusal names the file, the cause and the way out", () => {
     [
       "a source page",
       '"Kernel Name","k",\n"Address","Source","# Samples"\n"0x1","MOV","1"\n',
-      /source page.*--page raw/,
+      /source page counts no instructions.*--set full/,
     ],
     ["some other CSV", "city,people\nOslo,7\n", /no profiler table.*city,people/],
     ["an empty file", "", /empty/],

@@ -29,7 +29,8 @@ describe("the page", () => {
       project({ capture: rawPage(Array.from({ length: 30 }, (_, at) => ({ name: `k${at}`, ns: 1000 }))) }),
     );
     expect(page).toContain("| Kernel | Share | Launches | Duration |\n");
-    expect(page).toContain("| 10 more kernels | 33.3% | 10 | – |");
+    expect(page).toContain("| 18 more kernels | 60.0% | 18 | – |");
+    expect(page).toMatch(/<summary>The 18 smaller kernels<\/summary>[^<]*`k29`/);
   });
 
   test.each([

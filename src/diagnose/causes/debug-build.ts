@@ -18,6 +18,7 @@ const KEPT_INSTRUCTIONS = 0.12;
 /** Built with `-G`, which turns the optimiser off, so the profile says nothing about the real code. */
 export const debugBuild: Rule<"debug-build", Evidence> = {
   id: "debug-build",
+  ownOnly: true,
   lineless: true,
   voidsTheRest: true,
   canCheck: ({ kernel, metrics }) => knowsStall(metrics, kernel.hasRules, "latency"),

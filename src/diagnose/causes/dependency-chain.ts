@@ -17,6 +17,7 @@ const LEAST_ACTIVE = 0.85;
 /** Each instruction needs the result of the one before, and there are too few warps to fill the gaps. */
 export const dependencyChain: Rule<"dependency-chain", Evidence> = {
   id: "dependency-chain",
+  ownOnly: true,
   explains: ["few-warps"],
   canCheck: ({ kernel, metrics }) => knowsStall(metrics, kernel.hasRules, "latency"),
   find(subject) {

@@ -32,6 +32,7 @@ function idleByShape({ residency: { blocks, sms, blocksPerSm } }: Subject): numb
 /** Some blocks or warps have far more to do than others, and the GPU waits for them. */
 export const imbalance: Rule<"imbalance", Evidence> = {
   id: "imbalance",
+  ownOnly: true,
   explains: ["memory-wait", "barrier-wait", "few-warps"],
   canCheck: (subject) => activeShare(subject.metrics) !== undefined && idleByShape(subject) !== undefined,
   find(subject) {

@@ -14,6 +14,7 @@ const LEAST_INSTRUCTIONS = 2000;
 /** The code is too long for the instruction caches, usually from unrolling or inlining. */
 export const instructionCache: Rule<"instruction-cache", Evidence> = {
   id: "instruction-cache",
+  ownOnly: true,
   explains: ["few-warps", "busy-unit"],
   canCheck: ({ kernel, metrics }) => knowsStall(metrics, kernel.hasRules, "fetch"),
   find(subject) {

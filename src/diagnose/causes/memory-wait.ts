@@ -10,7 +10,7 @@ const LEAST_WAIT = 0.4;
 /** A thread with more loads than this has a loop, and can overlap them without wider types. */
 const FEW_LOADS = 4;
 /** A warp that shares one value uses few bytes of a sector, however wide the type. */
-const FULL_SECTOR = 24;
+const FULL_SECTOR = { once: 24, loop: 28 };
 
 /** The share of their time that warps wait for loads, if that is what holds the kernel back. */
 export function memoryWait({ metrics, thresholds }: Subject): number | undefined {
@@ -29,8 +29,8 @@ function bytesPerLoad(subject: Subject): number | undefined {
     return total(listing.sites, (site) => loads(site) * width(site.opcode)) / total(listing.sites, loads) || undefined;
   }
   const { globalLoads, loadRequests, loadedPerSector, activeThreads = WARP } = metrics;
-  const isShared =
-    loadedPerSector === undefined ? (perWarp(subject, loadRequests) ?? 0) > FEW_LOADS : loadedPerSector < FULL_SECTOR;
+  const isLoop = (perWarp(subject, loadRequests) ?? 0) > FEW_LOADS;
+  const isShared = loadedPerSector === undefined ? isLoop : loadedPerSector < FULL_SECTOR[isLoop ? "loop" : "once"];
   return globalLoads && loadRequests && !isShared
     ? (globalLoads * (loadedPerSector ?? SECTOR_BYTES)) / loadRequests / activeThreads
     : undefined;

@@ -112,6 +112,7 @@ function inFullPipe(subject: Subject): Finding<Evidence> | null {
 /** The same data is loaded or stored again and again, so the caches are busy while DRAM and the arithmetic wait. */
 export const reuse: Rule<"reuse", Evidence> = {
   id: "reuse",
+  ownOnly: true,
   explains: ["memory-wait", "barrier-wait"],
   canCheck: ({ metrics }) => metrics.loadRequests !== undefined,
   find: (subject) =>

@@ -24,6 +24,8 @@ export interface Rule<Id extends string = string, Evidence = object> {
   explains?: Symptom[];
   /** The caller of a library's kernel can change it. */
   ofTheCall?: true;
+  /** Only an edit of the kernel removes it, so a framework's kernels are not told of it. */
+  ownOnly?: true;
   /** It lies in the launch or the build, so no line of the kernel has it. */
   lineless?: true;
   /** Its advice quotes the kernel's own figures, so kernels do not share it. */

@@ -12,6 +12,8 @@ const LEAST_BRANCHES_FOR_EACH = 0.4;
 /** Instructions that a cheaper form does without: for each special one, and for each branch of a longer routine. */
 const REMOVED = { integer: 5.5, float: 7, branch: 8 };
 const MOST_REMOVED = 0.65;
+/** Loops branch too, so branches may raise the estimate only this many times. */
+const MOST_RAISED = 2.5;
 
 /** Which kind of work the special instructions belong to, and the share of all instructions that is avoidable. */
 export function specialWork(metrics: Metrics): { kind: "integer" | "float"; removable: number } | null {
@@ -24,8 +26,7 @@ export function specialWork(metrics: Metrics): { kind: "integer" | "float"; remo
   const branches = branchInstructions !== undefined && instructions ? branchInstructions / instructions : undefined;
   const isExact = special * REMOVED.float < 1 && (branches ?? special) >= LEAST_BRANCHES_FOR_EACH * special;
   if (kind === "float" && !isExact) return { kind, removable: 0 };
-  return {
-    kind,
-    removable: Math.min(MOST_REMOVED, Math.max(special * REMOVED[kind], (branches ?? 0) * REMOVED.branch)),
-  };
+  const least = special * REMOVED[kind];
+  const byBranches = Math.min(MOST_RAISED * least, (branches ?? 0) * REMOVED.branch);
+  return { kind, removable: Math.min(MOST_REMOVED, Math.max(least, byBranches)) };
 }
