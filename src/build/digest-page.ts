@@ -4,8 +4,8 @@ import { detailsOf } from "../pages/details.js";
 import type { Findings } from "../pages/digest.js";
 import { renderDigest } from "../pages/markdown/page.js";
 import type { Templates } from "../pages/markdown/templates.js";
+import type { LinkTargets } from "../pages/meanings.js";
 import { assetFolder } from "../pages/note-links.js";
-import type { LinkTargets } from "../pages/prose.js";
 import { withRecord } from "../records/page-record.js";
 import { hrefFrom } from "../records/record-link.js";
 import type { DocRecord } from "../records/records.js";
@@ -29,7 +29,8 @@ export async function digestFiles(
   templates: Templates,
 ): Promise<{ wanted: Wanted[]; warnings: InputError[] }> {
   const { config } = targets.project;
-  const { front, attachments, warnings } = await detailsOf(study, record, targets);
+  const { front, attachments } = await detailsOf(study, record, targets);
+  const { meant, warnings } = targets.meanings;
   const advice = `Edit ${study.folder.path}, not this file.`;
   const charts = chartsOf(findings).map(([name, svg]) => ({
     name,
@@ -40,7 +41,11 @@ export async function digestFiles(
   const page = renderDigest({ ...findings, front, charts: addresses }, templates);
   const copies = distinctBy(attachments, ({ path }) => path).map(({ path, bytes }) => ({ path, content: bytes }));
   return {
-    wanted: [...charts, ...copies, { path: record.path, content: stamped(withRecord(page, record), advice) }],
+    wanted: [
+      ...charts,
+      ...copies,
+      { path: record.path, content: stamped(withRecord(page, { ...record, meant: [...meant.values()] }), advice) },
+    ],
     warnings,
   };
 }

@@ -2,14 +2,17 @@ import { findingsOf } from "../pages/digest.js";
 import { recordOf } from "../pages/digest-record.js";
 import { projectTemplates } from "../pages/markdown/overrides.js";
 import type { Templates } from "../pages/markdown/templates.js";
+import { ChangedTarget, Meanings } from "../pages/meanings.js";
 import { assetFolder } from "../pages/note-links.js";
 import { overviewOf } from "../pages/overview.js";
 import type { Project } from "../project/config.js";
 import { pagePath } from "../project/config.js";
-import { type DataFolder, findFolder, listDataFolders } from "../project/data-folders.js";
+import { type DataFolder, findFolder, listDataFolders, padded } from "../project/data-folders.js";
 import { Library } from "../records/library.js";
+import { movesAmong, strandedBy } from "../records/moves.js";
 import type { DocRecord } from "../records/records.js";
-import { readTree, type Tree } from "../records/tree.js";
+import type { Reference } from "../records/references.js";
+import { holdersOf, readTree, type Tree } from "../records/tree.js";
 import { type Description, readDescription } from "../study/description.js";
 import type { Progress } from "../study/from-files.js";
 import type { Study } from "../study/from-folder.js";
@@ -26,6 +29,8 @@ export interface PlanOptions {
   /** Overwrite their pages even if edited by hand. */
   force?: boolean | undefined;
   onProgress?: Progress | undefined;
+  /** The name that a digest had until just now. */
+  renamed?: Reference;
 }
 
 export interface PlannedDigest {
@@ -47,20 +52,22 @@ export interface Plan {
 }
 
 /** Old clashes are history; a generated digest may not add one. */
-function requireOwnNumber(folder: DataFolder, folders: DataFolder[], { handWritten }: Tree): void {
-  const rival =
-    folders.find((other) => other !== folder && other.number === folder.number) ??
-    handWritten.find(({ kind, number }) => kind === "digest" && number === folder.number);
-  if (rival)
-    throw new InputError(
-      `number ${folder.number} is taken by ${rival.path}. Rename this folder to a free number.`,
-      folder.path,
-    );
+function requireOwnNumber(folder: DataFolder, folders: DataFolder[], tree: Tree): void {
+  const rival = holdersOf(folder.number, folders, tree).find((other) => other !== folder);
+  if (!rival) return;
+  const numbers = [...folders, ...tree.handWritten.filter(({ kind }) => kind === "digest")].map(({ number }) =>
+    Number(number),
+  );
+  const free = padded(Math.max(...numbers) + 1);
+  throw new InputError(
+    `number ${folder.number} is taken by ${rival.path}. If this is the newer one, run "ncu-digest renumber ${folder.id} ${free}".`,
+    folder.path,
+  );
 }
 
 export async function planBuild(
   project: Project,
-  { only = [], force = false, onProgress }: PlanOptions = {},
+  { only = [], force = false, onProgress, renamed }: PlanOptions = {},
 ): Promise<Plan> {
   const { files, config } = project;
   const { folders, errors } = listDataFolders(project);
@@ -78,7 +85,11 @@ export async function planBuild(
   };
   const libraryWith = (fresh: { record: DocRecord }[]): Library => {
     const records = new Map([...tree.generated, ...fresh.map(({ record }) => [record.path, record] as const)]);
-    return new Library([...present(folders.map(({ id }) => records.get(pagePath(config, id)))), ...tree.handWritten]);
+    return new Library(
+      [...present(folders.map(({ id }) => records.get(pagePath(config, id)))), ...tree.handWritten],
+      tree.excluded,
+      config,
+    );
   };
 
   const described: Description[] = [];
@@ -99,12 +110,16 @@ export async function planBuild(
   }
 
   const targets = { project, library: libraryWith(read), studies };
+  const moves = movesAmong(folders, { ...tree, known: present([renamed, ...tree.known]) });
+  warnings.push(...strandedBy(moves, tree, targets.library));
   const changes: PlannedFile[] = [];
   const digests: PlannedDigest[] = [];
   for (const entry of read) {
     const { study, record } = entry;
     await attempt(study.folder.path, async () => {
-      const made = await digestFiles(entry, targets, templates);
+      const earlier = tree.generated.get(record.path)?.meant ?? [];
+      const meanings = new Meanings(targets.library, { folders, moves, earlier });
+      const made = await digestFiles(entry, { ...targets, meanings }, templates);
       const notes = `${study.folder.path}/notes.md`;
       const remedies = {
         force: `ncu-digest build ${study.folder.number} --force`,
@@ -123,7 +138,9 @@ export async function planBuild(
   // The index describes the pages as they will be, so a digest that failed keeps its old row.
   const library = digests.length === read.length ? targets.library : libraryWith(digests);
   const overview = overviewOf(library, config.research);
-  for (const name of ["index", "decisions"] as const) {
+  // The old index is what tells of a move, so it stays until each reference to the old number is settled.
+  const isUnsettled = moves.length > 0 && errors.some((error) => error instanceof ChangedTarget);
+  for (const name of isUnsettled ? [] : (["index", "decisions"] as const)) {
     await attempt(config.research, () =>
       changes.push(...overviewChanges(project, overview, templates, name, force && only.length === 0)),
     );

@@ -5,13 +5,14 @@ import { capturesOf } from "../model/series.js";
 import { withoutMentions } from "../pages/markdown/escape.js";
 import { resultFiles } from "../project/capture-files.js";
 import { CONFIG_FILE, openProject, type Project, pagePath } from "../project/config.js";
-import { type DataFolder, folderAt, listDataFolders } from "../project/data-folders.js";
+import { type DataFolder, fileIn, folderAt, listDataFolders, RUN_FILE } from "../project/data-folders.js";
+import { decode } from "../project/files.js";
 import { changedSince, exportPaths, forkPoint } from "../project/git.js";
 import type { Library } from "../records/library.js";
 import { recordIn } from "../records/page-record.js";
 import { nameOf } from "../records/record-link.js";
 import { type DocRecord, isWithin } from "../records/records.js";
-import { readReference } from "../records/references.js";
+import { type Reference, readReference } from "../records/references.js";
 import { type Difference, differences } from "../study/changes.js";
 import { readSpec } from "../study/description.js";
 import { loadStudy } from "../study/from-folder.js";
@@ -23,7 +24,9 @@ import { type Plan, type PlannedDigest, planBuild } from "./plan.js";
 interface Entry {
   number: string;
   title: string;
-  state: "new" | "changed" | "removed";
+  state: "new" | "changed" | "moved" | "removed";
+  /** The folder name that a moved digest had. */
+  from?: string;
   finding: string | null;
   unreadable: boolean;
   differences: Difference[];
@@ -33,12 +36,15 @@ interface Entry {
 /** GitHub takes 65,536 characters in a comment. Counting bytes stays under that for any text. */
 const MOST_BYTES = 65_000;
 
-function adrsOf(record: DocRecord, library: Library): Entry["adrs"] {
+function adrsOf(record: DocRecord, library: Library, former: Reference = record): Entry["adrs"] {
   // By number too, since an ADR that cites a removed digest no longer resolves to it.
   const cites = (adr: DocRecord): boolean =>
     adr.cites.some(
       (cited) =>
-        cited.kind === "digest" && (cited.slug === null ? cited.number === record.number : cited.slug === record.slug),
+        cited.kind === "digest" &&
+        [record, former].some(({ number, slug }) =>
+          cited.slug === null ? cited.number === number : cited.slug === slug,
+        ),
     );
   const adrs = distinct([
     ...library.resolveAll(record.adrs),
@@ -59,13 +65,44 @@ function entryFor(record: DocRecord, state: Entry["state"], library: Library): E
   };
 }
 
-async function changedEntry({ study, record }: PlannedDigest, base: Project, library: Library): Promise<Entry> {
-  if (!base.files.exists(study.folder.path)) return entryFor(record, "new", library);
-  const entry = entryFor(record, "changed", library);
+/** The folder that this digest was in the base: one that is gone, with the same slug or the same run.yaml. */
+function formerFolder(
+  { study }: PlannedDigest,
+  gone: DataFolder[],
+  base: Project,
+  { files }: Project,
+): DataFolder | undefined {
+  if (base.files.exists(study.folder.path)) return undefined;
+  const slugOf = ({ id }: DataFolder): string | null => readReference(id, "digest").slug;
+  const hasSameSpec = (folder: DataFolder): boolean => {
+    const path = fileIn(base, folder, RUN_FILE);
+    return path !== null && decode(base.files.bytes(path), false) === files.text(study.spec.path);
+  };
+  return gone.find((folder) => slugOf(folder) === slugOf(study.folder)) ?? gone.find(hasSameSpec);
+}
+
+async function changedEntry(
+  { study, record }: PlannedDigest,
+  former: DataFolder | undefined,
+  base: Project,
+  library: Library,
+): Promise<Entry> {
+  if (!former && !base.files.exists(study.folder.path)) return entryFor(record, "new", library);
+  // ADRs are frozen, so they still cite a moved digest by its old name.
+  const entry: Entry = former
+    ? {
+        ...entryFor(record, "moved", library),
+        from: former.id,
+        adrs: adrsOf(record, library, readReference(former.id, "digest")),
+      }
+    : entryFor(record, "changed", library);
   try {
     return {
       ...entry,
-      differences: differences((await loadStudy(base, readSpec(base, study.folder))).analysis, study.analysis),
+      differences: differences(
+        (await loadStudy(base, readSpec(base, former ?? study.folder))).analysis,
+        study.analysis,
+      ),
     };
   } catch (error) {
     if (error instanceof InputError) return { ...entry, unreadable: true };
@@ -117,12 +154,17 @@ async function entriesSince(project: Project, plan: Plan, commit: string, scratc
     CONFIG_FILE,
     ...plan.digests.map(({ study }) => study.spec.path),
     ...touched.flatMap(inputsOf),
-    ...gone.map(({ id }) => pagePath(config, id)),
+    ...gone.flatMap(({ id, path }) => [path, pagePath(config, id)]),
   ]);
   const base = openProject(exportPaths(files.root, commit, wanted, scratch));
   const entries: Entry[] = [];
-  for (const digest of touched) entries.push(await changedEntry(digest, base, plan.library));
-  return [...entries, ...gone.map((folder) => removedEntry(folder, base, plan.library))];
+  const removed = new Set(gone);
+  for (const digest of touched) {
+    const former = formerFolder(digest, [...removed], base, project);
+    if (former) removed.delete(former);
+    entries.push(await changedEntry(digest, former, base, plan.library));
+  }
+  return [...entries, ...[...removed].map((folder) => removedEntry(folder, base, plan.library))];
 }
 
 /** A Markdown comment on what the working tree changes in the digests, against the commit where it left `ref`. */

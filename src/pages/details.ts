@@ -1,12 +1,15 @@
 import type { Config } from "../project/config.js";
 import type { RunSpec, VariantSpec } from "../project/run-schema.js";
-import { type RecordLink, recordLink } from "../records/record-link.js";
+import { PageScan } from "../records/page-scan.js";
+import { hrefFrom, type RecordLink, recordLink } from "../records/record-link.js";
 import type { DocRecord } from "../records/records.js";
+import { MENTION, mentionReference } from "../records/references.js";
 import type { Study } from "../study/from-folder.js";
-import { distinct } from "../support/collections.js";
-import type { InputError } from "../support/errors.js";
+import { distinct, present } from "../support/collections.js";
+import type { LinkTargets, Place } from "./meanings.js";
+import { mentionedRecord } from "./mentions.js";
 import { type Attachment, sourceUrl } from "./note-links.js";
-import { type LinkTargets, type ProseSection, proseOf } from "./prose.js";
+import { type ProseContext, type ProseSection, proseOf } from "./prose.js";
 import { findRelated, listedRecords, type Relation } from "./related.js";
 
 interface Revision {
@@ -24,6 +27,8 @@ export interface DigestDetails
   number: string;
   folder: string;
   status: string;
+  /** The workstream, cut where it names a record. */
+  workstreamParts: { text: string; href: string | null }[];
   successor: RecordLink | null;
   variants: (Revision & { name: string; description: string | null })[];
   sources: { path: string; url: string | null }[];
@@ -43,11 +48,29 @@ function revisionOf({ commit, dirty = false, pr }: VariantSpec, { repository }: 
   return { commit: commit ?? null, commitUrl: url("commit", commit), dirty, pr: pr ?? null, prUrl: url("pull", pr) };
 }
 
+function workstreamOf(context: ProseContext): { text: string; record: DocRecord | null }[] {
+  const { spec } = context.study;
+  const { workstream = "" } = spec.data;
+  let at = 0;
+  const parts = [...workstream.matchAll(MENTION)].flatMap((match) => {
+    const place: Place = (reason) => spec.error(["workstream"], reason);
+    const mention = mentionedRecord(mentionReference(match), place, context.own, context);
+    if (!mention) return [];
+    const before = workstream.slice(at, match.index);
+    at = match.index + match[0].length - mention.suffix;
+    return [
+      { text: before, record: null },
+      { text: workstream.slice(match.index, at), record: mention.record },
+    ];
+  });
+  return [...parts, { text: workstream.slice(at), record: null }].filter(({ text }) => text !== "");
+}
+
 export async function detailsOf(
   study: Study,
   self: DocRecord,
   targets: LinkTargets,
-): Promise<{ front: DigestDetails; attachments: Attachment[]; warnings: InputError[] }> {
+): Promise<{ front: DigestDetails; attachments: Attachment[] }> {
   const { library, project } = targets;
   const { config } = project;
   const { spec, folder } = study;
@@ -66,11 +89,22 @@ export async function detailsOf(
   const link = (record: DocRecord): RecordLink => recordLink(record, library, config.research);
   const [adrs = [], related = [], summarises = [], supersedes = []] = (
     ["adrs", "related", "summarises", "supersedes"] as const
-  ).map((key) => listedRecords(spec, key, library));
-  const { sections, mentioned, attachments, warnings } = await proseOf(study, targets);
+  ).map((key) => listedRecords(spec, key, targets));
+  const scan = new PageScan(study.notes?.source ?? "", folder.path, config);
+  const context = { ...targets, study, own: { scan, listed: [...adrs, ...related, ...summarises, ...supersedes] } };
+  const { sections, mentioned, attachments } = await proseOf(context);
+  const workstreamParts = workstreamOf(context);
+  // A status such as "Superseded by Research-0802" is linked through the library, so it is only checked here.
+  for (const reference of self.supersededBy)
+    targets.meanings.resolve(reference, (reason) => spec.error(["status"], reason));
   if (supersedes.includes(self)) throw spec.error(["supersedes"], "a digest cannot supersede itself");
   const elsewhere = [self, ...summarises, ...supersedes];
-  const linked = distinct([...adrs, ...related, ...mentioned]).filter((record) => !elsewhere.includes(record));
+  const linked = distinct([
+    ...adrs,
+    ...related,
+    ...present(workstreamParts.map(({ record }) => record)),
+    ...mentioned,
+  ]).filter((record) => !elsewhere.includes(record));
   const { found, more } = findRelated(self, study.analysis, [...linked, ...elsewhere], library);
   const front = {
     ...{ title, date, workstream, decision, reproducer, hardware, profiler },
@@ -78,6 +112,10 @@ export async function detailsOf(
     number: folder.number,
     folder: folder.path,
     status: self.status ?? "",
+    workstreamParts: workstreamParts.map(({ text, record }) => ({
+      text,
+      href: record && hrefFrom(config.research, record.path),
+    })),
     successor: link(self).successor,
     variants: Object.entries(variants).map(([name, variant]) => ({
       name,
@@ -93,5 +131,5 @@ export async function detailsOf(
     moreFound: more,
     prose: sections,
   };
-  return { front, attachments, warnings };
+  return { front, attachments };
 }

@@ -1,6 +1,7 @@
 import type { Library } from "../records/library.js";
 import { type RecordLink, recordLink } from "../records/record-link.js";
 import type { DocRecord } from "../records/records.js";
+import { ordinalOf } from "../records/references.js";
 import { distinct, groupBy, rankBy } from "../support/collections.js";
 
 type Doubt = "superseded" | "rejected" | "inconclusive";
@@ -20,7 +21,7 @@ export interface Overview {
 }
 
 function doubtAbout({ status, verdict, successor }: RecordLink): Doubt | null {
-  if (successor || /^superseded/i.test(status ?? "")) return "superseded";
+  if (successor || /^super[sc]eded/i.test(status ?? "")) return "superseded";
   if (/^(?:rejected|withdrawn|retracted)/i.test(status ?? "") || verdict === "incorrect") return "rejected";
   return verdict === "inconclusive" || /^inconclusive/i.test(status ?? "") ? "inconclusive" : null;
 }
@@ -30,7 +31,7 @@ export function overviewOf(library: Library, folder: string): Overview {
   const newestFirst = (kind: DocRecord["kind"]): DocRecord[] =>
     rankBy(
       library.records.filter((record) => record.kind === kind),
-      ({ number }) => (number === null ? null : Number(number)),
+      ordinalOf,
     );
   const [digests, adrs] = [newestFirst("digest"), newestFirst("adr")];
   // An ADR's evidence is what it cites, and what names it.

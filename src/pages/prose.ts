@@ -1,20 +1,19 @@
 import type { Figure } from "../model/figure.js";
-import type { Project } from "../project/config.js";
-import type { Library } from "../records/library.js";
 import type { Mark } from "../records/notes/marks.js";
 import type { Notes } from "../records/notes/notes.js";
 import type { Span } from "../records/notes/spans.js";
 import { hrefFrom } from "../records/record-link.js";
 import type { DocRecord } from "../records/records.js";
+import { readReference } from "../records/references.js";
 import { labelsOf } from "../study/analysis.js";
 import { readCitation } from "../study/citations.js";
 import { figuresOf, findFigure } from "../study/figures.js";
 import type { Study } from "../study/from-folder.js";
-import type { Studies } from "../study/studies.js";
 import { asInputError, InputError } from "../support/errors.js";
 import { suggest } from "../support/suggest.js";
+import type { LinkTargets, Place } from "./meanings.js";
+import { mentionedRecord, type OwnLinks } from "./mentions.js";
 import { type Attachment, destinationOf } from "./note-links.js";
-import { unresolvedReason } from "./related.js";
 
 /** People's text as typed, and what the page puts in its place here and there. */
 export type Piece =
@@ -30,23 +29,26 @@ export interface ProseSection {
   body: Piece[];
 }
 
-/** What a digest's links and citations can lead to. */
-export interface LinkTargets {
-  project: Project;
-  library: Library;
-  studies: Studies;
-}
-
 export interface Prose {
   sections: ProseSection[];
   mentioned: DocRecord[];
   attachments: Attachment[];
-  warnings: InputError[];
 }
 
-async function citedFigure(citation: string, own: Study, { studies }: LinkTargets): Promise<Figure> {
+/** What a digest's prose is resolved against. */
+export interface ProseContext extends LinkTargets {
+  study: Study;
+  own: OwnLinks;
+}
+
+async function citedFigure(
+  citation: string,
+  place: Place,
+  { study: own, studies, meanings }: ProseContext,
+): Promise<Figure> {
   const { digest, name } = readCitation(citation);
   const study = digest === null ? own : await studies.named(digest);
+  if (/^\d+$/.test(digest ?? "")) meanings.confirm(readReference(study.folder.id, "digest"), place, "figure");
   const figure = findFigure(study.analysis, name);
   if (figure?.value === null) throw new InputError(`{{${citation}}} has no value in these captures`);
   if (figure) return figure;
@@ -63,19 +65,18 @@ async function citedFigure(citation: string, own: Study, { studies }: LinkTarget
   );
 }
 
-async function piecesFor(mark: Mark, notes: Notes, study: Study, targets: LinkTargets, prose: Prose): Promise<Piece[]> {
-  const { project, library } = targets;
+async function piecesFor(mark: Mark, notes: Notes, context: ProseContext, prose: Prose): Promise<Piece[]> {
+  const { project, study, meanings } = context;
   const text = notes.source.slice(mark.start, mark.end);
   const typed: Piece[] = [{ kind: "typed", text }];
-  const warn = (reason: string): void =>
-    void prose.warnings.push(new InputError(reason, notes.path, notes.lineAt(mark.start)));
+  const place: Place = (reason) => new InputError(reason, notes.path, notes.lineAt(mark.start));
   switch (mark.kind) {
     case "rewrite":
       return [{ kind: "typed", text: mark.text }];
     case "code":
       return [{ kind: "code", text: mark.text }];
     case "citation":
-      return [{ kind: "figure", figure: await citedFigure(mark.name, study, targets), inHtml: mark.inHtml }];
+      return [{ kind: "figure", figure: await citedFigure(mark.name, place, context), inHtml: mark.inHtml }];
     case "pull-request":
       return project.config.repository
         ? [{ kind: "link", text, href: `${project.config.repository}/pull/${mark.number}` }]
@@ -83,22 +84,16 @@ async function piecesFor(mark: Mark, notes: Notes, study: Study, targets: LinkTa
     case "destination": {
       const { href, attachment, warning } = destinationOf(mark.url, project, study.folder);
       if (attachment) prose.attachments.push(attachment);
-      if (warning) warn(warning);
+      if (warning) meanings.warnings.push(place(warning));
       return [{ kind: "destination", href }];
     }
     case "mention": {
-      const whole = library.resolve(mark.reference);
-      // In "ADR-0743-style", one more word is English and not a slug.
-      const suffix = !whole.found && mark.reference.slug?.includes("-") === false ? mark.reference.slug.length + 1 : 0;
-      const resolution = suffix > 0 ? library.resolve({ ...mark.reference, slug: null }) : whole;
-      if (!resolution.found) {
-        warn(`left as text: ${unresolvedReason(mark.reference, resolution.candidates, library)}`);
-        return typed;
-      }
-      prose.mentioned.push(resolution.found);
-      const cut = text.length - suffix;
+      const mention = mentionedRecord(mark.reference, place, context.own, context);
+      if (!mention) return typed;
+      prose.mentioned.push(mention.record);
+      const cut = text.length - mention.suffix;
       return [
-        { kind: "link", text: text.slice(0, cut), href: hrefFrom(project.config.research, resolution.found.path) },
+        { kind: "link", text: text.slice(0, cut), href: hrefFrom(project.config.research, mention.record.path) },
         { kind: "typed", text: text.slice(cut) },
       ];
     }
@@ -106,9 +101,9 @@ async function piecesFor(mark: Mark, notes: Notes, study: Study, targets: LinkTa
 }
 
 /** Splices figures and links into the notes by offset, so that the rest keeps its bytes. */
-export async function proseOf(study: Study, targets: LinkTargets): Promise<Prose> {
-  const prose: Prose = { sections: [], mentioned: [], attachments: [], warnings: [] };
-  const { notes } = study;
+export async function proseOf(context: ProseContext): Promise<Prose> {
+  const prose: Prose = { sections: [], mentioned: [], attachments: [] };
+  const { notes } = context.study;
   if (!notes) return prose;
 
   // Sections and marks are both in order, so one pass over the marks serves them all.
@@ -121,7 +116,7 @@ export async function proseOf(study: Study, targets: LinkTargets): Promise<Prose
       try {
         pieces.push(
           { kind: "typed", text: notes.source.slice(at, mark.start) },
-          ...(await piecesFor(mark, notes, study, targets, prose)),
+          ...(await piecesFor(mark, notes, context, prose)),
         );
       } catch (error) {
         throw asInputError(error, notes.path, notes.lineAt(mark.start));

@@ -4,7 +4,7 @@ import * as z from "zod";
 import { DEFAULT_THRESHOLDS, type Thresholds, withDefaults } from "../diagnose/thresholds.js";
 import { InputError } from "../support/errors.js";
 import { ProjectFiles } from "./files.js";
-import { about, keys, numeric, optional, text } from "./yaml/fields.js";
+import { about, keys, list, numeric, optional, text } from "./yaml/fields.js";
 import { readYaml } from "./yaml/yaml-file.js";
 
 export const CONFIG_FILE = "ncu-digest.yaml";
@@ -23,6 +23,9 @@ export const configSchema = about(
     data: optional(folder, "The folder of NNNN-slug data folders", "data"),
     research: optional(folder, "Where digests are written", "docs/research"),
     adrs: optional(folder, "Where ADRs are read", "docs/adr"),
+    exclude: optional(list(text), "Files that only look like records, as patterns in the form of .gitignore", [
+      "docs/adr/de/",
+    ]),
     templates: optional(folder, "Templates that replace the built-in ones", "templates"),
     index: optional(page, "The index's file name, or false", "digests.md"),
     decisions: optional(page, "The decisions page's file name, or false", "decisions.md"),
@@ -56,6 +59,7 @@ export interface Config {
   data: string;
   research: string;
   adrs: string;
+  exclude: string[];
   templates: string;
   index: string | false;
   decisions: string | false;
@@ -91,6 +95,7 @@ export function openProject(start: string): Project {
     data: given.data ?? "data",
     research,
     adrs: given.adrs ?? posix.join(research, "adr"),
+    exclude: (given.exclude ?? []).map((pattern) => pattern.replaceAll("\\", "/").replace(/^\.\//, "/")),
     templates: given.templates ?? "templates",
     index: given.index ?? "index.md",
     decisions: given.decisions ?? "decisions.md",

@@ -49,18 +49,24 @@ function bareName(typed: string): string {
   return posix.basename(typed.replaceAll("\\", "/")).replace(/^research-|\.md$/gi, "");
 }
 
-/** The folder that `0734`, `734`, `0734-slug` or `data/0734-slug/` means. */
-export function folderNamed(folders: DataFolder[], typed: string): DataFolder | undefined {
+function foldersNamed(folders: DataFolder[], typed: string): DataFolder[] {
   const name = bareName(typed);
-  return folders.find(
-    ({ id, number, path }) =>
-      id === name || posix.basename(path) === name || (/^\d+$/.test(name) && number === padded(name)),
-  );
+  const given = /^\d+$/.test(name) ? padded(name) : null;
+  return folders.filter(({ id, number, path }) => id === name || number === given || path.endsWith(`/${name}`));
+}
+
+/** The one folder that `0734`, `734`, `0734-slug` or `data/0734-slug/` means. */
+export function folderNamed(folders: DataFolder[], typed: string): DataFolder | undefined {
+  const [found, rival] = foldersNamed(folders, typed);
+  return rival ? undefined : found;
 }
 
 export function findFolder(folders: DataFolder[], typed: string): DataFolder {
   const found = folderNamed(folders, typed);
   if (found) return found;
+  const rivals = foldersNamed(folders, typed).map(({ id }) => id);
+  if (rivals.length > 0)
+    throw new InputError(`"${typed}" may mean ${rivals.join(" or ")}. Name it by number and slug.`);
   const ids = folders.map(({ id }) => id);
   throw new InputError(`there is no data folder for "${typed}".${suggest(bareName(typed), ids)}`);
 }

@@ -1,7 +1,9 @@
+import { posix } from "node:path";
+import type { Config } from "../project/config.js";
 import { distinct, groupBy, present, remember } from "../support/collections.js";
 import { fold } from "../support/text.js";
 import type { DocRecord } from "./records.js";
-import type { Reference } from "./references.js";
+import type { RecordKind, Reference } from "./references.js";
 
 export type Resolution = { found: DocRecord } | { found: null; candidates: DocRecord[] };
 
@@ -16,13 +18,20 @@ function indexBy<K>(records: DocRecord[], keysOf: (record: DocRecord) => K[]): I
 /** Every ADR and digest of a project, and how they point at one another. */
 export class Library {
   private readonly byNumber: Index<string>;
+  private readonly byFileName: Index<string>;
   private readonly bySlug: Index<string>;
   private readonly byName: Index<string>;
   private readonly byWorkstream: Index<string>;
   private readonly citers: Index<DocRecord>;
   private readonly replacers: Index<DocRecord>;
 
-  constructor(readonly records: DocRecord[]) {
+  constructor(
+    readonly records: DocRecord[],
+    /** Files that would be records if they were not excluded, to explain why one is not found. */
+    readonly excluded: DocRecord[],
+    private readonly config: Config,
+  ) {
+    this.byFileName = groupBy(records, ({ path }) => posix.basename(path));
     this.byNumber = groupBy(records, ({ kind, number }) => `${kind} ${number}`);
     this.bySlug = groupBy(records, ({ kind, slug }) => `${kind} ${slug}`);
     this.byName = indexBy(records, ({ names }) => names);
@@ -34,13 +43,28 @@ export class Library {
     );
   }
 
-  /** By slug first, since numbers clash and get reassigned. A slug that matches nothing is never settled by its number. */
-  resolve({ kind, number, slug }: Reference): Resolution {
+  /** A path starts at the project's root, at the folder of its kind, or anywhere else if only one file fits. */
+  private filesAt(path: string, kind: RecordKind): DocRecord[] {
+    const tail = path.replace(/^(?:\.*\/)+/, "");
+    const named = this.byFileName.get(posix.basename(path))?.filter((record) => record.kind === kind) ?? [];
+    const home = kind === "adr" ? this.config.adrs : this.config.research;
+    const exact = named.filter((record) => record.path === tail || record.path === `${home}/${tail}`);
+    return exact.length > 0 ? exact : named.filter((record) => record.path.endsWith(`/${tail}`));
+  }
+
+  /** By file, then by slug, since numbers clash and get reassigned. A number never settles a file or slug that is not there. */
+  resolve({ kind, number, slug, path }: Reference): Resolution {
+    const [file, twin] = path === undefined ? [] : this.filesAt(path, kind);
+    if (file && !twin) return { found: file };
     const numbered = number === null ? [] : (this.byNumber.get(`${kind} ${number}`) ?? []);
     const slugged = slug === null ? numbered : (this.bySlug.get(`${kind} ${slug}`) ?? []);
     const exact = slugged.filter((record) => record.number === number);
     const [found, rival] = exact.length > 0 ? exact : slugged;
-    return found && !rival ? { found } : { found: null, candidates: slugged.length > 0 ? slugged : numbered };
+    // A stale link still has its slug. A file name that stands alone could be anything's.
+    const isSettled = path === undefined || (slug !== null && path.includes("/"));
+    return found && !rival && isSettled
+      ? { found }
+      : { found: null, candidates: slugged.length > 0 ? slugged : numbered };
   }
 
   resolveAll(references: Reference[]): DocRecord[] {

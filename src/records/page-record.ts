@@ -2,7 +2,12 @@
 // and a digest that fails keeps its row in the index.
 import * as z from "zod";
 import type { DocRecord } from "./records.js";
-import { type Reference, readReference } from "./references.js";
+import { type Reference, readReference, referenceText } from "./references.js";
+
+export interface PageRecord extends DocRecord {
+  /** What the bare numbers in its data folder led to when the page was built. */
+  meant?: Reference[];
+}
 
 const RECORD = /\n<!-- ncu-digest record 1 (\{.*\}) -->\s*$/;
 
@@ -19,6 +24,7 @@ const stored = z.object({
   cites: texts,
   supersedes: texts,
   supersededBy: texts,
+  meant: texts,
 });
 
 /** JSON that cannot end the HTML comment it stands in. */
@@ -27,11 +33,11 @@ function commentJson(value: unknown): string {
 }
 
 const spell = (references: Reference[]): string[] =>
-  references.map(({ number, slug }) => [number, slug].filter(Boolean).join("-"));
+  references.map(({ number, slug, path }) => path ?? [number, slug].filter(Boolean).join("-"));
 
 export function withRecord(
   page: string,
-  { title, status, workstream, verdict, finding, names, adrs, cites, supersedes, supersededBy }: DocRecord,
+  { title, status, workstream, verdict, finding, names, adrs, cites, supersedes, supersededBy, meant = [] }: PageRecord,
 ): string {
   const all = {
     title,
@@ -44,13 +50,14 @@ export function withRecord(
     cites: spell(cites),
     supersedes: spell(supersedes),
     supersededBy: spell(supersededBy),
+    meant: meant.map(referenceText),
   };
   const filled = Object.entries(all).filter(([, value]) => value?.length);
   return `${page}\n<!-- ncu-digest record 1 ${commentJson(Object.fromEntries(filled))} -->\n`;
 }
 
 /** Null when the page has none, or a damaged one. */
-export function recordIn(path: string, page: string): DocRecord | null {
+export function recordIn(path: string, page: string): PageRecord | null {
   let json: unknown;
   try {
     json = JSON.parse(RECORD.exec(page.slice(page.lastIndexOf("\n<!-- ncu-digest record")))?.[1] ?? "");
@@ -68,5 +75,6 @@ export function recordIn(path: string, page: string): DocRecord | null {
     cites: digests(data.cites),
     supersedes: digests(data.supersedes),
     supersededBy: digests(data.supersededBy),
+    meant: data.meant.map((name) => readReference(name, name.startsWith("ADR") ? "adr" : "digest")),
   };
 }

@@ -16,8 +16,8 @@ export interface RecordLink {
   successor: RecordLink | null;
 }
 
-export function nameOf({ kind, number }: DocRecord): string | null {
-  return number === null ? null : referenceText({ kind, number, slug: null });
+export function nameOf({ kind, number, id }: DocRecord): string | null {
+  return number === null ? null : referenceText({ kind, number: id ?? number, slug: null });
 }
 
 /** Both are paths inside the project, so the working folder plays no part. */

@@ -1,24 +1,24 @@
-// Reads ADRs and hand-written digests with patterns: remark on a tree of thousands would take many seconds.
 import { posix } from "node:path";
 import type { Config } from "../project/config.js";
-import { padded } from "../project/data-folders.js";
 import { clip } from "../support/text.js";
-import { MENTION, mentionReference, type RecordKind, type Reference, readReference } from "./references.js";
+import { type Fields, fieldsOf } from "./fields.js";
+import { PageScan } from "./page-scan.js";
+import { normalNumber, type RecordKind, type Reference, splitName } from "./references.js";
+import { type Succession, successionOf } from "./succession.js";
+
+export { isWithin } from "./page-scan.js";
 
 /** An ADR or a digest, as other pages see it. */
-export interface DocRecord {
-  kind: RecordKind;
-  number: string | null;
-  slug: string | null;
+export interface DocRecord extends Reference, Succession {
   path: string;
+  /** An ID with a series or a letter, as its own page spells it. */
+  id?: string;
   title: string;
   status: string | null;
   workstream: string | null;
   /** The ADRs that a digest says rest on it. */
   adrs: Reference[];
   cites: Reference[];
-  supersedes: Reference[];
-  supersededBy: Reference[];
   /** Identifiers in its code spans. */
   names: string[];
   /** A generated digest's verdict, and its main finding as Markdown. */
@@ -26,51 +26,11 @@ export interface DocRecord {
   finding: string | null;
 }
 
-const HEAD_CHARACTERS = 4000;
-const FENCED = /^ *(`{3,}|~{3,})[\s\S]*?^ *\1/gm;
-const COMMENT = /<!--[\s\S]*?-->/g;
-const CODE_SPAN = /`([^`\n]+)`/g;
-const PAGE_LINK = /\[[^[\]\n]*\]\(<?([^\s()#<>]+\.md)[^()\n]*\)/g;
-const NUMBERED_TITLE = /^(?:(?:ADR|Research)[-‑– _]*(\d+)\s*(?:[:.—–-]+\s*|$|\s)|(\d{1,4})(?:[.:]|\s+[—–-])\s+)/i;
+const NUMBERED_TITLE =
+  /^(?:(?:ADR[-‑– _]*((?:[A-Z]{1,6}-)?\d+[a-h]?)|Research[-‑– _]*(\d+))\s*(?:[:.—–-]+\s*|$|\s)|(\d{1,4})(?:[.:]|\s+[—–-])\s+)/i;
+const PLACEHOLDER = /\b(?:N{3,}|X{3,})\b|^(?:\S+ )?(?:[{<[].*[}>\]]|title|template)$/i;
 
-function fieldPattern(name: string): RegExp {
-  // A bullet, a bold or plain line, a table row or front matter; else a section of that name.
-  return new RegExp(
-    String.raw`^[ >]*(?:[-*+|] *)?[*_]*(?:${name})[*_]* *[:|][*_]* *(\S.*)|^#+ *(?:${name}): *(\S.*)|^(?:#+ *(?:${name}):? *|(?:${name})\n[-=]{3,})\n+([^#\n].*(?:\n+(?:Supersede|Amend).*)*)|\*\*(?:${name}):?\*\*:? *(\S.*)`,
-    "im",
-  );
-}
-
-const FIELDS = {
-  status: fieldPattern("status"),
-  workstream: fieldPattern("workstream"),
-  adrs: fieldPattern("(?:related )?adrs?"),
-  supersedes: fieldPattern("supersedes"),
-  supersededBy: fieldPattern("superseded[ _-]by"),
-  title: /^title: *(.+)|^# +(.+)|^(\S.*)\n=+$/m,
-};
-
-function field(head: string, name: keyof typeof FIELDS): string {
-  const value = FIELDS[name].exec(head)?.slice(1).find(Boolean) ?? "";
-  if (name === "title") return value;
-  // Several bold fields may share one line.
-  return value
-    .replace(/(?<=\S)\s+(?:[|·•] *)?\*\*[\w ]+(?::\*\*|\*\*:).*|\s*\|(?:\s.*|$)/, "")
-    .replace(/~~.*?~~/g, "")
-    .replace(/^[\s*_]*(?:none|nothing|n\/a)\b.*/is, "");
-}
-
-/** Rewrites a table of one row under a header with "Status" as `Status: value` lines. */
-function withColumnsAsLines(head: string): string {
-  return head.replace(/^\|(.*\bstatus\b.*)\n\|[-:| ]+\n\|(.*)$(?!\n\|)/im, (_, titles: string, row: string) =>
-    titles
-      .split("|")
-      .map((title, at) => `${title.trim()}: ${row.split("|")[at]?.trim() ?? ""}`)
-      .join("\n"),
-  );
-}
-
-function plain(markdown: string): string {
+function plain(markdown = ""): string {
   return markdown
     .replace(/\[([^\]]*)\]\([^)]*\)/g, "$1")
     .replace(/\*\*|`|^["'*_]+|["'*_]+$|\s+#+\s*$/g, "")
@@ -78,79 +38,47 @@ function plain(markdown: string): string {
     .trim();
 }
 
-export function isWithin(path: string, folder: string): boolean {
-  return folder === "." || path === folder || path.startsWith(`${folder}/`);
+/** A decision may be about templates, so the word alone is not enough. */
+function isTemplate(slug: string, number: string | null, { title = "" }: Fields): boolean {
+  if (/^_?(?:(?:m?adr|research|digest)[-_])?template$/.test(slug)) return true;
+  const isBlank = number === "0000" || PLACEHOLDER.test(title);
+  return /(?:^|[-_])(?:template|skeleton)(?:$|[-_.])/.test(slug)
+    ? isBlank
+    : number === "0000" && PLACEHOLDER.test(title);
 }
 
-/** Links count by their file name, whatever their text says; mentions count outside links and code. */
-function referencesIn(text: string, folder: string, { adrs, research }: Config): Reference[] {
-  const references: Reference[] = [];
-  const unlinked = text.replace(PAGE_LINK, (link, target: string) => {
-    const path = target.includes("://") ? "" : posix.join(folder, target);
-    const kind = isWithin(path, adrs) ? "adr" : isWithin(path, research) ? "digest" : null;
-    if (kind) references.push(readReference(path, kind));
-    return kind ? "" : link;
-  });
-  for (const match of unlinked.matchAll(MENTION)) references.push(mentionReference(match));
-  return references;
+/** A piece of an index: no title, and nothing but rows or list items. */
+function isFragment(text: string, { title, status }: Fields): boolean {
+  return !title && !status && /^\s*(?:<!--.*-->\s*)*(?:\||(?:[-*+] +)?\[)/.test(text);
 }
 
-/** A text's references and the identifiers in its code spans. */
-export function scanProse(text: string, folder: string, config: Config): Pick<DocRecord, "cites" | "names"> {
-  const names = new Set<string>();
-  const prose = text
-    .replace(FENCED, "")
-    .replace(COMMENT, "")
-    .replace(CODE_SPAN, (_, span: string) => {
-      const name = /^(?:\w+::)*([A-Za-z_]\w*)(?:[<(].*)?$/.exec(span)?.[1];
-      if (name) names.add(name);
-      return "";
-    });
-  return { cites: referencesIn(prose, folder, config), names: [...names] };
-}
-
-/** What follows "superseded by" or "supersedes", where a bare number means a record of the same kind. */
-export function successionIn(text: string, kind: RecordKind, folder: string, config: Config): Reference[] {
-  const named = referencesIn(text, folder, config).filter((reference) => reference.kind === kind);
-  const bare = /^[\s"'[#]*(\d[\w-]*)/.exec(text)?.[1];
-  return named.length === 0 && bare !== undefined ? [readReference(bare, kind)] : named;
-}
-
-export function after(phrase: RegExp, text: string): string {
-  const match = phrase.exec(text);
-  return match ? (text.slice(match.index + match[0].length).split("\n")[0] ?? "") : "";
-}
-
-export const SUPERSEDED_BY =
-  /(?<!(?:partially|partly|not|never|be|yet) )(?:superseded|replaced)\**(?: on [^\n]{1,20}?)? by:?/i;
-
-/** Null for a page that is no record, such as a README or a template. */
+/** Null for a page that is no record, such as a README, a template or a row of an index. */
 export function readRecord(path: string, text: string, kind: RecordKind, config: Config): DocRecord | null {
-  const head = withColumnsAsLines(text.slice(0, HEAD_CHARACTERS).replace(COMMENT, "").replace(FENCED, ""));
-  const heading = plain(field(head, "title"));
-  const [prefix = "", labelled, listed] = NUMBERED_TITLE.exec(heading) ?? [];
-  const { number: inName, slug } = readReference(path, kind);
-  const inTitle = labelled ?? (kind === "adr" ? listed : undefined);
-  const number = inName ?? (inTitle === undefined ? null : padded(inTitle));
-  if ((number === null && !/^\d/.test(slug ?? "")) || /^(?:adr-)?template$/.test(slug ?? "")) return null;
-  const folder = posix.dirname(path);
-  const status = field(head, "status");
-  const succession = (said: string): Reference[] => (said === "" ? [] : successionIn(said, kind, folder, config));
+  const fields = fieldsOf(text);
+  const heading = plain(fields.title);
+  const [prefix = "", adr, digest, listed] = NUMBERED_TITLE.exec(heading) ?? [];
+  const { id: inName, rest } = splitName(path, kind);
+  const id = inName ?? (kind === "adr" ? (adr ?? digest ?? listed) : (digest ?? adr?.match(/^\d+$/)?.[0]));
+  const number = id === undefined ? null : normalNumber(id);
+  const slug = rest.toLowerCase();
+  if ((number === null && !/^\d/.test(slug)) || isTemplate(slug, number, fields) || isFragment(text, fields))
+    return null;
+  const scan = new PageScan(text, posix.dirname(path), config);
+  const named = kind === "digest" ? scan.referencesIn(`${fields.adrs ?? ""}\n${fields.workstream ?? ""}`) : [];
+  const firstLine = (value = ""): string => plain(value.trim().split("\n")[0]);
   return {
     kind,
     number,
-    slug,
+    ...(id && /\D/.test(id) && { id: id.replace(/^\D+/, (series) => series.toUpperCase()) }),
+    slug: slug || null,
     path,
-    title: clip(heading.slice(prefix.length).trim() || slug?.replace(/[-_]/g, " ") || heading, 200),
-    status: clip(plain(status.split("\n")[0] ?? "").replace(/^[-*] +/, ""), 80) || null,
-    workstream: plain(field(head, "workstream")).replace(/\s+\(.*/, "") || null,
-    adrs:
-      kind === "digest"
-        ? referencesIn(field(head, "adrs"), folder, config).filter((reference) => reference.kind === "adr")
-        : [],
-    supersedes: succession(field(head, "supersedes") || after(/(?<!partially |partly )supersedes:?/i, status)),
-    supersededBy: succession(field(head, "supersededBy") || after(SUPERSEDED_BY, status)),
-    ...scanProse(text, folder, config),
+    title: clip(heading.slice(prefix.length).trim() || slug.replace(/[-_]/g, " ") || heading, 200),
+    status: clip(firstLine(fields.status), 80) || null,
+    workstream: firstLine(fields.workstream).replace(/\s+\(.*/, "") || null,
+    adrs: named.filter((reference) => reference.kind === "adr"),
+    ...successionOf(fields, kind, scan),
+    cites: scan.cites,
+    names: scan.names,
     verdict: null,
     finding: null,
   };
