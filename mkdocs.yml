@@ -13,10 +13,19 @@ theme:
       scheme: slate
       toggle: { icon: material/weather-sunny, name: Switch to light }
 extra_css: [assets/digests.css]
+hooks: [research/assets/digests.py]
+exclude_docs: |
+  /assets/digests.py
+  __pycache__/
+plugins:
+  # Kernel names are split at their punctuation, so that any part of one can be found.
+  - search:
+      separator: '(?:&(?:lt|gt|amp|quot);|[\s\-_,:;!=\[\]()<>"`/*&|^''…·]|\.(?!\d))+'
 markdown_extensions:
   - footnotes
+  - md_in_html
   - pymdownx.superfences
-  - toc: { permalink: true, toc_depth: 2 }
+  - toc: { permalink: true, toc_depth: 3 }
 validation:
   links:
     not_found: warn

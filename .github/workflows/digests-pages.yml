@@ -22,7 +22,7 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: "3.13"
-      - run: pip install "mkdocs<2" "mkdocs-material<10"
+      - run: pip install "mkdocs>=1.6,<2" "mkdocs-material<10"
       - run: mkdocs build --strict
       - uses: actions/upload-pages-artifact@v4
         with:

@@ -17,6 +17,7 @@ jobs:
       - uses: actions/setup-node@v5
         with:
           node-version: 22
+          package-manager-cache: false
       - run: npm ci
       - name: Check that the pages are current
         run: npx --no -- ncu-digest build --check

@@ -4,12 +4,15 @@ import { globSync } from "tinyglobby";
 import { stringify } from "yaml";
 import { CONFIG_FILE, openProject } from "../project/config.js";
 import { git } from "../project/git.js";
+import { readSiteConfig } from "../project/site-config.js";
 import { writeWhole } from "../project/whole-file.js";
 import { isWithin } from "../records/records.js";
 import { hasStamp } from "../records/stamp.js";
 import { rankBy } from "../support/collections.js";
 import { naturalOrder } from "../support/text.js";
-import { PACKAGE_ROOT } from "./package-root.js";
+import { shipped } from "./shipped.js";
+import { adviceFor, STYLES } from "./site-advice.js";
+import { workflowsFor } from "./workflows.js";
 
 export interface Adoption {
   created: string[];
@@ -17,8 +20,7 @@ export interface Adoption {
   hints: string[];
 }
 
-const STYLES = "assets/digests.css";
-const WORKFLOWS = [".github/workflows/digests.yml", ".github/workflows/digests-pages.yml"];
+const HOOKS = "assets/digests.py";
 
 /** Of the folders with one of these names, the one with the most Markdown files. */
 function findFolder(root: string, names: string): string | undefined {
@@ -54,12 +56,12 @@ function repositoryOf(root: string): string | undefined {
   return host && `https://${host}/${path}`;
 }
 
-function detectConfig(root: string): Record<string, string | undefined> {
+function detectConfig(root: string, docsDir: string | undefined): Record<string, string | undefined> {
   const has = (path: string): boolean => existsSync(join(root, path));
   const isHandKept = (path: string): boolean =>
     has(path) && !hasStamp(readFileSync(join(root, path), "utf8").replaceAll("\r", ""));
   const adrs = findFolder(root, "adr,adrs,decisions,decision-records,architecture-decisions");
-  const docs = adrs?.includes("/") ? adrs.split("/")[0] : has("docs") ? "docs" : ".";
+  const docs = docsDir ?? (adrs?.includes("/") ? adrs.split("/")[0] : has("docs") ? "docs" : ".");
   const research = findFolder(root, "research,digests") ?? posix.join(docs ?? ".", "research");
   const isOurData = globSync("data/*/run.yaml", { cwd: root }).length > 0;
   const isDataTaken = !isOurData && (has("data") || git(root, ["check-ignore", "data/0001-digest/run.yaml"]) !== null);
@@ -85,21 +87,29 @@ export function initProject(root: string, withWorkflows: boolean): Adoption {
     mkdirSync(dirname(join(root, path)), { recursive: true });
     writeWhole(join(root, path), content(), path);
   };
-  const shipped = (path: string): string => readFileSync(join(PACKAGE_ROOT, path), "utf8");
 
-  add(CONFIG_FILE, () => stringify(detectConfig(root)));
-  const { research, adrs, index } = openProject(root).config;
+  const theirs = readSiteConfig(openProject(root).files);
+  add(CONFIG_FILE, () => stringify(detectConfig(root, theirs?.docsDir)));
+  const { config } = openProject(root);
+  const { research, adrs } = config;
   const top = research.split("/")[0] ?? research;
-  const site = isWithin(adrs, research) || !isWithin(adrs, top) ? research : top;
-  const siteConfig = existsSync(join(root, "mkdocs.yaml")) ? "mkdocs.yaml" : "mkdocs.yml";
-  add(siteConfig, () => shipped("mkdocs.yml").replace(/^docs_dir: .*/m, () => stringify({ docs_dir: site }).trim()));
-  if (adoption.created.includes(siteConfig)) add(posix.join(site, STYLES), () => shipped(`research/${STYLES}`));
-  for (const path of withWorkflows ? WORKFLOWS : []) add(path, () => shipped(path));
+  const site = theirs?.docsDir ?? (isWithin(adrs, research) || !isWithin(adrs, top) ? research : top);
+  add(theirs?.path ?? "mkdocs.yml", () =>
+    shipped("mkdocs.yml")
+      .replace(/^docs_dir: .*/m, () => stringify({ docs_dir: site }).trim())
+      .replace(/^hooks: .*/m, () => stringify({ hooks: [posix.join(site, HOOKS)] }).trim()),
+  );
+  if (isWithin(research, site)) add(posix.join(site, STYLES), () => shipped(`research/${STYLES}`));
+  if (!theirs) {
+    add(posix.join(site, HOOKS), () => shipped(`research/${HOOKS}`));
+    add(posix.join(site, "assets/.gitignore"), () => "__pycache__/\n");
+  }
+  const workflows = withWorkflows ? workflowsFor(root, theirs) : { files: [], hints: [] };
+  for (const [path, content] of workflows.files) add(path, () => content);
 
-  adoption.hints.push(`Digests go to ${research}/, and ADRs are read from ${adrs}/.`);
-  if (adoption.kept.includes(siteConfig))
-    adoption.hints.push(`If ${siteConfig} has a nav, add ${posix.join(research, index || "")} to it.`);
-  else if (!isWithin(adrs, site))
+  adoption.hints.push(`Digests go to ${research}/, and ADRs are read from ${adrs}/.`, ...workflows.hints);
+  if (theirs) adoption.hints.push(...adviceFor(theirs, config));
+  if (!isWithin(adrs, site))
     adoption.hints.push(`${adrs}/ is outside the site's docs_dir, so links to ADRs will work only on GitHub.`);
   return adoption;
 }

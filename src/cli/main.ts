@@ -11,6 +11,7 @@ const COMMANDS: Record<string, () => Promise<{ define(registry: Registry): void 
   compare: () => import("./commands/compare.js"),
   capture: () => import("./commands/capture.js"),
   new: () => import("./commands/new.js"),
+  renumber: () => import("./commands/renumber.js"),
   init: () => import("./commands/init.js"),
   figures: () => import("./commands/figures.js"),
   summary: () => import("./commands/summary.js"),

@@ -51,3 +51,28 @@ export function exportPaths(root: string, commit: string, wanted: string[], scra
   git(root, ["checkout-index", "-z", "--stdin", `--prefix=${target}/`], { env, input });
   return copy;
 }
+
+/** The commit that last changed this line; null if it is not committed. */
+export function commitOfLine(root: string, path: string, line: number): string | null {
+  const blame = git(root, ["blame", "--porcelain", "-w", "-L", `${line},${line}`, "--", path]);
+  return /^(?!0+ )[\da-f]+/.exec(blame ?? "")?.[0] ?? null;
+}
+
+/** Those of the files and folders that the commit has. */
+export function pathsAt(root: string, commit: string, wanted: string[]): string[] {
+  return paths(git(root, ["ls-tree", "--name-only", "-z", commit, "--", ...wanted]));
+}
+
+/** The text files that hold this text, other than those that Git ignores. */
+export function filesHolding(root: string, text: string): string[] {
+  return paths(git(root, ["grep", "--untracked", "-IlFz", "-e", text]));
+}
+
+/** What the remote calls its default; else the one of the usual names that exists; else the current branch. */
+export function defaultBranch(root: string): string {
+  const short = (name: string): string | undefined => git(root, ["symbolic-ref", "--short", name])?.trim();
+  const usual = ["remotes/origin", "heads"]
+    .flatMap((place) => ["main", "master", "trunk"].map((name) => ({ name, ref: `refs/${place}/${name}` })))
+    .find(({ ref }) => git(root, ["show-ref", "--verify", ref]) !== null);
+  return short("refs/remotes/origin/HEAD")?.replace(/^origin\//, "") ?? usual?.name ?? short("HEAD") ?? "main";
+}

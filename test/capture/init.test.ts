@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { parse } from "yaml";
 import { built, folder } from "../helpers.js";
 
 describe("init", () => {
@@ -23,5 +24,55 @@ describe("init", () => {
     expect(await built(place, "docs/research/digests.md")).toContain("[B](0009-b.md)");
     expect((await place.run("init")).out).not.toContain("created");
     for (const [path, content] of Object.entries(theirs)) expect(place.read(path)).toBe(content);
+  });
+
+  const PUBLISH = ".github/workflows/digests-pages.yml";
+  const steps = (place, path) => Object.values(parse(place.read(path)).jobs)[0].steps;
+
+  test("fits the workflows to the repository, and says what its mkdocs.yml lacks", async () => {
+    const place = folder({
+      "mkdocs.yml":
+        "docs_dir: manual\nsite_dir: build/site\nplugins: [search, git-authors]\nmarkdown_extensions: [footnotes]\n",
+    });
+    place.git("init", "-b", "develop");
+    const { out } = await place.run("init", "--workflows");
+    expect(out).toMatch(/NCU_DIGEST[\s\S]*: md_in_html\n.*: assets\/digests.css\n.*separator/);
+    expect(out).not.toContain("footnotes");
+    expect(place.has("manual/assets/digests.css")).toBe(true);
+    expect(parse(place.read(PUBLISH)).on.push.branches).toEqual(["develop"]);
+    const publish = steps(place, PUBLISH);
+    expect([publish[0].with["fetch-depth"], publish.at(-1).with.path]).toEqual([0, "build/site"]);
+    expect(publish.at(-3).run).toContain("mkdocs get-deps");
+    expect(steps(place, ".github/workflows/digests.yml")[2].run).toMatch(/^npm install --no-save/);
+  });
+
+  test("uses the repository's own package manager and requirements", async () => {
+    const place = folder({
+      "mkdocs.yml": "site_name: x\n",
+      "docs/requirements.txt": "mkdocs-material==9.6.0\n",
+      "package.json": '{ "devDependencies": { "ncu-digest": "file:x.tgz" } }',
+      "pnpm-lock.yaml": "",
+    });
+    await place.run("init", "--workflows");
+    expect(steps(place, PUBLISH)[2].run).toBe("pip install -r docs/requirements.txt");
+    expect(steps(place, ".github/workflows/digests.yml")[2].run).toContain("pnpm install");
+  });
+
+  test.each(["uses: actions/deploy-pages@v4", "run: mkdocs gh-deploy"])(
+    "adds no deployment beside %s",
+    async (step) => {
+      const place = folder({ ".github/workflows/docs.yaml": `- ${step}\n` });
+      expect((await place.run("init", "--workflows")).out).toContain(
+        "already published by .github/workflows/docs.yaml",
+      );
+      expect([place.has(PUBLISH), place.has(".github/workflows/digests.yml")]).toEqual([false, true]);
+    },
+  );
+
+  test("its own mkdocs.yml names files that are there, and lacks nothing", async () => {
+    const place = folder({ "docs/adr/0001-a.md": "# A\n" });
+    await place.run("init");
+    expect(parse(place.read("mkdocs.yml")).hooks.map(place.has)).toEqual([true]);
+    expect((await place.run("init")).out).not.toContain("add:");
   });
 });

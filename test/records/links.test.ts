@@ -139,7 +139,7 @@ describe("between digests", () => {
   test("the index lists every digest, and the decisions page flags weak evidence", async () => {
     const place = project({ ...TREE, ...other("supersedes: 0734\n"), yaml: "adrs: 0743\n" });
     expect(await built(place)).toContain("- **Status**: Superseded by [Research-0800](0800-next.md)");
-    expect(place.read("research/index.md").match(/(?<=^\| \S+ \| \[).*?(?=\])/gm)).toEqual([
+    expect(place.read("research/index.md").match(/(?<=^\| (?:\d+ )?\[).*?(?=\])/gm)).toEqual([
       "Next",
       "Blur",
       "older",

@@ -20,11 +20,13 @@ beforeAll(async () => {
     "data/0900-awkward/a.csv": rawPage(
       AWKWARD.map((name, at) => ({ name, ns: 9000 - at, compute: 10 * at, memory: 90 })),
     ),
-    "data/0900-awkward/notes.md": "## Question\n\nIs blur<T> covered by ADR-0001?\n",
+    "data/0900-awkward/notes.md": "## Question\n\nIs blur<T> covered by ADR-0001?\n\n### Detail\n",
   });
   for (const name of ["data", "research", "mkdocs.yml"])
     cpSync(join(ROOT, name), place.path(name), { recursive: true });
   await built(place, "research/0900-awkward.md");
+  const fold = "<details markdown><summary>More</summary>\n\n**folded**\n\n</details>\n";
+  place.write({ "research/0900-awkward.md": `${place.read("research/0900-awkward.md")}\n${fold}` });
   execFileSync("mkdocs", ["build", "--strict", "--quiet"], { cwd: place.root, stdio: "pipe" });
   server = createServer((request, response) => {
     const path = place.path(
@@ -55,7 +57,7 @@ test("awkward names and titles are shown as they are", async () => {
   expect(await page.locator("h1").textContent()).toBe(`Research-0900: ${TITLE}¶`);
   expect(await page.locator("article").textContent()).toContain("Is blur<T> covered");
   expect(await page.locator("article script").count()).toBe(0);
-  expect(await (await open("")).locator("article tbody tr").first().locator("td").nth(1).textContent()).toBe(TITLE);
+  expect(await (await open("")).locator("article tbody tr").first().locator("a").first().textContent()).toBe(TITLE);
 });
 
 test.each(["0001-kernel-zoo/", "0002-transformer-step/", "0004-tiled-blur/", "0900-awkward/"])(
@@ -89,4 +91,59 @@ test("search finds a kernel, and the theme follows the reader's", async () => {
   expect(await page.locator("body").getAttribute("data-md-color-scheme")).toBe("slate");
   await page.getByRole("textbox", { name: "Search" }).pressSequentially("smem_limited", { delay: 50 });
   expect(await page.locator(".md-search-result__link").first().getAttribute("href")).toContain("0001-kernel-zoo");
+});
+
+async function results(query) {
+  const page = await open("");
+  await page.getByRole("textbox", { name: "Search" }).pressSequentially(query, { delay: 20 });
+  await page.locator(".md-search-result__link").first().waitFor();
+  await page.waitForLoadState("networkidle");
+  return page.locator(".md-search-result__item").first().locator(".md-search-result__link");
+}
+
+test.each(["blur<17, 0>", "layer_norm", "sdpa", "c10::BFloat16"])("search finds %s", async (query) => {
+  const links = await results(query);
+  await expect.poll(async () => (await links.allTextContents()).join(" ")).toContain(query);
+});
+
+test("a search for a kernel opens on what was found about it, and previews only its rows", async () => {
+  const section = (await results("demosaic")).nth(1);
+  expect(await section.getAttribute("href")).not.toContain("full-kernel-names");
+  for (const paragraph of await section.locator("p").allTextContents()) expect(paragraph).toContain("demosaic");
+});
+
+test.each(["0002-transformer-step/", "0004-tiled-blur/"])(
+  "on a phone, %s keeps each table's first column in view and its figures on one line",
+  async (path) => {
+    const page = await open(path, { viewport: { width: 390, height: 800 } });
+    await page.locator("article details").evaluateAll((folds) => folds.map((fold) => fold.setAttribute("open", "")));
+    const tables = await page.locator(".md-typeset__scrollwrap").evaluateAll((wrappers) =>
+      wrappers.map((wrapper) => {
+        wrapper.scrollLeft = wrapper.scrollWidth;
+        const { left, right } = wrapper.querySelector("td").getBoundingClientRect();
+        const isBroken = (cell) => {
+          const range = document.createRange();
+          range.selectNodeContents(cell);
+          return range.getBoundingClientRect().height > 30;
+        };
+        const broken = [...wrapper.querySelectorAll("td:not(:first-child)")].filter(isBroken).length;
+        return { scrolled: wrapper.scrollLeft > 0, inView: left >= 0 && right < 220, broken };
+      }),
+    );
+    expect(tables.some(({ scrolled }) => scrolled)).toBe(true);
+    expect(tables.filter(({ scrolled, inView, broken }) => (scrolled && !inView) || broken)).toEqual([]);
+  },
+);
+
+test("on a phone, the home page shows each finding without scrolling sideways", async () => {
+  const page = await open("", { viewport: { width: 390, height: 800 } });
+  const { x, width } = await page.locator("article td", { hasText: "is slower at" }).first().boundingBox();
+  expect(x + width).toBeLessThanOrEqual(390);
+});
+
+test("the menu says ADR and lists subsections, and a folded part is Markdown", async () => {
+  const page = await open("0900-awkward/");
+  const menu = (await page.locator(".md-nav--primary .md-nav__link").allTextContents()).map((text) => text.trim());
+  expect(menu).toEqual(expect.arrayContaining(["ADR", "Detail"]));
+  expect(await page.locator("article details strong", { hasText: "folded" }).count()).toBe(1);
 });

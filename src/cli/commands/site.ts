@@ -3,8 +3,13 @@ import { openProject } from "../../project/config.js";
 import { InputError } from "../../support/errors.js";
 import type { ExitCode, Registry } from "../command.js";
 
-const INSTALL =
-  "Install it with one of: pip install mkdocs-material; conda install -c conda-forge mkdocs-material; apt install mkdocs-material";
+const INSTALL = `Install MkDocs 1.6 or later with one of these. Debian 12's own package is too old.
+  python3 -m venv .venv && . .venv/bin/activate && pip install mkdocs-material "mkdocs>=1.6,<2"
+  conda install -c conda-forge mkdocs-material "mkdocs>=1.6,<2"`;
+
+function isTooOld(): boolean {
+  return /version (?:0|1\.[0-5])\./.test(spawnSync("mkdocs", ["--version"], { encoding: "utf8" }).stdout);
+}
 
 function site(action: string): ExitCode {
   if (action !== "serve" && action !== "build") throw new InputError(`site takes serve or build, not "${action}"`);
@@ -14,6 +19,7 @@ function site(action: string): ExitCode {
     stdio: "inherit",
   });
   if (error) throw new InputError(`MkDocs was not found on the PATH. ${INSTALL}`);
+  if (status !== 0 && isTooOld()) throw new InputError(`this MkDocs is too old. ${INSTALL}`);
   return status === 0 ? 0 : 1;
 }
 

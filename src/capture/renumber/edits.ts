@@ -1,0 +1,83 @@
+import { type Project, pagePath } from "../../project/config.js";
+import { type DataFolder, fileIn, RUN_FILE } from "../../project/data-folders.js";
+import { commitOfLine, pathsAt } from "../../project/git.js";
+import { readReference } from "../../records/references.js";
+import type { Tree } from "../../records/tree.js";
+import { present } from "../../support/collections.js";
+import { lineAt } from "../../support/text.js";
+import { occurrencesIn } from "./occurrences.js";
+
+export interface Edit {
+  path: string;
+  before: Buffer;
+  after: Buffer;
+}
+
+/** A bare number that could mean either of its holders. */
+export interface Doubt {
+  path: string;
+  line: number;
+  text: string;
+}
+
+export interface Renumbering {
+  folder: DataFolder;
+  number: string;
+  /** The paths of the other folders and pages that have its old number. */
+  rivals: string[];
+}
+
+/** One that gives the same bytes back, so that a file keeps its line endings and its mark. */
+function encodingOf(bytes: Buffer): BufferEncoding {
+  if (bytes[0] === 0xff) return "utf16le";
+  return Buffer.from(bytes.toString()).equals(bytes) ? "utf8" : "latin1";
+}
+
+/** The slug of the only holder that existed when this line was committed. */
+function slugByGit(root: string, path: string, line: number, holders: string[]): string | null | undefined {
+  const commit = commitOfLine(root, path, line);
+  const [only, other] = commit ? pathsAt(root, commit, holders) : [];
+  return only && !other ? readReference(only, "digest").slug : undefined;
+}
+
+/** What must change in each data folder's run.yaml and notes. */
+export function planEdits(
+  project: Project,
+  folders: DataFolder[],
+  tree: Tree,
+  { folder, number, rivals }: Renumbering,
+): { edits: Edit[]; doubts: Doubt[] } {
+  const { files, config } = project;
+  const { slug } = readReference(folder.id, "digest");
+  const subject = { folder, config, rivals: rivals.map((path) => readReference(path, "digest")) };
+  const edits: Edit[] = [];
+  const doubts: Doubt[] = [];
+  for (const citer of folders) {
+    const lastBuilt = tree.generated
+      .get(pagePath(config, citer.id))
+      ?.meant?.find((meant) => meant.kind === "digest" && meant.number === folder.number)?.slug;
+    for (const path of present([RUN_FILE, /^notes\.md$/i].map((name) => fileIn(project, citer, name)))) {
+      const before = files.bytes(path);
+      const encoding = encodingOf(before);
+      const text = before.toString(encoding);
+      let [edited, at] = ["", 0];
+      for (const { start, end, isBare, takesSlug } of occurrencesIn(path, text, subject)) {
+        const line = lineAt(text, start);
+        const meant =
+          isBare && rivals.length > 0
+            ? (slugByGit(files.root, path, line, [folder.path, ...rivals]) ?? lastBuilt)
+            : isBare
+              ? (lastBuilt ?? slug)
+              : slug;
+        if (meant === undefined) doubts.push({ path, line, text: text.split("\n")[line - 1]?.trim() ?? "" });
+        // The next build has no Git to ask, so the other holder gets its slug unless the page already knows it.
+        const pin = meant && meant !== lastBuilt && takesSlug ? `-${meant}` : "";
+        edited += text.slice(at, start) + (meant === slug ? number : text.slice(start, end) + pin);
+        at = end;
+      }
+      const after = Buffer.from(edited + text.slice(at), encoding);
+      if (!after.equals(before)) edits.push({ path, before, after });
+    }
+  }
+  return { edits, doubts };
+}

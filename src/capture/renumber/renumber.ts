@@ -1,0 +1,99 @@
+import { renameSync } from "node:fs";
+import { posix } from "node:path";
+import { assetFolder } from "../../pages/note-links.js";
+import { type Project, pagePath } from "../../project/config.js";
+import { type DataFolder, findFolder, listDataFolders, padded } from "../../project/data-folders.js";
+import type { ProjectFiles } from "../../project/files.js";
+import { filesHolding } from "../../project/git.js";
+import { writeWhole } from "../../project/whole-file.js";
+import { isWithin } from "../../records/records.js";
+import { readReference } from "../../records/references.js";
+import { hasStamp } from "../../records/stamp.js";
+import { holdersOf, readTree, type Tree } from "../../records/tree.js";
+import { distinct } from "../../support/collections.js";
+import { asInputError, InputError } from "../../support/errors.js";
+import { type Doubt, type Edit, planEdits } from "./edits.js";
+
+export interface Renumbered {
+  from: DataFolder;
+  to: DataFolder;
+  moved: [from: string, to: string][];
+  rewritten: string[];
+  doubts: Doubt[];
+  /** Hand-written files that refer to the old name or number. They are only ever read. */
+  handWritten: string[];
+}
+
+/** All of it, or none. */
+function carryOut(files: ProjectFiles, edits: Edit[], moves: Renumbered["moved"]): void {
+  const rename = (from: string, to: string) => (): void => renameSync(files.locate(from), files.locate(to));
+  const write = (path: string, bytes: Buffer) => (): void => writeWhole(files.locate(path), bytes, path);
+  const steps = [
+    ...edits.map(({ path, before, after }) => ({ path, make: write(path, after), undo: write(path, before) })),
+    ...moves.map(([from, to]) => ({ path: from, make: rename(from, to), undo: rename(to, from) })),
+  ];
+  for (const [at, { path, make }] of steps.entries()) {
+    try {
+      make();
+    } catch (error) {
+      for (const { undo } of steps.slice(0, at).reverse()) undo();
+      throw new InputError(`${asInputError(error, path).reason}. Nothing was renumbered.`, path);
+    }
+  }
+}
+
+function handWrittenAbout({ files, config }: Project, folder: DataFolder, tree: Tree): string[] {
+  const { slug } = readReference(folder.id, "digest");
+  const records = [...tree.handWritten, ...tree.excluded].filter(({ cites, supersedes, supersededBy }) =>
+    [...cites, ...supersedes, ...supersededBy].some(
+      (cited) => cited.kind === "digest" && cited.number === folder.number && (cited.slug ?? slug) === slug,
+    ),
+  );
+  const generated = [config.index, config.decisions].map((name) => name && posix.join(config.research, name));
+  const others = filesHolding(files.root, folder.id).filter(
+    (path) =>
+      !tree.generated.has(path) &&
+      !generated.includes(path) &&
+      ![config.data, assetFolder(config, folder)].some((ours) => isWithin(path, ours)),
+  );
+  return distinct([...records.map(({ path }) => path), ...others]);
+}
+
+/** Moves the folder, its page and its assets, and rewrites the data folders' references to it. */
+export function renumber(project: Project, typed: string, given: string): Renumbered {
+  const { files, config } = project;
+  const { folders } = listDataFolders(project);
+  const from = findFolder(folders, typed);
+  const number = padded(given);
+  if (number === from.number) throw new InputError(`it already has the number ${number}`, from.path);
+  const tree = readTree(project, folders);
+  const [holder] = holdersOf(number, folders, tree);
+  if (holder) throw new InputError(`number ${number} is taken by ${holder.path}. Choose a free one.`);
+  const id = number + from.id.slice(from.number.length);
+  const to = { id, number, path: posix.join(config.data, id) };
+
+  const page = pagePath(config, from.id);
+  const isOurs = (path: string): boolean => files.exists(path) && (path !== page || hasStamp(files.text(page)));
+  const candidates: Renumbered["moved"] = [
+    [from.path, to.path],
+    [page, pagePath(config, id)],
+    [assetFolder(config, from), assetFolder(config, to)],
+  ];
+  const moved = candidates.filter(([source]) => isOurs(source));
+  for (const [, target] of moved)
+    if (files.exists(target)) throw new InputError("this is in the way. Delete it, or choose another number.", target);
+
+  const rivals = holdersOf(from.number, folders, tree).flatMap((other) => (other === from ? [] : [other.path]));
+  const { edits, doubts } = planEdits(project, folders, tree, { folder: from, number, rivals });
+  const handWritten = handWrittenAbout(project, from, tree);
+  carryOut(files, edits, moved);
+  const now = (path: string): string => (isWithin(path, from.path) ? to.path + path.slice(from.path.length) : path);
+  return {
+    from,
+    to,
+    moved,
+    rewritten: edits.map(({ path }) => now(path)),
+    doubts: doubts.map((doubt) => ({ ...doubt, path: now(doubt.path) })),
+    handWritten,
+  };
+}
