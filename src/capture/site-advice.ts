@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import type { Config } from "../project/config.js";
+import { isWithin } from "../project/files.js";
 import type { SiteConfig } from "../project/site-config.js";
-import { isWithin } from "../records/records.js";
 import { shipped } from "./shipped.js";
 
 export const STYLES = "assets/digests.css";

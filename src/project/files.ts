@@ -87,6 +87,10 @@ export class ProjectFiles {
   }
 }
 
+export function isWithin(path: string, folder: string): boolean {
+  return folder === "." || path === folder || path.startsWith(`${folder}/`);
+}
+
 /** Line endings become `\n`, so that Git's settings change no page. */
 export function decode(bytes: Uint8Array, fatal: boolean): string {
   return decoderFor(bytes, { fatal }).decode(bytes).replace(/\r\n?/g, "\n");

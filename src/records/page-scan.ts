@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import type { Config } from "../project/config.js";
+import { isWithin } from "../project/files.js";
 import { present, remember } from "../support/collections.js";
 import { isBare, MENTION, mentionReference, numberText, type Reference, readReference } from "./references.js";
 
@@ -10,11 +11,7 @@ export const CODE_SPAN = /`([^`\n]+)`/g;
 export const LINK = /\[([^[\]]{0,300})\](?:\(<?([^\s()#<>]+)[^()\n]*\)|: +<?([^\s#<>]+[./][^\s#<>]+))/g;
 const LABELLED_LINK = /\[([^[\]]{1,300})\]\[([^[\]\n]+)\]/g;
 const PAGE_PATH = /(?<![\w./:@~-])[\w./-]+\.md\b/g;
-const ADDRESS = /\bhttps?:\/\/[^\s<>)]+/g;
-
-export function isWithin(path: string, folder: string): boolean {
-  return folder === "." || path === folder || path.startsWith(`${folder}/`);
-}
+export const ADDRESS = /\bhttps?:\/\/[^\s<>)]+/g;
 
 /** The records that one page refers to. A bare number means what the same page linked it to. */
 export class PageScan {

@@ -6,8 +6,6 @@ import { PageScan } from "./page-scan.js";
 import { normalNumber, type RecordKind, type Reference, splitName } from "./references.js";
 import { type Succession, successionOf } from "./succession.js";
 
-export { isWithin } from "./page-scan.js";
-
 /** An ADR or a digest, as other pages see it. */
 export interface DocRecord extends Reference, Succession {
   path: string;

@@ -1,6 +1,17 @@
-import { chmodSync, renameSync } from "node:fs";
-import { describe, expect, test } from "vitest";
+import { renameSync } from "node:fs";
+import { describe, expect, test, vi } from "vitest";
 import { built, folder, RUN_YAML, rawPage } from "../helpers.js";
+
+// A disk that refuses one name, since permissions do not hold root back.
+vi.mock("node:fs", async (original) => {
+  const fs = await original();
+  const refused = Object.assign(new Error(), { code: "EACCES", errno: -13 });
+  const renameSync = (from, to) => {
+    if (to.endsWith("0666-mine.md")) throw refused;
+    fs.renameSync(from, to);
+  };
+  return { ...fs, renameSync };
+});
 
 const digest = (id, ns, yaml = "", notes = "") => ({
   [`data/${id}/run.yaml`]: RUN_YAML.replace("Blur", id.slice(5)) + yaml,
@@ -55,13 +66,10 @@ describe("renumber", () => {
     expect([place.has("data/0008-mine"), place.read(NOTES)]).toEqual([true, "Research-0008-mine"]);
   });
 
-  // Permissions do not hold root back.
-  test.skipIf(process.getuid?.() === 0)("undoes everything when a step fails", async () => {
+  test("undoes everything when a step fails", async () => {
     const place = folder({ ...MINE, ...citing("Research-0008") });
     await built(place, SUM);
-    chmodSync(place.path("research"), 0o555);
-    const { code } = await place.run("renumber", "8", "9");
-    chmodSync(place.path("research"), 0o755);
+    const { code } = await place.run("renumber", "8", "666");
     expect([code, place.has("data/0008-mine"), place.read(NOTES)]).toEqual([2, true, "Research-0008"]);
   });
 

@@ -59,6 +59,7 @@ beforeAll(async () => {
       [`data/${id(notes)}/notes.md`]: `${HOSTILE.includes(notes) ? "" : "## Question\n\n"}${notes}\n`,
     });
   expect(await place.run("build")).toMatchObject({ code: 0 });
+  place.write({ "research/assets/digests.py": textOf(join(ROOT, "research/assets/digests.py")) });
   execFileSync("mkdocs", ["build", "--quiet"], { cwd: place.root, stdio: "pipe" });
 });
 

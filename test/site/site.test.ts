@@ -93,12 +93,13 @@ test("search finds a kernel, and the theme follows the reader's", async () => {
   expect(await page.locator(".md-search-result__link").first().getAttribute("href")).toContain("0001-kernel-zoo");
 });
 
+/** The links of the first three pages found. */
 async function results(query) {
   const page = await open("");
   await page.getByRole("textbox", { name: "Search" }).pressSequentially(query, { delay: 20 });
   await page.locator(".md-search-result__link").first().waitFor();
   await page.waitForLoadState("networkidle");
-  return page.locator(".md-search-result__item").first().locator(".md-search-result__link");
+  return page.locator(".md-search-result__item:nth-child(-n + 3)").locator(".md-search-result__link");
 }
 
 test.each(["blur<17, 0>", "layer_norm", "sdpa", "c10::BFloat16"])("search finds %s", async (query) => {

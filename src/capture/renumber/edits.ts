@@ -56,6 +56,10 @@ export function planEdits(
     const lastBuilt = tree.generated
       .get(pagePath(config, citer.id))
       ?.meant?.find((meant) => meant.kind === "digest" && meant.number === folder.number)?.slug;
+    const slugOfBare = (path: string, line: number): string | null | undefined =>
+      rivals.length > 0
+        ? (slugByGit(files.root, path, line, [folder.path, ...rivals]) ?? lastBuilt)
+        : (lastBuilt ?? slug);
     for (const path of present([RUN_FILE, /^notes\.md$/i].map((name) => fileIn(project, citer, name)))) {
       const before = files.bytes(path);
       const encoding = encodingOf(before);
@@ -63,12 +67,7 @@ export function planEdits(
       let [edited, at] = ["", 0];
       for (const { start, end, isBare, takesSlug } of occurrencesIn(path, text, subject)) {
         const line = lineAt(text, start);
-        const meant =
-          isBare && rivals.length > 0
-            ? (slugByGit(files.root, path, line, [folder.path, ...rivals]) ?? lastBuilt)
-            : isBare
-              ? (lastBuilt ?? slug)
-              : slug;
+        const meant = isBare ? slugOfBare(path, line) : slug;
         if (meant === undefined) doubts.push({ path, line, text: text.split("\n")[line - 1]?.trim() ?? "" });
         // The next build has no Git to ask, so the other holder gets its slug unless the page already knows it.
         const pin = meant && meant !== lastBuilt && takesSlug ? `-${meant}` : "";

@@ -3,7 +3,7 @@ import { isPair, parseDocument, visit } from "yaml";
 import { listedReference } from "../../pages/related.js";
 import type { Config } from "../../project/config.js";
 import type { DataFolder } from "../../project/data-folders.js";
-import { CODE_SPAN, FENCED, PageScan } from "../../records/page-scan.js";
+import { ADDRESS, CODE_SPAN, FENCED, PageScan } from "../../records/page-scan.js";
 import { isBare, type Reference, readReference } from "../../records/references.js";
 import { distinctBy } from "../../support/collections.js";
 import { escapeRegExp, fold } from "../../support/text.js";
@@ -27,8 +27,6 @@ export interface Subject {
 }
 
 const LISTS = /^(?:related|summarises|supersedes)$/;
-/** An address that names a commit, or another site, must stay as it is. */
-const ADDRESS = /\bhttps?:\/\/[^\s<>)]+/g;
 
 const blank = (text: string): string => " ".repeat(text.length);
 
@@ -67,6 +65,7 @@ export function occurrencesIn(path: string, text: string, subject: Subject): Occ
   const isNotes = /\.md$/i.test(path);
   const own = readReference(folder.id, "digest");
   const digits = String.raw`0*${Number(folder.number)}(?!\d)`;
+  // An address may name a commit or another site, so it stays as it is.
   const source = text.replace(ADDRESS, blank);
   const prose = isNotes ? source.replace(FENCED, blank).replace(CODE_SPAN, blank) : source;
   const parents = [config.data, config.research, "assets", ".."].map((parent) => escapeRegExp(posix.basename(parent)));
