@@ -2,7 +2,7 @@ import type { Library } from "../records/library.js";
 import { type RecordLink, recordLink } from "../records/record-link.js";
 import type { DocRecord } from "../records/records.js";
 import { ordinalOf } from "../records/references.js";
-import { distinct, groupBy, rankBy } from "../support/collections.js";
+import { distinct, groupBy, rankBy, remember } from "../support/collections.js";
 
 type Doubt = "superseded" | "rejected" | "inconclusive";
 
@@ -27,7 +27,8 @@ function doubtAbout({ status, verdict, successor }: RecordLink): Doubt | null {
 }
 
 export function overviewOf(library: Library, folder: string): Overview {
-  const link = (record: DocRecord): RecordLink => recordLink(record, library, folder);
+  const links = new Map<DocRecord, RecordLink>();
+  const link = (record: DocRecord): RecordLink => remember(links, record, () => recordLink(record, library, folder));
   const newestFirst = (kind: DocRecord["kind"]): DocRecord[] =>
     rankBy(
       library.records.filter((record) => record.kind === kind),

@@ -1,5 +1,5 @@
 import { type Dirent, existsSync, lstatSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
-import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { dirname, isAbsolute, relative, resolve, sep } from "node:path";
 import { decoderFor } from "../input/text/lines.js";
 import { asInputError, InputError, systemCode } from "../support/errors.js";
 import { naturalOrder } from "../support/text.js";
@@ -67,11 +67,12 @@ export class ProjectFiles {
 
   /** Every Markdown file below a folder, with its text. Links are not followed. */
   *pages(folder: string, skip: (folder: string) => boolean): Generator<{ path: string; text: string }> {
+    const absolute = this.locate(folder);
     for (const entry of this.list(folder)) {
       const path = folder === "." ? entry.name : `${folder}/${entry.name}`;
       if (entry.isDirectory() && entry.name !== "node_modules" && !skip(path)) yield* this.pages(path, skip);
       else if (entry.isFile() && /\.md$/i.test(entry.name))
-        yield { path, text: decode(readFileSync(join(this.root, path)), false) };
+        yield { path, text: decode(readFileSync(`${absolute}${sep}${entry.name}`), false) };
     }
   }
 
@@ -93,5 +94,6 @@ export function isWithin(path: string, folder: string): boolean {
 
 /** Line endings become `\n`, so that Git's settings change no page. */
 export function decode(bytes: Uint8Array, fatal: boolean): string {
-  return decoderFor(bytes, { fatal }).decode(bytes).replace(/\r\n?/g, "\n");
+  const text = decoderFor(bytes, { fatal }).decode(bytes);
+  return text.includes("\r") ? text.replace(/\r\n?/g, "\n") : text;
 }

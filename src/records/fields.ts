@@ -2,7 +2,7 @@
 import { parseDocument } from "yaml";
 import { isMap } from "../project/yaml/fields.js";
 import { fold } from "../support/text.js";
-import { COMMENT, FENCED } from "./page-scan.js";
+import { withoutBlocks } from "./page-scan.js";
 
 /** Each value is Markdown, with one line for each item or paragraph. */
 export type Fields = Partial<
@@ -22,6 +22,7 @@ const KEYS = new Map<string, keyof Fields>([
 const FRONT_MATTER = /^\s*(?:<!--(?:(?!-->).)*-->\s*)*--- *\n(.*?\n)(?:---|\.\.\.) *(?:\n|$)/s;
 const HEADING = /^# +(.+)|^(\S.*)\n=+$/m;
 const LABEL = /(title|status|workstream|adrs?|super[sc]ede(?:s|d[ _-]by))[*_]* *(?:([:|])[*_]* *|$)/gim;
+const NOTHING = /^[\s*_]*(?:none|nothing|n\/a)\b.*/is;
 const ITEM = /^[ >]*(?:[-*+]|\d+\.) +/;
 const NEW_BLOCK = /^[ >]*(?:$|[#|]|[-=]{3}|[*_]*[A-Za-z][\w -]{0,30}[*_]*:[*_]*(?: |$))/;
 
@@ -55,6 +56,7 @@ function frontMatterFields(source: string): Fields | null {
 
 /** Rewrites a table of one row under a header with "Status" as `Status: value` lines. */
 function withColumnsAsLines(head: string): string {
+  if (!/status[*_ ]*\|/i.test(head)) return head;
   return head.replace(/^\|(.*\bstatus\b.*)\n\|[-:| ]+\n\|(.*)$(?!\n\|)/im, (_, titles: string, row: string) =>
     titles
       .split("|")
@@ -72,9 +74,19 @@ function isWrapped(before: string, line: string): boolean {
   );
 }
 
+/** One at a time, since most values end at the first or second. */
+function* linesOf(text: string): Generator<string, undefined> {
+  for (let at = 0; at < text.length; ) {
+    const end = text.indexOf("\n", at);
+    yield text.slice(at, end < 0 ? undefined : end);
+    at = end < 0 ? text.length : end + 1;
+  }
+}
+
 /** The value that starts `rest`, with its wrapped lines and the list under it. A section also has later paragraphs. */
 function valueAt(rest: string, lead: string, isSection: boolean): string {
-  const [first = "", ...lines] = rest.split("\n", 40);
+  const lines = linesOf(rest);
+  const first = lines.next().value ?? "";
   // Several bold fields or cells may share one line.
   const own = first.replace(/(?<=\S)\s+(?:[|·•] *)?\*\*[\w ]+(?::\*\*|\*\*:).*|\s*\|(?:\s.*|$)/, "");
   if (own !== first) return own;
@@ -118,11 +130,10 @@ export function fieldsOf(text: string): Fields {
   const front = yaml === undefined ? {} : frontMatterFields(yaml);
   const lines = front ? "" : `${yaml?.replace(/(?:^| )#(?: .*)?$/gm, "")}\n`;
   const head = lines + text.slice(block.length, block.length + HEAD_CHARACTERS);
-  const fields = { ...markdownFields(withColumnsAsLines(head.replace(COMMENT, "").replace(FENCED, ""))), ...front };
-  return Object.fromEntries(
-    Object.entries(fields).map(([key, value]) => [
-      key,
-      key === "title" ? value : value.replace(/~~.*?~~/g, "").replace(/^[\s*_]*(?:none|nothing|n\/a)\b.*/is, ""),
-    ]),
-  );
+  const fields = { ...markdownFields(withColumnsAsLines(withoutBlocks(head))), ...front };
+  for (const key of Object.keys(fields) as (keyof Fields)[]) {
+    const value = fields[key];
+    if (value && key !== "title") fields[key] = value.replace(/~~.*?~~/g, "").replace(NOTHING, "");
+  }
+  return fields;
 }

@@ -31,7 +31,7 @@ export class Library {
     readonly excluded: DocRecord[],
     private readonly config: Config,
   ) {
-    this.byFileName = groupBy(records, ({ path }) => posix.basename(path));
+    this.byFileName = groupBy(records, ({ path }) => path.slice(path.lastIndexOf("/") + 1));
     this.byNumber = groupBy(records, ({ kind, number }) => `${kind} ${number}`);
     this.bySlug = groupBy(records, ({ kind, slug }) => `${kind} ${slug}`);
     this.byName = indexBy(records, ({ names }) => names);
@@ -54,20 +54,20 @@ export class Library {
 
   /** By file, then by slug, since numbers clash and get reassigned. A number never settles a file or slug that is not there. */
   resolve({ kind, number, slug, path }: Reference): Resolution {
-    const [file, twin] = path === undefined ? [] : this.filesAt(path, kind);
-    if (file && !twin) return { found: file };
+    const files = path === undefined ? [] : this.filesAt(path, kind);
+    if (files[0] && files.length === 1) return { found: files[0] };
     const numbered = number === null ? [] : (this.byNumber.get(`${kind} ${number}`) ?? []);
     const slugged = slug === null ? numbered : (this.bySlug.get(`${kind} ${slug}`) ?? []);
-    const exact = slugged.filter((record) => record.number === number);
-    const [found, rival] = exact.length > 0 ? exact : slugged;
+    const exact = slugged.length > 1 ? slugged.filter((record) => record.number === number) : slugged;
+    const best = exact.length > 0 ? exact : slugged;
+    const found = best.length === 1 && best[0];
     // A stale link still has its slug. A file name that stands alone could be anything's.
     const isSettled = path === undefined || (slug !== null && path.includes("/"));
-    return found && !rival && isSettled
-      ? { found }
-      : { found: null, candidates: slugged.length > 0 ? slugged : numbered };
+    return found && isSettled ? { found } : { found: null, candidates: slugged.length > 0 ? slugged : numbered };
   }
 
   resolveAll(references: Reference[]): DocRecord[] {
+    if (references.length === 0) return [];
     return distinct(present(references.map((reference) => this.resolve(reference).found)));
   }
 

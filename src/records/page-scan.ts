@@ -5,13 +5,19 @@ import { present, remember } from "../support/collections.js";
 import { isBare, MENTION, mentionReference, numberText, type Reference, readReference } from "./references.js";
 
 export const FENCED = /^ *(`{3,}|~{3,})[\s\S]*?^ *\1/gm;
-export const COMMENT = /<!--[\s\S]*?-->/g;
+const COMMENT = /<!--[\s\S]*?-->/g;
 export const CODE_SPAN = /`([^`\n]+)`/g;
 /** An inline link, or the definition of one. */
 export const LINK = /\[([^[\]]{0,300})\](?:\(<?([^\s()#<>]+)[^()\n]*\)|: +<?([^\s#<>]+[./][^\s#<>]+))/g;
 const LABELLED_LINK = /\[([^[\]]{1,300})\]\[([^[\]\n]+)\]/g;
 const PAGE_PATH = /(?<![\w./:@~-])[\w./-]+\.md\b/g;
 export const ADDRESS = /\bhttps?:\/\/[^\s<>)]+/g;
+
+/** Without code blocks and comments. Most pages have neither, and looking is quicker than matching. */
+export function withoutBlocks(text: string): string {
+  const unfenced = text.includes("```") || text.includes("~~~") ? text.replace(FENCED, "") : text;
+  return unfenced.includes("<!--") ? unfenced.replace(COMMENT, "") : unfenced;
+}
 
 /** The records that one page refers to. A bare number means what the same page linked it to. */
 export class PageScan {
@@ -29,14 +35,11 @@ export class PageScan {
     private readonly config: Config,
   ) {
     const names = new Set<string>();
-    const prose = text
-      .replace(FENCED, "")
-      .replace(COMMENT, "")
-      .replace(CODE_SPAN, (_, span: string) => {
-        const name = /^(?:\w+::)*([A-Za-z_]\w*)(?:[<(].*)?$/.exec(span)?.[1];
-        if (name) names.add(name);
-        return /^[\w./-]+\.md(?:[#:]\S*)?$/.test(span) ? ` ${span} ` : "";
-      });
+    const prose = withoutBlocks(text).replace(CODE_SPAN, (_, span: string) => {
+      const name = /^(?:\w+::)*([A-Za-z_]\w*)(?:[<(].*)?$/.exec(span)?.[1];
+      if (name) names.add(name);
+      return /^[\w./-]+\.md(?:[#:]\S*)?$/.test(span) ? ` ${span} ` : "";
+    });
     this.names = [...names];
     this.cites = this.referencesIn(withLinksInline(prose));
   }
@@ -68,7 +71,9 @@ export class PageScan {
     });
     if (rest.includes("://")) rest = rest.replace(ADDRESS, (address) => take(this.linked(address)));
     if (rest.includes(".md")) rest = rest.replace(PAGE_PATH, (path) => this.written(path).map(take).join(""));
-    return present([...files, ...[...rest.matchAll(MENTION)].map((match) => this.meaningOf(mentionReference(match)))]);
+    for (let match = MENTION.exec(rest); match; match = MENTION.exec(rest))
+      files.push(this.meaningOf(mentionReference(match)));
+    return present(files);
   }
 
   private recordAt(path: string): Reference | null {

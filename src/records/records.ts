@@ -29,6 +29,7 @@ const NUMBERED_TITLE =
 const PLACEHOLDER = /\b(?:N{3,}|X{3,})\b|^(?:\S+ )?(?:[{<[].*[}>\]]|title|template)$/i;
 
 function plain(markdown = ""): string {
+  if (!/[[*`"'_#\\]/.test(markdown)) return markdown.trim();
   return markdown
     .replace(/\[([^\]]*)\]\([^)]*\)/g, "$1")
     .replace(/\*\*|`|^["'*_]+|["'*_]+$|\s+#+\s*$/g, "")

@@ -31,10 +31,10 @@ export function normalNumber(id: string): string {
 
 /** A record's place in time, as far as its number tells. */
 export function ordinalOf({ number }: Reference): number | null {
-  return number === null ? null : Number(number.replace(/\D/g, ""));
+  return number === null ? null : Number(number) || Number(number.replace(/\D/g, ""));
 }
 
-export function mentionReference([, adr, digest = "", slug = ""]: RegExpMatchArray): Reference {
+export function mentionReference({ 1: adr, 2: digest = "", 3: slug = "" }: RegExpMatchArray): Reference {
   return {
     kind: adr ? "adr" : "digest",
     number: normalNumber(adr ?? digest),

@@ -35,6 +35,8 @@ function namedIn(line: string, kind: RecordKind, scan: PageScan): Reference[] {
 /** From the fields of those names, and from the words of the status. */
 export function successionOf(fields: Fields, kind: RecordKind, scan: PageScan): Succession {
   const { status = "" } = fields;
+  if (!fields.supersedes && !fields.supersededBy && !/super|replaced/i.test(status))
+    return { supersedes: [], supersededBy: [] };
   const named = (field: string | undefined, phrase: RegExp): Reference[] => {
     const said = [...status.matchAll(phrase)].flatMap((match) => {
       const [first = "", ...items] = status.slice(match.index + match[0].length).split("\n");
