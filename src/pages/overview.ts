@@ -1,7 +1,8 @@
 import type { Library } from "../records/library.js";
 import { type RecordLink, recordLink } from "../records/record-link.js";
 import type { DocRecord } from "../records/records.js";
-import { distinct, groupBy, rankBy } from "../support/collections.js";
+import { ordinalOf } from "../records/references.js";
+import { distinct, groupBy, rankBy, remember } from "../support/collections.js";
 
 type Doubt = "superseded" | "rejected" | "inconclusive";
 
@@ -20,17 +21,18 @@ export interface Overview {
 }
 
 function doubtAbout({ status, verdict, successor }: RecordLink): Doubt | null {
-  if (successor || /^superseded/i.test(status ?? "")) return "superseded";
+  if (successor || /^super[sc]eded/i.test(status ?? "")) return "superseded";
   if (/^(?:rejected|withdrawn|retracted)/i.test(status ?? "") || verdict === "incorrect") return "rejected";
   return verdict === "inconclusive" || /^inconclusive/i.test(status ?? "") ? "inconclusive" : null;
 }
 
 export function overviewOf(library: Library, folder: string): Overview {
-  const link = (record: DocRecord): RecordLink => recordLink(record, library, folder);
+  const links = new Map<DocRecord, RecordLink>();
+  const link = (record: DocRecord): RecordLink => remember(links, record, () => recordLink(record, library, folder));
   const newestFirst = (kind: DocRecord["kind"]): DocRecord[] =>
     rankBy(
       library.records.filter((record) => record.kind === kind),
-      ({ number }) => (number === null ? null : Number(number)),
+      ordinalOf,
     );
   const [digests, adrs] = [newestFirst("digest"), newestFirst("adr")];
   // An ADR's evidence is what it cites, and what names it.
