@@ -110,6 +110,13 @@ export const HELPERS: Record<string, HelperDelegate> = {
     const body = options.fn(this).trim();
     return body === "" ? "" : `\n${"#".repeat(options.hash.level ?? 2)} ${printed(title)}\n\n${body}\n\n`;
   },
+  /** A body that the reader can open, or nothing if it is empty. Keep headings out of it: a link cannot open it. */
+  fold(this: unknown, summary: unknown, options: HelperOptions) {
+    const body = options.fn(this).trim();
+    return body === ""
+      ? ""
+      : `\n<details markdown>\n<summary>${printed(summary)}</summary>\n\n${body}\n\n</details>\n\n`;
+  },
   /** Numbers the lines of its body as an ordered list. */
   numbered(this: unknown, options: HelperOptions) {
     const lines = options
