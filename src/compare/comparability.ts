@@ -4,7 +4,9 @@ import type { Conditions, Run } from "../model/run.js";
 import { agree, FACTS, statedFor } from "../profile/conditions.js";
 import { isSameRun } from "../profile/read-run.js";
 import { distinct, groupBy, mean, present, rankBy, sum } from "../support/collections.js";
-import type { Pair } from "./pairing.js";
+import { isBeyondNoise, noiseBound } from "./noise-bound.js";
+import type { Pair } from "./pair.js";
+import { inEachRun, timeSample } from "./samples.js";
 import { suggestsOtherInput, unequalPairs } from "./work.js";
 
 /** Why a verdict is withheld. */
@@ -62,6 +64,15 @@ function clockBlockers(sides: ProfiledSeries[]): Blocker[] {
   return [{ id: "clock-speed", baseline, candidate }];
 }
 
+/** A clock moves time and cycles in opposite directions, so it cannot explain kernels that all moved far in both. */
+function isPlainInCycles(baseline: ProfiledSeries, candidate: ProfiledSeries, pairs: Pair[]): boolean {
+  return pairs.every((pair) => {
+    const before = timeSample(inEachRun(baseline, pair.baseline), "launch");
+    const after = timeSample(inEachRun(candidate, pair.candidate), "launch");
+    return noiseBound(before, after).of === "cycles" && isBeyondNoise(before, after);
+  });
+}
+
 /** A run that only lacks launches was cut short. One with launches of its own is another program or input. */
 function unevenRuns(runs: Run[]): Blocker[] {
   const [longest, ...others] = rankBy(runs, ({ kernels }) => launchCount(kernels));
@@ -92,7 +103,7 @@ function runBlockers(sides: ProfiledSeries[]): Blocker[] {
 
 function workBlockers(baseline: ProfiledSeries, candidate: ProfiledSeries, pairs: Pair[]): Blocker[] {
   if (suggestsOtherInput(pairs)) return [{ id: "different-work" }];
-  const kernels = unequalPairs(pairs, baseline, candidate).map((pair) => ({
+  const kernels = unequalPairs(pairs, { baseline, candidate }).map((pair) => ({
     label: pair.label,
     baseline: launchCount(pair.baseline),
     candidate: launchCount(pair.candidate),
@@ -111,7 +122,7 @@ export function findBlockers(
   if (empty && !bothEmpty) return [...conditionBlockers(sides), { id: "no-runs", variant: empty.variant }];
   return [
     ...conditionBlockers(sides),
-    ...clockBlockers(sides),
+    ...clockBlockers(sides).filter(() => !isPlainInCycles(baseline, candidate, pairs)),
     ...runBlockers(sides),
     ...(sameWork ? [] : workBlockers(baseline, candidate, pairs)),
   ];

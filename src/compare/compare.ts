@@ -3,11 +3,12 @@ import { goesBy, type Labels } from "../profile/labels.js";
 import { distinct, groupBy, mean, rankBy, sum } from "../support/collections.js";
 import { InputError } from "../support/errors.js";
 import { suggest } from "../support/suggest.js";
-import { FALSE_VERDICTS } from "./judge.js";
+import { criteriaFor, FALSE_VERDICTS } from "./judge.js";
 import { candidateVerdict, type Overall } from "./overall.js";
-import { type ExplicitPair, isPaired, pairKernels } from "./pairing.js";
+import { type ExplicitPair, isPaired, SIDES } from "./pair.js";
+import { pairKernels } from "./pairing.js";
 import { type Ranking, rankVariants } from "./ranking.js";
-import type { Results } from "./results.js";
+import { isReference, type Results } from "./results.js";
 import { judgeMatch, type Match, type WorkloadComparison } from "./workload.js";
 
 /** What is to be compared, as run.yaml or the command line gives it. */
@@ -42,8 +43,6 @@ export interface Comparison {
 }
 
 const BEST_FIRST: Overall[] = ["faster", "same", "inconclusive", "mixed", "slower", "incorrect"];
-/** People act on totals and end-to-end figures, so these keep this part of the error however many kernels there are. */
-const HEADLINE_SHARE = 0.3;
 
 /** A series with no captures, whose results are still judged. */
 function uncaptured(variant: string, workload: string): ProfiledSeries {
@@ -67,23 +66,26 @@ function matchesOf(all: ProfiledSeries[], { baseline: baselineName, pairs, resul
   const hasResults = (variant: string, workload: string): boolean =>
     [...results.endToEnd, ...results.scores].some(({ of }) => of(variant, workload).length > 0);
   byVariant.delete(baselineName);
-  return [...byVariant].flatMap(([variant, own]) => [
-    ...own.map((candidate) => {
-      const baseline = baselines.get(candidate.workload) ?? uncaptured(baselineName, candidate.workload);
-      return { baseline, candidate, pairs: pairKernels(baseline.profile.kernels, candidate.profile.kernels, pairs) };
-    }),
-    ...workloads
-      .filter((workload) => !own.some((series) => series.workload === workload) && hasResults(variant, workload))
-      .map((workload) => ({
-        baseline: uncaptured(baselineName, workload),
-        candidate: uncaptured(variant, workload),
-        pairs: [],
-      })),
-  ]);
+  return [...byVariant].flatMap(([variant, own]) => {
+    const isCaptured = own.some(({ runs }) => runs.length > 0);
+    if (!isCaptured && isReference(results, variant)) return [];
+    const byWorkload = new Map(own.map((series) => [series.workload, series]));
+    return workloads.flatMap((workload) => {
+      const [candidate, stored] = [byWorkload.get(workload), baselines.get(workload)];
+      const none = uncaptured(baselineName, workload);
+      if (candidate && (isCaptured || stored?.runs.length)) {
+        const sides = { baseline: stored ?? none, candidate };
+        return [{ ...sides, pairs: pairKernels(sides, pairs) }];
+      }
+      return hasResults(variant, workload)
+        ? [{ baseline: none, candidate: uncaptured(variant, workload), pairs: [] }]
+        : [];
+    });
+  });
 }
 
 function requireKnownKernels(matches: Match[], pairs: ExplicitPair[]): void {
-  for (const side of ["baseline", "candidate"] as const) {
+  for (const side of SIDES) {
     if (matches.some((match) => match[side].runs.length === 0 && match.pairs.length > 0)) continue;
     const kernels = matches.flatMap((match) => match[side].profile.kernels);
     const unknown = pairs.flatMap((pair) => pair[side]).find((name) => !kernels.some((kernel) => goesBy(kernel, name)));
@@ -99,11 +101,7 @@ export function compare(all: ProfiledSeries[], experiment: Experiment, labels: L
   requireKnownKernels(matches, experiment.pairs);
   const headlines = Math.max(1, matches.length * (1 + experiment.results.endToEnd.length));
   const kernels = sum(matches.map(({ pairs }) => (pairs.length === 1 ? 0 : pairs.filter(isPaired).length)));
-  const share = Math.max(HEADLINE_SHARE, headlines / (headlines + kernels));
-  const criteria = {
-    headline: { margin, error: (FALSE_VERDICTS * share) / headlines },
-    kernel: { margin, error: (FALSE_VERDICTS * (1 - share)) / Math.max(1, kernels) },
-  };
+  const criteria = criteriaFor(headlines, kernels, margin);
   const judged = matches.map((match) => ({ ...match, result: judgeMatch(match, { ...experiment, labels, criteria }) }));
   const allWorkloads = distinct(all.map(({ workload }) => workload));
   const results = judged.map(({ result }) => result);

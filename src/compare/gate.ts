@@ -19,6 +19,9 @@ function wasNotCompared({ total, endToEnd, blockers }: WorkloadComparison): bool
   );
 }
 
+const hasTimes = ({ total, endToEnd }: WorkloadComparison): boolean =>
+  [total, ...endToEnd].some(({ ratio }) => ratio !== null);
+
 /** Why this comparison fails the gate, if it does. What could not be compared never passes. */
 export function gateFailure({ candidates }: Comparison, gate: Gate): string | undefined {
   const workloads = candidates.flatMap((candidate) => candidate.workloads);
@@ -32,7 +35,7 @@ export function gateFailure({ candidates }: Comparison, gate: Gate): string | un
       workloads.some(({ correctness }) => correctness.some(({ outcome }) => outcome !== "pass")),
       "a score could not be checked",
     ],
-    ["slower", workloads.some(wasNotCompared), "the times could not be compared"],
+    ["slower", workloads.some(wasNotCompared) || !workloads.some(hasTimes), "the times could not be compared"],
     ["inconclusive", candidates.some(({ verdict }) => verdict === "inconclusive"), "a result is inconclusive"],
   ];
   return checks.find(([level, fails]) => fails && GATES.indexOf(level) <= GATES.indexOf(gate))?.[2];

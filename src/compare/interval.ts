@@ -10,6 +10,9 @@ export interface Sample {
 
 export type Interval = [low: number, high: number];
 
+/** Fewer runs than this say too little about their own spread. */
+export const LEAST_RUNS = 3;
+
 /** A second look without the outliers is a second chance of error, so it gets only this part of the first one's. */
 const SECOND_LOOK = 0.05;
 
@@ -33,14 +36,14 @@ function quantile(error: number, freedom: number): number {
 
 /**
  * The wider of two intervals on logarithms. The pooled one is exact for identical builds at any run counts, where
- * Welch's is too narrow; Welch's allows for one side being noisier.
+ * Welch's is too narrow; Welch's allows for one side being noisier, which only enough runs can show.
  */
 function studentInterval(baseline: Sample, candidate: Sample, error: number): Interval {
   const [a, b] = [logsOf(baseline), logsOf(candidate)];
   const freedom = a.runs + b.runs - 2;
   const pooled = ((a.runs - 1) * a.variance + (b.runs - 1) * b.variance) / freedom;
   let half = quantile(error, freedom) * Math.sqrt(pooled * (1 / a.runs + 1 / b.runs));
-  if (Math.min(a.runs, b.runs) > 1) {
+  if (Math.min(a.runs, b.runs) >= LEAST_RUNS) {
     const [va, vb] = [a.variance / a.runs, b.variance / b.runs];
     const welch = (va + vb) ** 2 / (va ** 2 / (a.runs - 1) + vb ** 2 / (b.runs - 1));
     half = Math.max(half, quantile(error, welch) * Math.sqrt(va + vb));
@@ -48,10 +51,10 @@ function studentInterval(baseline: Sample, candidate: Sample, error: number): In
   return [Math.exp(b.mean - a.mean - half), Math.exp(b.mean - a.mean + half)];
 }
 
-/** The sample without its lowest or highest runs, for each number that leaves more than half of them. */
+/** The sample without its lowest or highest runs, for each number that leaves more than half of them, or one of two. */
 function trimmings(sample: Sample, end: "lowest" | "highest"): Sample[] {
   const sorted = sample.values.toSorted((a, b) => (end === "highest" ? a - b : b - a));
-  const most = Math.min(3, Math.ceil(sorted.length / 2) - 1);
+  const most = sorted.length === 2 ? 1 : Math.min(3, Math.ceil(sorted.length / 2) - 1);
   return Array.from({ length: most }, (_, at) => ({ ...sample, values: sorted.slice(0, -(at + 1)) }));
 }
 

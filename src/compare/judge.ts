@@ -1,5 +1,6 @@
 import { geometricMean } from "../support/collections.js";
-import { type Interval, ratioInterval, type Sample } from "./interval.js";
+import { type Interval, LEAST_RUNS, ratioInterval, type Sample } from "./interval.js";
+import { type Bound, isBeyondNoise, noiseBound } from "./noise-bound.js";
 
 export type Verdict = "faster" | "slower" | "same" | "inconclusive";
 
@@ -20,6 +21,10 @@ export interface Change {
   /** Candidate over baseline. */
   ratio: number | null;
   interval: [number, number] | null;
+  /** What it was judged by: the spread of both sides, that of the only side with three runs, or `bound`. */
+  basis: "spread" | "stored-spread" | "bound" | null;
+  /** The noise bound, where that is the basis. */
+  bound: Bound | null;
   /** The runs a side to collect, where there are too few to know the noise. */
   runsNeeded: number | null;
   baseline: Spread | null;
@@ -45,7 +50,22 @@ export interface JudgeOptions {
 /** The chance that identical builds differ in any figure at all. */
 export const FALSE_VERDICTS = 0.01;
 export const ADVISED_RUNS = 5;
-const LEAST_RUNS = 3;
+
+/** People act on totals and end-to-end figures, so these keep this part of the error however many kernels there are. */
+const HEADLINE_SHARE = 0.3;
+
+/** Shares one chance of a false verdict among this many totals or end-to-end figures, and this many kernels. */
+export function criteriaFor(
+  headlines: number,
+  kernels: number,
+  margin: number,
+): Record<"headline" | "kernel", Criterion> {
+  const share = Math.max(HEADLINE_SHARE, headlines / (headlines + kernels));
+  return {
+    headline: { margin, error: (FALSE_VERDICTS * share) / Math.max(1, headlines) },
+    kernel: { margin, error: (FALSE_VERDICTS * (1 - share)) / Math.max(1, kernels) },
+  };
+}
 
 export function hasMoved({ verdict }: { verdict: string }): boolean {
   return verdict === "faster" || verdict === "slower";
@@ -65,24 +85,40 @@ export function judge(
 ): Change {
   const [before, after] = [spreadOf(baseline), spreadOf(candidate)];
   const ratio = before && after ? after.mean / before.mean : null;
-  const open = {
+  const change = (known: Partial<Change>): Change => ({
     verdict: "inconclusive",
+    reason: null,
     ratio,
     interval: null,
+    basis: null,
+    bound: null,
     runsNeeded: null,
     baseline: before,
     candidate: after,
-  } as const;
-  if (!before || !after || ratio === null) return { ...open, reason: "no-data" };
-  if (blocked) return { ...open, reason: "not-comparable" };
-  if (Math.min(before.runs, after.runs) < LEAST_RUNS) return { ...open, reason: "few-runs", runsNeeded: ADVISED_RUNS };
+    ...known,
+  });
+  if (!before || !after || ratio === null) return change({ reason: "no-data" });
+  if (blocked) return change({ reason: "not-comparable" });
+
+  const moved = ratio > 1 === higherIsBetter ? "faster" : "slower";
+  const isPlain = Math.abs(ratio - 1) > margin / 100 && isBeyondNoise(baseline, candidate, bias);
+  const byBound = (known: Partial<Change>): Change =>
+    change({ basis: "bound", bound: noiseBound(baseline, candidate), ...known });
+  if (Math.max(before.runs, after.runs) < LEAST_RUNS)
+    return byBound(isPlain ? { verdict: moved } : { reason: "few-runs", runsNeeded: ADVISED_RUNS });
 
   const measured = ratioInterval(baseline, candidate, error);
   const [low, high] = [measured[0] / bias[1], measured[1] / bias[0]];
+  const bySpread = (known: Partial<Change>): Change =>
+    change({
+      basis: Math.min(before.runs, after.runs) < LEAST_RUNS ? "stored-spread" : "spread",
+      interval: [low, high],
+      ...known,
+    });
   const [floor, ceiling] = [1 - margin / 100, 1 + margin / 100];
-  const settled = (verdict: Verdict): Change => ({ ...open, verdict, reason: null, interval: [low, high] });
-  if (low > 1 && ratio > ceiling) return settled(higherIsBetter ? "faster" : "slower");
-  if (high < 1 && ratio < floor) return settled(higherIsBetter ? "slower" : "faster");
-  if (low >= floor && high <= ceiling) return settled("same");
-  return { ...open, reason: low > 1 || high < 1 ? "near-margin" : "noise", interval: [low, high] };
+  if ((low > 1 && ratio > ceiling) || (high < 1 && ratio < floor)) return bySpread({ verdict: moved });
+  if (low >= floor && high <= ceiling) return bySpread({ verdict: "same" });
+  // What any one run a side would settle is not unsettled by having more.
+  if (isPlain) return byBound({ verdict: moved });
+  return bySpread({ reason: low > 1 || high < 1 ? "near-margin" : "noise" });
 }

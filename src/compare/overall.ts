@@ -30,7 +30,12 @@ export function workloadVerdict(
   const isInDoubt =
     scores.some(({ outcome }) => outcome !== "pass") ||
     endToEnd.some((change) => looksWorse(change) && Math.abs((change.ratio ?? 1) - 1) > margin / 100);
-  return firmVerdict(verdicts) ?? (isInDoubt ? "inconclusive" : verdicts.includes("faster") ? "faster" : total.verdict);
+  const isUntimed = !total.baseline && !total.candidate;
+  const isSame = isUntimed
+    ? endToEnd.length > 0 && endToEnd.every(({ verdict }) => verdict === "same")
+    : total.verdict === "same";
+  const otherwise = verdicts.includes("faster") ? "faster" : isSame ? "same" : "inconclusive";
+  return firmVerdict(verdicts) ?? (isInDoubt ? "inconclusive" : otherwise);
 }
 
 /** A candidate's verdict over all its workloads. */

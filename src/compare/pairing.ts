@@ -1,28 +1,12 @@
 import type { DiagnosedKernel } from "../diagnose/diagnosed-kernel.js";
+import type { ProfiledSeries } from "../diagnose/profile.js";
 import { type KernelId, shapeKey } from "../model/kernel.js";
 import { goesBy } from "../profile/labels.js";
 import { withoutParameters } from "../profile/short-names.js";
 import { distinct, groupBy } from "../support/collections.js";
 import { InputError } from "../support/errors.js";
-
-/** Kernels that do the same job under other names, after a rename or fusion. */
-export interface ExplicitPair {
-  name?: string | undefined;
-  baseline: string[];
-  candidate: string[];
-}
-
-/** The kernels of each side that are compared as one row. One side is empty for a kernel that was added or removed. */
-export interface Pair {
-  label: string;
-  explicit: ExplicitPair | null;
-  baseline: DiagnosedKernel[];
-  candidate: DiagnosedKernel[];
-}
-
-export function isPaired({ baseline, candidate }: Pair): boolean {
-  return baseline.length > 0 && candidate.length > 0;
-}
+import { type BySide, type ExplicitPair, isPaired, type Pair } from "./pair.js";
+import { findRenames } from "./renames.js";
 
 /** A lone kernel keeps its own label. A group goes by its names, with a count where it is only some shapes of one. */
 function sideLabel(kernels: DiagnosedKernel[], explicit: boolean): string {
@@ -34,7 +18,7 @@ function sideLabel(kernels: DiagnosedKernel[], explicit: boolean): string {
 
 function pairOf(baseline: DiagnosedKernel[], candidate: DiagnosedKernel[], explicit: ExplicitPair | null = null): Pair {
   const sides = distinct([baseline, candidate].map((kernels) => sideLabel(kernels, explicit !== null)));
-  return { label: explicit?.name ?? sides.filter(Boolean).join(" → "), explicit, baseline, candidate };
+  return { label: explicit?.name ?? sides.filter(Boolean).join(" → "), explicit, renamed: null, baseline, candidate };
 }
 
 /** Equal shapes pair first. What is left of the name on each side changed shape, and pairs as a whole. */
@@ -73,7 +57,7 @@ function explicitPairs(baseline: DiagnosedKernel[], candidate: DiagnosedKernel[]
   });
 }
 
-export function pairKernels(baseline: DiagnosedKernel[], candidate: DiagnosedKernel[], given: ExplicitPair[]): Pair[] {
+function pairByName(baseline: DiagnosedKernel[], candidate: DiagnosedKernel[], given: ExplicitPair[]): Pair[] {
   const grouped = explicitPairs(baseline, candidate, given);
   // A kernel whose parameters changed is still the same kernel.
   const byName = (
@@ -91,4 +75,18 @@ export function pairKernels(baseline: DiagnosedKernel[], candidate: DiagnosedKer
   const [before, after] = [byName("baseline", baseline, candidate), byName("candidate", candidate, baseline)];
   const names = distinct([...before.keys(), ...after.keys()]);
   return [...names.flatMap((name) => pairByShape(before.get(name) ?? [], after.get(name) ?? [])), ...grouped];
+}
+
+/** The author's pairs come first, then equal names, then renames that are beyond doubt. */
+export function pairKernels(sides: BySide<ProfiledSeries>, given: ExplicitPair[]): Pair[] {
+  const pairs = pairByName(sides.baseline.profile.kernels, sides.candidate.profile.kernels, given);
+  const renames = findRenames(sides, pairs);
+  if (renames.length === 0) return pairs;
+  const taken = new Set(renames.flatMap(({ baseline, candidate }) => [...baseline, ...candidate]));
+  return [
+    ...pairs.filter(({ baseline, candidate }) => ![...baseline, ...candidate].some((kernel) => taken.has(kernel))),
+    ...renames.flatMap(({ baseline, candidate, renamed }) =>
+      pairByShape(baseline, candidate).map((pair) => (isPaired(pair) ? { ...pair, renamed } : pair)),
+    ),
+  ];
 }

@@ -1,5 +1,6 @@
 import { present } from "../support/collections.js";
 import { type PrintedNumber, stepOf } from "../support/printed-number.js";
+import { fold } from "../support/text.js";
 import { type Change, type Criterion, judge } from "./judge.js";
 
 /** A figure from outside the profiler. */
@@ -18,6 +19,8 @@ export interface Score extends Result {
   absolute: number | null;
   /** A fraction of the baseline's score. */
   relative: number | null;
+  /** The build whose scores are right, if not the baseline. It needs no captures. */
+  reference: string | null;
   /** Lines of the results file that no digest uses. One of them may be a failing run with a mistyped name. */
   unusedLines: number[];
 }
@@ -28,6 +31,10 @@ export interface Results {
 }
 
 export const NO_RESULTS: Results = { endToEnd: [], scores: [] };
+
+export function isReference({ scores }: Results, variant: string): boolean {
+  return scores.some(({ reference }) => reference !== null && fold(reference) === fold(variant));
+}
 
 export interface EndToEndChange extends Change {
   name: string;

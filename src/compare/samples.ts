@@ -1,9 +1,10 @@
 import type { Kernel, KernelId } from "../model/kernel.js";
-import { totalNs } from "../model/kernel.js";
+import { meanNs, totalNs } from "../model/kernel.js";
 import type { Run } from "../model/run.js";
 import type { Series } from "../model/series.js";
-import { geometricMean, highest, present, sum } from "../support/collections.js";
-import type { Interval, Sample } from "./interval.js";
+import { geometricMean, highest, mean, present, sum } from "../support/collections.js";
+import type { Interval } from "./interval.js";
+import type { TimeSample } from "./noise-bound.js";
 
 /** GPU timestamps advance in steps of this many ns. */
 const TIMER_STEP = 32;
@@ -23,8 +24,14 @@ export function timedLaunches(kernels: Kernel[]): number {
   return sum(kernels.map(({ timed }) => timed));
 }
 
+/** Over all its launches; NaN where the capture has neither cycles nor the clock. */
+function cyclesOf(kernel: Kernel): number {
+  const { cycles, clock = Number.NaN } = kernel.metrics;
+  return (cycles ?? (clock * (meanNs(kernel) ?? 0)) / 1e9) * kernel.timed;
+}
+
 /** Each run's summed time, or its mean time for one launch. */
-export function timeSample(perRun: Kernel[][], per: "run" | "launch" = "run"): Sample {
+export function timeSample(perRun: Kernel[][], per: "run" | "launch" = "run"): TimeSample {
   const timed = perRun.filter((kernels) => timedLaunches(kernels) > 0);
   const divisor = (kernels: Kernel[]): number => (per === "run" ? 1 : timedLaunches(kernels));
   const step = (kernels: Kernel[]): number =>
@@ -32,6 +39,8 @@ export function timeSample(perRun: Kernel[][], per: "run" | "launch" = "run"): S
   return {
     values: timed.map((kernels) => (totalNs(kernels) ?? 0) / divisor(kernels)),
     resolution: highest(...timed.map((kernels) => step(kernels) / divisor(kernels))) ?? 0,
+    cycles: timed.map((kernels) => sum(kernels.map(cyclesOf)) / divisor(kernels)).filter((cycles) => cycles > 0),
+    launchNs: mean(timed.map((kernels) => (totalNs(kernels) ?? 0) / timedLaunches(kernels))),
   };
 }
 

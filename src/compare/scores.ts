@@ -5,6 +5,8 @@ import type { Score, Sides } from "./results.js";
 /** Whether a candidate's score stays within its tolerance of the baseline's. */
 export interface Correctness {
   name: string;
+  /** The build that stands in for the baseline here, if one is named. */
+  reference: string | null;
   /** `unstable`: the baseline's own runs differ by more than the tolerance. */
   outcome: "pass" | "fail" | "unchecked" | "unstable";
   /** Why it is unchecked. */
@@ -21,8 +23,9 @@ export interface Correctness {
 }
 
 /** Every run of the candidate must be within the tolerance. With none given, the scores must be equal as printed. */
-export function checkScore({ name, absolute, relative, unusedLines, of }: Score, sides: Sides): Correctness {
-  const runs = [sides.baseline, sides.candidate].map(({ variant, workload }) => of(variant, workload));
+export function checkScore({ name, absolute, relative, reference, unusedLines, of }: Score, sides: Sides): Correctness {
+  const right = { ...sides.baseline, variant: reference ?? sides.baseline.variant };
+  const runs = [right, sides.candidate].map(({ variant, workload }) => of(variant, workload));
   const [before = [], after = []] = runs.map(present);
   const [origin = after[0]] = before;
   // Offsets from one score are exact where the scores themselves have more digits than a double.
@@ -37,6 +40,7 @@ export function checkScore({ name, absolute, relative, unusedLines, of }: Score,
   const [first, worst] = [before[0], after[furthest]];
   const known = {
     name,
+    reference,
     gap: null,
     unusedLines,
     baseline: first ? first.value + centre : null,

@@ -1,9 +1,8 @@
 // Whether two sides did the same work. Summed times say nothing unless they did.
-import type { DiagnosedKernel } from "../diagnose/diagnosed-kernel.js";
 import { type Kernel, meanNs, product, totalNs } from "../model/kernel.js";
 import type { Series } from "../model/series.js";
 import { highest, sum } from "../support/collections.js";
-import { isPaired, type Pair } from "./pairing.js";
+import { type BySide, isPaired, type Pair, SIDES, type Side } from "./pair.js";
 import { timedLaunches } from "./samples.js";
 
 /** A smaller difference in threads or traffic is padding or noise. */
@@ -17,16 +16,16 @@ const SHARE_WITHOUT_PROOF = 2 / 3;
 const IN_PROPORTION = 0.75;
 
 /** A fused group counts once for each pass through its members. */
-export function passesOf(pair: Pair, kernels: Kernel[]): number {
-  return pair.explicit ? (highest(...kernels.map(({ timed }) => timed)) ?? 0) : timedLaunches(kernels);
+export function passesOf(kernels: Kernel[], grouped: boolean): number {
+  return grouped ? (highest(...kernels.map(({ timed }) => timed)) ?? 0) : timedLaunches(kernels);
 }
 
-function launchesDiffer(pair: Pair): boolean {
-  return passesOf(pair, pair.baseline) !== passesOf(pair, pair.candidate);
+export function launchesDiffer({ baseline, candidate, explicit }: Pair): boolean {
+  return passesOf(baseline, explicit !== null) !== passesOf(candidate, explicit !== null);
 }
 
 /** The logarithm of candidate over baseline, for one launch. NaN when either lacks the figure. */
-function growth(pair: Pair, figure: (kernel: DiagnosedKernel) => number | null | undefined): number {
+function growth(pair: BySide<Kernel[]>, figure: (kernel: Kernel) => number | null | undefined): number {
   const [before = 0, after = 0] = [pair.baseline, pair.candidate].map(
     (kernels) =>
       sum(kernels.map((kernel) => (figure(kernel) || Number.NaN) * kernel.launches)) /
@@ -38,22 +37,26 @@ function growth(pair: Pair, figure: (kernel: DiagnosedKernel) => number | null |
 const threadsOf = ({ grid, block }: Kernel): number => (product(grid) ?? 1) * (product(block) ?? 1);
 
 /** Fewer and larger launches, or the reverse: one launch is then another amount of work. */
-export function isRebatched(pair: Pair): boolean {
+export function isRebatched(pair: BySide<Kernel[]>): boolean {
   const launches = Math.log(timedLaunches(pair.candidate) / timedLaunches(pair.baseline));
   return Math.abs(launches + growth(pair, threadsOf)) < Math.abs(launches) / 2;
 }
 
-/** The pairs whose launch counts differ, and the kernels that a shorter or shifted capture may have missed. */
-export function unequalPairs(pairs: Pair[], baseline: Series, candidate: Series): Pair[] {
+/** Unpaired kernels on both sides may replace one another, unless one side only starts earlier and the other ends later. */
+export function mayReplace(pairs: Pair[], sides: BySide<Series>): boolean {
   const lone = pairs.filter((pair) => !isPaired(pair));
-  const placesIn = ({ runs }: Series, side: "baseline" | "candidate"): string => {
+  const placesIn = (side: Side): string => {
     const own = new Set(lone.flatMap((pair) => pair[side].map(({ key }) => key)));
-    return (runs[0]?.kernels ?? []).map(({ key }) => (own.has(key) ? "x" : "-")).join("");
+    return (sides[side].runs[0]?.kernels ?? []).map(({ key }) => (own.has(key) ? "x" : "-")).join("");
   };
-  const places = [placesIn(baseline, "baseline"), placesIn(candidate, "candidate")].sort().join(" ");
-  // Kernels on both sides may replace one another, unless one side only starts earlier and the other ends later.
-  const mayReplace = /x.* .*x/.test(places) && !/^-+x+ x+-+$/.test(places);
-  return pairs.filter((pair) => (isPaired(pair) ? launchesDiffer(pair) : !mayReplace));
+  const places = SIDES.map(placesIn).sort();
+  return places.every((side) => side.includes("x")) && !/^-+x+ x+-+$/.test(places.join(" "));
+}
+
+/** The pairs whose launch counts differ, and the kernels that a shorter or shifted capture may have missed. */
+export function unequalPairs(pairs: Pair[], sides: BySide<Series>): Pair[] {
+  const areReplaced = mayReplace(pairs, sides);
+  return pairs.filter((pair) => (isPaired(pair) ? launchesDiffer(pair) : !areReplaced));
 }
 
 function hasOtherCode({ baseline: [a], candidate: [b] }: Pair): boolean {
@@ -84,7 +87,7 @@ function otherInputIn(pair: Pair): "proof" | "sign" | "traffic" | null {
 }
 
 /** Weighted by time, so that a kernel whose size never changes cannot vouch for the others. */
-export function suggestsOtherInput(pairs: Pair[]): boolean {
+function showsOtherInput(pairs: Pair[]): boolean {
   // Fusion and batching change launches and threads with good reason.
   const found = pairs
     .filter((pair) => isPaired(pair) && !pair.explicit && !isRebatched(pair))
@@ -98,4 +101,10 @@ export function suggestsOtherInput(pairs: Pair[]): boolean {
     share("proof") >= SHARE_WITH_PROOF ||
     (share("proof", "sign") > 0 && share("proof", "sign", "traffic") > SHARE_WITHOUT_PROOF)
   );
+}
+
+/** A renamed kernel can show another input, but cannot vouch for the others. */
+export function suggestsOtherInput(pairs: Pair[]): boolean {
+  const kept = pairs.filter(({ renamed }) => !renamed);
+  return showsOtherInput(kept) || (kept.length < pairs.length && showsOtherInput(pairs));
 }

@@ -13,8 +13,8 @@ import {
 import { type Change, type Criterion, hasMoved, judge } from "./judge.js";
 import { type KernelChange, kernelChange } from "./kernel-change.js";
 import { type Overall, workloadVerdict } from "./overall.js";
-import type { Pair } from "./pairing.js";
-import { type EndToEndChange, judgeEndToEnd, type Results } from "./results.js";
+import type { Pair } from "./pair.js";
+import { type EndToEndChange, isReference, judgeEndToEnd, type Results } from "./results.js";
 import { inEachRun, timeSample } from "./samples.js";
 import { type Correctness, checkScore } from "./scores.js";
 
@@ -53,7 +53,9 @@ export interface MatchOptions {
 export function judgeMatch(match: Match, { results, sameWork, labels, criteria }: MatchOptions): WorkloadComparison {
   const { baseline, candidate, pairs } = match;
   const sides = [baseline, candidate];
-  const blockers = findBlockers(baseline, candidate, pairs, sameWork);
+  const blockers = findBlockers(baseline, candidate, pairs, sameWork).filter(
+    (blocker) => blocker.id !== "no-runs" || !isReference(results, blocker.variant),
+  );
   const isBlocked = (figure: "kernel" | "endToEnd"): boolean => blockers.some((blocker) => blocks(blocker, figure));
   const summed = (side: ProfiledSeries): ReturnType<typeof timeSample> =>
     timeSample(inEachRun(side, side.profile.kernels));

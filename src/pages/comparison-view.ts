@@ -1,42 +1,64 @@
 import type { Blocker } from "../compare/comparability.js";
 import type { CandidateComparison, Comparison } from "../compare/compare.js";
 import { type Change, hasMoved } from "../compare/judge.js";
-import type { Delta, KernelChange } from "../compare/kernel-change.js";
+import type { KernelChange } from "../compare/kernel-change.js";
+import { SIDES } from "../compare/pair.js";
+import type { Place } from "../compare/ranking.js";
 import type { WorkloadComparison } from "../compare/workload.js";
 import type { DiagnosedKernel } from "../diagnose/diagnosed-kernel.js";
 import type { ProfiledSeries } from "../diagnose/profile.js";
 import type { Conditions } from "../model/run.js";
 import { distinct, distinctBy, groupBy, present, rankBy } from "../support/collections.js";
+import { type Capped, capped } from "./capped.js";
+import { type Headline, headlineOf } from "./headline-view.js";
+import {
+  type Explanation,
+  explanationOf,
+  isAltered,
+  shiftNs,
+  type WorkloadView,
+  workloadView,
+} from "./kernel-changes-view.js";
 
-export interface WorkloadView extends WorkloadComparison {
-  rows: KernelChange[];
-  rowsAndTotal: (KernelChange | Change)[];
-  folded: number;
-  /** The kernels whose launch shape and counters are shown: those that changed, else the largest. */
-  examined: KernelChange[];
-  deltas: { metric: string; cells: { label: string; delta: Delta | null }[] }[];
-  groups: KernelChange[];
-  /** Some row is judged per launch. */
-  perLaunch: boolean;
-}
+type Scoped<T> = T & { variant: string; workload: string };
+type Named = Scoped<Change & { name: string }>;
+type EndToEndRow = Scoped<WorkloadComparison["endToEnd"][number]>;
+type ScoreRow = Scoped<WorkloadComparison["correctness"][number]>;
 
 export interface ComparisonView extends Comparison {
   best: CandidateComparison | undefined;
+  headlines: Headline[];
   all: WorkloadComparison[];
-  /** Of the best candidate on its last workload: what saves the most time, and what has no counterpart. */
-  lead: (WorkloadComparison & Record<"wins" | "added" | "removed", KernelChange[]>) | null;
+  /** The best candidate on its best-diagnosed workload, with what has no counterpart or another name. */
+  lead: (WorkloadComparison & Record<"added" | "removed" | "renamed", KernelChange[]>) | null;
+  /** Those with a table of kernels, the lead first. */
   detailed: WorkloadView[];
-  regressions: { variant: string; workload: string; kernel: KernelChange }[];
-  blockers: { variant: string; workload: string; blocker: Blocker }[];
+  moreDetailed: number;
+  /** The largest first. */
+  regressions: Scoped<{ kernel: KernelChange }>[];
+  /** Why kernels changed: the few that the summary leads with, and the next. */
+  explained: { first: Explanation[]; next: Capped<Explanation>; moreRegressions: number };
+  blockers: Scoped<{ blocker: Blocker }>[];
   unknownConditions: (keyof Conditions)[];
   /** Where the sides took very different numbers of replay passes. */
   replayed: WorkloadComparison[];
   sameBinary: string[];
   /** Totals and end-to-end figures that more runs could settle. */
-  unsettled: (Change & { name: string; variant: string; workload: string })[];
+  unsettled: Named[];
+  /** One verdict of each kind that does not rest on the spread of both sides. */
+  thinVerdicts: (Named | KernelChange)[];
   equalScores: boolean;
-  endToEnd: (WorkloadComparison["endToEnd"][number] & { variant: string; workload: string })[];
-  correctness: (WorkloadComparison["correctness"][number] & { variant: string; workload: string })[];
+  endToEnd: EndToEndRow[];
+  correctness: ScoreRow[];
+  /** What there is room for of the long lists. */
+  shown: {
+    overview: Capped<WorkloadComparison>;
+    endToEnd: Capped<EndToEndRow>;
+    correctness: Capped<ScoreRow>;
+    failedScores: Capped<ScoreRow>;
+    openScores: Capped<ScoreRow>;
+    rankings: Capped<{ workload: string; places: Capped<Place> }>;
+  };
 }
 
 /** How one kernel's duration and class move from workload to workload. */
@@ -46,93 +68,156 @@ export interface ScalingRow {
   cells: { workload: string; kernel: DiagnosedKernel | null; classChanged: boolean }[];
 }
 
-const MOST_ROWS = 15;
-const MOST_EXAMINED = 3;
-const MOST_DETAILED = 3;
-const MOST_SCALED = 8;
+/** Rows, entries or columns of each list. `--format json` has them all. */
+const MOST = {
+  overview: 8,
+  leading: 3,
+  explained: 10,
+  detailed: 6,
+  results: 20,
+  scores: 3,
+  rankings: 3,
+  places: 10,
+  scaledKernels: 8,
+  scaledWorkloads: 6,
+};
 
-const saved = ({ summedNs, ratio }: KernelChange): number => (summedNs.baseline ?? 0) * (1 - (ratio ?? 1));
+const hasBothSides = ({ kernels }: WorkloadComparison): boolean =>
+  SIDES.every((side) => kernels.some(({ launches }) => launches[side] > 0));
+const hasRegression = ({ kernels }: WorkloadComparison): boolean => kernels.some(({ regression }) => regression);
+const isBad = ({ verdict }: { verdict: string }): boolean => ["incorrect", "mixed", "slower"].includes(verdict);
 
-const hasBothSides = ({ kernels, blockers }: WorkloadComparison): boolean =>
-  kernels.length > 0 && !blockers.some(({ id }) => id === "no-runs");
+function leadOf(best: CandidateComparison | undefined): WorkloadComparison | undefined {
+  const counters = ({ kernels }: WorkloadComparison): number =>
+    Math.max(...kernels.slice(0, MOST.explained).map(({ deltas }) => deltas.length));
+  return rankBy(best?.workloads.filter(hasBothSides).reverse() ?? [], counters)[0];
+}
 
-function workloadView(report: WorkloadComparison): WorkloadView {
-  // A regression is never folded away.
-  const rows = report.kernels.filter((kernel, at) => at < MOST_ROWS || kernel.regression);
-  const paired = report.kernels.filter(({ before, after }) => before && after);
-  const reshaped = paired.filter(
-    (kernel) =>
-      hasMoved(kernel) ||
-      JSON.stringify([kernel.before?.grid, kernel.before?.registers]) !==
-        JSON.stringify([kernel.after?.grid, kernel.after?.registers]),
+/** Regressions and the lead's gains; failing those, what changed in the lead without moving its time. */
+function explain(regressions: ComparisonView["regressions"], lead?: WorkloadComparison): ComparisonView["explained"] {
+  const kernels = lead && lead.verdict !== "incorrect" ? lead.kernels.filter(({ regression }) => !regression) : [];
+  const moved = rankBy(kernels.filter(hasMoved), shiftNs);
+  const others = moved.length + regressions.length > 0 ? moved : kernels.filter(isAltered);
+  const all = [...regressions, ...(lead ? others.map((kernel) => ({ ...scopeOf(lead), kernel })) : [])];
+  // The largest gain keeps a place among many regressions, and no kernel takes two places from another.
+  const gain = all.slice(regressions.length, regressions.length + 1);
+  const first = capped(all, MOST.leading, [
+    ...gain,
+    ...distinctBy(all, ({ variant, kernel }) => `${variant} ${kernel.id}`),
+  ]).rows;
+  const { rows, more } = capped(
+    all.filter((entry) => !first.includes(entry)),
+    MOST.explained,
   );
-  const slowerFirst = distinct([...reshaped.filter(({ verdict }) => verdict === "slower"), ...reshaped]);
-  const examined = (slowerFirst.length > 0 ? slowerFirst : paired).slice(0, MOST_EXAMINED);
-  const metrics = distinct(examined.flatMap(({ deltas }) => deltas.map(({ metric }) => metric)));
   return {
-    ...report,
-    rows,
-    rowsAndTotal: report.kernels.length > 1 ? [...rows, report.total] : rows,
-
-    folded: report.kernels.length - rows.length,
-    examined,
-    deltas: metrics.map((metric) => ({
-      metric,
-      cells: examined.map(({ label, deltas }) => ({
-        label,
-        delta: deltas.find((delta) => delta.metric === metric) ?? null,
-      })),
-    })),
-    perLaunch: rows.some(({ per }) => per === "launch"),
-    groups: rows.filter(
-      ({ members }) =>
-        members.baseline.length > 0 &&
-        members.candidate.length > 0 &&
-        distinct([...members.baseline, ...members.candidate]).length > 1,
-    ),
+    first: first.map(explanationOf),
+    next: { rows: rows.map(explanationOf), more },
+    moreRegressions: regressions.length - first.filter(({ kernel }) => kernel.regression).length,
   };
 }
 
-function leadOf(best: CandidateComparison | undefined): ComparisonView["lead"] {
-  const report = best?.workloads.findLast(({ total }) => total.ratio !== null);
-  if (!report) return null;
-  const judged = (wanted: KernelChange["verdict"]): KernelChange[] =>
-    report.kernels.filter(({ verdict }) => verdict === wanted);
-  const wins = best?.verdict === "incorrect" ? [] : rankBy(judged("faster"), saved).slice(0, MOST_EXAMINED);
-  return { ...report, wins, added: judged("added"), removed: judged("removed") };
+function scopeOf({ variant, workload }: WorkloadComparison): Scoped<unknown> {
+  return { variant, workload };
+}
+
+function shownOf(
+  { rankings, baseline }: Comparison,
+  all: WorkloadComparison[],
+  endToEnd: EndToEndRow[],
+  correctness: ScoreRow[],
+): ComparisonView["shown"] {
+  const withOutcome = (...outcomes: string[]): ScoreRow[] =>
+    correctness.filter(({ outcome }) => outcomes.includes(outcome));
+  const open = withOutcome("unchecked", "unstable");
+  const ranked = capped(rankings, MOST.rankings, rankings.toReversed());
+  // One row of each variant says more than every row of the best.
+  const ofEach = distinctBy(all.toReversed(), ({ variant }) => variant).reverse();
+  const worst = distinctBy(all.filter(isBad), ({ variant }) => variant).slice(-MOST.leading);
+  return {
+    overview: capped(all, MOST.overview, [...worst, ...ofEach]),
+    endToEnd: capped(endToEnd, MOST.results, endToEnd.filter(isBad)),
+    correctness: capped(correctness, MOST.results, [...withOutcome("fail"), ...open]),
+    failedScores: capped(withOutcome("fail"), MOST.scores),
+    openScores: capped(open, MOST.scores),
+    rankings: {
+      rows: ranked.rows.reverse().map(({ workload, places }) => ({
+        workload,
+        places: capped(
+          places,
+          MOST.places,
+          places.filter(({ variant }) => variant === baseline),
+        ),
+      })),
+      more: ranked.more,
+    },
+  };
 }
 
 export function comparisonView(report: Comparison): ComparisonView {
   const { candidates } = report;
   const all = candidates.flatMap(({ workloads }) => workloads);
-  const each = <T>(of: (workload: WorkloadComparison) => T[]): (T & { variant: string; workload: string })[] =>
-    all.flatMap((entry) => of(entry).map((item) => ({ ...item, variant: entry.variant, workload: entry.workload })));
+  const each = <T>(of: (workload: WorkloadComparison) => T[]): Scoped<T>[] =>
+    all.flatMap((entry) => of(entry).map((item) => ({ ...item, ...scopeOf(entry) })));
+  const lead = leadOf(candidates[0]);
+  const inLead = (test: (kernel: KernelChange) => unknown): KernelChange[] => lead?.kernels.filter(test) ?? [];
+  const tabled = distinct([...present([lead]), ...all.filter(hasBothSides)]);
+  const detailed = capped(tabled, MOST.detailed, [
+    ...present([lead]),
+    ...tabled.filter(hasRegression).slice(0, MOST.leading),
+  ]);
+  const regressions = rankBy(
+    each(({ kernels }) => kernels.filter(({ regression }) => regression).map((kernel) => ({ kernel }))),
+    ({ kernel }) => shiftNs(kernel),
+  );
+  const figures = each(({ total, endToEnd }) => [{ ...total, name: "kernel time" }, ...endToEnd]);
+  const explained = explain(regressions, lead);
+  const kernels = explained.first.map(({ kernel }) => kernel);
+  const [endToEnd, correctness] = [each((entry) => entry.endToEnd), each((entry) => entry.correctness)];
   return {
     ...report,
     best: candidates[0],
-    lead: leadOf(candidates[0]),
+    headlines: candidates.map(headlineOf),
+    lead: lead
+      ? {
+          ...lead,
+          added: inLead(({ verdict }) => verdict === "added"),
+          removed: inLead(({ verdict }) => verdict === "removed"),
+          renamed: inLead(({ renamed }) => renamed),
+        }
+      : null,
     all,
-    detailed: (candidates.length > MOST_DETAILED ? candidates.slice(0, 1) : candidates).flatMap(({ workloads }) =>
-      workloads.filter(hasBothSides).map(workloadView),
-    ),
-    regressions: each(({ kernels }) => kernels.filter(({ regression }) => regression).map((kernel) => ({ kernel }))),
+    detailed: detailed.rows.map(workloadView),
+    moreDetailed: detailed.more,
+    regressions,
+    explained,
     blockers: each(({ blockers }) => blockers.map((blocker) => ({ blocker }))),
     unknownConditions: distinct(all.flatMap(({ unknownConditions }) => unknownConditions)),
     replayed: all.filter(({ passes }) => passes),
     sameBinary: candidates
       .filter(({ workloads }) => workloads.every(({ sameBinary }) => sameBinary))
       .map(({ variant }) => variant),
-    unsettled: each(({ total, endToEnd }) => [{ ...total, name: "kernel time" }, ...endToEnd]).filter(
-      ({ reason }) => reason === "few-runs" || reason === "noise" || reason === "near-margin",
+    unsettled: figures.filter(({ reason }) => reason === "few-runs" || reason === "noise" || reason === "near-margin"),
+    thinVerdicts: distinctBy(
+      [...figures, ...kernels].filter(({ verdict, basis }) => verdict !== "inconclusive" && basis !== "spread"),
+      ({ bound }) => bound?.of,
     ),
-    equalScores: all.some(({ correctness }) => correctness.some(({ difference }) => difference === 0)),
-    endToEnd: each(({ endToEnd }) => endToEnd),
-    correctness: each(({ correctness }) => correctness),
+    equalScores: correctness.some(({ difference }) => difference === 0),
+    endToEnd,
+    correctness,
+    shown: shownOf(report, all, endToEnd, correctness),
   };
 }
 
+/** Evenly spaced, with the first and the last. */
+function spreadOut<T>(items: T[], most: number): T[] {
+  const places = Array.from({ length: most }, (_, at) => Math.round((at * (items.length - 1)) / (most - 1)));
+  return present(distinct(places).map((at) => items[at]));
+}
+
 export function scalingRows(series: ProfiledSeries[]): ScalingRow[] {
-  return [...groupBy(series, ({ variant }) => variant)].flatMap(([variant, same]) => {
+  const columns = spreadOut(distinct(series.map(({ workload }) => workload)), MOST.scaledWorkloads);
+  const shown = series.filter(({ workload }) => columns.includes(workload));
+  return [...groupBy(shown, ({ variant }) => variant)].flatMap(([variant, same]) => {
     const largest =
       same.length > 1
         ? distinctBy(
@@ -140,7 +225,7 @@ export function scalingRows(series: ProfiledSeries[]): ScalingRow[] {
             ({ label }) => label,
           )
         : [];
-    return largest.slice(0, MOST_SCALED).map(({ label }) => {
+    return largest.slice(0, MOST.scaledKernels).map(({ label }) => {
       const kernels = same.map(({ profile }) => profile.kernels.find((kernel) => kernel.label === label) ?? null);
       const cells = same.map(({ workload }, at) => {
         const classes = present([kernels[at - 1]?.class, kernels[at]?.class]).filter((name) => name !== "unknown");

@@ -1,10 +1,11 @@
 import { posix } from "node:path";
 import { escapePath, isDynamicPattern } from "tinyglobby";
-import { distinct, present } from "../support/collections.js";
+import { distinct, groupBy, present } from "../support/collections.js";
 import { suggest } from "../support/suggest.js";
+import { fold } from "../support/text.js";
 import type { ProjectFiles } from "./files.js";
-import { LEFTOVER, matching } from "./glob.js";
-import type { RunSpec } from "./run-schema.js";
+import { LEFTOVER, type Listings, matching } from "./glob.js";
+import { type RunSpec, referencesOf } from "./run-schema.js";
 import type { KeyPath, YamlFile } from "./yaml/yaml-file.js";
 
 /** The files of one variant on one workload, relative to the data folder. Names are empty where there is only one. */
@@ -43,19 +44,30 @@ function usualFiles(found: string[], key: "captures" | "counters", stem: string)
   );
 }
 
+/** For each file, the sets that take it in one of these roles. */
+function claimsOn(sets: CaptureSet[], ...roles: ("runs" | "counters")[]): Map<string, { stem: string }[]> {
+  const claims = sets.flatMap((set) => roles.flatMap((role) => set[role].map((file) => ({ file, stem: stemOf(set) }))));
+  return groupBy(claims, ({ file }) => file);
+}
+
 /** A file that the patterns of both `unroll` and `unroll-full` match belongs to the longer name. */
-function withOwnFiles(set: CaptureSet, all: CaptureSet[]): CaptureSet {
-  const longer = all.filter((other) => stemOf(other) !== stemOf(set) && stemOf(other).includes(stemOf(set)));
-  const isOwn = (file: string): boolean =>
-    !longer.some((other) => file.includes(stemOf(other)) && [...other.runs, ...other.counters].includes(file));
-  return { ...set, runs: set.runs.filter(isOwn), counters: set.counters.filter(isOwn) };
+function withOwnFiles(sets: CaptureSet[]): CaptureSet[] {
+  const claims = claimsOn(sets, "runs", "counters");
+  return sets.map((set) => {
+    const own = stemOf(set);
+    const isOwn = (file: string): boolean =>
+      !claims.get(file)?.some(({ stem }) => stem !== own && stem.includes(own) && file.includes(stem));
+    return { ...set, runs: set.runs.filter(isOwn), counters: set.counters.filter(isOwn) };
+  });
 }
 
 /** Beside numbered runs, `unroll-full.csv` is not one more run of `unroll-full` but the counters of `unroll`. */
-function withoutOthersCounters(set: CaptureSet, all: CaptureSet[]): CaptureSet {
-  const isLent = (file: string): boolean =>
-    file.replace(EXTENSION, "") === stemOf(set) && all.some(({ counters }) => counters.includes(file));
-  return set.runs.every(isLent) ? set : { ...set, runs: set.runs.filter((file) => !isLent(file)) };
+function withoutOthersCounters(sets: CaptureSet[]): CaptureSet[] {
+  const lent = claimsOn(sets, "counters");
+  return sets.map((set) => {
+    const isLent = (file: string): boolean => file.replace(EXTENSION, "") === stemOf(set) && lent.has(file);
+    return set.runs.every(isLent) ? set : { ...set, runs: set.runs.filter((file) => !isLent(file)) };
+  });
 }
 
 function defaultRuns(files: ProjectFiles, folder: string): string[] {
@@ -73,9 +85,10 @@ export function findCaptures(
   folder: string,
   spec: YamlFile<RunSpec>,
 ): { sets: CaptureSet[]; unused: string[] } {
-  const { variants = { "": {} }, workloads = [""], summarises } = spec.data;
+  const { variants = { "": {} }, workloads = [""], summarises, endToEnd = [], correctness = [] } = spec.data;
   const results = resultFiles(spec.data);
   const matched = new Map<string, { at: KeyPath; any: boolean }>();
+  const listings: Listings = new Map();
 
   function filesOf(variant: string, workload: string, key: "captures" | "counters"): string[] {
     const own = variants[variant]?.[key];
@@ -92,6 +105,7 @@ export function findCaptures(
           files,
           folder,
           forward.replaceAll("{variant}", () => fill(variant)).replaceAll("{workload}", () => fill(workload)),
+          listings,
         );
         if (given)
           matched.set(pattern, {
@@ -113,7 +127,7 @@ export function findCaptures(
       return { variant, workload, runs, counters };
     }),
   );
-  const sets = claimed.map((set) => withoutOthersCounters(set, claimed)).map((set, _, all) => withOwnFiles(set, all));
+  const sets = withOwnFiles(withoutOthersCounters(claimed));
   const inFolder = defaultRuns(files, folder);
   for (const [pattern, { at, any }] of matched) {
     if (!any) throw spec.error(at, `no file matches "${pattern}".${suggest(pattern, inFolder)}`);
@@ -121,10 +135,19 @@ export function findCaptures(
   const filled = sets.filter(({ runs }) => runs.length > 0);
   const used = new Set([...results, ...filled.flatMap(({ runs, counters }) => [...runs, ...counters])]);
   const unused = inFolder.filter((file) => !used.has(file));
+  // End-to-end figures and scores make a digest by themselves.
+  if (filled.length + unused.length === 0 && endToEnd.length + correctness.length > 0) return { sets, unused };
   // A name without files is a slip if files lie unclaimed; otherwise its runs are still to come.
   const isUnderWay = filled.length > 0 && unused.length === 0;
+  const captured = {
+    variant: new Set(filled.map(({ variant }) => variant)),
+    workload: new Set(filled.map(({ workload }) => workload)),
+  };
+  const references = referencesOf(spec.data).map(fold);
   for (const key of ["variant", "workload"] as const) {
-    const empty = sets.find((set) => set[key] !== "" && !filled.some((other) => other[key] === set[key]));
+    const empty = sets.find(
+      (set) => set[key] !== "" && !captured[key].has(set[key]) && !references.includes(fold(set.variant)),
+    );
     if (!empty || isUnderWay) continue;
     const example = `${stemOf(empty)}-run1.csv`;
     throw spec.error(
@@ -138,13 +161,10 @@ export function findCaptures(
       "this folder has no captures. Add a CSV from: ncu --csv --page raw --log-file capture.csv ./app",
     );
   }
-  const awaited = sets.filter(
-    (set) =>
-      !filled.some(({ variant }) => variant === set.variant) &&
-      filled.some(({ workload }) => workload === set.workload),
-  );
+  const isAwaited = ({ variant, workload }: CaptureSet): boolean =>
+    !captured.variant.has(variant) && captured.workload.has(workload);
   return {
-    sets: sets.filter((set) => filled.includes(set) || awaited.includes(set)),
+    sets: sets.filter((set) => set.runs.length > 0 || isAwaited(set)),
     unused: spec.data.captures ? [] : unused,
   };
 }

@@ -95,6 +95,7 @@ const score = keys({
   ...resultSource,
   absolute: optional(numeric(z.number().min(0)), "The largest difference that passes", 0.00005),
   relative: optional(fraction, "The largest difference that passes, as a share of the baseline's score", "0.1%"),
+  reference: optional(text, "The build whose scores are right, if not the baseline. It needs no captures", "cpu"),
 });
 
 const pair = keys({
@@ -113,6 +114,10 @@ export const runSchema = about(
   keys({
     title: about(text, "The digest's title", "Blur at 1080p"),
     date: about(date, "When it was measured", "2027-01-02"),
+    updated: optional(date, "When it was last updated", "2027-02-01"),
+    fields: optional(z.record(text, text), "More lines for the header, each a label and its text", {
+      Build: "Release, with -lineinfo",
+    }),
     status: optional(text, "Such as Active, Accepted, Rejected or Superseded by Research-0802", "Active"),
     workstream: optional(text, "Digests and ADRs of one workstream are linked", "perf/blur"),
     decision: optional(text, "The author's own decision, shown apart from the verdict", "Merge it"),
@@ -154,3 +159,8 @@ export const runSchema = about(
 
 export type RunSpec = z.output<typeof runSchema>;
 export type VariantSpec = z.output<typeof variant>;
+
+/** The builds that scores are checked against. */
+export function referencesOf({ correctness = [] }: Pick<RunSpec, "correctness">): string[] {
+  return correctness.flatMap(({ reference }) => reference ?? []);
+}

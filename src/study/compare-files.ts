@@ -1,5 +1,5 @@
 import type { Comparison } from "../compare/compare.js";
-import type { ExplicitPair } from "../compare/pairing.js";
+import type { ExplicitPair } from "../compare/pair.js";
 import { NO_RESULTS } from "../compare/results.js";
 import type { Analysis } from "./analysis.js";
 import { analyseFiles, type FileOptions } from "./from-files.js";

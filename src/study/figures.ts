@@ -110,6 +110,20 @@ function changeFigures(
   };
 }
 
+function kernelChangeFigures(kernel: KernelChange): Record<string, Figure> {
+  const { predictedGain, measuredGain } = kernel;
+  return {
+    ...changeFigures(kernel, "time"),
+    predictedGain: figure(predictedGain === null ? null : 100 * predictedGain, "estimate"),
+    measuredGain: figure(measuredGain === null ? null : 100 * measuredGain, "percent"),
+  };
+}
+
+/** A renamed kernel goes by its old and its new name too. */
+function idsOf({ id, renamed, members }: KernelChange): string[] {
+  return [id, ...(renamed ? [...members.baseline, ...members.candidate].map((label) => slugify(label, "_")) : [])];
+}
+
 function comparisonFigures({
   variant,
   workload,
@@ -123,7 +137,7 @@ function comparisonFigures({
   return [
     ...under(scope, { verdict: figure(verdict, "text") }),
     ...under([...scope, "total"], changeFigures(total, "time")),
-    ...kernels.flatMap((kernel) => under([...scope, kernel.id], changeFigures(kernel, "time"))),
+    ...kernels.flatMap((kernel) => idsOf(kernel).flatMap((id) => under([...scope, id], kernelChangeFigures(kernel)))),
     ...endToEnd.flatMap((change) =>
       under([...scope, change.name], changeFigures(change, "ratio", change.unit ?? change.name)),
     ),

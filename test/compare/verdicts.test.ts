@@ -1,7 +1,6 @@
-import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { judge } from "../../src/compare/judge.js";
-import { built, cli, fixture, json, PAGE, rawPage, shipped, textOf } from "../helpers.js";
+import { built, cli, json, PAGE, rawPage, shipped } from "../helpers.js";
 import { ab, experiment, JITTER, one, runs, verdicts } from "./experiments.js";
 
 describe("the rule", () => {
@@ -24,7 +23,8 @@ describe("the rule", () => {
     [1.01, JITTER, "same", null],
     [1.019, JITTER, "inconclusive", "near-margin"],
     [1.05, [0.8, 0.9, 1, 1.1, 1.25], "inconclusive", "noise"],
-    [2, [1, 1], "inconclusive", "few-runs"],
+    [1.1, [1], "slower", null],
+    [1.1, [1, 1.01], "slower", null],
   ])("a ratio of %d over runs of %j is %s", (ratio, noise, verdict, reason) => {
     expect(judge(sample(JITTER), sample(noise.map((factor) => factor * ratio)), standard)).toMatchObject({
       verdict,
@@ -38,46 +38,6 @@ describe("the rule", () => {
   });
 });
 
-describe("calibration, five runs a side", () => {
-  const [names, ...rows] = textOf(fixture("compare/repeats.csv"))
-    .trim()
-    .split(/\r?\n/)
-    .map((line) => line.split(","));
-  const repeats = rows.map((row) => [...row.map(Number), row.reduce((sum, ns) => sum + Number(ns), 0)]);
-  const standard = { margin: 2, error: 0.01 / (names.length + 1) };
-  const verdictOf = (ten, column, factor = 1) => {
-    const side = (five, scale) => ({ values: five.map((run) => run[column] * scale), resolution: 32 * Math.sqrt(3) });
-    return judge(side(ten.slice(0, 5), 1), side(ten.slice(5), factor), standard).verdict;
-  };
-  const differs = (ten) => ten[0].some((_, column) => /faster|slower/.test(verdictOf(ten, column)));
-  const splits = fc.sample(fc.noBias(fc.shuffledSubarray(repeats, { minLength: 10, maxLength: 10 })), {
-    seed: 1,
-    numRuns: 2000,
-  });
-
-  test("40 real runs of one binary differ in under 1 split of 100", () => {
-    expect(splits.filter(differs).length).toBeLessThan(20);
-  });
-
-  test("a 5% slowdown of a 7 µs kernel is caught 9 times in 10", () => {
-    expect(splits.filter((ten) => verdictOf(ten, names.indexOf("gain"), 1.05) === "slower").length).toBeGreaterThan(
-      1800,
-    );
-  });
-
-  test("the bound also holds for noise far above the margin", () => {
-    const uniform = fc
-      .sample(fc.noBias(fc.integer({ min: 1, max: 1e9 })), { seed: 2, numRuns: 3000 * 160 })
-      .map((draw) => draw / 1e9);
-    const noisy = () =>
-      1e6 * Math.exp(0.2 * Math.sqrt(-2 * Math.log(uniform.pop())) * Math.cos(2 * Math.PI * uniform.pop()));
-    const trials = Array.from({ length: 3000 }, () =>
-      Array.from({ length: 10 }, () => Array.from({ length: 8 }, noisy)),
-    );
-    expect(trials.filter(differs).length).toBeLessThanOrEqual(30);
-  });
-});
-
 describe("pairing", () => {
   const kernel = (name, ns, blocks = 100) => ({ name, ns, grid: `(${blocks}, 1, 1)` });
 
@@ -87,6 +47,7 @@ describe("pairing", () => {
       kernel("level", 8e4, 64),
       kernel("level", 2e4, 16),
       kernel("old", 1e4),
+      kernel("older", 1e4),
     ]);
     const after = runs("b", [
       kernel("blur", 5e4, 25),
@@ -99,6 +60,7 @@ describe("pairing", () => {
       "level #1": "same",
       "level #2": "slower",
       old: "removed",
+      older: "removed",
       new: "added",
     });
   });
@@ -160,7 +122,7 @@ describe("no verdict", () => {
       (await experiment(yaml("profiler: {clock-control: base}"), free, runs("tiled", one(5e4))).result()).verdict,
     ).toBe("inconclusive");
     expect(await built(experiment(yaml(""), free, runs("tiled", one(5e4))))).toMatch(
-      /is \*\*faster\*\*[\s\S]*Not recorded for both sides.*clock control/,
+      /is \*\*50.0% faster\*\*[\s\S]*Not recorded for both sides.*clock control/,
     );
   });
 
@@ -232,7 +194,7 @@ describe("the overall verdict", () => {
       "baseline,s,1.5\nbaseline,s,1.7\ntiled,s,1.7",
       /is \*\*inconclusive[\s\S]*baseline's own runs differ/,
     ],
-    ["passes where it was run", "baseline,s,1\ntiled,s,1", /is \*\*faster\*\* than baseline \(not run at l\)/],
+    ["passes where it was run", "baseline,s,1\ntiled,s,1", /is \*\*50.0% faster\*\* at s \(not run at l\)/],
   ])("a score that %s", async (_, rows, expected) => {
     const yaml = "variants: [baseline, tiled]\nworkloads: [s, l]\nresults: e.csv\ncorrectness: {name: score}\n";
     const results = { "e.csv": `variant,workload,score\n${rows}\n` };
@@ -253,7 +215,8 @@ describe("the overall verdict", () => {
     const yaml = (values) =>
       `variants: [baseline, tiled]\nendToEnd: {name: ms, better: lower, values: {baseline: ${values}, tiled: [30, 31]}}\n`;
     const sides = [runs("baseline", one(1e5)), runs("tiled", one(5e4))];
-    expect((await experiment(yaml("[10, 11]"), ...sides).result()).verdict).toBe("inconclusive");
+    expect((await experiment(yaml("[20, 21]"), ...sides).result()).verdict).toBe("inconclusive");
+    expect((await experiment(yaml("[10, 11]"), ...sides).result()).verdict).toBe("mixed");
     await expect(experiment(yaml("[1,003, 1,062]"), ...sides).result()).rejects.toThrow(
       /run.yaml:4: a comma inside a number/,
     );

@@ -16,6 +16,11 @@ describe("run.yaml", () => {
     expect(await built(project({ [YAML]: `Title: Blur\nDATE: ${date}\n` }))).toContain("- **Date**: 2027-01-02");
   });
 
+  test("takes a date of update and free fields, and refuses a bad date", async () => {
+    expect((await project({ yaml: "updated: 3 Feb 2027\nfields: {Build: 1.10}\n" }).run("build")).code).toBe(0);
+    expect((await project({ yaml: "updated: soon\n" }).run("build")).err).toMatch(/run.yaml:3: .*is not a date/);
+  });
+
   test("facts that the capture contradicts get a caution", async () => {
     const page = await built(project({ yaml: "hardware: {cc: 8.9, sms: 132}\nprofiler: {clockControl: base}\n" }));
     expect(page.match(/`\w+` was given as \S+ but the capture says [\w.]+/g)).toEqual([

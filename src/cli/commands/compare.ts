@@ -1,5 +1,5 @@
 import { emptyGate, type Gate, gateFailure } from "../../compare/gate.js";
-import type { ExplicitPair } from "../../compare/pairing.js";
+import type { ExplicitPair } from "../../compare/pair.js";
 import type { Analysis } from "../../study/analysis.js";
 import { compareFiles } from "../../study/compare-files.js";
 import { InputError } from "../../support/errors.js";

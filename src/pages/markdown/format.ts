@@ -55,6 +55,12 @@ export function change(ratio: number): string {
   return `${signed(100 * (ratio - 1))}%`;
 }
 
+/** The size of a change without its direction, to stand before "faster": 32.6%, or 7.8× from twofold. */
+export function magnitude(ratio: number): string {
+  const factor = Math.max(ratio, 1 / ratio);
+  return factor >= 2 ? `${fixed(factor, 1)}×` : percent(100 * Math.abs(ratio - 1));
+}
+
 export function ratio(value: number): string {
   return fixed(value, value >= 10 ? 1 : 3);
 }

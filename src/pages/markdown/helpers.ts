@@ -44,11 +44,13 @@ const numbers = {
   count: format.count,
   waves: format.waves,
   change: format.change,
+  magnitude: format.magnitude,
   signed: format.signed,
   ratio: format.ratio,
   exact: format.exact,
   kibibytes: format.kibibytes,
   decimal: (value: number) => format.fixed(value, 1),
+  factor: (value: number) => format.figureText({ value, kind: "factor" }),
   bytes: (value: number) => format.figureText({ value, kind: "bytes" }),
   frequency: (value: number) => format.figureText({ value, kind: "frequency" }),
 };
@@ -113,9 +115,9 @@ export const HELPERS: Record<string, HelperDelegate> = {
   /** A body that the reader can open, or nothing if it is empty. Keep headings out of it: a link cannot open it. */
   fold(this: unknown, summary: unknown, options: HelperOptions) {
     const body = options.fn(this).trim();
-    return body === ""
-      ? ""
-      : `\n<details markdown>\n<summary>${printed(summary)}</summary>\n\n${body}\n\n</details>\n\n`;
+    // A summary is HTML, where Markdown's backslashes would show.
+    const title = printed(summary).replace(/\\(.)/g, (_, character: string) => `&#${character.charCodeAt(0)};`);
+    return body === "" ? "" : `\n<details markdown>\n<summary>${title}</summary>\n\n${body}\n\n</details>\n\n`;
   },
   /** Numbers the lines of its body as an ordered list. */
   numbered(this: unknown, options: HelperOptions) {

@@ -4,11 +4,11 @@ import { distinct, distinctBy, groupBy, remember } from "../../support/collectio
 import { InputError } from "../../support/errors.js";
 import type { PrintedNumber } from "../../support/printed-number.js";
 import { suggest } from "../../support/suggest.js";
-import { fold } from "../../support/text.js";
+import { clip, fold } from "../../support/text.js";
 import type { Project } from "../config.js";
 import type { DataFolder } from "../data-folders.js";
 import { decode } from "../files.js";
-import type { RunSpec } from "../run-schema.js";
+import { type RunSpec, referencesOf } from "../run-schema.js";
 import type { KeyPath, YamlFile } from "../yaml/yaml-file.js";
 import { type ResultRow, type ResultsTable, readResults } from "./results-table.js";
 import { isUsedBy, unusedRows, unusedRowWarning } from "./unused-rows.js";
@@ -23,7 +23,7 @@ function inlineEntries(spec: YamlFile<RunSpec>, at: KeyPath, values: NonNullable
   };
   return Object.entries(values).flatMap(([variant, byWorkload]) =>
     Object.entries(byWorkload).flatMap(([workload, figures]) => {
-      requireKnown("variant", variant, Object.keys(spec.data.variants ?? {}));
+      requireKnown("variant", variant, [...Object.keys(spec.data.variants ?? {}), ...referencesOf(spec.data)]);
       if (workload !== "") requireKnown("workload", workload, spec.data.workloads ?? []);
       return figures.map((figure) => ({ variant, workload, figure, line: 0 }));
     }),
@@ -52,6 +52,14 @@ function resultOf(spec: YamlFile<RunSpec>, at: KeyPath, given: Given, all: Entry
     throw path ? new InputError(reason, path, impossible.line) : fail(reason);
   }
   const byVariant = groupBy(entries, ({ variant }) => fold(variant));
+  const reference = "reference" in given ? given.reference : undefined;
+  if (reference !== undefined && !byVariant.has(fold(reference))) {
+    const builds = distinct(all.map(({ variant }) => variant));
+    throw spec.error(
+      [...at, "reference"],
+      `"${name}" has no figures for "${reference}". It has: ${clip(builds.join(", "), 200)}`,
+    );
+  }
   const of: Result["of"] = (variant, workload) =>
     (byVariant.get(fold(variant)) ?? [])
       .filter((entry) => workload === "" || entry.workload === "" || fold(entry.workload) === fold(workload))
@@ -70,6 +78,14 @@ export function loadResults(
     throw spec.error(
       [endToEnd.length > 0 ? "endToEnd" : "correctness"],
       "these figures compare variants, so name two or more, as in: variants: [baseline, tiled]",
+    );
+  }
+  const [reference] = referencesOf(spec.data);
+  const unchecked = [spec.data.baseline ?? "baseline", ...referencesOf(spec.data)].map(fold);
+  if (reference && Object.keys(variants).every((variant) => unchecked.includes(fold(variant)))) {
+    throw spec.error(
+      ["correctness"],
+      `no candidate is left to check. To check the other variant against it, write: baseline: ${reference}`,
     );
   }
   const tables = new Map<string, ResultsTable & { unused: ResultRow[] }>();
@@ -100,7 +116,8 @@ export function loadResults(
       })),
       scores: correctness.map((given, at) => {
         const { result, unusedLines } = load(given, ["correctness", at]);
-        return { ...result, unusedLines, absolute: given.absolute ?? null, relative: given.relative ?? null };
+        const { absolute = null, relative = null, reference = null } = given;
+        return { ...result, unusedLines, absolute, relative, reference };
       }),
     },
     unused: [...tables].flatMap(([path, { unused }]) =>

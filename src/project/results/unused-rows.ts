@@ -5,16 +5,17 @@ import { fold } from "../../support/text.js";
 import { resultFiles } from "../capture-files.js";
 import type { Project } from "../config.js";
 import { fileIn, listDataFolders, RUN_FILE } from "../data-folders.js";
-import { type RunSpec, runSchema } from "../run-schema.js";
+import { type RunSpec, referencesOf, runSchema } from "../run-schema.js";
 import { readYaml } from "../yaml/yaml-file.js";
 import type { ResultRow } from "./results-table.js";
 
 export function isUsedBy(
-  { variants = {}, workloads = [] }: Pick<RunSpec, "variants" | "workloads">,
+  { variants = {}, workloads = [], correctness = [] }: Pick<RunSpec, "variants" | "workloads" | "correctness">,
   { variant, workload }: ResultRow,
 ): boolean {
   const has = (names: string[], name: string): boolean => names.some((other) => fold(other) === fold(name));
-  return has(Object.keys(variants), variant) && (workloads.length === 0 || workload === "" || has(workloads, workload));
+  const builds = [...Object.keys(variants), ...referencesOf({ correctness })];
+  return has(builds, variant) && (workloads.length === 0 || workload === "" || has(workloads, workload));
 }
 
 /** One results file can serve several digests. */
@@ -40,8 +41,9 @@ export function unusedRows(project: Project, path: string, spec: RunSpec, rows: 
   return spare.filter((row) => !others.some((other) => isUsedBy(other, row)));
 }
 
-export function unusedRowWarning(path: string, { variants = {}, workloads = [] }: RunSpec, row: ResultRow): InputError {
-  const [kind, name, valid] = isUsedBy({ variants }, row)
+export function unusedRowWarning(path: string, spec: RunSpec, row: ResultRow): InputError {
+  const { variants = {}, workloads = [] } = spec;
+  const [kind, name, valid] = isUsedBy({ ...spec, workloads: [] }, row)
     ? ["workload", row.workload, workloads]
     : ["variant", row.variant, Object.keys(variants)];
   const reason =

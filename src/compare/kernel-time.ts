@@ -1,0 +1,59 @@
+import type { Kernel } from "../model/kernel.js";
+import type { Series } from "../model/series.js";
+import { distinct } from "../support/collections.js";
+import { type Change, type Criterion, judge } from "./judge.js";
+import { cutBias, inEachRun, timeSample } from "./samples.js";
+import { isRebatched, passesOf } from "./work.js";
+
+/** One kernel in one series, or several that count as one. */
+export interface KernelsIn {
+  series: Series;
+  kernels: Kernel[];
+}
+
+export interface TimeChange extends Change {
+  /** What was judged: a run's summed time, or, where the launch counts differ, the time of one launch. */
+  per: "run" | "launch";
+  /** It is slower. Where the work is known to be equal, fewer launches can make up for slower ones. */
+  regression: boolean;
+}
+
+export interface TimeOptions {
+  /** Keeps the observed figures and withholds the verdict. `findBlockers` says when to. */
+  blocked?: boolean;
+  /** The two series are known to do the same work. */
+  sameWork?: boolean;
+  /** The author named these kernels as doing one job. */
+  grouped?: boolean;
+  /** We paired them across a rename, so one launch may be another amount of work. */
+  renamed?: boolean;
+}
+
+/** Judges a kernel's time in one series against another, for any numbers of runs and launches. */
+export function judgeKernelTime(
+  baseline: KernelsIn,
+  candidate: KernelsIn,
+  criterion: Criterion,
+  { blocked = false, sameWork = false, grouped = false, renamed = false }: TimeOptions = {},
+): TimeChange {
+  const [before, after] = [
+    inEachRun(baseline.series, baseline.kernels),
+    inEachRun(candidate.series, candidate.kernels),
+  ];
+  const isEven = (runs: Kernel[][]): boolean => distinct(runs.map((kernels) => passesOf(kernels, grouped))).length <= 1;
+  const summed = (withheld: boolean): TimeChange => {
+    const change = judge(timeSample(before), timeSample(after), criterion, { blocked: withheld });
+    return { per: "run", regression: change.verdict === "slower", ...change };
+  };
+  const members = [baseline.kernels.length, candidate.kernels.length] as const;
+  if (members.includes(0) || isEven([...before, ...after])) return summed(blocked);
+  const isWhole = sameWork && isEven(before) && isEven(after);
+  const isFused = (isWhole && (grouped || renamed)) || (grouped && members[0] + members[1] > 2);
+  if (isFused || isRebatched({ baseline: baseline.kernels, candidate: candidate.kernels }))
+    return summed(blocked || !isWhole);
+  const options = { blocked, bias: cutBias(before, after) };
+  const change = judge(timeSample(before, "launch"), timeSample(after, "launch"), criterion, options);
+  // A new kernel that loops inside one launch is slower a launch and faster in all.
+  if (renamed && Math.log(change.ratio ?? 1) * Math.log(summed(true).ratio ?? 1) < 0) return summed(true);
+  return { per: "launch", regression: (isWhole ? summed(blocked) : change).verdict === "slower", ...change };
+}
