@@ -5,7 +5,7 @@ import { launchCount, totalNs } from "../model/kernel.js";
 import type { Series } from "../model/series.js";
 import type { Label } from "../profile/labels.js";
 import { type Delta, deltasOf } from "./deltas.js";
-import type { Criterion, Verdict } from "./judge.js";
+import { type Criterion, hasMoved, type Verdict } from "./judge.js";
 import { judgeKernelTime, type TimeChange } from "./kernel-time.js";
 import type { BySide, Pair } from "./pair.js";
 import { timedLaunches } from "./samples.js";
@@ -80,13 +80,15 @@ export interface KernelChangeOptions {
   criterion: Criterion;
   blocked: boolean;
   sameWork: boolean;
+  /** Its metrics are compared even if its time did not move. */
+  isMajor: boolean;
 }
 
 export function kernelChange(
   sides: BySide<Series>,
   pair: Pair,
   label: Label,
-  { criterion, blocked, sameWork }: KernelChangeOptions,
+  { criterion, blocked, sameWork, isMajor }: KernelChangeOptions,
 ): KernelChange {
   const { baseline: before, candidate: after } = pair;
   const change = judgeKernelTime(
@@ -117,6 +119,6 @@ export function kernelChange(
     launchNs: each(meanLaunchNs),
     before: shape,
     after: shapeOf(after, before),
-    deltas: deltasOf(before, after),
+    deltas: isMajor || hasMoved(change) ? deltasOf(before, after) : [],
   };
 }

@@ -1,4 +1,5 @@
 import type { ProfiledSeries } from "../diagnose/profile.js";
+import { totalNs } from "../model/kernel.js";
 import type { Conditions } from "../model/run.js";
 import type { Labels } from "../profile/labels.js";
 import { highest, rankBy } from "../support/collections.js";
@@ -50,6 +51,9 @@ export interface MatchOptions {
   criteria: Record<"headline" | "kernel", Criterion>;
 }
 
+/** The metrics of every one of many thousand kernels would take most of the memory. */
+const MOST_MAJOR = 1000;
+
 export function judgeMatch(match: Match, { results, sameWork, labels, criteria }: MatchOptions): WorkloadComparison {
   const { baseline, candidate, pairs } = match;
   const sides = [baseline, candidate];
@@ -66,7 +70,12 @@ export function judgeMatch(match: Match, { results, sameWork, labels, criteria }
     blocked: isBlocked("kernel"),
     sameWork,
   };
-  const kernels = pairs.map((pair) => kernelChange(match, pair, labels.labelled(pair.label), options));
+  const major = new Set(
+    rankBy(pairs, (pair) => highest(totalNs(pair.baseline), totalNs(pair.candidate))).slice(0, MOST_MAJOR),
+  );
+  const kernels = pairs.map((pair) =>
+    kernelChange(match, pair, labels.labelled(pair.label), { isMajor: major.has(pair), ...options }),
+  );
   const endToEnd = results.endToEnd.map((figure) =>
     judgeEndToEnd(figure, match, criteria.headline, isBlocked("endToEnd")),
   );
