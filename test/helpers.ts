@@ -72,6 +72,11 @@ export const quoted = (cells) => cells.map((cell) => `"${String(cell).replaceAll
 
 const COLUMNS = {
   ns: ["gpu__time_duration.sum", "ns"],
+  cycles: ["gpc__cycles_elapsed.max", "cycle"],
+  clock: ["gpc__cycles_elapsed.avg.per_second", "hz"],
+  l1: ["l1tex__throughput.avg.pct_of_peak_sustained_active", "%"],
+  wavefronts: ["memory_l1_wavefronts_shared", ""],
+  idealWavefronts: ["memory_l1_wavefronts_shared_ideal", ""],
   compute: ["sm__throughput.avg.pct_of_peak_sustained_elapsed", "%"],
   memory: ["gpu__compute_memory_throughput.avg.pct_of_peak_sustained_elapsed", "%"],
   dram: ["gpu__dram_throughput.avg.pct_of_peak_sustained_elapsed", "%"],

@@ -1,5 +1,5 @@
 import { InvalidArgumentError } from "commander";
-import type { ExplicitPair } from "../compare/pairing.js";
+import type { ExplicitPair } from "../compare/pair.js";
 import { normalCapability } from "../gpu/architectures.js";
 import { readCount, readNumber } from "../input/text/numbers.js";
 

@@ -1,6 +1,7 @@
 import { type Dirent, readdirSync, statSync } from "node:fs";
 import { join, posix } from "node:path";
 import { type GlobOptions, globSync, isDynamicPattern } from "tinyglobby";
+import { distinct, remember } from "../support/collections.js";
 import { InputError } from "../support/errors.js";
 import { naturalOrder } from "../support/text.js";
 import type { ProjectFiles } from "./files.js";
@@ -15,8 +16,30 @@ function linksAsFiles(folder: string): Dirent[] {
   );
 }
 
+/** Folders that were listed already, with their entries by each start of a name that ends before a separator. */
+export type Listings = Map<string, Map<string, Dirent[]>>;
+
+const SEPARATOR = /[-_.]/g;
+
+/** The entries that may fit a pattern's last part, so that thousands of patterns do not each search the whole folder. */
+function entriesFor(folder: string, part: string, listings: Listings): Dirent[] {
+  const byStart = remember(listings, folder, () => {
+    const index = new Map<string, Dirent[]>();
+    for (const entry of linksAsFiles(folder))
+      for (const end of distinct([0, ...[...entry.name.matchAll(SEPARATOR)].map((found) => found.index)]))
+        remember(index, entry.name.slice(0, end), () => []).push(entry);
+    return index;
+  });
+  return byStart.get(/^[\p{L}\p{N} =,_.-]*(?=[-_.])/u.exec(part)?.[0] ?? "") ?? [];
+}
+
 /** The files that a pattern names, relative to `folder`. A link among them is checked when it is read. */
-export function matching(files: ProjectFiles, folder: string, pattern: string): string[] {
+export function matching(
+  files: ProjectFiles,
+  folder: string,
+  pattern: string,
+  listings: Listings = new Map(),
+): string[] {
   const parts = pattern.split("/");
   const firstWild = parts.findIndex((part) => isDynamicPattern(part));
   const fixed = parts.slice(0, firstWild < 0 ? -1 : firstWild).join("/") || (pattern.startsWith("/") ? "/" : ".");
@@ -26,7 +49,9 @@ export function matching(files: ProjectFiles, folder: string, pattern: string): 
   if (/\.\.|[{,(|]\//.test(wild.join("/"))) return [];
   if (firstWild < 0 || files.exists(posix.join(folder, pattern)))
     return files.exists(posix.join(folder, pattern)) ? [posix.normalize(pattern)] : [];
-  const fs = { readdirSync: linksAsFiles } as unknown as NonNullable<GlobOptions["fs"]>;
+  const list = (path: string): Dirent[] =>
+    wild.length === 1 ? entriesFor(path, wild.join(), listings) : linksAsFiles(path);
+  const fs = { readdirSync: list } as unknown as NonNullable<GlobOptions["fs"]>;
   const find = (depth: number): string[] =>
     globSync(wild.slice(0, depth).join("/"), { cwd, fs, followSymbolicLinks: false, expandDirectories: false });
   const linkedFolder = wild

@@ -107,7 +107,7 @@ describe("capture", () => {
       env: { ...process.env, TROUBLE: trouble, TROUBLE_AT: "7" },
     });
     expect([status, stderr]).toEqual([code, expect.stringContaining("Stopped after 6 of 12 steps")]);
-    expect(await built(place, "research/0001-tiled.md")).toContain("With 2 runs against 2");
+    expect(await built(place, "research/0001-tiled.md")).toContain("from 2 runs of baseline and 2 of tiled");
   });
 
   test.each([

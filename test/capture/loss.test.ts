@@ -58,12 +58,15 @@ describe("capture", () => {
     expect(counters(stored(place))).toEqual(counters(textOf(fixture("input/raw.csv"))));
   });
 
-  test.each(["2", "3"])("a kill at profile %s leaves the comparison", async (at) => {
+  test.each([
+    ["2", "inconclusive"],
+    ["3", "faster"],
+  ])("a kill at profile %s leaves the comparison", async (at, verdict) => {
     vi.stubEnv("TROUBLE", "SIGKILL");
     vi.stubEnv("TROUBLE_AT", at);
     const place = folder();
     expect(shell(place, 'TMPDIR=$PWD exec "$@"', ...AB, "--", "./{variant}").signal).toBe("SIGKILL");
-    expect((await place.json("compare", DATA)).total.verdict).toBe("inconclusive");
+    expect((await place.json("compare", DATA)).total.verdict).toBe(verdict);
   });
 
   test.each([

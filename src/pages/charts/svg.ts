@@ -49,11 +49,11 @@ export function line(
 }
 
 /** An image cannot follow a site's theme switch, so each chart brings its own light card. */
-export function chart(title: string, height: number, parts: string[]): string {
+export function chart(title: string, height: number, parts: string[], width = WIDTH): string {
   return [
-    `<svg xmlns="http://www.w3.org/2000/svg" width="${WIDTH}" height="${height}" viewBox="0 0 ${WIDTH} ${height}" role="img" font-family="Helvetica, Arial, sans-serif" font-size="13" fill="${INK}">`,
+    `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}" viewBox="0 0 ${width} ${height}" role="img" font-family="Helvetica, Arial, sans-serif" font-size="13" fill="${INK}">`,
     element("title", {}, title),
-    element("rect", { x: 0.5, y: 0.5, width: WIDTH - 1, height: height - 1, rx: 6, fill: "#fff", stroke: RULE }),
+    element("rect", { x: 0.5, y: 0.5, width: width - 1, height: height - 1, rx: 6, fill: "#fff", stroke: RULE }),
     label(16, 26, title, { "font-weight": "bold", "font-size": 14 }),
     ...parts,
     "</svg>\n",
