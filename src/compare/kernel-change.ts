@@ -1,5 +1,6 @@
 import type { HardwareUnit, KernelClass } from "../diagnose/classify.js";
 import type { DiagnosedKernel } from "../diagnose/diagnosed-kernel.js";
+import type { Cause } from "../diagnose/find-causes.js";
 import type { KernelId } from "../model/kernel.js";
 import { launchCount, totalNs } from "../model/kernel.js";
 import type { Series } from "../model/series.js";
@@ -9,8 +10,6 @@ import { type Criterion, hasMoved, type Verdict } from "./judge.js";
 import { judgeKernelTime, type TimeChange } from "./kernel-time.js";
 import type { BySide, Pair } from "./pair.js";
 import { timedLaunches } from "./samples.js";
-
-type Cause = DiagnosedKernel["causes"][number];
 
 /** One side of a pair that is a single kernel there. */
 export interface Shape {
