@@ -1,0 +1,78 @@
+import { InvalidArgumentError } from "commander";
+import type { DiagnosedKernel } from "../../diagnose/diagnosed-kernel.js";
+import { historyOf } from "../../history/history.js";
+import type { TracedDigest } from "../../history/trace.js";
+import { focusOf } from "../../pages/digest.js";
+import { historyView } from "../../pages/history-view.js";
+import { projectTemplates } from "../../pages/markdown/overrides.js";
+import { goesBy } from "../../profile/labels.js";
+import { openProject, type Project, pagePath } from "../../project/config.js";
+import { listDataFolders } from "../../project/data-folders.js";
+import { possibleDates } from "../../project/yaml/dates.js";
+import { readSpec } from "../../study/description.js";
+import { loadStudy } from "../../study/from-folder.js";
+import { traceOf } from "../../study/trace.js";
+import { distinct } from "../../support/collections.js";
+import { asInputError, InputError } from "../../support/errors.js";
+import { suggest } from "../../support/suggest.js";
+import type { ExitCode, Registry } from "../command.js";
+import { choice } from "../options.js";
+import type { Terminal } from "../terminal.js";
+
+interface Options {
+  since?: string;
+  format: "md" | "json";
+}
+
+function day(typed: string): string {
+  const [only, second] = possibleDates(/^\s*\d{4}-\d\d?\s*$/.test(typed) ? `${typed}-01` : typed);
+  if (only === undefined || second !== undefined)
+    throw new InvalidArgumentError("Give a day such as 2027-03-15, or a month such as 2027-03.");
+  return only;
+}
+
+/** Reads the data folders and not the pages, which may be out of date or missing. One at a time, to spare memory. */
+async function readTraces(
+  project: Project,
+  isWanted: ((kernel: DiagnosedKernel) => boolean) | undefined,
+  terminal: Terminal,
+): Promise<{ digests: TracedDigest[]; errors: InputError[] }> {
+  const { folders, errors } = listDataFolders(project);
+  if (folders.length === 0) throw new InputError('there are no digests here. "ncu-digest capture" starts one.', project.config.data);
+  const digests: TracedDigest[] = [];
+  for (const folder of folders) {
+    try {
+      const study = await loadStudy(project, readSpec(project, folder), { onProgress: terminal.progress() });
+      const trace = traceOf(study, { focus: focusOf(study.analysis), isWanted });
+      digests.push({ number: folder.number, path: pagePath(project.config, folder.id), date: study.spec.data.date, trace });
+    } catch (error) {
+      errors.push(asInputError(error, folder.path));
+    }
+  }
+  return { digests, errors };
+}
+
+async function history(terminal: Terminal, kernel: string | undefined, { since, format }: Options): Promise<ExitCode> {
+  const project = openProject(process.cwd());
+  const isWanted = kernel === undefined ? undefined : (one: DiagnosedKernel) => goesBy(one, kernel);
+  const { digests, errors } = await readTraces(project, isWanted, terminal);
+  for (const error of errors) terminal.problem("error", error);
+  const found = historyOf(digests, { isWanted, since });
+  if (kernel !== undefined && found.series.length === 0 && historyOf(digests, { isWanted }).series.length === 0) {
+    const labels = digests.flatMap(({ trace }) => trace.series.flatMap(({ kernels }) => kernels.map(({ label }) => label)));
+    throw new InputError(`no digest has times for a kernel "${kernel}".${suggest(kernel, distinct(labels))}`);
+  }
+  if (format === "json") terminal.print(`${JSON.stringify(found, null, 2)}\n`);
+  else {
+    const { templates } = await projectTemplates(project);
+    terminal.print(templates.render("history", historyView(found, { config: project.config, isPage: false, kernel, since })));
+  }
+  return errors.length > 0 ? 2 : 0;
+}
+
+export function define({ command, terminal, finish }: Registry): void {
+  command("history [kernel]", "print a kernel's course across the digests, and what became of the advice", "history blur --since 2027-03")
+    .option("--since <date>", "leave out what was measured before this day or month", day)
+    .addOption(choice("--format <format>", "what to print", ["md", "json"], "md"))
+    .action(async (kernel, options) => finish(await history(terminal, kernel, options)));
+}

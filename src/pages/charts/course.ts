@@ -1,0 +1,55 @@
+import { scaleLinear } from "d3-scale";
+import type { Course, Point } from "../../history/course.js";
+import { naturalOrder } from "../../support/text.js";
+import { time } from "../markdown/format.js";
+import { CHARACTER_WIDTH, chart, element, fitted, INK, label, line, MUTED, round, VERDICT_COLOURS, WIDTH } from "./svg.js";
+
+const [LEFT, RIGHT, TOP, BOTTOM] = [76, WIDTH - 26, 64, 184];
+/** Above this many points, only steps get a mark of their own. */
+const MOST_MARKS = 40;
+const MOST_NUMBERS = 7;
+
+function cross(x: number, y: number): string {
+  return element("path", { d: `M${round(x - 4)} ${round(y - 4)}l8 8m0 -8l-8 8`, stroke: MUTED, "stroke-width": 2 });
+}
+
+function dot(x: number, y: number, step: string | null): string {
+  const isStep = step === "faster" || step === "slower";
+  return element("circle", { cx: x, cy: y, r: isStep ? 5 : 3, fill: isStep ? (VERDICT_COLOURS[step] ?? INK) : INK });
+}
+
+function keyOf({ points, apart }: Course): string[] {
+  const steps = ["faster", "slower"].filter((way) => points.some(({ step }) => step === way));
+  let x = 16;
+  return [...steps, ...(apart.length > 0 ? ["not adopted"] : [])].flatMap((name) => {
+    const left = x;
+    x += 28 + name.length * CHARACTER_WIDTH;
+    return [steps.includes(name) ? dot(left + 5, 43, name) : cross(left + 5, 43), label(left + 14, 48, name)];
+  });
+}
+
+/** Time per launch from zero, with the digests evenly spaced, since many may share a day. */
+export function courseChart(course: Course): string | null {
+  const { kernel, points, apart } = course;
+  if (points.length < 2) return null;
+  const all: Point[] = [...points, ...apart].sort((a, b) => naturalOrder(`${a.date} ${a.digest}`, `${b.date} ${b.digest}`));
+  const along = scaleLinear([0, all.length - 1], [LEFT + 14, RIGHT]);
+  const x = (point: Point): number => along(all.indexOf(point));
+  const y = scaleLinear([0, Math.max(...all.map(({ launchNs }) => launchNs))], [BOTTOM, TOP]).nice(4);
+  const path = points.map((point) => `${round(x(point))},${round(y(point.launchNs))}`).join(" ");
+  const marked = points.filter(({ step }) => all.length <= MOST_MARKS || step === "faster" || step === "slower");
+  const numbered = all.filter((_, at) => (all.length - 1 - at) % Math.ceil(all.length / MOST_NUMBERS) === 0);
+  return chart(`${fitted(kernel, 30)}: time per launch`, BOTTOM + 48, [
+    ...keyOf(course),
+    ...y.ticks(4).flatMap((tick) => [
+      line(LEFT, y(tick), WIDTH - 16, y(tick)),
+      label(LEFT - 6, y(tick) + 4, tick === 0 ? "0" : time(tick), { "text-anchor": "end", fill: MUTED }),
+    ]),
+    element("polyline", { points: path, fill: "none", stroke: INK, "stroke-width": 1.5 }),
+    ...apart.map((point) => cross(x(point), y(point.launchNs))),
+    ...marked.map((point) => dot(x(point), y(point.launchNs), point.step)),
+    ...numbered.map((point) => label(x(point), BOTTOM + 18, point.digest, { "text-anchor": "middle" })),
+    label(LEFT, BOTTOM + 36, all[0]?.date ?? "", { fill: MUTED }),
+    label(WIDTH - 16, BOTTOM + 36, all.at(-1)?.date ?? "", { "text-anchor": "end", fill: MUTED }),
+  ]);
+}

@@ -1,0 +1,25 @@
+// Which builds of a digest count as the project's code, and so stand on their kernels' lines.
+import type { Comparison } from "../compare/compare.js";
+import type { ProfiledSeries } from "../diagnose/profile.js";
+import type { TracedSeries } from "../history/trace.js";
+import type { RunSpec } from "../project/run-schema.js";
+
+const WITHDRAWN = /^(?:withdrawn|retracted)/i;
+const REJECTED = /^(?:rejected|declined|abandoned|dropped|reverted|not[ -](?:adopted|accepted|merged))/i;
+const ADOPTED = /^(?:accepted|adopted|merged|implemented|shipped|landed)/i;
+
+/** Why a series stands apart from the line; null if it is on it. */
+export function apartReason(
+  { variant }: ProfiledSeries,
+  comparison: Comparison | null,
+  { status = "" }: RunSpec,
+): TracedSeries["apart"] {
+  if (WITHDRAWN.test(status)) return "rejected";
+  if (variant === comparison?.baseline) return null;
+  const own = comparison?.candidates.find((candidate) => candidate.variant === variant);
+  if (own?.verdict === "incorrect") return "incorrect";
+  if (REJECTED.test(status)) return "rejected";
+  if (!comparison) return null;
+  if (own !== comparison.candidates[0]) return own?.verdict === "faster" ? "outranked" : "no-gain";
+  return own?.verdict === "faster" || ADOPTED.test(status) ? null : "no-gain";
+}

@@ -1,0 +1,151 @@
+import { createHash } from "node:crypto";
+import type { KernelChange } from "../compare/kernel-change.js";
+import { SIDES } from "../compare/pair.js";
+import { inEachRun, timedLaunches, timeSample } from "../compare/samples.js";
+import type { DiagnosedKernel } from "../diagnose/diagnosed-kernel.js";
+import type { Cause } from "../diagnose/find-causes.js";
+import type { ProfiledSeries } from "../diagnose/profile.js";
+import { MOST_TRACED, type Trace, type TracedCause, type TracedKernel, type TracedSeries } from "../history/trace.js";
+import { type KernelId, totalNs } from "../model/kernel.js";
+import type { Run } from "../model/run.js";
+import { FACTS, statedFor } from "../profile/conditions.js";
+import { distinct, distinctBy, groupBy, present, rankBy } from "../support/collections.js";
+import type { Study } from "./from-folder.js";
+import { apartReason } from "./standing.js";
+
+export interface TraceOptions {
+  /** The series whose recommendations the digest gives. */
+  focus: ProfiledSeries | undefined;
+  /** Kernels to keep however small they are. */
+  isWanted?: ((kernel: DiagnosedKernel) => boolean) | undefined;
+}
+
+const MOST_RUNS = 20;
+const MOST_SERIES = 16;
+/** What tells whether two sides did the same work, with the same code and clock. */
+const WORK_METRICS = ["registers", "staticShared", "dramBytes", "dram", "clock"] as const;
+
+const short = (value: number): number => Number(value.toPrecision(7));
+const shortOrNull = (value: number | null): number | null => (value === null ? null : short(value));
+
+function markOf({ fingerprint, processes, kernels }: Run): number {
+  const facts = [fingerprint, processes, Math.round(totalNs(kernels) ?? 0)];
+  return createHash("sha256").update(JSON.stringify(facts)).digest().readUIntBE(0, 5);
+}
+
+/** The largest kernels, with all shapes of a name or none: a shape that is left out would look like one that changed. */
+function largestOf({ profile }: ProfiledSeries): DiagnosedKernel[] {
+  const names = [...groupBy(profile.kernels, ({ name }) => name).values()];
+  const kept = rankBy(names, totalNs).reduce<DiagnosedKernel[]>(
+    (all, shapes) => (all.length + shapes.length <= MOST_TRACED ? [...all, ...shapes] : all),
+    [],
+  );
+  return kept.length > 0 ? kept : profile.kernels.slice(0, MOST_TRACED);
+}
+
+export function tracedCause({ id, evidence, gain }: Cause): TracedCause {
+  const words = Object.entries(evidence).filter(([, value]) => typeof value === "string" || typeof value === "boolean");
+  return { id, evidence: Object.fromEntries(words), gain: shortOrNull(gain) };
+}
+
+function tracedKernel(kernel: DiagnosedKernel, series: ProfiledSeries, usual: string[]): TracedKernel {
+  const { label, name, grid, block, launches, timed, unchecked, metrics } = kernel;
+  const [first, ...others] = kernel.causes;
+  const runs = inEachRun(series, [kernel]);
+  const runCycles = runs.map((run) => Math.round(timeSample([run], "launch").cycles[0] ?? 0));
+  const runTimed = runs.map(timedLaunches);
+  return {
+    ...{ label, name, grid, block, class: kernel.class },
+    cause: first ? tracedCause(first) : null,
+    ...(others.length > 0 && { otherCauses: others.map(({ id }) => id) }),
+    ...(unchecked.join() !== usual.join() && { unchecked }),
+    ...{ launches, timed, totalNs: short(kernel.totalNs ?? 0) },
+    rangeNs: [short(kernel.minNs ?? 0), short(kernel.maxNs ?? 0), short(kernel.stepNs)],
+    metrics: Object.fromEntries(WORK_METRICS.flatMap((id) => present([metrics[id]]).map((value) => [id, short(value)]))),
+    runNs: runs.map((run) => short(totalNs(run) ?? 0)),
+    ...(runCycles.some(Boolean) && { runCycles }),
+    ...(runTimed.some((count) => count !== timed) && { runTimed }),
+  };
+}
+
+/** Each kernel's first cause is its own piece of advice, even where the digest words several as one. */
+function tracedAdvice({ profile }: ProfiledSeries, kept: DiagnosedKernel[]): TracedSeries["advice"] {
+  return profile.recommendations.flatMap(({ id, keys, gain, saving, savedLaunches }) => {
+    const members = present(keys.map((key) => kept.find((kernel) => kernel.key === key)));
+    const entry = (kernels: DiagnosedKernel[], percent: number | null, ofAll: number | null): TracedSeries["advice"] => [
+      { id, kernels: kernels.map((kernel) => kept.indexOf(kernel)), gain: shortOrNull(percent), saving: shortOrNull(ofAll) },
+    ];
+    if (savedLaunches !== null) return members.length > 0 ? entry(members, gain, saving) : [];
+    return members.flatMap((kernel) => {
+      const own = kernel.causes[0]?.gain ?? null;
+      return own === null ? entry([kernel], null, null) : entry([kernel], 100 * own, own * (kernel.share ?? 0));
+    });
+  });
+}
+
+function tracedChanges(changes: KernelChange[], baseline: DiagnosedKernel[], own: DiagnosedKernel[]): TracedSeries["changes"] {
+  const placesOf = (keys: KernelId[], kept: DiagnosedKernel[]): number[] => keys.map((key) => kept.findIndex((kernel) => kernel.key === key));
+  const traced = changes.flatMap(({ keys, verdict, ratio, reason }) => {
+    if (verdict === "added" || verdict === "removed") return [];
+    const places = { baseline: placesOf(keys.baseline, baseline), candidate: placesOf(keys.candidate, own) };
+    if (SIDES.some((side) => places[side].includes(-1))) return [];
+    return [{ ...places, verdict, ratio: reason === "not-comparable" ? null : shortOrNull(ratio) }];
+  });
+  return rankBy(traced, ({ candidate }) => -Math.min(...candidate));
+}
+
+/** What history needs of a study. */
+export function traceOf({ analysis, spec }: Study, { focus, isWanted }: TraceOptions): Trace {
+  const { comparison, thresholds } = analysis;
+  const compared = comparison?.candidates.flatMap(({ workloads }) => workloads) ?? [];
+  const changesOf = ({ variant, workload }: ProfiledSeries): KernelChange[] =>
+    compared.find((entry) => entry.variant === variant && entry.workload === workload)?.kernels ?? [];
+  const timed = analysis.series.filter(({ profile }) => profile.totalNs);
+  const apart = new Map(timed.map((series) => [series, apartReason(series, comparison, spec.data)]));
+  const chosen = rankBy(timed, (series) => 2 * Number(!apart.get(series)) + Number(series.workload === focus?.workload)).slice(0, MOST_SERIES);
+
+  // A kernel that is kept on one side of a comparison is kept on the other.
+  const keysByWorkload = new Map(
+    [...groupBy(chosen, ({ workload }) => workload)].map(([workload, same]) => {
+      const own = same.flatMap((series) => [...largestOf(series), ...(isWanted ? series.profile.kernels.filter(isWanted) : [])]);
+      const keys = new Set(own.map(({ key }) => key));
+      const paired = same.flatMap(changesOf).map((change) => SIDES.flatMap((side) => change.keys[side]));
+      const partners = paired.filter((all) => all.length <= MOST_TRACED && all.some((key) => keys.has(key)));
+      return [workload, new Set([...keys, ...partners.flat()])];
+    }),
+  );
+  const keptOf = (series: ProfiledSeries | undefined): DiagnosedKernel[] => {
+    const kept = series?.profile.kernels.filter(({ key, totalNs: ns }) => ns && keysByWorkload.get(series.workload)?.has(key)) ?? [];
+    return rankBy(kept, ({ key }) => -(series?.runs[0]?.kernels.findIndex((kernel) => kernel.key === key) ?? 0));
+  };
+
+  const tracedSeries = (whole: ProfiledSeries): TracedSeries => {
+    const { variant, workload, profile } = whole;
+    const series = { ...whole, runs: distinctBy(whole.runs, markOf).slice(0, MOST_RUNS) };
+    const kept = keptOf(whole);
+    const stated = FACTS.map((fact) => ({ fact, values: statedFor(whole, fact) })).filter(({ values }) => values.length > 0);
+    const [[commonest] = []] = rankBy([...groupBy(kept, ({ unchecked }) => unchecked.join()).values()], ({ length }) => length);
+    const unchecked = commonest?.unchecked ?? [];
+    const baseline = chosen.find((other) => other.variant === comparison?.baseline && other.workload === workload);
+    return {
+      ...{ variant, workload, isBaseline: whole === baseline, apart: apart.get(whole) ?? null },
+      commit: spec.data.variants?.[variant]?.commit ?? spec.data.commit ?? null,
+      conditions: Object.fromEntries(stated.map(({ fact, values }) => [fact, values.map(({ value }) => value).join(" and ")])),
+      typed: stated.filter(({ values }) => values[0]?.typed).map(({ fact }) => fact),
+      runs: series.runs.map(markOf),
+      kernelCount: profile.kernels.length,
+      unchecked,
+      kernels: kept.map((kernel) => tracedKernel(kernel, series, unchecked)),
+      changes: tracedChanges(changesOf(whole), keptOf(baseline), kept),
+      advice: whole === focus ? tracedAdvice(whole, kept) : [],
+    };
+  };
+
+  const renames = chosen.filter((series) => !apart.get(series)).flatMap(changesOf).filter(({ renamed }) => renamed);
+  const pairs = [...(spec.data.pairs ?? []), ...renames.slice(0, MOST_TRACED).map(({ members }) => members)];
+  return {
+    margin: thresholds.margin,
+    pairs: distinctBy(pairs.map(({ baseline, candidate }) => ({ baseline: distinct(baseline), candidate: distinct(candidate) })), (pair) => JSON.stringify(pair)),
+    series: timed.filter((series) => chosen.includes(series)).map(tracedSeries),
+  };
+}
