@@ -3,6 +3,7 @@ import { chmodSync, cpSync, existsSync, mkdirSync, symlinkSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { globSync } from "tinyglobby";
 import { expect, test } from "vitest";
+import { RULES } from "../src/diagnose/causes/rules.js";
 import { fixture, folder, ROOT, RUN_YAML, shipped, textOf, withPrograms } from "./helpers.js";
 
 const pages = ["README.md", ...globSync("docs/*.md", { cwd: ROOT })];
@@ -11,7 +12,7 @@ const examplesIn = (page) =>
     ...textOf(join(ROOT, page))
       .replaceAll("\r", "")
       .matchAll(/^```(\w+)\n([\s\S]*?)^```/gm),
-  ].filter(([, , code]) => !code.startsWith("npm ci"));
+  ].filter(([, language, code]) => !["diff", "text", "cuda"].includes(language) && !code.startsWith("npm ci"));
 
 /** A repository with the files that the examples mention, and the package installed. */
 function readersRepository() {
@@ -66,6 +67,12 @@ test.each(pages.filter((page) => examplesIn(page).length > 0))("the examples in 
       succeeds(language === "js" ? "node example.mjs" : "ncu-digest build");
     }
   }
+});
+
+test("each cause has its section in the manual, with an edit", () => {
+  const sections = textOf(join(ROOT, "docs/causes.md")).split("\n### ").slice(1);
+  const withEdit = sections.filter((text) => text.includes("```diff")).map((text) => text.split("\n")[0]);
+  expect(withEdit.sort()).toEqual(RULES.map(({ id }) => id).sort());
 });
 
 test("links between the pages lead somewhere", () => {

@@ -10,3 +10,4 @@ counters: full.details.csv
 reproducer: |
   nvcc -O3 -arch=sm_90 data/programs/zoo.cu -o zoo
   ncu --set full --clock-control none --csv --page raw --log-file full.raw.csv ./zoo
+  ncu --set full --clock-control none --csv --log-file full.details.csv ./zoo

@@ -10,3 +10,6 @@ counters: full.raw.csv
 reproducer: |
   ncu --set basic --nvtx --profile-from-start off --clock-control none \
     --csv --page raw --log-file basic.raw.csv python3 data/programs/transformer.py
+  ncu --set full --nvtx --nvtx-include forward/ --nvtx-include gemm/ \
+    --profile-from-start off --clock-control none \
+    --csv --page raw --log-file full.raw.csv python3 data/programs/transformer.py

@@ -25,4 +25,5 @@ reproducer: |
   nvcc -O3 -arch=sm_90 -DVARIANT=1 data/programs/imaging.cu -o tiled
   ncu-digest capture --variant baseline --variant tiled --higher fps --score score --tolerance 0.00005 \
     --workload '576x324=576 324' --workload '1920x1080=1920 1080' --workload '3840x2160=3840 2160' \
-    --end-to-end './{variant} {workload} 2000' -- ./{variant} {workload} 3
+    --pair gain+offset+clamp01=tone_fused --end-to-end './{variant} {workload} 2000' \
+    -- ./{variant} {workload} 3

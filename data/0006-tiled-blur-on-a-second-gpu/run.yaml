@@ -11,7 +11,11 @@ profiler:
   clockControl: none
   cacheControl: all
   replayMode: kernel
-reproducer: ncu-digest capture --title 'Tiled blur on a second GPU' --number 0006 --variant baseline --variant tiled --end-to-end './{variant} 1920 1080 2000' --higher fps --score score --tolerance 0.00005 --pair gain+offset+clamp01=tone_fused -- ./{variant} 1920 1080 3
+reproducer: |
+  ncu-digest capture --title 'Tiled blur on a second GPU' --number 0006 \
+    --variant baseline --variant tiled --end-to-end './{variant} 1920 1080 2000' \
+    --higher fps --score score --tolerance 0.00005 --pair gain+offset+clamp01=tone_fused \
+    -- ./{variant} 1920 1080 3
 variants:
   baseline: {}
   tiled: {}

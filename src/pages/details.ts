@@ -24,6 +24,9 @@ interface Revision {
 export interface DigestDetails
   extends Revision,
     Pick<RunSpec, "title" | "date" | "workstream" | "decision" | "reproducer" | "hardware" | "profiler"> {
+  updated: string | null;
+  /** The author's own lines for the header. */
+  fields: { name: string; text: string }[];
   number: string;
   folder: string;
   status: string;
@@ -109,6 +112,8 @@ export async function detailsOf(
   const front = {
     ...{ title, date, workstream, decision, reproducer, hardware, profiler },
     ...revisionOf(spec.data, config),
+    updated: spec.data.updated ?? null,
+    fields: Object.entries(spec.data.fields ?? {}).map(([name, text]) => ({ name, text })),
     number: folder.number,
     folder: folder.path,
     status: self.status ?? "",

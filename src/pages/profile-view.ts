@@ -44,6 +44,9 @@ export interface ProfileView extends Omit<Profile, "recommendations" | "ranges">
   recommendations: (Recommendation & { first: DiagnosedKernel | undefined; evidence: Evidence | undefined })[];
   /** What the capture leaves open for the discussed kernels, and the filter that would profile just those. */
   open: { causes: { id: CauseId }[]; classes: boolean; device: boolean; filter: string | null } | null;
+  /** The paragraphs use these terms. */
+  usesSectors: boolean;
+  usesWavefronts: boolean;
   /** The GPU has no DRAM counters, and that leaves some kernel's limit open. */
   hidesDram: boolean;
   /** What the kernels with a cause lack for its lines: the source page, or a line table in it. */
@@ -89,6 +92,10 @@ function openQuestions(kernels: DiagnosedKernel[]): ProfileView["open"] {
 /** No set of ncu's counters would settle it. */
 function isOpenForDram({ dramHidden, unit, residency, metrics }: DiagnosedKernel): boolean {
   return dramHidden && unit === null && isIntegrated(residency.cc) && metrics.memoryStall !== undefined;
+}
+
+function mentions(kernels: DiagnosedKernel[], ids: CauseId[]): boolean {
+  return kernels.some(({ causes, setAside }) => [...causes, setAside].some((cause) => cause && ids.includes(cause.id)));
 }
 
 function linesNeed(kernels: DiagnosedKernel[]): ProfileView["linesNeed"] {
@@ -148,6 +155,8 @@ export function profileView({ variant, workload, profile }: ProfiledSeries, { th
     recommendations,
     open: openQuestions(leading.filter((kernel) => !isOpenForDram(kernel))),
     hidesDram: leading.some(isOpenForDram),
+    usesSectors: mentions(discussed, ["uncoalesced", "local-memory", "atomics"]),
+    usesWavefronts: mentions(discussed, ["bank-conflicts"]),
     linesNeed: linesNeed(discussed),
     capacity: capacityOf(
       discussed.filter(({ causes, residency }) => causes[0]?.id === "small-grid" || residency.waves === null),

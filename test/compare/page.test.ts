@@ -36,7 +36,7 @@ test("many variants, workloads and regressions make a short page and a small cha
   const page = await built(place);
   expect(page).toContain("v1 is between **");
   expect(page.split("\n").filter((line) => line.startsWith("|")).length).toBeLessThan(200);
-  const [, width, height] = /width="(\d+)" height="(\d+)"/.exec(place.read("research/assets/0734-blur/ratios.svg"));
+  const [, width, height] = /viewBox="0 0 (\d+) (\d+)"/.exec(place.read("research/assets/0734-blur/ratios.svg"));
   expect([Number(width), Number(height) < 700]).toEqual([420, true]);
 });
 

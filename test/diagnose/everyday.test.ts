@@ -1,5 +1,6 @@
+import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { cli, fixture, json, textOf } from "../helpers.js";
+import { cli, fixture, json, ROOT, textOf } from "../helpers.js";
 
 const at = (set, file) => fixture(`diagnose/${set}/${file}`);
 const median = (values) => {
@@ -105,4 +106,21 @@ test("a loop that stores once for each of its many items is no running sum", asy
   const steps = (name) => changed.find((row) => row.name === name).kernel.causes.map(({ evidence }) => evidence.step);
   expect(steps("back_project")).toContain("register");
   expect(steps("sphere_depth")).not.toContain("register");
+});
+
+test("the published accuracy is that of the recorded first try", async () => {
+  const { changed, roofs } = await diagnosedRows("unseen");
+  const recorded = textOf(at("unseen", "first-try.tsv"))
+    .split("\n")
+    .map((line) => line.split("\t"));
+  const firstTry = ({ name }) => recorded.find(([kernel]) => kernel === name);
+  const right = changed.filter((row) => row.causes.includes(firstTry(row)[1]));
+  const placed = changed.filter(({ lines }) => lines.length > 0);
+  const causes = `${right.length} of ${changed.length}`;
+  const lines = `${placed.filter((row) => firstTry(row)[3] === "right").length} of ${placed.length}`;
+  const points = `${Math.round(median(right.map((row) => 100 * Math.abs(firstTry(row)[2] - row.gain))))} points`;
+  const clean = `${roofs.filter((row) => firstTry(row)[1] === "").length} of ${roofs.length}`;
+  const manual = textOf(join(ROOT, "docs/diagnosis.md"));
+  for (const figure of [causes, lines, points, clean]) expect(manual).toContain(`| ${figure} |`);
+  for (const figure of [causes, lines, points]) expect(textOf(join(ROOT, "README.md"))).toContain(figure);
 });

@@ -41,7 +41,7 @@ describe("occupancy", () => {
     ["--cc 4.2 --threads 128", /not in the table/],
     ["--cc 9.0 --threads 2048", /at most 1024 threads/],
     ["--cc 9.0 --threads 1024 --registers 128", /cannot launch/],
-    ["--cc 8.6 --threads 128 --shared 200K", /cannot launch/],
+    ["--cc 8.6 --threads 128 --shared 200K", /at most 102400 bytes of shared memory/],
   ])("%s is refused", async (args, cause) => {
     expect(await cli(["occupancy", ...args.split(" ")])).toMatchObject({ code: 2, err: expect.stringMatching(cause) });
   });

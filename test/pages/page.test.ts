@@ -86,3 +86,25 @@ describe("the page", () => {
     );
   });
 });
+
+test("the header takes a date of update and the author's own lines, as text", async () => {
+  const page = await built(project({ yaml: "updated: 2027-02-01\nfields: {Build: Release *fast*, Input: 4K clip}\n" }));
+  expect(page).toContain("- **Last updated**: 2027-02-01\n");
+  expect(page).toContain("- **Build**: Release \\*fast\\*\n- **Input**: 4K clip\n");
+});
+
+test("generated recommendations stand apart from the author's list", async () => {
+  const page = await built(project({ notes: "## Recommendations\n\n1. Ship it.\n" }));
+  expect(page).toMatch(/1\. Ship it\.\n\n### From the counters\n/);
+});
+
+test("the size that fills the GPU is left out for a kernel far above it", async () => {
+  const pageAt = (waves) => built(project({ capture: rawPage([{ ns: 1e5, compute: 9, memory: 9, waves, sms: 132 }]) }));
+  expect(await pageAt(0.2)).toContain("This GPU is full at");
+  expect(await pageAt(195)).not.toContain("This GPU is full at");
+});
+
+test("numbered launch shapes are explained", async () => {
+  const launches = ["(10, 1, 1)", "(9000, 1, 1)"].map((grid) => ({ ns: 1e5, grid }));
+  expect(await built(project({ capture: rawPage(launches) }))).toMatch(/marked `#1`, `#2`[\s\S]*`k #2`/);
+});

@@ -67,7 +67,8 @@ test.each(["0001-kernel-zoo/", "0002-transformer-step/", "0004-tiled-blur/", "09
     const widths = await laptop
       .locator("article img")
       .evaluateAll((images) => images.map((image) => image.naturalWidth));
-    expect(new Set(widths)).toEqual(new Set([720]));
+    expect(widths.length).toBeGreaterThan(0);
+    expect(widths).not.toContain(0);
     expect(await laptop.locator("article").textContent()).not.toMatch(/\| --|\*\*/);
     const overflows = await laptop
       .locator(".md-typeset__scrollwrap")
@@ -75,6 +76,32 @@ test.each(["0001-kernel-zoo/", "0002-transformer-step/", "0004-tiled-blur/", "09
     expect(new Set(overflows)).toEqual(new Set([0]));
     const phone = await open(path, { viewport: { width: 390, height: 800 } });
     expect(await phone.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
+  },
+);
+
+test.each(["0001-kernel-zoo/", "0002-transformer-step/", "0004-tiled-blur/"])(
+  "on a phone, the text in the charts of %s is at least 10 px high, and stays inside its chart",
+  async (path) => {
+    const page = await open(path, { viewport: { width: 390, height: 800 } });
+    await page.locator("article details").evaluateAll((folds) => folds.map((fold) => fold.setAttribute("open", "")));
+    const images = await page
+      .locator("article img")
+      .evaluateAll((all) => all.map(({ src, width }) => ({ src, width })));
+    for (const { src, width } of images) {
+      await page.goto(src);
+      const { drawn, smallest, outside } = await page.evaluate(() => {
+        const frame = document.documentElement.getBoundingClientRect();
+        const texts = [...document.querySelectorAll("text")];
+        const isOutside = ({ left, right }) => left < frame.left || right > frame.right;
+        return {
+          drawn: document.documentElement.viewBox.baseVal.width,
+          smallest: Math.min(...texts.map((text) => Number.parseFloat(getComputedStyle(text).fontSize))),
+          outside: texts.filter((text) => isOutside(text.getBoundingClientRect())).map((text) => text.textContent),
+        };
+      });
+      expect((smallest * width) / drawn, src).toBeGreaterThanOrEqual(10);
+      expect(outside, src).toEqual([]);
+    }
   },
 );
 

@@ -22,14 +22,18 @@ export interface Axis {
   ticks: number[];
 }
 
+function tickText(tick: number): string {
+  return `${tick}`.length > 4 ? tick.toExponential().replace("+", "") : `${tick}`;
+}
+
 export function axes(x: Axis, y: Axis): string[] {
   const { left, right, top, bottom } = PLOT;
   const centred = { "text-anchor": "middle", fill: MUTED };
   const middle = (top + bottom) / 2;
   return [
     element("rect", { x: left, y: top, width: right - left, height: bottom - top, fill: "none", stroke: RULE }),
-    ...x.ticks.map((tick) => label(x.scale(tick), bottom + 17, `${tick}`, centred)),
-    ...y.ticks.map((tick) => label(left - 6, y.scale(tick) + 4, `${tick}`, { "text-anchor": "end", fill: MUTED })),
+    ...x.ticks.map((tick) => label(x.scale(tick), bottom + 17, tickText(tick), centred)),
+    ...y.ticks.map((tick) => label(left - 6, y.scale(tick) + 4, tickText(tick), { "text-anchor": "end", fill: MUTED })),
     label((left + right) / 2, bottom + 36, x.title, centred),
     label(18, middle, y.title, { ...centred, transform: `rotate(-90 18 ${middle})` }),
   ];
