@@ -106,3 +106,26 @@ export function tree(
   }
   return root;
 }
+
+/** A digest of five runs for each day. Every run is its own process, and the kernels gain a tenth every 50 days. */
+export function longHistory(root: string, digests: number): string {
+  const runs = [1, 2, 3, 4, 5].map((run) =>
+    readFileSync(`${IMAGING}/baseline-1920x1080-run${run}.csv`, "utf8").trimEnd().split("\n"),
+  );
+  for (let day = 1; day <= digests; day++) {
+    const folder = join(root, `data/${String(day).padStart(4, "0")}-day-${day}`);
+    const date = new Date(Date.UTC(2027, 0, day)).toISOString().slice(0, 10);
+    write(join(folder, "run.yaml"), `title: Day ${day}\ndate: ${date}\n`);
+    for (const [run, lines] of runs.entries()) {
+      const rows = lines.map((line) => line.split('","'));
+      const column = rows.find((row) => row.includes(DURATION))?.indexOf(DURATION) ?? -1;
+      const scaled = (cell = ""): string =>
+        String(Math.round(Number(cell.replaceAll(",", "")) * 0.9 ** Math.floor(day / 50)));
+      const changed = rows.map((row) =>
+        /^"\d/.test(row[0] ?? "") ? row.with(1, `${day}${run}`).with(column, scaled(row[column])) : row,
+      );
+      write(join(folder, `run${run}.csv`), `${changed.map((row) => row.join('","')).join("\n")}\n`);
+    }
+  }
+  return root;
+}

@@ -4,7 +4,7 @@ import { appendFileSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { gzipSync } from "node:zlib";
-import { enlarged, manyKernels, manyRuns, repeatedText, TRANSFORMER, tree, write, ZOO } from "./inputs.js";
+import { enlarged, longHistory, manyKernels, manyRuns, repeatedText, TRANSFORMER, tree, write, ZOO } from "./inputs.js";
 import { type Job, sideBySide } from "./measure.js";
 
 interface Case {
@@ -34,11 +34,12 @@ function againstPython(file: string, open = "open(sys.argv[1])"): Case {
   return { ours: { argv: cli("report", file) }, reference: { argv: split }, against: "Python's csv" };
 }
 
-function builtTree(): string {
-  const cwd = tree(at("tree"), FULL_TREE);
+function built(cwd: string): string {
   execFileSync(process.execPath, cli("build").slice(1), { cwd });
   return cwd;
 }
+
+const builtTree = (): string => built(tree(at("tree"), FULL_TREE));
 
 const CASES: Record<string, () => Case> = {
   "31 kernels, details page": () => againstNode({ argv: cli("report", DETAILS) }),
@@ -115,6 +116,12 @@ const CASES: Record<string, () => Case> = {
     appendFileSync(join(cwd, "data/1100-digest-100/notes.md"), "\nOne more line.\n");
     return againstNode({ argv: cli("summary", "--base", "HEAD"), cwd });
   },
+  "history: build of 200 digests": () =>
+    againstNode({ argv: cli("build"), cwd: built(longHistory(at("history"), 200)) }),
+  "history: build of one of them": () =>
+    againstNode({ argv: cli("build", "0100"), cwd: built(longHistory(at("history"), 200)) }),
+  "history: of one kernel": () =>
+    againstNode({ argv: cli("history", "demosaic"), cwd: longHistory(at("history"), 200) }),
   "one digest, no other records": () =>
     againstNode({ argv: cli("build"), cwd: tree(at("lone"), { generated: 1, adrs: 0, handWritten: 0 }) }),
 };

@@ -43,6 +43,7 @@ const schemas = {
   run: editorSchema(runSchema),
   config: editorSchema(configSchema),
   report: types.createSchema("ReportJson"),
+  history: types.createSchema("History"),
   compare: types.createSchema("CompareJson"),
 };
 

@@ -5,9 +5,8 @@ import { expect, test } from "vitest";
 import { RULES } from "../src/diagnose/causes/rules.js";
 import { ROOT, textOf } from "./helpers.js";
 
-const STEPS = "support gpu model input profile diagnose compare project records study pages build capture cli".split(
-  " ",
-);
+const STEPS =
+  "support gpu model input profile diagnose compare history project records study pages build capture cli".split(" ");
 
 test("each folder of src imports only from the steps before it", () => {
   const stepOf = (path) => STEPS.indexOf(relative(join(ROOT, "src"), path).split(/[\\/]/)[0]);

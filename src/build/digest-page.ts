@@ -1,11 +1,16 @@
 import { posix } from "node:path";
+import { type Across, acrossOf } from "../pages/across-view.js";
 import { chartsOf } from "../pages/charts/charts.js";
 import { detailsOf } from "../pages/details.js";
 import type { Findings } from "../pages/digest.js";
+import { worded } from "../pages/finding.js";
 import { renderDigest } from "../pages/markdown/page.js";
 import type { Templates } from "../pages/markdown/templates.js";
 import type { LinkTargets } from "../pages/meanings.js";
 import { assetFolder } from "../pages/note-links.js";
+import { listedReference } from "../pages/related.js";
+import type { Config } from "../project/config.js";
+import type { Library } from "../records/library.js";
 import { withRecord } from "../records/page-record.js";
 import { hrefFrom } from "../records/record-link.js";
 import type { DocRecord } from "../records/records.js";
@@ -13,6 +18,7 @@ import { stamped } from "../records/stamp.js";
 import type { Study } from "../study/from-folder.js";
 import { distinctBy } from "../support/collections.js";
 import type { InputError } from "../support/errors.js";
+import { historyHref } from "./history-page.js";
 import type { Wanted } from "./planned-file.js";
 
 /** A data folder that has been read, before its links are known. */
@@ -20,16 +26,36 @@ export interface ReadDigest {
   study: Study;
   record: DocRecord;
   findings: Findings;
+  /** The kernels of the digests that it sums up. */
+  across: Across | null;
+}
+
+/** A digest that sums up others gets their kernels and, if it has no captures of its own, a finding from those. */
+export function withSummary(
+  entry: Omit<ReadDigest, "across">,
+  library: () => Library,
+  config: Config,
+  templates: Templates,
+): ReadDigest {
+  const listed = entry.study.spec.data.summarises?.map((typed) => listedReference(typed, "summarises", config));
+  const across = listed ? acrossOf(library().resolveAll(listed)) : null;
+  const { record } = entry;
+  return {
+    ...entry,
+    across,
+    record: across && !record.finding ? worded({ ...record, facts: { across: across.finding } }, templates) : record,
+  };
 }
 
 /** One digest's charts and attachments, and last its page, which must not come before what it shows. */
 export async function digestFiles(
-  { study, record, findings }: ReadDigest,
+  { study, record, findings, across }: ReadDigest,
   targets: LinkTargets,
   templates: Templates,
 ): Promise<{ wanted: Wanted[]; warnings: InputError[] }> {
   const { config } = targets.project;
-  const { front, attachments } = await detailsOf(study, record, targets);
+  const history = record.trace?.series.length || across ? historyHref(targets.project, [record]) : null;
+  const { front, attachments } = await detailsOf(study, record, targets, { across, history });
   const { meant, warnings } = targets.meanings;
   const advice = `Edit ${study.folder.path}, not this file.`;
   const charts = chartsOf(findings).map(([name, svg]) => ({

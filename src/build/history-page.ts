@@ -16,18 +16,31 @@ import { changesFor, leftoversIn, type PlannedFile, type Wanted } from "./planne
 const ADVICE = "Edit the data folders, not this file.";
 
 /** The history page's path. Null if it is turned off, or somebody's own page has its name. */
-export function historyPath({ files, config }: Project): string | null {
+function historyPath({ files, config }: Project): string | null {
   if (config.history === false || [config.index, config.decisions].includes(config.history)) return null;
   const path = posix.join(config.research, config.history);
   return !files.exists(path) || hasStamp(decode(files.bytes(path), false)) ? path : null;
 }
 
+/** How other pages link to the history page. Null where these digests give none. */
+export function historyHref(project: Project, digests: DocRecord[]): string | null {
+  const path = digests.some(({ trace }) => trace) ? historyPath(project) : null;
+  return path && hrefFrom(project.config.research, path);
+}
+
 /** What must change in the history page and its charts. `digests` are the generated ones. */
-export function historyChanges(project: Project, digests: DocRecord[], templates: Templates, force: boolean): PlannedFile[] {
+export function historyChanges(
+  project: Project,
+  digests: DocRecord[],
+  templates: Templates,
+  { force, hasOrphans }: { force: boolean; hasOrphans: boolean },
+): PlannedFile[] {
   const { files, config } = project;
   const [path, traced] = [historyPath(project), tracedDigests(digests)];
-  if (path === null || (traced.length === 0 && !files.exists(path))) return [];
   const folder = posix.join(config.research, "assets", "history");
+  // A page that was turned off still shows its charts, until it is deleted.
+  if (path === null) return hasOrphans ? [] : leftoversIn(files, folder, []);
+  if (traced.length === 0 && !files.exists(path)) return [];
   const charts: Wanted[] = [];
   const chartOf = (course: Course): string | null => {
     const svg = courseChart(course);
@@ -37,7 +50,12 @@ export function historyChanges(project: Project, digests: DocRecord[], templates
     charts.push({ path: chart, content: stamped(svg, ADVICE) });
     return hrefFrom(config.research, chart);
   };
-  const view = historyView(historyOf(traced), { config, isPage: true, chartOf, untraced: digests.length - traced.length });
+  const view = historyView(historyOf(traced), {
+    config,
+    isPage: true,
+    chartOf,
+    untraced: digests.length - traced.length,
+  });
   const wanted = [...charts, { path, content: stamped(templates.render("history", view), ADVICE) }];
   const remedies = {
     force: "ncu-digest build --force",

@@ -8,7 +8,7 @@ import { changesFor, type PlannedFile } from "./planned-file.js";
 /** What must change in the index or the decisions page. The latter exists only where there are ADRs. */
 export function overviewChanges(
   { files, config }: Project,
-  overview: Overview,
+  overview: Overview & { historyPage: string | null },
   templates: Templates,
   name: "index" | "decisions",
   force: boolean,

@@ -1,5 +1,6 @@
 import { findingsOf } from "../pages/digest.js";
 import { recordOf } from "../pages/digest-record.js";
+import { findingOf, worded } from "../pages/finding.js";
 import { projectTemplates } from "../pages/markdown/overrides.js";
 import type { Templates } from "../pages/markdown/templates.js";
 import { ChangedTarget, Meanings } from "../pages/meanings.js";
@@ -19,7 +20,8 @@ import type { Study } from "../study/from-folder.js";
 import { Studies } from "../study/studies.js";
 import { distinct, present } from "../support/collections.js";
 import { asInputError, InputError } from "../support/errors.js";
-import { digestFiles, type ReadDigest } from "./digest-page.js";
+import { digestFiles, type ReadDigest, withSummary } from "./digest-page.js";
+import { historyChanges, historyHref } from "./history-page.js";
 import { overviewChanges } from "./overview-page.js";
 import { changesFor, leftoversIn, type PlannedFile } from "./planned-file.js";
 
@@ -83,8 +85,12 @@ export async function planBuild(
       return null;
     }
   };
+  const stored = [...tree.generated].map(([path, record]) => [path, worded(record, templates)] as const);
   const libraryWith = (fresh: { record: DocRecord }[]): Library => {
-    const records = new Map([...tree.generated, ...fresh.map(({ record }) => [record.path, record] as const)]);
+    const records = new Map<string, DocRecord>([
+      ...stored,
+      ...fresh.map(({ record }) => [record.path, record] as const),
+    ]);
     return new Library(
       [...present(folders.map(({ id }) => records.get(pagePath(config, id)))), ...tree.handWritten],
       tree.excluded,
@@ -100,14 +106,17 @@ export async function planBuild(
     });
   }
   const studies = new Studies(project, folders, described, onProgress);
-  const read: ReadDigest[] = [];
+  const alone: Omit<ReadDigest, "across">[] = [];
   for (const { folder } of described) {
     await attempt(folder.path, async () => {
       const study = await studies.of(folder);
       const findings = findingsOf(study.analysis);
-      read.push({ study, findings, record: recordOf(study, config, templates.phrase("finding", findings) || null) });
+      alone.push({ study, findings, record: recordOf(study, config, findingOf(findings, templates)) });
     });
   }
+
+  let summarisable: Library | undefined;
+  const read = alone.map((entry) => withSummary(entry, () => (summarisable ??= libraryWith(alone)), config, templates));
 
   const targets = { project, library: libraryWith(read), studies };
   const moves = movesAmong(folders, { ...tree, known: present([renamed, ...tree.known]) });
@@ -137,12 +146,24 @@ export async function planBuild(
 
   // The index describes the pages as they will be, so a digest that failed keeps its old row.
   const library = digests.length === read.length ? targets.library : libraryWith(digests);
-  const overview = overviewOf(library, config.research);
+  const pages = new Set(folders.map(({ id }) => pagePath(config, id)));
+  const generated = library.records.filter(({ path }) => pages.has(path));
+  const overview = { ...overviewOf(library, config.research), historyPage: historyHref(project, generated) };
   // The old index is what tells of a move, so it stays until each reference to the old number is settled.
   const isUnsettled = moves.length > 0 && errors.some((error) => error instanceof ChangedTarget);
   for (const name of isUnsettled ? [] : (["index", "decisions"] as const)) {
     await attempt(config.research, () =>
       changes.push(...overviewChanges(project, overview, templates, name, force && only.length === 0)),
+    );
+  }
+  if (!isUnsettled) {
+    await attempt(config.research, () =>
+      changes.push(
+        ...historyChanges(project, generated, templates, {
+          force: force && only.length === 0,
+          hasOrphans: tree.orphans.length > 0,
+        }),
+      ),
     );
   }
   return { changes, digests, orphans: tree.orphans, library, templates, errors, warnings };

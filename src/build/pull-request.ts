@@ -2,6 +2,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, posix } from "node:path";
 import { capturesOf } from "../model/series.js";
+import { worded } from "../pages/finding.js";
 import { withoutMentions } from "../pages/markdown/escape.js";
 import { resultFiles } from "../project/capture-files.js";
 import { CONFIG_FILE, openProject, type Project, pagePath } from "../project/config.js";
@@ -110,7 +111,7 @@ async function changedEntry(
   }
 }
 
-function removedEntry(folder: DataFolder, base: Project, library: Library): Entry {
+function removedEntry(folder: DataFolder, base: Project, { library, templates }: Plan): Entry {
   const path = pagePath(base.config, folder.id);
   const stored = base.files.exists(path) ? recordIn(path, base.files.text(path)) : null;
   const bare = {
@@ -126,7 +127,11 @@ function removedEntry(folder: DataFolder, base: Project, library: Library): Entr
     verdict: null,
     finding: null,
   };
-  return entryFor(stored ?? { ...readReference(folder.id, "digest"), ...bare }, "removed", library);
+  return entryFor(
+    stored ? worded(stored, templates) : { ...readReference(folder.id, "digest"), ...bare },
+    "removed",
+    library,
+  );
 }
 
 async function entriesSince(project: Project, plan: Plan, commit: string, scratch: string): Promise<Entry[]> {
@@ -164,10 +169,13 @@ async function entriesSince(project: Project, plan: Plan, commit: string, scratc
     if (former) removed.delete(former);
     entries.push(await changedEntry(digest, former, base, plan.library));
   }
-  return [...entries, ...[...removed].map((folder) => removedEntry(folder, base, plan.library))];
+  const moved = entries.filter(
+    (entry) => entry.state !== "changed" || entry.unreadable || entry.differences.length > 0,
+  );
+  return [...moved, ...[...removed].map((folder) => removedEntry(folder, base, plan))];
 }
 
-/** A Markdown comment on what the working tree changes in the digests, against the commit where it left `ref`. */
+/** A Markdown comment on what the working tree changes in the digests since it left `ref`. Empty if nothing moved. */
 export async function pullRequestSummary(
   project: Project,
   ref: string,
@@ -180,6 +188,7 @@ export async function pullRequestSummary(
   );
   const stale = plan.changes.map(({ path }) => path).filter((path) => path.endsWith(".md"));
   const errors = plan.errors.map(({ message }) => clip(message, 300));
+  if (entries.length + stale.length + errors.length === 0) return { markdown: "", errors: [] };
   for (let shown = entries.length; ; shown = Math.floor(shown * 0.8)) {
     const rendered = plan.templates.render("pull-request", {
       base: ref,

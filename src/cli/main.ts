@@ -9,6 +9,7 @@ const COMMANDS: Record<string, () => Promise<{ define(registry: Registry): void 
   build: () => import("./commands/build.js"),
   report: () => import("./commands/report.js"),
   compare: () => import("./commands/compare.js"),
+  history: () => import("./commands/history.js"),
   capture: () => import("./commands/capture.js"),
   new: () => import("./commands/new.js"),
   renumber: () => import("./commands/renumber.js"),

@@ -3,7 +3,7 @@ import { hasMoved, type Verdict } from "../compare/judge.js";
 import { distinct, distinctBy, groupBy, rankBy } from "../support/collections.js";
 import { type Source, sourceOf } from "./course.js";
 import { type Line, stopsAfter } from "./lines.js";
-import { factsOf, kernelsAt, labelOf, type Snapshot, type Stop } from "./snapshot.js";
+import { factsOf, kernelsAt, labelOf, type Stop } from "./snapshot.js";
 import type { Step, Steps } from "./steps.js";
 import type { Timeline } from "./timeline.js";
 
@@ -83,7 +83,8 @@ function fateOnLine(id: string, advised: Stop, { lines, steps }: Context): Fate 
   for (const [at, stop] of stops.slice(1).entries()) {
     const previous = stops[at] ?? start;
     // After a fusion, the stop before is that of the whole group.
-    const before = stop.kernels[0] && lines.get(stop.kernels[0])?.stops.find(({ snapshot }) => snapshot === previous.snapshot);
+    const before =
+      stop.kernels[0] && lines.get(stop.kernels[0])?.stops.find(({ snapshot }) => snapshot === previous.snapshot);
     const step = steps.between(before || previous, stop);
     if (FUSIONS.includes(id) && isTrial(id, advised, before || previous, stop))
       return { state: "tried", outcome: outcomeOf(stop, step) };
@@ -101,15 +102,21 @@ function fateOnLine(id: string, advised: Stop, { lines, steps }: Context): Fate 
 
 function fateOf(id: string, advised: Stop, context: Context): Fate {
   const { snapshots, ownChanges } = context.timeline;
+  const given = snapshots.indexOf(advised.snapshot);
+  // A try that failed is worth knowing of even if the advice was given again since.
   const trials = snapshots
-    .slice(snapshots.indexOf(advised.snapshot) + 1)
+    .filter(({ traced }, at) => at > given || traced.apart)
     .flatMap((snapshot) => ownChanges.get(snapshot) ?? [])
     .filter(({ before, after }) => isTrial(id, advised, before, after));
   // The prediction was for one GPU and workload, so a try on those tests it best.
   const { workload, conditions } = advised.snapshot.traced;
   const outcomes = rankBy(
     trials,
-    ({ before: { snapshot: { traced } } }) => 2 * Number(traced.workload === workload) + Number(traced.conditions.gpu === conditions.gpu),
+    ({
+      before: {
+        snapshot: { traced },
+      },
+    }) => 2 * Number(traced.workload === workload) + Number(traced.conditions.gpu === conditions.gpu),
   ).map((trial) => outcomeOf(trial.after, trial));
   const adopted = outcomes.find((outcome) => outcome.adopted);
   if (adopted) return { state: "tried", outcome: adopted };
@@ -121,8 +128,11 @@ export function adviceOf(context: Context, isWanted: (stop: Stop) => boolean): A
   const { snapshots, reused } = context.timeline;
   const given = snapshots
     .filter((snapshot) => !snapshot.traced.apart && !reused.has(snapshot))
-    .flatMap((snapshot: Snapshot) =>
-      snapshot.traced.advice.map((advice) => ({ advice, stop: { snapshot, kernels: kernelsAt(snapshot, advice.kernels) } })),
+    .flatMap((snapshot) =>
+      snapshot.traced.advice.map((advice) => ({
+        advice,
+        stop: { snapshot, kernels: kernelsAt(snapshot, advice.kernels) },
+      })),
     )
     .filter(({ stop }) => isWanted(stop));
   const repeats = groupBy(given, ({ advice, stop }) =>

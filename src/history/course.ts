@@ -64,7 +64,13 @@ export interface Attempt {
 }
 
 export function sourceOf({ digest, traced }: Snapshot): Source {
-  return { digest: digest.number, page: digest.path, date: digest.date, variant: traced.variant, commit: traced.commit };
+  return {
+    digest: digest.number,
+    page: digest.path,
+    date: digest.date,
+    variant: traced.variant,
+    commit: traced.commit,
+  };
 }
 
 function pointOf(stop: Stop, step: Step | null): Point {
@@ -102,7 +108,9 @@ export function courseOf(
   });
   const apart = attempts
     .filter(({ stop }) => isRecent(stop))
-    .flatMap(({ stop, step }) => present([stop.snapshot.traced.apart]).map((reason) => ({ ...pointOf(stop, step), reason })));
+    .flatMap(({ stop, step }) =>
+      present([stop.snapshot.traced.apart]).map((reason) => ({ ...pointOf(stop, step), reason })),
+    );
   const latest = points.at(-1) ?? apart.at(-1);
   if (!latest) return null;
   const [first, last] = [recent[0], recent.at(-1)];

@@ -39,7 +39,9 @@ function strandsOf(group: Snapshot[], lines: Line[], { ownChanges }: Timeline): 
     .filter(({ traced }) => traced.apart)
     .flatMap((snapshot) => {
       const changes = ownChanges.get(snapshot) ?? [];
-      const unpaired = snapshot.kernels.filter((kernel) => !changes.some(({ after }) => after.kernels.includes(kernel)));
+      const unpaired = snapshot.kernels.filter(
+        (kernel) => !changes.some(({ after }) => after.kernels.includes(kernel)),
+      );
       return [
         ...changes.map(({ before, after, ...step }) => ({ kernels: before.kernels, stop: after, step })),
         ...unpaired.map((kernel) => ({ kernels: [kernel], stop: { snapshot, kernels: [kernel] }, step: null })),
@@ -50,14 +52,23 @@ function strandsOf(group: Snapshot[], lines: Line[], { ownChanges }: Timeline): 
   const byHome = groupBy(attempts, ({ home }) => home);
   const attemptsAt = (home: Line | string): Attempt[] => byHome.get(home)?.map(({ attempt }) => attempt) ?? [];
   return [
-    ...lines.map((line) => ({ stops: line.stops, attempts: attemptsAt(line), became: line.next && labelOf(tipOf(line.next)) })),
-    ...[...byHome.keys()].filter((home) => typeof home === "string").map((key) => ({ stops: [], attempts: attemptsAt(key), became: null })),
+    ...lines.map((line) => ({
+      stops: line.stops,
+      attempts: attemptsAt(line),
+      became: line.next && labelOf(tipOf(line.next)),
+    })),
+    ...[...byHome.keys()]
+      .filter((home) => typeof home === "string")
+      .map((key) => ({ stops: [], attempts: attemptsAt(key), became: null })),
   ];
 }
 
 const stopsOf = ({ stops, attempts }: Strand): Stop[] => [...stops, ...attempts.map(({ stop }) => stop)];
 
-export function historyOf(digests: TracedDigest[], { isWanted = () => true, since = "" }: HistoryOptions = {}): History {
+export function historyOf(
+  digests: TracedDigest[],
+  { isWanted = () => true, since = "" }: HistoryOptions = {},
+): History {
   const timeline = timelineOf(digests);
   const links = new Links(timeline.pairs);
   const steps = new Steps(timeline, links);
@@ -67,7 +78,9 @@ export function historyOf(digests: TracedDigest[], { isWanted = () => true, sinc
   }));
   const strands = groups
     .flatMap(({ group, lines }) =>
-      rankBy(strandsOf(group, lines, timeline), (strand) => Math.max(...stopsOf(strand).map(({ kernels }) => totalNs(kernels) ?? 0))),
+      rankBy(strandsOf(group, lines, timeline), (strand) =>
+        Math.max(...stopsOf(strand).map(({ kernels }) => totalNs(kernels) ?? 0)),
+      ),
     )
     .filter((strand) => stopsOf(strand).some(({ kernels }) => kernels.some(isWanted)));
   // A lone point that was then fused is told by the line of the fused kernel.

@@ -45,7 +45,8 @@ function successions(
   if (own.length > 0) return own;
   const names = new Set(snapshot.kernels.map(({ name }) => baseName(name)));
   const waiting = isLatest ? earlier.kernels : open.flatMap((line) => tipOf(line).kernels);
-  if (!waiting.some(({ name }) => names.has(baseName(name))) && links.renames(earlier, snapshot).length === 0) return [];
+  if (!waiting.some(({ name }) => names.has(baseName(name))) && links.renames(earlier, snapshot).length === 0)
+    return [];
   const { pairs, blockers } = links.between(earlier, snapshot);
   // Workloads without a name are told apart by their work alone.
   if (snapshot.traced.workload === "" && blockers.some(({ id }) => id === "different-work")) return [];
@@ -96,6 +97,8 @@ export function stopsAfter(line: Line, snapshot: Snapshot): Stop[] {
 
 /** Each kernel's own line, and not that of a group which it joined later. */
 export function linesByKernel(lines: Line[]): Map<DiagnosedKernel, Line> {
-  const entries = lines.flatMap((line) => line.stops.flatMap(({ kernels }) => kernels.map((kernel) => [kernel, line] as const)));
+  const entries = lines.flatMap((line) =>
+    line.stops.flatMap(({ kernels }) => kernels.map((kernel) => [kernel, line] as const)),
+  );
   return new Map(entries.reverse());
 }

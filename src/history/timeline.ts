@@ -60,7 +60,7 @@ function reusedAmong(snapshots: Snapshot[]): Map<Snapshot, Snapshot> {
 }
 
 /** The same kernels in another snapshot of the same runs. Null if it does not keep them all. */
-export function stopIn(snapshot: Snapshot, { kernels: wanted }: Stop): Stop | null {
+function stopIn(snapshot: Snapshot, { kernels: wanted }: Stop): Stop | null {
   const kernels = present(wanted.map(({ key }) => snapshot.kernels.find((kernel) => kernel.key === key)));
   return kernels.length > 0 && identityOf(kernels) === identityOf(wanted) ? { snapshot, kernels } : null;
 }

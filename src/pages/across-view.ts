@@ -1,8 +1,9 @@
 import { hasMoved } from "../compare/judge.js";
-import type { ApartPoint, Course, Point } from "../history/course.js";
+import type { Course, Point } from "../history/course.js";
 import { historyOf } from "../history/history.js";
 import type { DocRecord } from "../records/records.js";
 import { tracedDigests } from "../records/traces.js";
+import { shortOrNull } from "../study/trace.js";
 import { distinctBy, groupBy, rankBy } from "../support/collections.js";
 import { naturalOrder } from "../support/text.js";
 import { type Capped, capped } from "./capped.js";
@@ -10,7 +11,9 @@ import { sizeOf, whereOf } from "./history-view.js";
 
 /** The kernels of the digests that one digest sums up, under the conditions that most of them share. */
 export interface Across extends Pick<Course, "conditions" | "workload"> {
-  rows: Capped<Course & { cells: { digest: string; variant: string; reason: string | null; launchNs: number | null }[] }>;
+  rows: Capped<
+    Course & { cells: { digest: string; variant: string; reason: string | null; launchNs: number | null }[] }
+  >;
   moreColumns: number;
   finding: AcrossFinding;
 }
@@ -18,10 +21,12 @@ export interface Across extends Pick<Course, "conditions" | "workload"> {
 export interface AcrossFinding {
   workload: string;
   /** The kernel whose launches gained or lost most time, from its first point to its last. */
-  lead: { kernel: string; verdict: string; ratio: number } | null;
+  lead: { kernel: string; verdict: string; ratio: number | null } | null;
   /** How many others are faster, and slower. */
   faster: number;
   slower: number;
+  /** A kernel that is slower on another GPU or workload. */
+  elsewhere: { kernel: string; workload: string; gpu: string | null } | null;
 }
 
 const MOST_ROWS = 12;
@@ -30,14 +35,22 @@ const MOST_COLUMNS = 6;
 const columnOf = ({ date, digest, variant }: Point): string => `${date} ${digest} ${variant}`;
 const shiftNs = ({ points }: Course): number => Math.abs((points[0]?.launchNs ?? 0) - (points.at(-1)?.launchNs ?? 0));
 
-function findingOf(courses: Course[], workload: string): AcrossFinding {
-  const [lead, ...others] = rankBy(courses.filter(({ overall }) => overall && hasMoved(overall)), shiftNs);
+function findingOf(courses: Course[], rest: Course[], workload: string): AcrossFinding {
+  const worse = rest.find(({ overall }) => overall?.verdict === "slower");
+  const gpu = worse?.conditions.gpu === courses[0]?.conditions.gpu ? null : (worse?.conditions.gpu ?? null);
+  const [lead, ...others] = rankBy(
+    courses.filter(({ overall }) => overall && hasMoved(overall)),
+    shiftNs,
+  );
   const count = (verdict: string): number => others.filter(({ overall }) => overall?.verdict === verdict).length;
   return {
     workload,
-    lead: lead?.overall?.ratio ? { kernel: lead.kernel, verdict: lead.overall.verdict, ratio: Number(lead.overall.ratio.toPrecision(7)) } : null,
+    lead: lead?.overall
+      ? { kernel: lead.kernel, verdict: lead.overall.verdict, ratio: shortOrNull(lead.overall.ratio) }
+      : null,
     faster: count("faster"),
     slower: count("slower"),
+    elsewhere: worse ? { kernel: worse.kernel, workload: worse.workload, gpu } : null,
   };
 }
 
@@ -45,21 +58,35 @@ function findingOf(courses: Course[], workload: string): AcrossFinding {
 export function acrossOf(records: DocRecord[]): Across | null {
   if (records.length === 0) return null;
   const { series } = historyOf(tracedDigests(records));
-  const [courses] = groupBy(series.filter((course) => sizeOf(course) > 1 && !course.became), whereOf).values();
+  const [courses, ...rest] = groupBy(
+    series.filter((course) => sizeOf(course) > 1 && !course.became),
+    whereOf,
+  ).values();
   if (!courses) return null;
   const { conditions, workload } = courses[0];
-  const everyPoint = (course: Course): (Point | ApartPoint)[] => [...course.points, ...course.apart];
-  const all = distinctBy(courses.flatMap(everyPoint), columnOf).sort((a, b) => naturalOrder(`${a.date} ${a.digest}`, `${b.date} ${b.digest}`));
-  const onLine = all.filter((point) => !("reason" in point));
+  const everyPoint = ({ points, apart }: Course): (Point & { reason: string | null })[] => [
+    ...points.map((point) => ({ ...point, reason: null })),
+    ...apart,
+  ];
+  const all = distinctBy(courses.flatMap(everyPoint), columnOf).sort((a, b) =>
+    naturalOrder(`${a.date} ${a.digest}`, `${b.date} ${b.digest}`),
+  );
+  const onLine = all.filter(({ reason }) => !reason);
   const columns = capped(all, MOST_COLUMNS, [...onLine.slice(0, 1), ...onLine.toReversed()]);
   const rows = courses.map((course) => ({
     ...course,
     cells: columns.rows.map((column) => ({
       digest: column.digest,
       variant: column.variant,
-      reason: "reason" in column ? column.reason : null,
+      reason: column.reason,
       launchNs: everyPoint(course).find((point) => columnOf(point) === columnOf(column))?.launchNs ?? null,
     })),
   }));
-  return { conditions, workload, rows: capped(rows, MOST_ROWS), moreColumns: columns.more, finding: findingOf(courses, workload) };
+  return {
+    conditions,
+    workload,
+    rows: capped(rows, MOST_ROWS),
+    moreColumns: columns.more,
+    finding: findingOf(courses, rest.flat(), workload),
+  };
 }

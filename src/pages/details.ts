@@ -6,6 +6,7 @@ import type { DocRecord } from "../records/records.js";
 import { MENTION, mentionReference } from "../records/references.js";
 import type { Study } from "../study/from-folder.js";
 import { distinct, present } from "../support/collections.js";
+import type { Across } from "./across-view.js";
 import type { LinkTargets, Place } from "./meanings.js";
 import { mentionedRecord } from "./mentions.js";
 import { type Attachment, sourceUrl } from "./note-links.js";
@@ -37,6 +38,9 @@ export interface DigestDetails
   sources: { path: string; url: string | null }[];
   adrs: RecordLink[];
   summarises: RecordLink[];
+  across: Across | null;
+  /** The address of the history page, if there is one. */
+  history: string | null;
   supersedes: RecordLink[];
   /** Listed in run.yaml or mentioned in the notes. */
   linked: RecordLink[];
@@ -73,6 +77,7 @@ export async function detailsOf(
   study: Study,
   self: DocRecord,
   targets: LinkTargets,
+  { across, history }: Pick<DigestDetails, "across" | "history">,
 ): Promise<{ front: DigestDetails; attachments: Attachment[] }> {
   const { library, project } = targets;
   const { config } = project;
@@ -130,6 +135,8 @@ export async function detailsOf(
     sources: sources.map((path) => ({ path, url: sourceUrl(config, path, commit) })),
     adrs: adrs.map(link),
     summarises: summarises.map(link),
+    across,
+    history,
     supersedes: supersedes.map(link),
     linked: linked.map(link),
     found: found.map(({ record, ...relation }) => ({ ...relation, link: link(record) })),

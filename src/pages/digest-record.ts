@@ -1,17 +1,31 @@
+import type { ProfiledSeries } from "../diagnose/profile.js";
 import type { Config } from "../project/config.js";
 import { pagePath } from "../project/config.js";
 import { PageScan } from "../records/page-scan.js";
-import type { DocRecord } from "../records/records.js";
+import type { DocRecord, KernelTime } from "../records/records.js";
 import type { Reference } from "../records/references.js";
 import { successionOf } from "../records/succession.js";
+import type { Analysis } from "../study/analysis.js";
 import type { Study } from "../study/from-folder.js";
+import { shortOrNull, traceOf } from "../study/trace.js";
 import { distinctBy } from "../support/collections.js";
+import { focusOf } from "./digest.js";
 import { type ListKey, listedReference } from "./related.js";
 
 const MOST_NAMES = 30;
 
+/** In a comparison, the best candidate's and the baseline's, which are given only if they can be compared. */
+function timeOf({ comparison }: Analysis, { workload, profile }: ProfiledSeries): KernelTime | undefined {
+  const total = comparison?.candidates[0]?.workloads.find((entry) => entry.workload === workload)?.total;
+  if (comparison && (!total || total.reason === "not-comparable")) return undefined;
+  const ns = shortOrNull(total ? (total.candidate?.mean ?? null) : profile.totalNs);
+  return ns ? { workload, ns, baselineNs: shortOrNull(total?.baseline?.mean ?? null) } : undefined;
+}
+
 /** How other pages see this digest. It rests on the data folder alone, so one build settles every link. */
-export function recordOf({ folder, spec, notes, analysis }: Study, config: Config, finding: string | null): DocRecord {
+export function recordOf(study: Study, config: Config, finding: Pick<DocRecord, "finding" | "facts">): DocRecord {
+  const { folder, spec, notes, analysis } = study;
+  const focus = focusOf(analysis);
   const { title, status = "Active", workstream } = spec.data;
   const scan = new PageScan(notes?.source ?? "", folder.path, config);
   const listed = (key: ListKey): Reference[] =>
@@ -33,6 +47,9 @@ export function recordOf({ folder, spec, notes, analysis }: Study, config: Confi
     supersededBy: successionOf({ status }, "digest", scan).supersededBy,
     names: scan.names.slice(0, MOST_NAMES),
     verdict: analysis.comparison?.verdict ?? null,
-    finding,
+    ...finding,
+    date: spec.data.date,
+    time: focus && timeOf(analysis, focus),
+    trace: traceOf(study, { focus }),
   };
 }

@@ -50,7 +50,7 @@ export interface Findings {
 const MOST_NOTICES_OF_A_KIND = 5;
 
 /** The best candidate, or the baseline if none is worth keeping, on the last of its best-measured workloads. */
-function focusOf({ series, comparison }: Analysis): ProfiledSeries | undefined {
+export function focusOf({ series, comparison }: Analysis): ProfiledSeries | undefined {
   const best = comparison?.candidates[0];
   const variant = best && (["slower", "incorrect"].includes(best.verdict) ? comparison.baseline : best.variant);
   const own = series

@@ -27,7 +27,8 @@ export interface HistoryView {
   since: string | null;
   /** For each GPU, settings and workload, the kernels that were measured more than once. */
   overview: Capped<{ where: CourseView; courses: Capped<CourseView> }>;
-  drifting: Capped<CourseView>;
+  /** The kernels that have drifted or become slower, wherever they are listed. */
+  alerts: Capped<CourseView>;
   backlog: Capped<AdviceView>;
   tried: Capped<AdviceView>;
   unproven: Capped<AdviceView>;
@@ -49,7 +50,7 @@ export interface ViewOptions {
 }
 
 /** Rows or entries of each list. `history KERNEL` prints all of one kernel's. */
-const MOST = { groups: 6, courses: 15, advice: 15, kernels: 8, others: 3, points: 12, apart: 5 };
+const MOST = { groups: 6, courses: 15, advice: 15, kernels: 8, others: 3, points: 12, apart: 5, alerts: 8 };
 
 export const sizeOf = ({ points, apart }: Course): number => points.length + apart.length;
 export const whereOf = ({ conditions, workload }: Course): string => JSON.stringify([conditions, workload]);
@@ -76,12 +77,18 @@ export function historyView({ series, advice }: History, options: ViewOptions): 
       first: first ? linked(first) : null,
       last: last ? linked(last) : null,
       lastStep: lastStep ? linked(lastStep) : null,
-      points: mapped(cap(points, "points", distinct(telling)), (point) => ({ ...linked(point), label: isRenamed ? point.label : null })),
+      points: mapped(cap(points, "points", distinct(telling)), (point) => ({
+        ...linked(point),
+        label: isRenamed ? point.label : null,
+      })),
       apart: mapped(cap(apart, "apart", apart.toReversed()), linked),
     };
   };
   const adviceIn = (isListed: (entry: Advice) => boolean): Capped<AdviceView> =>
-    mapped(cap(advice.filter(isListed), "advice"), (entry) => ({ ...linked(entry), outcome: entry.outcome && linked(entry.outcome) }));
+    mapped(cap(advice.filter(isListed), "advice"), (entry) => ({
+      ...linked(entry),
+      outcome: entry.outcome && linked(entry.outcome),
+    }));
   const isTried = ({ state, outcome }: Advice): boolean => state === "tried" || (state === "open" && outcome !== null);
 
   const followed = series.filter(({ points, became }) => kernel === null && points.length > 1 && !became);
@@ -90,7 +97,12 @@ export function historyView({ series, advice }: History, options: ViewOptions): 
   const hasNews = ({ overall }: Course): boolean => overall !== null && hasMoved(overall);
   const kernelView = (courses: NonEmpty<Course>): HistoryView["kernels"]["rows"][number] => {
     const [main = courses[0], ...others] = rankBy(courses, ({ points }) => points.length);
-    return { label: main.kernel, chart: chartOf?.(main) ?? null, main: courseView(main), others: mapped(cap(others, "others"), courseView) };
+    return {
+      label: main.kernel,
+      chart: chartOf?.(main) ?? null,
+      main: courseView(main),
+      others: mapped(cap(others, "others"), courseView),
+    };
   };
   return {
     ...{ kernel, since, untraced },
@@ -98,7 +110,13 @@ export function historyView({ series, advice }: History, options: ViewOptions): 
       where: courseView(courses[0]),
       courses: mapped(cap(courses, "courses", courses.filter(hasNews)), courseView),
     })),
-    drifting: mapped(cap(followed.filter(({ drift }) => drift), "apart"), courseView),
+    alerts: mapped(
+      cap(
+        followed.filter(({ drift, overall }) => drift || overall?.verdict === "slower"),
+        "alerts",
+      ),
+      courseView,
+    ),
     backlog: adviceIn(({ state }) => state === "open"),
     tried: adviceIn(isTried),
     unproven: adviceIn(({ state }) => state === "changed" || state === "gone"),

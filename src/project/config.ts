@@ -29,6 +29,7 @@ export const configSchema = about(
     templates: optional(folder, "Templates that replace the built-in ones", "templates"),
     index: optional(page, "The index's file name, or false", "digests.md"),
     decisions: optional(page, "The decisions page's file name, or false", "decisions.md"),
+    history: optional(page, "The history page's file name, or false", "history.md"),
     repository: optional(
       text.regex(/^https?:\/\/[^\s@]+$/, "it must be an https address without credentials"),
       "The repository's web address, for links",
@@ -63,6 +64,7 @@ export interface Config {
   templates: string;
   index: string | false;
   decisions: string | false;
+  history: string | false;
   repository: string | null;
   branch: string;
   thresholds: Thresholds;
@@ -99,6 +101,7 @@ export function openProject(start: string): Project {
     templates: given.templates ?? "templates",
     index: given.index ?? "index.md",
     decisions: given.decisions ?? "decisions.md",
+    history: given.history ?? "history.md",
     repository: given.repository?.replace(/(?:\.git)?\/*$/, "") ?? null,
     branch: given.branch ?? "HEAD",
     thresholds: withDefaults(given.thresholds),

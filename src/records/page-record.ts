@@ -1,6 +1,7 @@
 // A generated page ends with its own record. Building one digest then needs no other digest's captures,
 // and a digest that fails keeps its row in the index.
 import * as z from "zod";
+import { traceSchema } from "../history/trace.js";
 import type { DocRecord } from "./records.js";
 import { type Reference, readReference, referenceText } from "./references.js";
 
@@ -9,7 +10,9 @@ export interface PageRecord extends DocRecord {
   meant?: Reference[];
 }
 
-const RECORD = /\n<!-- ncu-digest record 1 (\{.*\}) -->\s*$/;
+const START = "\n<!-- ncu-digest record";
+/** Version 1 has no date, time or trace, and its finding is always Markdown. */
+const RECORD = /\n<!-- ncu-digest record [12] (\{.*\}) -->\s*$/s;
 
 const text = z.string().nullable().default(null);
 const texts = z.array(z.string()).default([]);
@@ -25,11 +28,17 @@ const stored = z.object({
   supersedes: texts,
   supersededBy: texts,
   meant: texts,
+  date: z.string().optional(),
+  time: z.object({ workload: z.string(), ns: z.number(), baselineNs: z.number().nullable() }).optional(),
+  facts: z.record(z.string(), z.unknown()).optional(),
+  trace: traceSchema.optional().catch(undefined),
 });
 
-/** JSON that cannot end the HTML comment it stands in. */
+/** JSON that cannot end the HTML comment it stands in. Each series and kernel starts a line, to keep diffs small. */
 function commentJson(value: unknown): string {
-  return JSON.stringify(value).replace(/[<>]|-(?=-)/g, (character) => `\\u00${character.charCodeAt(0).toString(16)}`);
+  return JSON.stringify(value)
+    .replace(/[<>]|-(?=-)/g, (character) => `\\u00${character.charCodeAt(0).toString(16)}`)
+    .replace(/(?<=[[,])(?=\{"(?:variant|label)":)|(?<=,)(?="(?:facts|trace|changes|advice)":)/g, "\n");
 }
 
 const spell = (references: Reference[]): string[] =>
@@ -37,14 +46,30 @@ const spell = (references: Reference[]): string[] =>
 
 export function withRecord(
   page: string,
-  { title, status, workstream, verdict, finding, names, adrs, cites, supersedes, supersededBy, meant = [] }: PageRecord,
+  {
+    title,
+    status,
+    workstream,
+    verdict,
+    finding,
+    names,
+    adrs,
+    cites,
+    supersedes,
+    supersededBy,
+    meant = [],
+    date,
+    time,
+    facts,
+    trace,
+  }: PageRecord,
 ): string {
   const all = {
     title,
     status,
     workstream,
     verdict,
-    finding,
+    finding: facts ? null : finding,
     names,
     adrs: spell(adrs),
     cites: spell(cites),
@@ -53,14 +78,20 @@ export function withRecord(
     meant: meant.map(referenceText),
   };
   const filled = Object.entries(all).filter(([, value]) => value?.length);
-  return `${page}\n<!-- ncu-digest record 1 ${commentJson(Object.fromEntries(filled))} -->\n`;
+  const record = { ...Object.fromEntries(filled), date, time, facts, trace };
+  return `${page}${START} 2 ${commentJson(record)} -->\n`;
+}
+
+export function withoutRecord(page: string): string {
+  const at = page.lastIndexOf(START);
+  return at >= 0 && RECORD.test(page.slice(at)) ? page.slice(0, at) : page;
 }
 
 /** Null when the page has none, or a damaged one. */
 export function recordIn(path: string, page: string): PageRecord | null {
   let json: unknown;
   try {
-    json = JSON.parse(RECORD.exec(page.slice(page.lastIndexOf("\n<!-- ncu-digest record")))?.[1] ?? "");
+    json = JSON.parse(RECORD.exec(page.slice(page.lastIndexOf(START)))?.[1] ?? "");
   } catch {
     return null;
   }

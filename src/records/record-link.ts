@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import type { Library } from "./library.js";
-import type { DocRecord } from "./records.js";
+import type { DocRecord, KernelTime } from "./records.js";
 import { referenceText } from "./references.js";
 
 /** A record as one page links to it. */
@@ -13,6 +13,8 @@ export interface RecordLink {
   href: string;
   verdict: string | null;
   finding: string | null;
+  date: string | null;
+  time: KernelTime | null;
   successor: RecordLink | null;
 }
 
@@ -27,7 +29,7 @@ export function hrefFrom(folder: string, path: string): string {
 
 export function recordLink(record: DocRecord, library: Library, folder: string): RecordLink {
   const link = (to: DocRecord, successor: RecordLink | null): RecordLink => {
-    const { title, status, workstream, verdict, finding } = to;
+    const { title, status, workstream, verdict, finding, date = null, time = null } = to;
     return {
       name: nameOf(to),
       title,
@@ -35,6 +37,8 @@ export function recordLink(record: DocRecord, library: Library, folder: string):
       workstream,
       verdict,
       finding,
+      date,
+      time,
       href: hrefFrom(folder, to.path),
       successor,
     };

@@ -1,10 +1,18 @@
 import { posix } from "node:path";
+import type { Trace } from "../history/trace.js";
 import type { Config } from "../project/config.js";
 import { clip } from "../support/text.js";
 import { type Fields, fieldsOf } from "./fields.js";
 import { PageScan } from "./page-scan.js";
 import { normalNumber, type RecordKind, type Reference, splitName } from "./references.js";
 import { type Succession, successionOf } from "./succession.js";
+
+/** One run's summed kernel time on one workload, with the baseline's where there is one. */
+export interface KernelTime {
+  workload: string;
+  ns: number;
+  baselineNs: number | null;
+}
 
 /** An ADR or a digest, as other pages see it. */
 export interface DocRecord extends Reference, Succession {
@@ -22,6 +30,11 @@ export interface DocRecord extends Reference, Succession {
   /** A generated digest's verdict, and its main finding as Markdown. */
   verdict: string | null;
   finding: string | null;
+  /** What the finding was worded from. The rest are also known of generated digests only. */
+  facts?: Record<string, unknown> | undefined;
+  date?: string | undefined;
+  time?: KernelTime | undefined;
+  trace?: Trace | undefined;
 }
 
 const NUMBERED_TITLE =

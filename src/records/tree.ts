@@ -46,6 +46,7 @@ export function readTree({ files, config }: Project, folders: DataFolder[]): Tre
       const gone = text.match(INDEXED_PAGE)?.filter((name) => !owned.has(`${config.research}/${name}`));
       tree.known.push(...(gone ?? []).map((name) => readReference(name, "digest")));
     } else if (hasStamp(text)) {
+      if (config.history && path === posix.join(config.research, config.history)) continue;
       tree.orphans.push(path);
       tree.known.push(readReference(path, "digest"));
     } else read(path, text, shared && !/^# Research/m.test(text) ? "adr" : "digest");

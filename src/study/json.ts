@@ -18,6 +18,8 @@ const WORKING_FIELDS = [
   "followers",
 ] as const;
 
+export type { History } from "../history/history.js";
+
 export type KernelJson = Omit<DiagnosedKernel, (typeof WORKING_FIELDS)[number]>;
 
 export interface ProfileJson extends Omit<Profile, "kernels"> {

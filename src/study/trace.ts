@@ -25,8 +25,9 @@ const MOST_SERIES = 16;
 /** What tells whether two sides did the same work, with the same code and clock. */
 const WORK_METRICS = ["registers", "staticShared", "dramBytes", "dram", "clock"] as const;
 
+/** Digits beyond these are noise, and would only lengthen the record. */
 const short = (value: number): number => Number(value.toPrecision(7));
-const shortOrNull = (value: number | null): number | null => (value === null ? null : short(value));
+export const shortOrNull = (value: number | null): number | null => (value === null ? null : short(value));
 
 function markOf({ fingerprint, processes, kernels }: Run): number {
   const facts = [fingerprint, processes, Math.round(totalNs(kernels) ?? 0)];
@@ -36,10 +37,8 @@ function markOf({ fingerprint, processes, kernels }: Run): number {
 /** The largest kernels, with all shapes of a name or none: a shape that is left out would look like one that changed. */
 function largestOf({ profile }: ProfiledSeries): DiagnosedKernel[] {
   const names = [...groupBy(profile.kernels, ({ name }) => name).values()];
-  const kept = rankBy(names, totalNs).reduce<DiagnosedKernel[]>(
-    (all, shapes) => (all.length + shapes.length <= MOST_TRACED ? [...all, ...shapes] : all),
-    [],
-  );
+  const kept: DiagnosedKernel[] = [];
+  for (const shapes of rankBy(names, totalNs)) if (kept.length + shapes.length <= MOST_TRACED) kept.push(...shapes);
   return kept.length > 0 ? kept : profile.kernels.slice(0, MOST_TRACED);
 }
 
@@ -61,7 +60,9 @@ function tracedKernel(kernel: DiagnosedKernel, series: ProfiledSeries, usual: st
     ...(unchecked.join() !== usual.join() && { unchecked }),
     ...{ launches, timed, totalNs: short(kernel.totalNs ?? 0) },
     rangeNs: [short(kernel.minNs ?? 0), short(kernel.maxNs ?? 0), short(kernel.stepNs)],
-    metrics: Object.fromEntries(WORK_METRICS.flatMap((id) => present([metrics[id]]).map((value) => [id, short(value)]))),
+    metrics: Object.fromEntries(
+      WORK_METRICS.flatMap((id) => present([metrics[id]]).map((value) => [id, short(value)])),
+    ),
     runNs: runs.map((run) => short(totalNs(run) ?? 0)),
     ...(runCycles.some(Boolean) && { runCycles }),
     ...(runTimed.some((count) => count !== timed) && { runTimed }),
@@ -72,8 +73,17 @@ function tracedKernel(kernel: DiagnosedKernel, series: ProfiledSeries, usual: st
 function tracedAdvice({ profile }: ProfiledSeries, kept: DiagnosedKernel[]): TracedSeries["advice"] {
   return profile.recommendations.flatMap(({ id, keys, gain, saving, savedLaunches }) => {
     const members = present(keys.map((key) => kept.find((kernel) => kernel.key === key)));
-    const entry = (kernels: DiagnosedKernel[], percent: number | null, ofAll: number | null): TracedSeries["advice"] => [
-      { id, kernels: kernels.map((kernel) => kept.indexOf(kernel)), gain: shortOrNull(percent), saving: shortOrNull(ofAll) },
+    const entry = (
+      kernels: DiagnosedKernel[],
+      percent: number | null,
+      ofAll: number | null,
+    ): TracedSeries["advice"] => [
+      {
+        id,
+        kernels: kernels.map((kernel) => kept.indexOf(kernel)),
+        gain: shortOrNull(percent),
+        saving: shortOrNull(ofAll),
+      },
     ];
     if (savedLaunches !== null) return members.length > 0 ? entry(members, gain, saving) : [];
     return members.flatMap((kernel) => {
@@ -83,8 +93,13 @@ function tracedAdvice({ profile }: ProfiledSeries, kept: DiagnosedKernel[]): Tra
   });
 }
 
-function tracedChanges(changes: KernelChange[], baseline: DiagnosedKernel[], own: DiagnosedKernel[]): TracedSeries["changes"] {
-  const placesOf = (keys: KernelId[], kept: DiagnosedKernel[]): number[] => keys.map((key) => kept.findIndex((kernel) => kernel.key === key));
+function tracedChanges(
+  changes: KernelChange[],
+  baseline: DiagnosedKernel[],
+  own: DiagnosedKernel[],
+): TracedSeries["changes"] {
+  const placesOf = (keys: KernelId[], kept: DiagnosedKernel[]): number[] =>
+    keys.map((key) => kept.findIndex((kernel) => kernel.key === key));
   const traced = changes.flatMap(({ keys, verdict, ratio, reason }) => {
     if (verdict === "added" || verdict === "removed") return [];
     const places = { baseline: placesOf(keys.baseline, baseline), candidate: placesOf(keys.candidate, own) };
@@ -102,12 +117,18 @@ export function traceOf({ analysis, spec }: Study, { focus, isWanted }: TraceOpt
     compared.find((entry) => entry.variant === variant && entry.workload === workload)?.kernels ?? [];
   const timed = analysis.series.filter(({ profile }) => profile.totalNs);
   const apart = new Map(timed.map((series) => [series, apartReason(series, comparison, spec.data)]));
-  const chosen = rankBy(timed, (series) => 2 * Number(!apart.get(series)) + Number(series.workload === focus?.workload)).slice(0, MOST_SERIES);
+  const chosen = rankBy(
+    timed,
+    (series) => 2 * Number(!apart.get(series)) + Number(series.workload === focus?.workload),
+  ).slice(0, MOST_SERIES);
 
   // A kernel that is kept on one side of a comparison is kept on the other.
   const keysByWorkload = new Map(
     [...groupBy(chosen, ({ workload }) => workload)].map(([workload, same]) => {
-      const own = same.flatMap((series) => [...largestOf(series), ...(isWanted ? series.profile.kernels.filter(isWanted) : [])]);
+      const own = same.flatMap((series) => [
+        ...largestOf(series),
+        ...(isWanted ? series.profile.kernels.filter(isWanted) : []),
+      ]);
       const keys = new Set(own.map(({ key }) => key));
       const paired = same.flatMap(changesOf).map((change) => SIDES.flatMap((side) => change.keys[side]));
       const partners = paired.filter((all) => all.length <= MOST_TRACED && all.some((key) => keys.has(key)));
@@ -115,7 +136,9 @@ export function traceOf({ analysis, spec }: Study, { focus, isWanted }: TraceOpt
     }),
   );
   const keptOf = (series: ProfiledSeries | undefined): DiagnosedKernel[] => {
-    const kept = series?.profile.kernels.filter(({ key, totalNs: ns }) => ns && keysByWorkload.get(series.workload)?.has(key)) ?? [];
+    const kept =
+      series?.profile.kernels.filter(({ key, totalNs: ns }) => ns && keysByWorkload.get(series.workload)?.has(key)) ??
+      [];
     return rankBy(kept, ({ key }) => -(series?.runs[0]?.kernels.findIndex((kernel) => kernel.key === key) ?? 0));
   };
 
@@ -123,14 +146,21 @@ export function traceOf({ analysis, spec }: Study, { focus, isWanted }: TraceOpt
     const { variant, workload, profile } = whole;
     const series = { ...whole, runs: distinctBy(whole.runs, markOf).slice(0, MOST_RUNS) };
     const kept = keptOf(whole);
-    const stated = FACTS.map((fact) => ({ fact, values: statedFor(whole, fact) })).filter(({ values }) => values.length > 0);
-    const [[commonest] = []] = rankBy([...groupBy(kept, ({ unchecked }) => unchecked.join()).values()], ({ length }) => length);
+    const stated = FACTS.map((fact) => ({ fact, values: statedFor(whole, fact) })).filter(
+      ({ values }) => values.length > 0,
+    );
+    const [[commonest] = []] = rankBy(
+      [...groupBy(kept, ({ unchecked }) => unchecked.join()).values()],
+      ({ length }) => length,
+    );
     const unchecked = commonest?.unchecked ?? [];
     const baseline = chosen.find((other) => other.variant === comparison?.baseline && other.workload === workload);
     return {
       ...{ variant, workload, isBaseline: whole === baseline, apart: apart.get(whole) ?? null },
       commit: spec.data.variants?.[variant]?.commit ?? spec.data.commit ?? null,
-      conditions: Object.fromEntries(stated.map(({ fact, values }) => [fact, values.map(({ value }) => value).join(" and ")])),
+      conditions: Object.fromEntries(
+        stated.map(({ fact, values }) => [fact, values.map(({ value }) => value).join(" and ")]),
+      ),
       typed: stated.filter(({ values }) => values[0]?.typed).map(({ fact }) => fact),
       runs: series.runs.map(markOf),
       kernelCount: profile.kernels.length,
@@ -141,11 +171,17 @@ export function traceOf({ analysis, spec }: Study, { focus, isWanted }: TraceOpt
     };
   };
 
-  const renames = chosen.filter((series) => !apart.get(series)).flatMap(changesOf).filter(({ renamed }) => renamed);
+  const renames = chosen
+    .filter((series) => !apart.get(series))
+    .flatMap(changesOf)
+    .filter(({ renamed }) => renamed);
   const pairs = [...(spec.data.pairs ?? []), ...renames.slice(0, MOST_TRACED).map(({ members }) => members)];
   return {
     margin: thresholds.margin,
-    pairs: distinctBy(pairs.map(({ baseline, candidate }) => ({ baseline: distinct(baseline), candidate: distinct(candidate) })), (pair) => JSON.stringify(pair)),
+    pairs: distinctBy(
+      pairs.map(({ baseline, candidate }) => ({ baseline: distinct(baseline), candidate: distinct(candidate) })),
+      (pair) => JSON.stringify(pair),
+    ),
     series: timed.filter((series) => chosen.includes(series)).map(tracedSeries),
   };
 }

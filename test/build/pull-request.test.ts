@@ -41,7 +41,7 @@ describe("the pull request summary", () => {
       yaml: "adrs: 0743\n",
       capture: rawPage([{ ns: 10_000, compute: 90, memory: 10 }]),
     });
-    expect((await place.run("summary", "--base", "main")).out).toContain("No digest changes against `main`.");
+    expect((await place.run("summary", "--base", "main")).out).toBe("");
     place.write({
       "data/0734-blur/capture.csv": rawPage([{ ns: 5000, compute: 10, memory: 90 }]),
       "data/0900-new/run.yaml": RUN_YAML,

@@ -17,7 +17,11 @@ export function freeFolder(project: Project, title: string, given: string | unde
   const { folders } = listDataFolders(project);
   const tree = readTree(project, folders);
   const pages = tree.orphans.map((path) => ({ path, number: /^\d+/.exec(posix.basename(path))?.[0] ?? null }));
-  const taken = [...folders, ...pages, ...tree.handWritten.filter(({ kind }) => kind === "digest")];
+  const taken = [
+    ...folders,
+    ...pages,
+    ...[...tree.handWritten, ...tree.excluded].filter(({ kind }) => kind === "digest"),
+  ];
   const number = padded(given ?? Math.max(0, ...taken.map((entry) => Number(entry.number))) + 1);
   const rival = taken.find((entry) => entry.number === number);
   if (rival)

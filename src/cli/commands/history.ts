@@ -38,13 +38,19 @@ async function readTraces(
   terminal: Terminal,
 ): Promise<{ digests: TracedDigest[]; errors: InputError[] }> {
   const { folders, errors } = listDataFolders(project);
-  if (folders.length === 0) throw new InputError('there are no digests here. "ncu-digest capture" starts one.', project.config.data);
+  if (folders.length === 0)
+    throw new InputError('there are no digests here. "ncu-digest capture" starts one.', project.config.data);
   const digests: TracedDigest[] = [];
   for (const folder of folders) {
     try {
       const study = await loadStudy(project, readSpec(project, folder), { onProgress: terminal.progress() });
       const trace = traceOf(study, { focus: focusOf(study.analysis), isWanted });
-      digests.push({ number: folder.number, path: pagePath(project.config, folder.id), date: study.spec.data.date, trace });
+      digests.push({
+        number: folder.number,
+        path: pagePath(project.config, folder.id),
+        date: study.spec.data.date,
+        trace,
+      });
     } catch (error) {
       errors.push(asInputError(error, folder.path));
     }
@@ -59,19 +65,27 @@ async function history(terminal: Terminal, kernel: string | undefined, { since, 
   for (const error of errors) terminal.problem("error", error);
   const found = historyOf(digests, { isWanted, since });
   if (kernel !== undefined && found.series.length === 0 && historyOf(digests, { isWanted }).series.length === 0) {
-    const labels = digests.flatMap(({ trace }) => trace.series.flatMap(({ kernels }) => kernels.map(({ label }) => label)));
+    const labels = digests.flatMap(({ trace }) =>
+      trace.series.flatMap(({ kernels }) => kernels.map(({ label }) => label)),
+    );
     throw new InputError(`no digest has times for a kernel "${kernel}".${suggest(kernel, distinct(labels))}`);
   }
   if (format === "json") terminal.print(`${JSON.stringify(found, null, 2)}\n`);
   else {
     const { templates } = await projectTemplates(project);
-    terminal.print(templates.render("history", historyView(found, { config: project.config, isPage: false, kernel, since })));
+    terminal.print(
+      templates.render("history", historyView(found, { config: project.config, isPage: false, kernel, since })),
+    );
   }
   return errors.length > 0 ? 2 : 0;
 }
 
 export function define({ command, terminal, finish }: Registry): void {
-  command("history [kernel]", "print a kernel's course across the digests, and what became of the advice", "history blur --since 2027-03")
+  command(
+    "history [kernel]",
+    "print a kernel's course across the digests, and what became of the advice",
+    "history blur --since 2027-03",
+  )
     .option("--since <date>", "leave out what was measured before this day or month", day)
     .addOption(choice("--format <format>", "what to print", ["md", "json"], "md"))
     .action(async (kernel, options) => finish(await history(terminal, kernel, options)));

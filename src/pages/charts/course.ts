@@ -2,7 +2,19 @@ import { scaleLinear } from "d3-scale";
 import type { Course, Point } from "../../history/course.js";
 import { naturalOrder } from "../../support/text.js";
 import { time } from "../markdown/format.js";
-import { CHARACTER_WIDTH, chart, element, fitted, INK, label, line, MUTED, round, VERDICT_COLOURS, WIDTH } from "./svg.js";
+import {
+  CHARACTER_WIDTH,
+  chart,
+  element,
+  fitted,
+  INK,
+  label,
+  line,
+  MUTED,
+  round,
+  VERDICT_COLOURS,
+  WIDTH,
+} from "./svg.js";
 
 const [LEFT, RIGHT, TOP, BOTTOM] = [76, WIDTH - 26, 64, 184];
 /** Above this many points, only steps get a mark of their own. */
@@ -32,7 +44,9 @@ function keyOf({ points, apart }: Course): string[] {
 export function courseChart(course: Course): string | null {
   const { kernel, points, apart } = course;
   if (points.length < 2) return null;
-  const all: Point[] = [...points, ...apart].sort((a, b) => naturalOrder(`${a.date} ${a.digest}`, `${b.date} ${b.digest}`));
+  const all: Point[] = [...points, ...apart].sort((a, b) =>
+    naturalOrder(`${a.date} ${a.digest}`, `${b.date} ${b.digest}`),
+  );
   const along = scaleLinear([0, all.length - 1], [LEFT + 14, RIGHT]);
   const x = (point: Point): number => along(all.indexOf(point));
   const y = scaleLinear([0, Math.max(...all.map(({ launchNs }) => launchNs))], [BOTTOM, TOP]).nice(4);
@@ -41,10 +55,12 @@ export function courseChart(course: Course): string | null {
   const numbered = all.filter((_, at) => (all.length - 1 - at) % Math.ceil(all.length / MOST_NUMBERS) === 0);
   return chart(`${fitted(kernel, 30)}: time per launch`, BOTTOM + 48, [
     ...keyOf(course),
-    ...y.ticks(4).flatMap((tick) => [
-      line(LEFT, y(tick), WIDTH - 16, y(tick)),
-      label(LEFT - 6, y(tick) + 4, tick === 0 ? "0" : time(tick), { "text-anchor": "end", fill: MUTED }),
-    ]),
+    ...y
+      .ticks(4)
+      .flatMap((tick) => [
+        line(LEFT, y(tick), WIDTH - 16, y(tick)),
+        label(LEFT - 6, y(tick) + 4, tick === 0 ? "0" : time(tick), { "text-anchor": "end", fill: MUTED }),
+      ]),
     element("polyline", { points: path, fill: "none", stroke: INK, "stroke-width": 1.5 }),
     ...apart.map((point) => cross(x(point), y(point.launchNs))),
     ...marked.map((point) => dot(x(point), y(point.launchNs), point.step)),

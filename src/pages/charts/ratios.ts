@@ -5,7 +5,7 @@ import { clip } from "../../support/text.js";
 import { capped } from "../capped.js";
 import type { ComparisonView } from "../comparison-view.js";
 import { change as changeText } from "../markdown/format.js";
-import { CHARACTER_WIDTH, chart, element, INK, label, line, MUTED, type Scale } from "./svg.js";
+import { CHARACTER_WIDTH, chart, element, label, line, MUTED, type Scale, VERDICT_COLOURS } from "./svg.js";
 
 /** Narrow enough for its text to stay legible on a phone, which is why each name stands above its mark. */
 const NARROW = 420;
@@ -15,7 +15,6 @@ const TOP = 62;
 const MOST_ROWS = 16;
 const MOST_KERNELS = 6;
 const TICKS = [0.01, 0.1, 0.25, 0.5, 0.75, 0.9, 0.95, 0.98, 1.02, 1.05, 1.1, 1.25, 1.5, 2, 4, 10, 100];
-const COLOURS: Record<string, string> = { faster: "#007a59", slower: "#c44e00", same: INK, inconclusive: "#6e7781" };
 const BAND = "#dde3ea";
 
 interface Row {
@@ -42,7 +41,9 @@ function rowsOf({ shown, detailed, candidates }: ComparisonView): Row[] {
 }
 
 function keyOf(rows: Row[]): string[] {
-  const used = Object.entries(COLOURS).filter(([verdict]) => rows.some(({ change }) => change.verdict === verdict));
+  const used = Object.entries(VERDICT_COLOURS).filter(([verdict]) =>
+    rows.some(({ change }) => change.verdict === verdict),
+  );
   let x = EDGE;
   return [...used, ["margin", BAND] as const].flatMap(([name, fill]) => {
     const left = x;
@@ -71,7 +72,7 @@ export function ratioChart(comparison: ComparisonView): string | null {
   ).clamp(true);
   const [ticks, bottom] = [ticksOf(x), TOP + rows.length * ROW];
   const marks = rows.flatMap(({ name, isTotal, change: { ratio, interval, verdict } }, at) => {
-    const [top, fill] = [TOP + at * ROW, COLOURS[verdict] ?? MUTED];
+    const [top, fill] = [TOP + at * ROW, VERDICT_COLOURS[verdict] ?? MUTED];
     const y = top + 24;
     return [
       label(isTotal ? EDGE : EDGE + 10, top + 14, clip(name, 38), { "font-weight": isTotal ? "bold" : "normal" }),

@@ -24,6 +24,13 @@ export const CLASS_COLOURS: Record<KernelClass, string> = {
   unknown: "#8c959f",
 };
 
+export const VERDICT_COLOURS: Record<string, string> = {
+  faster: "#007a59",
+  slower: "#c44e00",
+  same: INK,
+  inconclusive: "#6e7781",
+};
+
 /** Coordinates are rounded, so that a tiny change of input changes no line. */
 export function round(value: number): number {
   return Math.round(value * 10) / 10;

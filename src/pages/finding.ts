@@ -1,0 +1,59 @@
+// A digest in one line. Its page stores the facts, and a template words them wherever they are shown.
+import type { DocRecord } from "../records/records.js";
+import { shortOrNull, tracedCause } from "../study/trace.js";
+import type { ComparisonView } from "./comparison-view.js";
+import type { Findings } from "./digest.js";
+import { Templates } from "./markdown/templates.js";
+
+/** The templates only ask whether there are several of these. */
+const counted = (items: unknown[] = []): number[] => items.slice(0, 2).map(() => 1);
+
+function verdictFacts({ baseline, headlines, regressions, all, lead, candidates }: ComparisonView): object {
+  return {
+    baseline,
+    headlines: headlines.map(({ variant, verdict, isRange, fewRuns, singleRuns, skipped, figures }) => ({
+      ...{ variant, verdict, isRange, fewRuns, singleRuns, skipped },
+      figures: figures.map(({ name, workload, verdict: way, ratio }) => ({
+        name,
+        workload,
+        verdict: way,
+        ratio: shortOrNull(ratio),
+      })),
+    })),
+    regressions: regressions.map(({ variant, workload, kernel: { label } }, at) =>
+      at > 0 ? 1 : { variant, workload, kernel: { label } },
+    ),
+    all: counted(all),
+    candidates: counted(candidates),
+    lead: { kernels: counted(lead?.kernels) },
+  };
+}
+
+/** The part of the findings that the built-in `finding` template reads. */
+function findingFacts({ comparison, profile }: Findings): Record<string, unknown> {
+  if (comparison) return { comparison: verdictFacts(comparison) };
+  const kernels = profile?.kernels.slice(0, 1).map(({ label, share, class: kind, causes }) => ({
+    ...{ label, share: shortOrNull(share), class: kind },
+    causes: causes.slice(0, 1).map(tracedCause),
+  }));
+  return { profile: { kernels } };
+}
+
+/** A project's own wording may read any of the findings, so there the words themselves are stored. */
+const hasOwnWords = (templates: Templates): boolean => ["finding", "verdict"].some((name) => templates.isOwn(name));
+
+export function findingOf(findings: Findings, templates: Templates): Pick<DocRecord, "finding" | "facts"> {
+  return {
+    finding: templates.phrase("finding", findings) || null,
+    ...(!hasOwnWords(templates) && { facts: findingFacts(findings) }),
+  };
+}
+
+/** A stored record with its finding in today's words. */
+export function worded<T extends DocRecord>(record: T, templates: Templates): T {
+  const { facts } = record;
+  if (!facts) return record;
+  const wording = hasOwnWords(templates) ? new Templates() : templates;
+  const text = facts.across ? templates.phrase("across-finding", facts.across) : wording.phrase("finding", facts);
+  return { ...record, finding: text || null };
+}
