@@ -1,8 +1,8 @@
-import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { resolve } from "node:path";
-import { type BuildOptions, build, type Plugin } from "esbuild";
-import { BUNDLE, CACHE, loadProgram } from "../src/cli/compiled.js";
+import { type BuildOptions, build, type OutputFile, type Plugin, transform } from "esbuild";
+import { CHUNKS, cacheOf, loadProgram } from "../src/cli/compiled.js";
 import { precompiledTemplates, TEMPLATES_MODULE } from "./precompile.js";
 
 const templates: Plugin = {
@@ -25,11 +25,17 @@ function licencesOf(inputs: string[]): string {
 
 /** Runs a report on a shipped digest's captures, so that the cache holds the functions that one needs. */
 async function writeCodeCache(): Promise<void> {
-  const { program, script } = loadProgram(resolve("dist"), createRequire(import.meta.url));
+  const { program, scripts } = loadProgram(resolve("dist"), createRequire(import.meta.url));
   const quiet = { out: (): void => {}, err: console.error, interactive: false, env: {} };
   for (const sample of ["full.details.csv", "full.raw.csv"])
     await program.main(["report", `data/0001-kernel-zoo/${sample}`], quiet);
-  writeFileSync(`dist/${CACHE}`, script.createCachedData());
+  for (const [chunk, script] of scripts) writeFileSync(cacheOf(chunk), script.createCachedData());
+}
+
+/** esbuild splits only ES modules, and V8 caches the code only of scripts. */
+async function writeAsScript({ path, text }: OutputFile): Promise<void> {
+  const options = { format: "cjs", minifyWhitespace: true, supported: { "dynamic-import": false } } as const;
+  writeFileSync(path, `(function (module, require, __filename) {${(await transform(text, options)).code}})`);
 }
 
 // Bundled, because finding and opening hundreds of modules would be most of a small report's time.
@@ -45,14 +51,17 @@ const common = {
 
 rmSync("dist", { recursive: true, force: true });
 await build({ ...common, entryPoints: ["src/cli/bin.ts"], outfile: "dist/cli.cjs", format: "cjs" });
-const { metafile } = await build({
+const { metafile, outputFiles } = await build({
   ...common,
   entryPoints: ["src/cli/main.ts"],
-  outfile: `dist/${BUNDLE}`,
-  format: "cjs",
+  outdir: `dist/${CHUNKS}`,
+  format: "esm",
+  splitting: true,
+  write: false,
   define: { "import.meta.filename": "__filename", "import.meta.url": "__filename" },
-  supported: { "dynamic-import": false },
 });
+mkdirSync(`dist/${CHUNKS}`);
+await Promise.all(outputFiles.map(writeAsScript));
 await build({
   ...common,
   entryPoints: ["src/index.ts"],

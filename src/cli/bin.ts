@@ -1,6 +1,5 @@
 #!/usr/bin/env node
 import { fstatSync, writeFileSync } from "node:fs";
-import { isatty } from "node:tty";
 import { writeFailure } from "../project/whole-file.js";
 import { systemCode } from "../support/errors.js";
 import { loadProgram } from "./compiled.js";
@@ -31,7 +30,7 @@ process.stderr.on("error", () => {});
 const streams = {
   out: fstatSync(1).isFile() ? writeToFile : (text: string): void => void process.stdout.write(text),
   err: (text: string): void => void process.stderr.write(text),
-  interactive: isatty(2),
+  interactive: process.stderr.isTTY === true,
   env: process.env,
 };
 

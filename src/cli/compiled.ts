@@ -1,19 +1,38 @@
-// Parsing and compiling the bundle would be half of a small report's time, so V8's code cache is kept beside it.
+// Parsing and compiling would be half of a small report's time. So each command loads only its own chunks of the
+// program, and V8's code cache is kept beside each.
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { setFlagsFromString } from "node:v8";
 import { Script } from "node:vm";
+import { remember } from "../support/collections.js";
 import type * as Program from "./main.js";
 
-export const BUNDLE = "chunks/main.cjs";
+export const CHUNKS = "program";
 
 /** A cache suits only the Node that made it. Any other Node finds none, and compiles as usual. */
-export const CACHE = `chunks/main-${process.version}-${process.platform}-${process.arch}.cache`;
+export function cacheOf(chunk: string): string {
+  return `${chunk}.${process.version}-${process.platform}-${process.arch}.cache`;
+}
 
-export function loadProgram(dist: string, require: NodeJS.Require): { program: typeof Program; script: Script } {
-  const [filename, cache] = [join(dist, BUNDLE), join(dist, CACHE)];
-  const source = `(function (module, require, __filename) {${readFileSync(filename, "utf8")}\n})`;
-  const script = new Script(source, { filename, cachedData: existsSync(cache) ? readFileSync(cache) : undefined });
-  const module = { exports: {} as typeof Program };
-  script.runInThisContext()(module, require, filename);
-  return { program: module.exports, script };
+/** A chunk is a CommonJS module that is already wrapped in its function. */
+export function loadProgram(
+  dist: string,
+  require: NodeJS.Require,
+): { program: typeof Program; scripts: Map<string, Script> } {
+  // V8 would let garbage grow to several times the live data. A cache holds only under the flags that it was made with.
+  setFlagsFromString("--heap-growing-percent=15");
+  const scripts = new Map<string, Script>();
+  const modules = new Map<string, unknown>();
+  const load = (name: string): unknown =>
+    remember(modules, name, () => {
+      if (!name.startsWith("./")) return require(name);
+      const filename = join(dist, CHUNKS, name);
+      const cachedData = existsSync(cacheOf(filename)) ? readFileSync(cacheOf(filename)) : undefined;
+      const script = new Script(readFileSync(filename, "utf8"), { filename, cachedData });
+      const module = { exports: {} };
+      scripts.set(filename, script);
+      script.runInThisContext()(module, load, filename);
+      return module.exports;
+    });
+  return { program: load("./main.js") as typeof Program, scripts };
 }

@@ -5,6 +5,7 @@ import type { KernelId } from "../model/kernel.js";
 import { launchCount, totalNs } from "../model/kernel.js";
 import type { Series } from "../model/series.js";
 import type { Label } from "../profile/labels.js";
+import { compact } from "../support/collections.js";
 import { type Delta, deltasOf } from "./deltas.js";
 import { type Criterion, hasMoved, type Verdict } from "./judge.js";
 import { judgeKernelTime, type TimeChange } from "./kernel-time.js";
@@ -104,7 +105,8 @@ export function kernelChange(
   });
   return {
     name: pair.explicit ? label.label : ((before[0] ?? after[0])?.name ?? label.label),
-    ...label,
+    label: label.label,
+    id: label.id,
     ...change,
     verdict: lone ?? change.verdict,
     reason: lone ? null : change.reason,
@@ -118,6 +120,6 @@ export function kernelChange(
     launchNs: each(meanLaunchNs),
     before: shape,
     after: shapeOf(after, before),
-    deltas: isMajor || hasMoved(change) ? deltasOf(before, after) : [],
+    deltas: compact(isMajor || hasMoved(change) ? deltasOf(before, after) : []),
   };
 }

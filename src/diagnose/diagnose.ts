@@ -1,5 +1,6 @@
 import type { KernelCode } from "../model/code.js";
 import type { Kernel } from "../model/kernel.js";
+import { compact } from "../support/collections.js";
 import type { CauseId } from "./causes/rules.js";
 import { busiestUnit, classify, type HardwareUnit, isHonestRoof, type KernelClass, unitAtRoof } from "./classify.js";
 import { type Cause, findCauses, type SetAside, uncheckedCauses } from "./find-causes.js";
@@ -65,10 +66,10 @@ export function diagnose(
     unit,
     honestRoof: unit !== null && isHonestRoof(unit, metrics) && causes.length === 0,
     busiest: unit ? { unit, percent: metrics[unit] ?? 0 } : busiestUnit(metrics, kernelClass),
-    causes,
+    causes: compact(causes),
     setAside,
     unchecked: origin === "library" && kernelClass !== "unknown" ? [] : uncheckedCauses(subject, causes),
-    waits: largestWaits(metrics),
+    waits: compact(largestWaits(metrics)),
     source: listing && (listing.hasLines ? "lines" : "opcodes"),
     dramHidden: hidesDram(metrics, residency.cc),
     origin,

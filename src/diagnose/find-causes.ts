@@ -1,5 +1,5 @@
 import { meanNs } from "../model/kernel.js";
-import { rankBy } from "../support/collections.js";
+import { rankBy, remember } from "../support/collections.js";
 import type { Finding, Rule, Symptom } from "./causes/rule.js";
 import { type CauseId, type Evidence, RULES, ruleFor } from "./causes/rules.js";
 import { hidesDram } from "./loads.js";
@@ -21,6 +21,8 @@ export type SetAside = Pick<Cause, "id" | "evidence">;
 type Found = Finding<Evidence> & { rule: Rule<CauseId, Evidence> };
 
 const MOST_CAUSES = 3;
+/** The kernels of one capture nearly all lack the same counters, so they share one list. */
+const UNCHECKED_LISTS = new Map<string, CauseId[]>();
 
 /** How much of a symptom's gain another cause must promise to stand for it. */
 const EXPLAINING_GAIN: Record<Symptom, number> = {
@@ -85,7 +87,9 @@ export function findCauses(
 
 export function uncheckedCauses(subject: Subject, found: Cause[]): CauseId[] {
   if (found.some(({ id }) => ruleFor(id).voidsTheRest)) return [];
-  return rulesFor(subject)
-    .filter(({ id, canCheck }) => !canCheck(subject) && !found.some((cause) => cause.id === id))
-    .map(({ id }) => id);
+  const open = rulesFor(subject).filter(
+    ({ id, canCheck }) => !canCheck(subject) && !found.some((cause) => cause.id === id),
+  );
+  const ids = open.map(({ id }) => id);
+  return remember(UNCHECKED_LISTS, ids.join(), () => ids);
 }

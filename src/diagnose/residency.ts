@@ -11,6 +11,7 @@ import {
   warpsIn,
 } from "../gpu/occupancy.js";
 import { type Kernel, product } from "../model/kernel.js";
+import { compact } from "../support/collections.js";
 
 /** ncu prints waves to two decimals. */
 export const WAVES_ROUNDING = 0.0051;
@@ -88,7 +89,7 @@ export function residencyOf(kernel: Kernel, declared: DeclaredDevice): Residency
       ? Math.round((reported * inputs.gpu.warps) / 100 / warpsIn(inputs.resources.threads))
       : null;
   const blocksPerSm = (limits ? tightest(limits).blocks : fromPercent) || null;
-  const limiters = limits ? bindingLimiters(limits, model?.limits) : [];
+  const limiters = compact(limits ? bindingLimiters(limits, model?.limits) : []);
   const computed = blocks !== null && sms && blocksPerSm ? blocks / (sms * blocksPerSm) : null;
   // The printed figure hides a last wave of a few blocks.
   const agrees = computed !== null && Math.abs(computed - (metrics.waves ?? computed)) < WAVES_ROUNDING;
@@ -101,7 +102,7 @@ export function residencyOf(kernel: Kernel, declared: DeclaredDevice): Residency
     blocksPerSm,
     occupancy: reported ?? (modelHolds ? model.percent : null),
     limiters,
-    steps: inputs && modelHolds && limiters[0] ? nextSteps(inputs.gpu, inputs.resources, limiters[0]) : [],
+    steps: compact(inputs && modelHolds && limiters[0] ? nextSteps(inputs.gpu, inputs.resources, limiters[0]) : []),
     waves: agrees ? computed : (metrics.waves ?? null),
     threadsPerWave: sms && blocksPerSm && threads ? sms * blocksPerSm * threads : null,
     assumesNoSharedLimit: reported === undefined && modelHolds && inputs?.resources.sharedBytes === undefined,

@@ -35,19 +35,24 @@ const LEAST_PERCENT = 10;
 /** With this many reasons measured, they add up to the whole. */
 const NEARLY_ALL = 12;
 
+/** Each reason's two metrics: cycles for each instruction, and percent of the time. */
+const IDS = Object.fromEntries(
+  REASONS.map((reason) => [reason, { cycles: `${reason}Stall`, percent: `${reason}StallShare` }]),
+) as Record<StallReason, { cycles: MetricId; percent: MetricId }>;
+
 function cyclesPerInstruction(metrics: Metrics): number | undefined {
   if (metrics.cyclesPerIssue) return metrics.cyclesPerIssue;
-  const known = present(REASONS.map((reason) => metrics[`${reason}Stall`]));
+  const known = present(REASONS.map((reason) => metrics[IDS[reason].cycles]));
   // One cycle is the issue itself.
   return known.length >= NEARLY_ALL ? sum(known) + 1 : undefined;
 }
 
 /** The share of their time that warps wait for any of these reasons; undefined if none was measured. */
 export function stallShare(metrics: Metrics, ...reasons: StallReason[]): number | undefined {
-  const all = cyclesPerInstruction(metrics);
   const shares = present(
     reasons.map((reason) => {
-      const [cycles, percent] = [metrics[`${reason}Stall`], metrics[`${reason}StallShare` as MetricId]];
+      const [cycles, percent] = [metrics[IDS[reason].cycles], metrics[IDS[reason].percent]];
+      const all = cycles === undefined ? undefined : cyclesPerInstruction(metrics);
       return cycles !== undefined && all ? cycles / all : percent && percent / 100;
     }),
   );

@@ -63,6 +63,7 @@ export function occupancyOf(gpu: Architecture, { threads, registers, sharedBytes
 
 /** The smallest change to one resource that lifts occupancy above `above` percent, if there is one. */
 function stepAbove(gpu: Architecture, now: Resources, limiter: Limiter, above: number): Step | null {
+  if (above >= 100) return null;
   const search = (
     from: number,
     to: number,

@@ -1,6 +1,7 @@
 import { METRIC_IDS, METRICS, type Metrics } from "../gpu/metrics.js";
 import type { Kernel, KernelId, Measure } from "../model/kernel.js";
 import type { Identity, Launch, MetricSlot, NcuAdvice } from "../model/launch.js";
+import { compact, groupBy } from "../support/collections.js";
 
 // Five numbers for each slot, side by side in one array.
 const [SUM, COUNT, TIMED_SUM, TIME, ONLY_VALUE, WIDTH] = [0, 1, 2, 3, 4, 5];
@@ -113,7 +114,7 @@ export class KernelTally {
       maxNs: isTimed ? this.maxNs : null,
       stepNs: this.stepNs,
       metrics,
-      measures,
+      measures: compact(measures),
       steadyResources: slots.every(
         ({ name, slot }) => !RESOURCES.has(name) || !Number.isNaN(this.sums[slot * WIDTH + ONLY_VALUE]),
       ),
@@ -151,13 +152,17 @@ export class KernelTally {
   }
 }
 
+/** The metrics that each of ncu's names can stand for. A lower rank is a more exact name. */
+const USES = groupBy(
+  METRIC_IDS.flatMap((id, order) => METRICS[id].names.map((name, rank) => ({ id, order, name, rank }))),
+  ({ name }) => name,
+);
+
 export function toMetrics(measures: Measure[]): Metrics {
-  const byName = new Map(measures.map(({ name, value }) => [name, value]));
-  const entries: [string, number | undefined][] = [];
-  for (const id of METRIC_IDS) {
-    const name = METRICS[id].names.find((candidate) => byName.has(candidate));
-    if (name !== undefined) entries.push([id, byName.get(name)]);
-  }
+  const uses = measures.flatMap(({ name, value }) => USES.get(name)?.map((use) => ({ use, value })) ?? []);
+  // Of two entries for one metric, the later one stays.
+  uses.sort((a, b) => a.use.order - b.use.order || b.use.rank - a.use.rank);
+  const entries = uses.map(({ use, value }) => [use.id, value]);
   // Set one by one, the keys would make V8 keep each object as a hash table, at several times the size.
   return Object.fromEntries(entries);
 }

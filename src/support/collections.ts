@@ -50,3 +50,10 @@ export function remember<K, V>(cache: Map<K, V>, key: K, make: () => V): V {
   if (!cache.has(key)) cache.set(key, make());
   return cache.get(key) as V;
 }
+
+const NOTHING: never[] = [];
+
+/** For a list that each of very many kernels keeps. V8 leaves room for 16 more items in one that grew. */
+export function compact<T>(items: T[]): T[] {
+  return items.length === 0 ? NOTHING : items.slice();
+}

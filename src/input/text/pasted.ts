@@ -36,7 +36,8 @@ export function asPrinted(line: string): string {
   // Between digits, a no-break space groups them.
   if (text.includes("\u00a0")) text = text.replace(/(?<!\d)\u00a0|\u00a0(?!\d)/g, " ");
   if (text.endsWith("`")) text = text.replace(/`{1,3}$/, "");
-  return text.replace(PREFIX, "");
+  // Compiling the expression would be a fiftieth of a small report's time.
+  return text.startsWith('"') ? text : text.replace(PREFIX, "");
 }
 
 /** Joins the parts of a wrapped line. A terminal wraps inside a word, and a mail or a page at a space. */

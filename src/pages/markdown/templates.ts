@@ -1,5 +1,5 @@
 import { builtIn } from "virtual:templates";
-import type { HelperOptions } from "handlebars";
+import type { HelperOptions, RuntimeOptions } from "handlebars";
 import Handlebars from "handlebars/runtime.js";
 import { remember } from "../../support/collections.js";
 import { asInputError, InputError } from "../../support/errors.js";
@@ -35,6 +35,14 @@ function templateError(error: Error & { lineNumber?: number }, path: string): In
   if (error instanceof InputError) return asInputError(error, path);
   const line = error.lineNumber ?? Number(/ on line (\d+)/.exec(error.message)?.[1]);
   return new InputError(`this template fails: ${error.message}`, path, line || undefined);
+}
+
+/** Handlebars would wrap every helper again on each call, although a page's helpers never change. */
+function setUpOnce(template: HandlebarsTemplateDelegate, options: RuntimeOptions): HandlebarsTemplateDelegate {
+  const hooked = template as HandlebarsTemplateDelegate & { _setup(options: RuntimeOptions): void };
+  hooked._setup(options);
+  hooked._setup = (): void => {};
+  return template;
 }
 
 /** What Handlebars adds to a helper's options in a project's template. */
@@ -103,6 +111,6 @@ export class Templates {
     }
     const code = builtIn[name]?.code;
     if (!code) throw new InputError(`there is no template "${name}"`, undefined, caller?.loc?.start.line);
-    return remember(this.compiled, name, () => handlebars.template(code))(context, options);
+    return remember(this.compiled, name, () => setUpOnce(handlebars.template(code), options))(context, options);
   }
 }
