@@ -4,6 +4,7 @@ import { dirname, join } from "node:path";
 export const ZOO = "data/0001-kernel-zoo";
 export const TRANSFORMER = "data/0002-transformer-step";
 export const IMAGING = "data/0003-imaging-baseline";
+const DURATION = "gpu__time_duration.sum";
 
 export function write(path: string, content: string | Buffer): string {
   mkdirSync(dirname(path), { recursive: true });

@@ -39,21 +39,18 @@ function findingFacts({ comparison, profile }: Findings): Record<string, unknown
   return { profile: { kernels } };
 }
 
-/** A project's own wording may read any of the findings, so there the words themselves are stored. */
-const hasOwnWords = (templates: Templates): boolean => ["finding", "verdict"].some((name) => templates.isOwn(name));
+const builtIn = new Templates();
 
+/** A project's own wording may read any of the findings. Where the facts would not give it back, only the words are kept. */
 export function findingOf(findings: Findings, templates: Templates): Pick<DocRecord, "finding" | "facts"> {
-  return {
-    finding: templates.phrase("finding", findings) || null,
-    ...(!hasOwnWords(templates) && { facts: findingFacts(findings) }),
-  };
+  const [words, facts] = [templates.phrase("finding", findings), findingFacts(findings)];
+  return { finding: words || null, ...(builtIn.phrase("finding", facts) === words && { facts }) };
 }
 
 /** A stored record with its finding in today's words. */
 export function worded<T extends DocRecord>(record: T, templates: Templates): T {
   const { facts } = record;
   if (!facts) return record;
-  const wording = hasOwnWords(templates) ? new Templates() : templates;
-  const text = facts.across ? templates.phrase("across-finding", facts.across) : wording.phrase("finding", facts);
-  return { ...record, finding: text || null };
+  const words = facts.across ? templates.phrase("across-finding", facts.across) : builtIn.phrase("finding", facts);
+  return { ...record, finding: words || null };
 }

@@ -166,7 +166,10 @@ describe("advice", () => {
   });
 
   test("was tried where the cause went, and stays open if that build was rejected", async () => {
-    const trial = (more) => [digest(1, { k: starved }), ab(2, { k: starved }, { k: filled }, more)];
+    const trial = (more) => [
+      digest(1, { k: starved }),
+      ab(2, { k: starved }, { k: filled }, `sameWork: true\n${more}`),
+    ];
     expect(await fates(...trial(""))).toEqual([["0001", "tried", "0002"]]);
     expect(await fates(...trial("status: Rejected"))).toEqual([["0001", "open", "0002"]]);
   });
@@ -193,6 +196,9 @@ test("the shipped digests reuse a baseline, and close the loop on the fusion", a
   const index = place.read("research/index.md");
   expect(index).toMatch(/0008.*became \*\*2.9× faster\*\*.*`blur<17, 0>` is slower at 576x324/);
   expect(index).toMatch(/0004.*2027-01-02 \| 272.9 µs → 183.9 µs at 1920x1080/);
+  expect(place.read("research/0004-tiled-blur.md") + place.read("research/0003-imaging-baseline.md")).not.toContain(
+    '"finding":',
+  );
   // The other pages' records must give what their data folders gave.
   expect((await place.run("build", "0008", "--check")).code).toBe(0);
 });

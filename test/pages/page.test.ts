@@ -20,6 +20,7 @@ describe("the page", () => {
       "## Mine",
       "## Recommendations",
       "## Open questions",
+      "## Related",
       "## Terms",
     ]);
   });

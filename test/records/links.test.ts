@@ -133,7 +133,7 @@ describe("between digests", () => {
       "research/0800-next.md",
     );
     expect(page).toContain("1.02 ms and 1,024");
-    expect(page).toMatch(/\| \[Research-0734\]\(0734-blur.md\) \| Blur \| Active \| `small_grid`/);
+    expect(page).toMatch(/\| \[Research-0734\]\(0734-blur.md\): Blur \| `small_grid`/);
   });
 
   test("the index lists every digest, and the decisions page flags weak evidence", async () => {

@@ -89,11 +89,6 @@ export class Templates {
     return `${page.replace(KEPT, (_, at) => texts[at] ?? "")}\n`;
   }
 
-  /** Whether the project replaces this template. */
-  isOwn(name: string): boolean {
-    return this.overrides.has(name);
-  }
-
   /** A template's output as one line. */
   phrase(name: string, model: unknown): string {
     return oneLine(this.render(name, model));
