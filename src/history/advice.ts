@@ -1,9 +1,9 @@
 // What became of each recommendation.
 import { hasMoved, type Verdict } from "../compare/judge.js";
-import { distinct, distinctBy, groupBy, rankBy } from "../support/collections.js";
+import { distinct, distinctBy, groupBy, present, rankBy } from "../support/collections.js";
 import { type Source, sourceOf } from "./course.js";
-import { type Line, stopsAfter } from "./lines.js";
-import { factsOf, kernelsAt, labelOf, type Stop } from "./snapshot.js";
+import { type Line, stopsAfter, tipOf } from "./lines.js";
+import { factsOf, kernelsAt, labelOf, type Snapshot, type Stop } from "./snapshot.js";
 import type { Step, Steps } from "./steps.js";
 import type { Timeline } from "./timeline.js";
 
@@ -73,6 +73,17 @@ function isTrial(id: string, advised: Stop, before: Stop, after: Stop): boolean 
   return hasCause(before, id) === true && hasCause(after, id) === false;
 }
 
+/** The kernel is missing where its neighbours go on beside new ones. Without new ones, a filter may have left it out. */
+function replacement(last: Stop, lines: Context["lines"]): Fate | null {
+  const linesIn = ({ kernels }: Snapshot): Line[] => present(kernels.map((kernel) => lines.get(kernel)));
+  const [next] = linesIn(last.snapshot).flatMap((line) => stopsAfter(line, last.snapshot));
+  if (!next || next.snapshot.kernels.length < next.snapshot.traced.kernelCount) return null;
+  const { snapshot } = next;
+  const kernels = linesIn(snapshot).flatMap(({ stops: [first] }) => (first.snapshot === snapshot ? first.kernels : []));
+  if (kernels.length === 0) return null;
+  return { state: "changed", outcome: outcomeOf({ snapshot, kernels }, { verdict: "inconclusive", ratio: null }) };
+}
+
 /** What the kernel's own line shows, where the digests that follow are no A/B of it. */
 function fateOnLine(id: string, advised: Stop, { lines, steps }: Context): Fate | null {
   const line = advised.kernels[0] && lines.get(advised.kernels[0]);
@@ -97,7 +108,7 @@ function fateOnLine(id: string, advised: Stop, { lines, steps }: Context): Fate 
     if (hasMoved(step) || stop.kernels[0]?.name !== previous.kernels[0]?.name)
       changed ??= { state: "changed", outcome: outcomeOf(stop, step) };
   }
-  return changed;
+  return changed ?? replacement(tipOf(line), lines);
 }
 
 function fateOf(id: string, advised: Stop, context: Context): Fate {

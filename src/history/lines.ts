@@ -13,6 +13,9 @@ export interface Line {
   next: Line | null;
 }
 
+/** The earlier snapshots that one is paired with. Without a limit, the work would grow with the square of the digests. */
+const MOST_LOOKS = 8;
+
 const baseName = memoised(functionName);
 export const tipOf = ({ stops }: Line): Stop => stops.at(-1) ?? stops[0];
 const overlap = (a: DiagnosedKernel[], b: DiagnosedKernel[]): boolean => a.some((kernel) => b.includes(kernel));
@@ -37,16 +40,12 @@ function jointStops(parts: Line[], last: Stop): NonEmpty<Stop> {
 /** The ways in which a snapshot's kernels continue those of an earlier one. */
 function successions(
   earlier: Snapshot,
-  open: Line[],
   snapshot: Snapshot,
-  { isLatest, timeline, links }: { isLatest: boolean; timeline: Timeline; links: Links },
+  timeline: Timeline,
+  links: Links,
 ): { before: Stop; after: Stop }[] {
   const own = timeline.ownChanges.get(snapshot)?.filter(({ before }) => before.snapshot === earlier) ?? [];
   if (own.length > 0) return own;
-  const names = new Set(snapshot.kernels.map(({ name }) => baseName(name)));
-  const waiting = isLatest ? earlier.kernels : open.flatMap((line) => tipOf(line).kernels);
-  if (!waiting.some(({ name }) => names.has(baseName(name))) && links.renames(earlier, snapshot).length === 0)
-    return [];
   const { pairs, blockers } = links.between(earlier, snapshot);
   // Workloads without a name are told apart by their work alone.
   if (snapshot.traced.workload === "" && blockers.some(({ id }) => id === "different-work")) return [];
@@ -66,12 +65,18 @@ export function linesOf(group: Snapshot[], timeline: Timeline, links: Links): Li
       lines.filter(({ next }) => !next),
       (line) => tipOf(line).snapshot,
     );
+    const names = new Set(snapshot.kernels.map(({ name }) => baseName(name)));
+    const compared = new Set(timeline.ownChanges.get(snapshot)?.map(({ before }) => before.snapshot));
+    let looks = 0;
     for (const earlier of onLine.slice(0, at).reverse()) {
       const waiting = open.get(earlier);
       if (!waiting || free.size === 0) continue;
-      const isLatest = earlier === onLine[at - 1];
+      const mayContinue = (): boolean =>
+        earlier.kernels.some(({ name }) => names.has(baseName(name))) || links.renames(earlier, snapshot).length > 0;
+      if (!compared.has(earlier) && (looks >= MOST_LOOKS || !mayContinue())) continue;
+      looks++;
       const tips = new Map(waiting.map((line) => [line, tipOf(line).kernels]));
-      for (const { before, after } of successions(earlier, waiting, snapshot, { isLatest, timeline, links })) {
+      for (const { before, after } of successions(earlier, snapshot, timeline, links)) {
         const parts = waiting.filter((line) => overlap(tips.get(line) ?? [], before.kernels));
         if (parts.length === 0 || !after.kernels.every((kernel) => free.has(kernel))) continue;
         for (const kernel of after.kernels) free.delete(kernel);

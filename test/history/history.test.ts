@@ -174,6 +174,12 @@ describe("advice", () => {
     expect(await fates(...trial("status: Rejected"))).toEqual([["0001", "open", "0002"]]);
   });
 
+  test("leaves the backlog when its kernel is replaced, but not when a capture leaves the kernel out", async () => {
+    const first = () => digest(1, { k: starved, other: 50 });
+    expect(await fates(first(), digest(2, { x: 9, y: 9, other: 50 }))).toEqual([["0001", "changed", "0002"]]);
+    expect(await fates(first(), digest(2, { other: 50 }))).toEqual([["0001", "open", undefined]]);
+  });
+
   test("is not called tried where the later capture could not show the cause", async () => {
     expect(
       await fates(digest(1, { k: starved }), digest(2, { k: { us: 100, grid: "(8, 1, 1)", cc: "9.0" } })),
@@ -245,6 +251,6 @@ test("a new digest does not take the number of a draft that the site excludes", 
     "mkdocs.yml": "docs_dir: research\nexclude_docs: 0007-*.md\n",
     "research/0007-draft.md": "# Research-0007: Draft\n",
   });
-  await place.run("new", "Next");
+  await place.write({ "a.csv": rawPage([{ ns: 5 }]) }).run("new", "Next", "a.csv");
   expect(place.has("data/0008-next")).toBe(true);
 });
