@@ -50,7 +50,7 @@ export interface ViewOptions {
 }
 
 /** Rows or entries of each list. `history KERNEL` prints all of one kernel's. */
-const MOST = { groups: 6, courses: 15, advice: 15, kernels: 8, others: 3, points: 12, apart: 5, alerts: 8 };
+const MOST = { groups: 6, courses: 15, advice: 12, kernels: 8, others: 3, points: 12, apart: 5, alerts: 8 };
 
 export const sizeOf = ({ points, apart }: Course): number => points.length + apart.length;
 export const whereOf = ({ conditions, workload }: Course): string => JSON.stringify([conditions, workload]);

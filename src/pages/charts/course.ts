@@ -19,6 +19,8 @@ import {
 const [LEFT, RIGHT, TOP, BOTTOM] = [76, WIDTH - 26, 64, 184];
 /** Above this many points, only steps get a mark of their own. */
 const MOST_MARKS = 40;
+/** Of the candidates that were not adopted, the latest. More would hide the line. */
+const MOST_CROSSES = 5;
 const MOST_NUMBERS = 7;
 
 function cross(x: number, y: number): string {
@@ -42,7 +44,8 @@ function keyOf({ points, apart }: Course): string[] {
 
 /** Time per launch from zero, with the digests evenly spaced, since many may share a day. */
 export function courseChart(course: Course): string | null {
-  const { kernel, points, apart } = course;
+  const { kernel, points } = course;
+  const apart = course.apart.slice(-MOST_CROSSES);
   if (points.length < 2) return null;
   const all: Point[] = [...points, ...apart].sort((a, b) =>
     naturalOrder(`${a.date} ${a.digest}`, `${b.date} ${b.digest}`),
