@@ -26,7 +26,7 @@ test("the bundled command reads standard input", () => {
 
 test("every command's help has an example, and bad usage exits with 2", async () => {
   const commands = (await cli(["--help"])).out.match(/^ {2}(?!help)[a-z]+(?= )/gm).map((name) => name.trim());
-  expect(commands).toHaveLength(11);
+  expect(commands).toHaveLength(12);
   for (const name of commands) expect((await cli([name, "--help"])).out).toContain(`Example:\n  ncu-digest ${name}`);
   for (const args of [[], ["bulid"], ["report"], ["compare"], ["report", "a.csv", "--format", "xml"]])
     expect((await cli(args)).code).toBe(2);
