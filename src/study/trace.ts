@@ -8,7 +8,6 @@ import type { ProfiledSeries } from "../diagnose/profile.js";
 import { MOST_TRACED, type Trace, type TracedCause, type TracedKernel, type TracedSeries } from "../history/trace.js";
 import { type KernelId, totalNs } from "../model/kernel.js";
 import type { Run } from "../model/run.js";
-import { capturesOf } from "../model/series.js";
 import { FACTS, statedFor } from "../profile/conditions.js";
 import { distinct, distinctBy, groupBy, present, rankBy } from "../support/collections.js";
 import { withoutPrivateParts } from "../support/privacy.js";
@@ -51,13 +50,12 @@ export function tracedCause({ id, evidence, gain }: Cause): TracedCause {
 
 function tracedKernel(kernel: DiagnosedKernel, series: ProfiledSeries, usual: string[]): TracedKernel {
   const { label, name, grid, block, launches, timed, unchecked, metrics } = kernel;
-  const hosts = distinct(capturesOf(series).flatMap((run) => run.hosts));
   const [first, ...others] = kernel.causes;
   const runs = inEachRun(series, [kernel]);
   const runCycles = runs.map((run) => Math.round(timeSample([run], "launch").cycles[0] ?? 0));
   const runTimed = runs.map(timedLaunches);
   return {
-    ...{ label, name: withoutPrivateParts(name, hosts), grid, block, class: kernel.class },
+    ...{ label, name: withoutPrivateParts(name), grid, block, class: kernel.class },
     cause: first ? tracedCause(first) : null,
     ...(others.length > 0 && { otherCauses: others.map(({ id }) => id) }),
     ...(unchecked.join() !== usual.join() && { unchecked }),
