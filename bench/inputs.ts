@@ -63,6 +63,56 @@ export function manyKernels(path: string, count: number, run: number): string {
   return write(path, [header, ...rows].map((cells) => `"${cells.join('","')}"\n`).join(""));
 }
 
+/** A data folder with 200 settings of three parameters: five timed runs of each, and one capture of all its counters. */
+export function sweepProject(root: string): string {
+  const folder = join(root, "data/0001-sweep");
+  const axes = { tile: [8, 16, 24, 32, 48, 64, 96, 128], block: [64, 128, 256, 512, 1024], unroll: [1, 2, 4, 8, 16] };
+  const run = readFileSync(`${IMAGING}/baseline-1920x1080-run2.csv`, "utf8");
+  const counters = readFileSync(`${IMAGING}/baseline-1920x1080-run1.csv`, "utf8");
+  write(join(folder, "run.yaml"), `title: Sweep\ndate: 2027-01-02\nparameters: ${JSON.stringify(axes)}\n`);
+  const names = axes.tile.flatMap((tile) =>
+    axes.block.flatMap((block) => axes.unroll.map((unroll) => `tile${tile}-block${block}-unroll${unroll}`)),
+  );
+  for (const [setting, name] of names.entries()) {
+    write(join(folder, `${name}-full.csv`), counters);
+    for (let at = 1; at <= 5; at++) {
+      const factor = 1 + ((setting * 37) % 200) / 80 + at / 1000;
+      const scaled = (_: string, label: string, ns: string): string =>
+        label + Math.round(Number(ns.replaceAll(",", "")) * factor);
+      write(join(folder, `${name}-run${at}.csv`), run.replace(/("gpu__time_duration.sum","ns",")([\d,]+)/g, scaled));
+    }
+  }
+  return root;
+}
+
+/** One capture of an autotuner: 200 settings in NVTX ranges, with 100 launches in each. */
+export function sweptRanges(path: string): string {
+  const header = [
+    "ID",
+    "Push/Pop_Range",
+    "Kernel Name",
+    "Block Size",
+    "Grid Size",
+    "CC",
+    "gpu__time_duration.sum [ns]",
+  ];
+  const rows = Array.from({ length: 20_000 }, (_, at) => {
+    const setting = Math.floor(at / 100);
+    const name = `BM=${16 * (1 + (setting % 10))} BN=${16 * (1 + Math.floor(setting / 10))}`;
+    const range = `1 ""<default domain>:${name}:none:none:none:none:none:none""`;
+    return [
+      at,
+      range,
+      "matmul",
+      "(256, 1, 1)",
+      "(8192, 1, 1)",
+      "9.0",
+      50_000 + ((setting * 37) % 200) * 900 + (at % 7),
+    ];
+  });
+  return write(path, [header, ...rows].map((cells) => `"${cells.join('","')}"\n`).join(""));
+}
+
 const PROSE = "The kernel `filter_rows` reads each line twice, so the second pass was moved next to the first. ".repeat(
   8,
 );

@@ -4,7 +4,18 @@ import { appendFileSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { gzipSync } from "node:zlib";
-import { enlarged, manyKernels, manyRuns, repeatedText, TRANSFORMER, tree, write, ZOO } from "./inputs.js";
+import {
+  enlarged,
+  manyKernels,
+  manyRuns,
+  repeatedText,
+  sweepProject,
+  sweptRanges,
+  TRANSFORMER,
+  tree,
+  write,
+  ZOO,
+} from "./inputs.js";
 import { type Job, sideBySide } from "./measure.js";
 
 interface Case {
@@ -97,6 +108,8 @@ const CASES: Record<string, () => Case> = {
     const [baseline, candidate] = [manyKernels(at("a.csv"), 40_000, 1), manyKernels(at("b.csv"), 40_000, 2)];
     return againstNode({ argv: cli("compare", "--baseline", baseline, "--candidate", candidate) });
   },
+  "sweep, 200 settings of 6 files": () => againstNode({ argv: cli("build"), cwd: sweepProject(at("sweep")) }),
+  "sweep, 200 settings in NVTX ranges": () => againstNode({ argv: cli("report", sweptRanges(at("ranges.csv"))) }),
   "tree: first build": () => {
     const cwd = builtTree();
     const prepare = (): void =>

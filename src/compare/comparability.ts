@@ -86,7 +86,7 @@ function unevenRuns(runs: Run[]): Blocker[] {
   return other ? [{ id: odd ? "uneven-runs" : "short-run", files: [longest.file, other.file] }] : [];
 }
 
-function runBlockers(sides: ProfiledSeries[]): Blocker[] {
+export function runBlockers(sides: ProfiledSeries[]): Blocker[] {
   const runs = sides.flatMap((side) => side.runs);
   const untimed = runs.filter((run) => run.kernels.some(({ timed, launches }) => timed < launches));
   const [twins] = [...groupBy(runs, ({ fingerprint }) => fingerprint).values()].flatMap((alike) =>

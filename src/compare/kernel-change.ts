@@ -50,7 +50,7 @@ export interface KernelChange extends Omit<TimeChange, "verdict">, Label {
   deltas: Delta[];
 }
 
-function shapeOf([kernel, second]: DiagnosedKernel[], others: DiagnosedKernel[]): Shape | null {
+export function shapeOf([kernel, second]: DiagnosedKernel[], others: DiagnosedKernel[]): Shape | null {
   if (!kernel || second) return null;
   const { grid, block, minNs, maxNs, residency, metrics, causes } = kernel;
   const isOwn = ({ id }: Cause): boolean => !others.some((other) => other.causes.some((cause) => cause.id === id));

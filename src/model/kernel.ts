@@ -1,6 +1,7 @@
 import type { Kind, Metrics } from "../gpu/metrics.js";
 import { present, sum } from "../support/collections.js";
 import type { NcuAdvice } from "./launch.js";
+import { type Setting, settingText } from "./setting.js";
 
 /** A metric as the capture has it, averaged over a kernel's launches. */
 export interface Measure {
@@ -11,7 +12,7 @@ export interface Measure {
   value: number;
 }
 
-/** A kernel's name and launch shape. It is the only key that kernels are joined by; labels are for display. */
+/** A kernel's name, launch shape and setting. It is the only key that kernels are joined by; labels are for display. */
 export type KernelId = string;
 
 /** All launches of one name and launch shape in one run. */
@@ -23,6 +24,8 @@ export interface Kernel {
   block: number[] | null;
   cc: string | null;
   gpu: string | null;
+  /** The swept parameters that its NVTX ranges name. */
+  setting: Setting | null;
   /** Failed launches count here, and nowhere else. */
   launches: number;
   failed: number;
@@ -48,9 +51,19 @@ export function product(dimensions: number[] | null): number | undefined {
   return dimensions?.reduce((total, size) => total * size, 1);
 }
 
-/** Equal for launches of the same grid and block. */
-export function shapeKey({ grid, block }: Kernel): string {
-  return `${grid} ${block}`;
+/** Equal for launches of the same grid, block and setting. */
+export function shapeKey({ grid, block, setting }: Kernel): string {
+  return `${grid} ${block}${settingText(setting)}`;
+}
+
+/** Equal for one function under one setting, which one build compiles one way. */
+export function codeKey({ name, setting }: Kernel): string {
+  return setting ? `${name}\n${settingText(setting)}` : name;
+}
+
+/** Equal for launches that nothing but their setting and their counters tell apart. */
+export function launchKey({ name, grid, block, metrics }: Kernel): string {
+  return [name, grid, block, metrics.registers, metrics.staticShared, metrics.dynamicShared].join("\n");
 }
 
 export function meanNs({ totalNs, timed }: Kernel): number | null {

@@ -42,7 +42,7 @@ export interface DigestDetails
   prose: ProseSection[];
 }
 
-function revisionOf({ commit, dirty = false, pr }: VariantSpec, { repository }: Config): Revision {
+function revisionOf({ commit, dirty = false, pr }: Omit<VariantSpec, "parameters">, { repository }: Config): Revision {
   const url = (kind: string, name: string | undefined): string | null =>
     repository && name ? `${repository}/${kind}/${name}` : null;
   return { commit: commit ?? null, commitUrl: url("commit", commit), dirty, pr: pr ?? null, prUrl: url("pull", pr) };

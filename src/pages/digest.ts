@@ -5,9 +5,11 @@ import type { Notice } from "../model/notice.js";
 import type { Conditions } from "../model/run.js";
 import { type Analysis, type Input, inputsOf } from "../study/analysis.js";
 import { distinctBy, groupBy, present, rankBy } from "../support/collections.js";
+import type { Capped } from "./capped.js";
 import { type ComparisonView, comparisonView, type ScalingRow, scalingRows } from "./comparison-view.js";
 import type { DigestDetails } from "./details.js";
 import { fullNames, type ProfileView, profileView } from "./profile-view.js";
+import { type TuningView, tuningViews } from "./sweep/sweep-view.js";
 
 /** Everything a digest's page shows, as plain data. Templates reach it as `@root`. */
 export interface Digest extends Findings {
@@ -35,6 +37,9 @@ export interface Findings {
   /** The profile that is diagnosed: in a comparison, the one to work on next. */
   profile: ProfileView | null;
   comparison: ComparisonView | null;
+  sweeps: Capped<TuningView>;
+  /** The captures of the settings that `inputs` leaves out. */
+  otherSettings: { settings: number; files: number } | null;
   scaling: ScalingRow[];
   notices: { variant: string; workload: string; notice: Notice }[];
   moreNotices: number;
@@ -50,7 +55,7 @@ export interface Findings {
 const MOST_NOTICES_OF_A_KIND = 5;
 
 /** The best candidate, or the baseline if none is worth keeping, on the last of its best-measured workloads. */
-function focusOf({ series, comparison }: Analysis): ProfiledSeries | undefined {
+function focusOf({ featured: series, comparison }: Analysis): ProfiledSeries | undefined {
   const best = comparison?.candidates[0];
   const variant = best && (["slower", "incorrect"].includes(best.verdict) ? comparison.baseline : best.variant);
   const own = series
@@ -71,7 +76,10 @@ function noticesOf({ series, comparison }: Analysis): Findings["notices"] {
 }
 
 export function findingsOf(analysis: Analysis): Findings {
-  const { series, conditions, thresholds } = analysis;
+  const { featured: series, conditions, thresholds } = analysis;
+  const unlisted = analysis.series.filter(
+    (set) => set.runs[0] && !series.some(({ variant }) => variant === set.variant),
+  );
   const focus = focusOf(analysis);
   const profile = focus ? profileView(focus, analysis) : null;
   const comparison = analysis.comparison && comparisonView(analysis.comparison);
@@ -81,7 +89,7 @@ export function findingsOf(analysis: Analysis): Findings {
   const named = [
     ...(profile?.shown ?? []),
     ...(profile?.discussed ?? []),
-    ...series.flatMap(({ profile }) => profile.kernels.filter(({ key }) => compared.has(key))),
+    ...analysis.series.flatMap(({ profile }) => profile.kernels.filter(({ key }) => compared.has(key))),
   ];
   const names = fullNames(named);
   const allNotices = noticesOf(analysis);
@@ -106,6 +114,10 @@ export function findingsOf(analysis: Analysis): Findings {
       })),
     profile,
     comparison,
+    sweeps: tuningViews(analysis.sweeps, analysis.series),
+    otherSettings: unlisted[0]
+      ? { settings: groupBy(unlisted, ({ variant }) => variant).size, files: unlisted.flatMap(inputsOf).length }
+      : null,
     scaling: scalingRows(
       series.filter(
         ({ variant }) => !comparison || variant === comparison.baseline || variant === comparison.best?.variant,

@@ -25,7 +25,7 @@ export interface WorkloadView extends WorkloadComparison {
   isSummed: boolean;
 }
 
-interface Moved {
+export interface Moved {
   metric: string;
   before: Figure;
   after: Figure;
@@ -57,7 +57,7 @@ const SETTINGS = [
   ["occupancy", "Occupancy limit", "percent"],
 ] as const;
 
-function changedSettings({ before, after }: KernelChange): Moved[] {
+export function changedSettings({ before, after }: Pick<KernelChange, "before" | "after">): Moved[] {
   return SETTINGS.flatMap(([setting, metric, kind]) => {
     const [was, is] = [before?.[setting], after?.[setting]];
     return was && is && `${was}` !== `${is}`

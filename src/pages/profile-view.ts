@@ -138,7 +138,7 @@ export function profileView({ variant, workload, profile }: ProfiledSeries, { th
     rows: [...head, ...tail],
     rest: tail[0] ? { count: tail[0].folded, rows: [...rest.head, ...rest.tail], hasClasses } : null,
     hasClasses,
-    numbered: head.some(({ label, shortName }) => label !== shortName),
+    numbered: head.some(({ label }) => / #\d+$/.test(label)),
     discussed,
     tuned:
       tuned.length > 0 ? { kernels: tuned, share: profile.totalNs && sum(tuned.map(({ share }) => share ?? 0)) } : null,

@@ -1,6 +1,7 @@
 import { METRIC_IDS, METRICS, type Metrics } from "../gpu/metrics.js";
 import type { Kernel, KernelId, Measure } from "../model/kernel.js";
 import type { Identity, Launch, MetricSlot, NcuAdvice } from "../model/launch.js";
+import type { Setting } from "../model/setting.js";
 
 // Five numbers for each slot, side by side in one array.
 const [SUM, COUNT, TIMED_SUM, TIME, ONLY_VALUE, WIDTH] = [0, 1, 2, 3, 4, 5];
@@ -57,6 +58,7 @@ export class KernelTally {
     readonly number: number,
     readonly key: KernelId,
     readonly identity: Identity,
+    readonly setting: Setting | null,
   ) {}
 
   add(launch: Launch, { ns, shortest, longest }: Timing): void {
@@ -79,6 +81,27 @@ export class KernelTally {
     if (this.only) this.addValues(this.only.values, this.only.count, this.only.time);
     this.only = this.launches - this.failed === count ? { values: launch.values.slice(), count, time } : null;
     if (!this.only) this.addValues(launch.values, count, time);
+  }
+
+  /** Takes over the launches of a tally whose setting turned out not to be one. */
+  absorb(other: KernelTally): void {
+    this.launches += other.launches;
+    this.failed += other.failed;
+    this.timed += other.timed;
+    this.totalNs += other.totalNs;
+    if (other.maxNs >= this.maxNs) this.advice = other.advice;
+    this.minNs = Math.min(this.minNs, other.minNs);
+    this.maxNs = Math.max(this.maxNs, other.maxNs);
+    this.stepNs = Math.max(this.stepNs, other.stepNs);
+    this.hasRules ||= other.hasRules;
+    if (other.only) this.addValues(other.only.values, other.only.count, other.only.time);
+    this.makeRoom(other.sums.length);
+    const { sums } = this;
+    for (let at = 0; at < other.sums.length; at += WIDTH) {
+      if (other.sums[at + COUNT] === 0) continue;
+      this.noteValue(at, other.sums[at + ONLY_VALUE] as number);
+      for (const part of [SUM, COUNT, TIMED_SUM, TIME]) (sums[at + part] as number) += other.sums[at + part] as number;
+    }
   }
 
   addFollower(key: KernelId): void {
@@ -104,6 +127,7 @@ export class KernelTally {
       block: block ?? whole(metrics.threads),
       cc: cc || attribute,
       gpu: gpu || null,
+      setting: this.setting,
       launches: this.launches,
       failed: this.failed,
       timed: this.timed,
@@ -123,17 +147,25 @@ export class KernelTally {
     };
   }
 
+  private makeRoom(length: number): void {
+    if (this.sums.length >= length) return;
+    const grown = new Float64Array(length);
+    grown.set(this.sums);
+    this.sums = grown;
+  }
+
+  private noteValue(at: number, value: number): void {
+    const { sums } = this;
+    sums[at + ONLY_VALUE] = sums[at + COUNT] === 0 || sums[at + ONLY_VALUE] === value ? value : Number.NaN;
+  }
+
   private addValues(values: Launch["values"], count: number, time: number): void {
-    if (this.sums.length < values.length * WIDTH) {
-      const grown = new Float64Array(values.length * WIDTH);
-      grown.set(this.sums);
-      this.sums = grown;
-    }
+    this.makeRoom(values.length * WIDTH);
     const { sums } = this;
     for (let slot = 0, at = 0; slot < values.length; slot++, at += WIDTH) {
       const value = values[slot];
       if (value === undefined) continue;
-      sums[at + ONLY_VALUE] = sums[at + COUNT] === 0 || sums[at + ONLY_VALUE] === value ? value : Number.NaN;
+      this.noteValue(at, value);
       (sums[at + SUM] as number) += value * count;
       (sums[at + COUNT] as number) += count;
       (sums[at + TIMED_SUM] as number) += value * time;

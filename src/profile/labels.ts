@@ -1,5 +1,6 @@
-import type { Kernel, KernelId } from "../model/kernel.js";
+import { codeKey, type Kernel, type KernelId } from "../model/kernel.js";
 import type { Series } from "../model/series.js";
+import { settingText } from "../model/setting.js";
 import { distinct, groupBy, remember } from "../support/collections.js";
 import { fold, slugify } from "../support/text.js";
 import { functionName, shortNames } from "./short-names.js";
@@ -11,7 +12,7 @@ export interface Label {
 }
 
 export type Labelled = Label & {
-  /** The label without the number of its launch shape. */
+  /** The label without its setting or the number of its launch shape. */
   shortName: string;
 };
 
@@ -48,9 +49,9 @@ export class Labels {
   constructor(all: (Scope & { kernels: Kernel[] })[]) {
     this.short = shortNames(all.flatMap(({ kernels }) => kernels.map(({ name }) => name)));
     for (const group of groupBy(all, ({ workload }) => workload).values()) {
-      const byName = group.map(({ kernels }) => groupBy(kernels, ({ name }) => name));
+      const byName = group.map(({ kernels }) => groupBy(kernels, codeKey));
       const several = byName.flatMap((names) => [...names.values()].filter(({ length }) => length > 1));
-      for (const name of distinct(several.map(([first]) => first.name))) {
+      for (const name of distinct(several.map(([first]) => codeKey(first)))) {
         const numbered = numberShapes(byName.map((names) => names.get(name) ?? []));
         for (const [at, scope] of group.entries())
           for (const [key, number] of numbered[at] ?? []) this.numbers.set(scoped(scope, key), number);
@@ -58,9 +59,10 @@ export class Labels {
     }
   }
 
-  of(scope: Scope, { key, name }: Kernel): Labelled {
+  of(scope: Scope, { key, name, setting }: Kernel): Labelled {
     const [shortName = name, number] = [this.short.get(name), this.numbers.get(scoped(scope, key))];
-    return { ...this.labelled(number ? `${shortName} #${number}` : shortName), shortName };
+    const called = setting ? `${shortName} ${settingText(setting)}` : shortName;
+    return { ...this.labelled(number ? `${called} #${number}` : called), shortName };
   }
 
   /** Any label with its id, such as that of a group of kernels. */

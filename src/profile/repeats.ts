@@ -1,4 +1,4 @@
-import { type Kernel, shapeKey } from "../model/kernel.js";
+import { codeKey, type Kernel, shapeKey } from "../model/kernel.js";
 import type { Run } from "../model/run.js";
 import { distinctBy, groupBy } from "../support/collections.js";
 import { InputError } from "../support/errors.js";
@@ -19,10 +19,11 @@ function otherProgram({ programs: before }: Run, { programs: after }: Run): stri
 
 /** One build compiles a kernel one way. Some forms round sizes to ten bytes. */
 function otherCode(first: Run, second: Run): string | undefined {
-  const before = groupBy(first.kernels, ({ name }) => name);
-  for (const { name, metrics } of second.kernels) {
+  const before = groupBy(first.kernels, codeKey);
+  for (const kernel of second.kernels) {
+    const { name, metrics } = kernel;
     for (const id of ["registers", "staticShared"] as const) {
-      const [was, is] = [before.get(name)?.[0].metrics[id], metrics[id]];
+      const [was, is] = [before.get(codeKey(kernel))?.[0].metrics[id], metrics[id]];
       if (was !== undefined && is !== undefined && Math.abs(is - was) > (id === "registers" ? 0.5 : 10))
         return `${functionName(name)} has ${is} ${RESOURCES[id]}, not ${was}`;
     }

@@ -4,19 +4,29 @@ import type { Kernel } from "../model/kernel.js";
 import type { Identity, Launch, MetricSlot } from "../model/launch.js";
 import type { GpuTime, Notice } from "../model/notice.js";
 import type { RangeTime } from "../model/run.js";
-import { sum } from "../support/collections.js";
+import { parametersKey, restricted, type Setting } from "../model/setting.js";
+import { remember, sum } from "../support/collections.js";
 import { InputError } from "../support/errors.js";
 import { detached, interned, naturalOrder } from "../support/text.js";
 import { KernelTally, MeasurePool, type Timing } from "./kernel-tally.js";
 import { LaunchOrder } from "./launch-order.js";
+import { settingIn } from "./range-setting.js";
+import { sweptParameters } from "./swept-parameters.js";
 
 const MOST_RANGES = 2000;
+/** More kernels in ranges with parameters than any sweep has. The parameters then count something, and are ignored. */
+const MOST_IN_SETTINGS = 5000;
+const SETTING_MARK = "\n\t";
 const MOST_GPUS_SHOWN = 16;
 // Start times are rounded, which can look like a little overlap.
 const LEAST_OVERLAP = 1.02;
 
 function sameShape(a: number[] | null, b: number[] | null): boolean {
   return a === b || (a?.length === b?.length && a?.every((size, at) => size === b?.[at]) === true);
+}
+
+function keyWith(key: string, setting: Setting | null): string {
+  return setting ? key + SETTING_MARK + Object.entries(setting).sort().join(" ") : key;
 }
 
 /** Sorts one capture's launches into kernels and NVTX ranges as they stream past. */
@@ -33,6 +43,7 @@ export class RunTally {
   private readonly slots = new Map<MetricId, number[]>();
   private knownSlots = 0;
   private nameCharacters = 0;
+  private inSettings = 0;
   private lastLaunch: Launch | undefined;
   private lastTally: KernelTally | undefined;
   private fewestPrinted = Number.POSITIVE_INFINITY;
@@ -61,13 +72,14 @@ export class RunTally {
 
   /** The kernels, in the order of their first launches. */
   finish(): Kernel[] {
+    const pool = new MeasurePool(this.metrics);
+    const kernels = this.inSettings > 0 ? this.bySweptParameters(pool) : this.kernels;
     const inOrder = new Set<KernelTally>();
     this.order.each((kernel, before) => {
-      const tally = this.kernels[kernel] as KernelTally;
+      const tally = kernels[kernel] as KernelTally;
       inOrder.add(tally);
-      if (before >= 0) this.kernels[before]?.addFollower(tally.key);
+      if (before >= 0) kernels[before]?.addFollower(tally.key);
     });
-    const pool = new MeasurePool(this.metrics);
     return [...inOrder].map((tally) => tally.finish(pool));
   }
 
@@ -88,6 +100,21 @@ export class RunTally {
     if (busyNs && summedNs > busyNs * LEAST_OVERLAP)
       notices.push({ id: "overlapping-launches", file, summedNs, busyNs });
     return notices;
+  }
+
+  /** For each tally, the one that it is part of once the parameters that are not swept are left out. */
+  private bySweptParameters(pool: MeasurePool): KernelTally[] {
+    const inRanges = this.inSettings < MOST_IN_SETTINGS ? this.kernels.filter(({ setting }) => setting) : [];
+    const swept = sweptParameters(inRanges.map((tally) => tally.finish(pool)));
+    const merged = new Map<string, KernelTally>();
+    return this.kernels.map((tally) => {
+      const names = swept.get(parametersKey(tally.setting)) ?? [];
+      const setting = tally.setting && names.length > 0 ? restricted(tally.setting, names) : null;
+      const key = keyWith(tally.key.split(SETTING_MARK)[0] ?? "", setting);
+      const whole = remember(merged, key, () => new KernelTally(merged.size, key, tally.identity, setting));
+      whole.absorb(tally);
+      return whole;
+    });
   }
 
   private value(launch: Launch, id: MetricId): number | undefined {
@@ -125,12 +152,14 @@ export class RunTally {
 
   private tallyFor(launch: Launch): KernelTally {
     const { identity } = launch;
-    const { name, grid, block, cc, gpu } = identity;
+    const { name, grid, block, cc, gpu, range } = identity;
+    const setting = range && this.inSettings < MOST_IN_SETTINGS ? settingIn(range) : null;
     // Programs loop, and building a key from a long C++ name is the slow part.
     const expected = this.lastTally?.usualNext;
     const usual = expected?.identity;
     if (
       expected &&
+      expected.setting === setting &&
       usual?.name === name &&
       grid &&
       sameShape(usual.grid, grid) &&
@@ -143,11 +172,12 @@ export class RunTally {
     // Only a second model of GPU enters the key, so that forms with and without its name pair up.
     if (!this.firstGpu.has(cc)) this.firstGpu.set(cc, gpu);
     const shape = [grid ?? this.value(launch, "blocks"), block ?? this.value(launch, "threads")];
-    const key = [name, ...shape, cc, this.firstGpu.get(cc) === gpu ? "" : gpu].join("\n");
-    return this.byKey.get(key) ?? this.addKernel(key, identity);
+    const key = keyWith([name, ...shape, cc, this.firstGpu.get(cc) === gpu ? "" : gpu].join("\n"), setting);
+    return this.byKey.get(key) ?? this.addKernel(key, identity, setting);
   }
 
-  private addKernel(key: string, identity: Identity): KernelTally {
+  private addKernel(key: string, identity: Identity, setting: Setting | null): KernelTally {
+    if (setting) this.inSettings++;
     this.nameCharacters += identity.name.length;
     if (identity.name.length > LIMITS.kernelNameLength) {
       throw new InputError(`a kernel name is over the limit of ${LIMITS.kernelNameLength} characters`);
@@ -159,7 +189,7 @@ export class RunTally {
     }
     // The key holds a copy of the name, where the launch's own would keep its whole chunk of the file in memory.
     const own = { ...identity, name: key.slice(0, identity.name.length), gpu: interned(identity.gpu), range: "" };
-    const tally = new KernelTally(this.kernels.length, key, own);
+    const tally = new KernelTally(this.kernels.length, key, own, setting);
     this.byKey.set(key, tally);
     this.kernels.push(tally);
     return tally;

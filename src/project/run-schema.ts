@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { CLASSES } from "../diagnose/classify.js";
 import { NCU_SETTINGS } from "../gpu/ncu-settings.js";
+import { type Setting, settingName } from "../model/setting.js";
 import {
   about,
   capability,
@@ -63,7 +64,21 @@ const provenance = {
   ),
 };
 
+/** `16`, `16.0` and `016` are one value. */
+const parameterValue = text.transform((typed) => (/^\d{1,15}(?:\.0+)?$/.test(typed) ? String(Number(typed)) : typed));
+
+const MOST_SETTINGS = 5000;
+
+/** A list of values for each parameter. Like other lists of names, it needs no brackets. */
+const grid = z
+  .record(text, names.pipe(z.array(parameterValue).min(1, "it needs at least one value")))
+  .refine(
+    (axes) => Object.values(axes).reduce((count, { length }) => count * length, 1) <= MOST_SETTINGS,
+    `it must have at most ${MOST_SETTINGS} combinations`,
+  );
+
 const variant = keys({
+  parameters: optional(z.record(text, parameterValue), "Its setting in a sweep", { tile: 16, block: 128 }),
   description: optional(text, "What this variant changes", "Shared-memory tiles"),
   ...provenance,
 });
@@ -110,6 +125,23 @@ const override = keys({
   reason: about(text, "Why; the page shows it", "The texture unit is the limit"),
 });
 
+/** Adds a variant for each combination under `parameters`, named like `tile16-block128`. */
+function withGrid<Spec extends { parameters?: z.output<typeof grid> | undefined; variants?: Variants | undefined }>(
+  spec: Spec,
+): Spec {
+  const axes = Object.entries(spec.parameters ?? {});
+  if (axes.length === 0) return spec;
+  const settings = axes.reduce<Setting[]>(
+    (partial, [name, values]) => partial.flatMap((setting) => values.map((value) => ({ ...setting, [name]: value }))),
+    [{}],
+  );
+  const added = settings.map((parameters) => {
+    const name = settingName(parameters);
+    return [name, { parameters, ...spec.variants?.[name] }];
+  });
+  return { ...spec, variants: { ...spec.variants, ...Object.fromEntries(added) } };
+}
+
 export const runSchema = about(
   keys({
     title: about(text, "The digest's title", "Blur at 1080p"),
@@ -139,6 +171,12 @@ export const runSchema = about(
     ]),
     variants: optional(variants, "The builds to compare", { baseline: { commit: "1234e56" }, tiled: { pr: 76 } }),
     baseline: optional(text, 'The variant to compare with, if not the one called "baseline"', "main"),
+    parameters: optional(grid, "A sweep: each combination is a variant, named like tile16-block128", {
+      tile: [16, 32],
+      block: [128, 256],
+    }),
+    tuned: optional(list(text), "The kernel that a sweep is judged on, if not the one whose time moves most", "blur"),
+    sizes: optional(names, "The parameters of a sweep that size the problem, if their names do not say", ["n"]),
     workloads: optional(names, "Inputs that each variant ran on, smallest first", ["576x324", "1920x1080"]),
     pairs: optional(list(pair), "Kernels to compare across a rename or fusion", [
       { baseline: ["gain", "offset"], candidate: "tone_fused" },
@@ -152,13 +190,14 @@ export const runSchema = about(
     ),
     endToEnd: optional(list(endToEnd), "Figures measured without the profiler", [{ name: "fps", better: "higher" }]),
     correctness: optional(list(score), "Scores that must not change", [{ name: "score", absolute: 0.00005 }]),
-  }),
+  }).overwrite(withGrid),
   "The run.yaml of one ncu-digest data folder",
   { title: "Blur at 1080p", date: "2027-01-02" },
 );
 
 export type RunSpec = z.output<typeof runSchema>;
 export type VariantSpec = z.output<typeof variant>;
+type Variants = Record<string, VariantSpec>;
 
 /** The builds that scores are checked against. */
 export function referencesOf({ correctness = [] }: Pick<RunSpec, "correctness">): string[] {

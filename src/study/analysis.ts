@@ -1,6 +1,7 @@
 import { type Comparison, compare, type Experiment } from "../compare/compare.js";
+import { findSweeps, NO_PLAN, type Sweep, type SweepPlan } from "../compare/sweep/sweep.js";
 import { type DiagnosisOptions, findMeasure } from "../diagnose/diagnosed-kernel.js";
-import { type ProfiledSeries, profileOf } from "../diagnose/profile.js";
+import { type Profile, type ProfiledSeries, profileOf } from "../diagnose/profile.js";
 import type { FilePlace } from "../diagnose/source/lines.js";
 import type { Thresholds } from "../diagnose/thresholds.js";
 import type { Conditions } from "../model/run.js";
@@ -8,18 +9,22 @@ import { capturesOf, type Series } from "../model/series.js";
 import { conditionsOfAll, disagreements } from "../profile/conditions.js";
 import { goesBy, Labels } from "../profile/labels.js";
 import { codeFinder } from "../profile/match-code.js";
-import { mergeRuns } from "../profile/merge-runs.js";
+import { type MergedRuns, mergeRuns } from "../profile/merge-runs.js";
 import { requireRepeats } from "../profile/repeats.js";
 import { distinct, rankBy } from "../support/collections.js";
 import { InputError } from "../support/errors.js";
 import { suggest } from "../support/suggest.js";
+import { losingKernels, withoutLosingVariants } from "./featured.js";
+
+type Blamed = "columns" | "overrides" | "pairs" | "tuned";
 
 export interface AnalysisOptions extends Pick<DiagnosisOptions, "thresholds" | "columns" | "overrides"> {
   placeOf(path: string, variant: string): FilePlace;
   /** Null where there is only one variant. */
   experiment: Experiment | null;
+  sweep?: SweepPlan;
   /** Gives an error the place of the setting that caused it. */
-  blame?(setting: "columns" | "overrides" | "pairs", reason: string): InputError;
+  blame?(setting: Blamed, reason: string): InputError;
 }
 
 /** All that the captures of one study say. */
@@ -28,6 +33,9 @@ export interface Analysis {
   thresholds: Thresholds;
   conditions: Conditions;
   comparison: Comparison | null;
+  sweeps: Sweep[];
+  /** The series as a page discusses them: of a sweep, only the best setting. */
+  featured: ProfiledSeries[];
 }
 
 export interface Input {
@@ -60,17 +68,17 @@ function requireColumns(all: Series[], columns: string[]): void {
   );
 }
 
-function requireOverridden(all: ProfiledSeries[], { overrides }: AnalysisOptions): void {
+function requireKernels(all: ProfiledSeries[], names: string[]): void {
   const kernels = all.flatMap(({ profile }) => profile.kernels);
-  const name = overrides.find((override) => !kernels.some((kernel) => goesBy(kernel, override.kernel)))?.kernel;
+  const name = names.find((wanted) => !kernels.some((kernel) => goesBy(kernel, wanted)));
   if (name === undefined) return;
   const labels = kernels.map(({ label }) => label);
   throw new InputError(`there is no kernel "${name}".${suggest(name, labels)}`);
 }
 
 export function analyse(given: Series[], options: AnalysisOptions): Analysis {
-  const { experiment, thresholds, blame } = options;
-  const about = <T>(setting: "columns" | "overrides" | "pairs", step: () => T): T => {
+  const { experiment, thresholds, blame, sweep = NO_PLAN } = options;
+  const about = <T>(setting: Blamed, step: () => T): T => {
     try {
       return step();
     } catch (error) {
@@ -83,7 +91,7 @@ export function analyse(given: Series[], options: AnalysisOptions): Analysis {
   const labelOrder = rankBy(merged, ({ one }) => Number(one.variant === experiment?.baseline));
   const labels = new Labels(labelOrder.map(({ one, runs }) => ({ ...one, kernels: runs.kernels })));
   const hosts = distinct(given.flatMap(capturesOf).flatMap((run) => run.hosts));
-  const series = merged.map(({ one, runs }) => {
+  const diagnosed = (one: Series, runs: MergedRuns): Profile => {
     const device = { cc: one.declared.cc ?? undefined, sms: Number(one.declared.sms) || undefined };
     const own = {
       codeOf: codeFinder(one.sourcePages),
@@ -91,16 +99,29 @@ export function analyse(given: Series[], options: AnalysisOptions): Analysis {
       programs: distinct(capturesOf(one).flatMap((run) => run.programs)),
     };
     const noticed = { ...runs, notices: [...runs.notices, ...disagreements(one)] };
-    return {
-      ...one,
-      profile: profileOf(noticed, (kernel) => labels.of(one, kernel), { ...options, ...own, device, hosts }),
-    };
+    return profileOf(noticed, (kernel) => labels.of(one, kernel), { ...options, ...own, device, hosts });
+  };
+  const series = merged.map(({ one, runs }) => ({ ...one, profile: diagnosed(one, runs) }));
+  const overridden = options.overrides.map(({ kernel }) => kernel);
+  about("overrides", () => requireKernels(series, overridden));
+  about("tuned", () => requireKernels(series, sweep.tuned));
+  const sweeps = findSweeps(series, sweep, thresholds.margin);
+  const contenders = withoutLosingVariants(series, sweeps, sweep.settings, sweep.baseline);
+  const featured = contenders.map((one) => {
+    const [losing, runs] = [losingKernels(one, sweeps), merged[series.indexOf(one)]?.runs];
+    if (losing.size === 0 || !runs) return one;
+    const kernels = runs.kernels.filter(({ key }) => !losing.has(key));
+    return { ...one, profile: diagnosed(one, { ...runs, kernels, ranges: [] }) };
   });
-  about("overrides", () => requireOverridden(series, options));
+  // Where a sweep's baseline is its best setting, nothing is left to compare with it.
+  const hasRival = contenders === series || contenders.some(({ variant }) => variant !== experiment?.baseline);
   return {
     series,
     thresholds,
     conditions: conditionsOfAll(given),
-    comparison: experiment && about("pairs", () => compare(series, experiment, labels, thresholds.margin)),
+    comparison:
+      experiment && hasRival ? about("pairs", () => compare(contenders, experiment, labels, thresholds.margin)) : null,
+    sweeps,
+    featured,
   };
 }

@@ -1,4 +1,5 @@
 import type { Figure } from "../model/figure.js";
+import { settingText } from "../model/setting.js";
 import type { Analysis } from "./analysis.js";
 
 /** A class, cause, verdict or key figure that differs between two versions of a digest. */
@@ -13,7 +14,7 @@ export interface Difference {
 
 type Fact = Omit<Difference, "before" | "after"> & { figure: Figure };
 
-function factsOf({ series, comparison }: Analysis): Map<string, Fact> {
+function factsOf({ featured, comparison, sweeps }: Analysis): Map<string, Fact> {
   const facts = new Map<string, Fact>();
   const add = (
     scope: string[],
@@ -36,7 +37,9 @@ function factsOf({ series, comparison }: Analysis): Map<string, Fact> {
       for (const kernel of kernels) add([variant, workload], kernel.label, "verdict", kernel.verdict);
     }
   }
-  for (const { variant, workload, profile } of series) {
+  for (const { variant, workload, kernel, best } of sweeps)
+    add([variant ?? "", workload ?? ""], kernel, "best setting", settingText(best) || "none");
+  for (const { variant, workload, profile } of featured) {
     add([variant, workload], null, "kernel time", profile.totalNs, "time");
     for (const kernel of profile.kernels) {
       add([variant, workload], kernel.label, "class", kernel.class);

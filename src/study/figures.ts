@@ -1,10 +1,13 @@
 import type { Change } from "../compare/judge.js";
 import type { KernelChange } from "../compare/kernel-change.js";
+import type { Point } from "../compare/sweep/points.js";
+import type { Sweep } from "../compare/sweep/sweep.js";
 import type { WorkloadComparison } from "../compare/workload.js";
 import type { DiagnosedKernel } from "../diagnose/diagnosed-kernel.js";
 import type { ProfiledSeries } from "../diagnose/profile.js";
 import { METRIC_IDS, METRICS } from "../gpu/metrics.js";
 import type { Figure } from "../model/figure.js";
+import { settingName, settingText } from "../model/setting.js";
 import { highest } from "../support/collections.js";
 import { fold, slugify } from "../support/text.js";
 import type { Analysis } from "./analysis.js";
@@ -63,8 +66,14 @@ function kernelFigures(scope: string[], kernel: DiagnosedKernel): Entries {
   });
 }
 
-function seriesFigures({ variant, workload, profile }: ProfiledSeries, near: string | undefined): Entries {
+function seriesFigures(
+  { variant, workload, profile }: ProfiledSeries,
+  featured: ProfiledSeries[],
+  near: string | undefined,
+): Entries {
   const scope = [variant, workload];
+  const { recommendations } =
+    featured.find((set) => set.variant === variant && set.workload === workload)?.profile ?? profile;
   return [
     ...under([...scope, "total"], {
       time: figure(profile.totalNs, "time"),
@@ -85,7 +94,7 @@ function seriesFigures({ variant, workload, profile }: ProfiledSeries, near: str
         launches: figure(launches, "count"),
       }),
     ),
-    ...profile.recommendations.flatMap(({ share, gain, saving }, at) =>
+    ...recommendations.flatMap(({ share, gain, saving }, at) =>
       under([...scope, "recommendation", `${at + 1}`], {
         share: figure(share, "percent"),
         gain: figure(gain, "estimate"),
@@ -156,8 +165,50 @@ function comparisonFigures({
   ];
 }
 
+function pointFigures(point: Point): Record<string, Figure> {
+  return {
+    ...Object.fromEntries(Object.entries(point.parameters).map(([name, value]) => [name, figure(value, "text")])),
+    ...Object.fromEntries(point.endToEnd.map(({ name, mean }) => [name, mean])),
+    time: figure(point.timeNs, "time"),
+    ratio: figure(point.ratio, "factor"),
+    change: figure(point.ratio, "change"),
+    standing: figure(point.standing, "text"),
+    registers: figure(point.registers, "count"),
+    occupancy: figure(point.occupancy, "percent"),
+    class: figure(point.class, "text"),
+    cause: figure(point.cause, "text"),
+  };
+}
+
+/** With several sweeps on one workload, each is cited with its kernel: `sweep.matmul.best`. */
+function sweepFigures({ kernel, variant, workload, best, points }: Sweep, all: Sweep[]): Entries {
+  const isAlone = all.filter((other) => other.variant === variant && other.workload === workload).length === 1;
+  const scope = [
+    variant ?? "",
+    (workload ?? "").replaceAll("=", "").replaceAll(" ", "-"),
+    "sweep",
+    isAlone ? "" : slugify(kernel, "_"),
+  ];
+  return [
+    ...under(scope, {
+      kernel: figure(kernel, "code"),
+      best: figure(best && settingText(best), "code"),
+      settings: figure(points.length, "count"),
+      tied: figure(points.filter(({ standing }) => standing === "tied").length, "count"),
+    }),
+    ...points.flatMap((point) =>
+      [settingName(point.parameters), ...(point.standing === "best" ? ["best"] : [])].flatMap((name) =>
+        under([...scope, name], pointFigures(point)),
+      ),
+    ),
+  ];
+}
+
 /** Every figure of a digest, by the name that notes cite it with. `near` leaves out the kernels that it does not name. */
-export function figuresOf({ series, conditions, comparison }: Analysis, near?: string): Map<string, Figure> {
+export function figuresOf(
+  { series, featured, conditions, comparison, sweeps }: Analysis,
+  near?: string,
+): Map<string, Figure> {
   const sms = highest(...series.map(({ profile }) => profile.kernels[0]?.residency.sms));
   const entries = [
     ...under(["gpu"], {
@@ -165,7 +216,8 @@ export function figuresOf({ series, conditions, comparison }: Analysis, near?: s
       cc: figure(conditions.cc, "text"),
       sms: figure(sms, "count"),
     }),
-    ...series.flatMap((set) => seriesFigures(set, near)),
+    ...series.flatMap((set) => seriesFigures(set, featured, near)),
+    ...sweeps.flatMap((sweep) => sweepFigures(sweep, sweeps)),
     ...(comparison?.candidates ?? []).flatMap(({ variant, verdict, workloads }) => [
       ...workloads.flatMap(comparisonFigures),
       ...under([variant], { verdict: figure(verdict, "text") }),

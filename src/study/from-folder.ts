@@ -7,16 +7,18 @@ import { type Capture, readCapture } from "../profile/read-capture.js";
 import { findCaptures } from "../project/capture-files.js";
 import type { Project } from "../project/config.js";
 import { loadResults } from "../project/results/load-results.js";
-import type { RunSpec } from "../project/run-schema.js";
+import { type RunSpec, referencesOf } from "../project/run-schema.js";
 import { sourceFileFinder, sourceUrl } from "../project/source-files.js";
 import type { YamlFile } from "../project/yaml/yaml-file.js";
 import { InputError } from "../support/errors.js";
 import { suggest } from "../support/suggest.js";
+import { fold } from "../support/text.js";
 import { type Analysis, type AnalysisOptions, analyse } from "./analysis.js";
 import { citationsIn, metricsCitedBy } from "./citations.js";
 import type { Description } from "./description.js";
 import { bytesWithProgress, type Progress } from "./from-files.js";
 import { sortCaptures } from "./sort-captures.js";
+import { sweepPlanOf } from "./sweep-plan.js";
 
 /** One data folder, read and analysed: everything that is known of it, as plain data. */
 export interface Study extends Description {
@@ -42,12 +44,14 @@ function declaredFor({ variants, ...digest }: RunSpec, variant: string): Partial
   return Object.fromEntries(known.filter(([, value]) => value !== undefined));
 }
 
-function baselineOf(spec: YamlFile<RunSpec>, variants: string[]): string {
+/** A sweep needs none, since its settings are ranked against the best of them. */
+function baselineOf(spec: YamlFile<RunSpec>, variants: string[], isSweep: boolean): string | null {
   const wanted = spec.data.baseline ?? "baseline";
   const found = variants.find((variant) => variant.toLowerCase() === wanted.toLowerCase());
   if (found !== undefined) return found;
   if (spec.data.baseline)
     throw spec.error(["baseline"], `there is no variant "${wanted}".${suggest(wanted, variants)}`);
+  if (isSweep) return null;
   throw spec.error(["variants"], `say which variant the others are compared with, as in: baseline: ${variants[0]}`);
 }
 
@@ -69,11 +73,19 @@ function analyseSpec(project: Project, spec: YamlFile<RunSpec>, series: Series[]
     margin = project.config.thresholds.margin,
   } = spec.data;
   const variants = Object.keys(spec.data.variants ?? {});
+  const plan = sweepPlanOf(spec, results);
+  const references = referencesOf(spec.data).map(fold);
+  const isSweep = variants.every((variant) => plan.settings.has(variant) || references.includes(fold(variant)));
+  const baseline =
+    variants.length < 2
+      ? null
+      : baselineOf(spec, variants, isSweep && plan.settings.size > 1 && series.some(({ runs }) => runs.length > 0));
   return analyse(series, {
     thresholds: { ...project.config.thresholds, margin },
     columns,
     overrides,
-    experiment: variants.length < 2 ? null : { baseline: baselineOf(spec, variants), pairs, sameWork, results },
+    experiment: baseline === null ? null : { baseline, pairs, sameWork, results },
+    sweep: { ...plan, baseline },
     placeOf: placesIn(project, spec.data),
     blame: (setting, reason) => spec.error([setting], reason),
   });

@@ -1,6 +1,7 @@
 import type { Comparison } from "../compare/compare.js";
 import type { Change } from "../compare/judge.js";
 import type { KernelChange } from "../compare/kernel-change.js";
+import type { Sweep } from "../compare/sweep/sweep.js";
 import type { DiagnosedKernel } from "../diagnose/diagnosed-kernel.js";
 import type { Profile, ProfiledSeries } from "../diagnose/profile.js";
 import type { Conditions } from "../model/run.js";
@@ -30,8 +31,9 @@ export interface ProfileJson extends Omit<Profile, "kernels"> {
 /** What `ncu-digest report --format json` prints. */
 export interface ReportJson extends ProfileJson {
   conditions: Conditions;
-  /** The other workloads of a data folder that has several; the top level is its last. */
+  /** The other workloads and settings of a data folder; the top level is its last workload, at the best setting. */
   otherWorkloads: ProfileJson[];
+  sweeps: Sweep[];
 }
 
 /** What `ncu-digest compare --format json` prints. */
@@ -41,6 +43,7 @@ export interface CompareJson extends Comparison {
   total: Change | null;
   conditions: Conditions;
   profiles: ProfileJson[];
+  sweeps: Sweep[];
 }
 
 function kernelJson(kernel: DiagnosedKernel): KernelJson {
@@ -64,14 +67,22 @@ function withNulls<T>(data: T): T {
   return JSON.parse(JSON.stringify(data, (_, value: unknown) => value ?? null));
 }
 
-export function reportJson({ series, conditions }: Analysis): ReportJson {
-  const profiles = series.map(profileJson);
-  return withNulls({ ...(profiles.at(-1) as ProfileJson), conditions, otherWorkloads: profiles.slice(0, -1) });
+export function reportJson({ series, featured, conditions, sweeps }: Analysis): ReportJson {
+  const last = featured.at(-1);
+  const main = series.find(({ variant, workload }) => variant === last?.variant && workload === last.workload);
+  const otherWorkloads = series.filter((other) => other !== main).map(profileJson);
+  return withNulls({
+    ...profileJson(main as ProfiledSeries),
+    recommendations: last?.profile.recommendations ?? [],
+    conditions,
+    otherWorkloads,
+    sweeps,
+  });
 }
 
-export function compareJson({ series, conditions }: Analysis, comparison: Comparison): CompareJson {
+export function compareJson({ series, conditions, sweeps }: Analysis, comparison: Comparison): CompareJson {
   const { kernels = [], total = null } = comparison.candidates[0]?.workloads.at(-1) ?? {};
-  return withNulls({ ...comparison, kernels, total, conditions, profiles: series.map(profileJson) });
+  return withNulls({ ...comparison, kernels, total, conditions, profiles: series.map(profileJson), sweeps });
 }
 
 export function analysisJson(analysis: Analysis): ReportJson | CompareJson {

@@ -39,11 +39,14 @@ async function printComparison(
 }
 
 async function compare(terminal: Terminal, folder: string | undefined, options: CompareOptions): Promise<ExitCode> {
-  const { comparison } = await printComparison(terminal, folder, options);
-  if (!comparison) throw new InputError("its run.yaml has no variants to compare", folder);
-  const failed = options.failOn && (emptyGate([comparison], options.failOn) ?? gateFailure(comparison, options.failOn));
+  const { comparison, sweeps } = await printComparison(terminal, folder, options);
+  if (!comparison && sweeps.length === 0) throw new InputError("its run.yaml has no variants to compare", folder);
+  const failed =
+    options.failOn &&
+    (emptyGate(comparison ? [comparison] : [], options.failOn) ??
+      (comparison && gateFailure(comparison, options.failOn)));
   if (failed) terminal.note(`--fail-on ${options.failOn}: ${failed}.`);
-  else if (options.failOn && comparison.verdict === "inconclusive")
+  else if (options.failOn && comparison?.verdict === "inconclusive")
     terminal.note("The result is inconclusive, which passes this gate. --fail-on inconclusive would not.");
   return failed ? 1 : 0;
 }

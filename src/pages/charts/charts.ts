@@ -1,17 +1,20 @@
 import type { Findings } from "../digest.js";
 import { classChart } from "./classes.js";
+import { heatMap } from "./heat-map.js";
 import { ratioChart } from "./ratios.js";
 import { rooflineChart } from "./roofline.js";
 import { timeShareChart } from "./time-share.js";
 
 /** The charts that this digest's data supports, as SVG by name. */
-export function chartsOf({ profile, comparison, thresholds }: Findings): [string, string][] {
+export function chartsOf({ profile, comparison, sweeps, thresholds }: Findings): [string, string][] {
   const charts = comparison
     ? { ratios: ratioChart(comparison) }
-    : profile && {
+    : profile &&
+      sweeps.rows.length === 0 && {
         "time-share": timeShareChart(profile),
         classes: classChart(profile, thresholds),
         roofline: rooflineChart(profile),
       };
-  return Object.entries(charts ?? {}).flatMap(([name, svg]) => (svg ? [[name, svg]] : []));
+  const sweep = sweeps.rows[0] && heatMap(sweeps.rows[0]);
+  return Object.entries({ ...charts, sweep }).flatMap(([name, svg]) => (svg ? [[name, svg]] : []));
 }

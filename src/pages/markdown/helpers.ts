@@ -1,5 +1,6 @@
 import type { HelperDelegate, HelperOptions } from "handlebars";
 import type { Figure } from "../../model/figure.js";
+import { type Setting, settingText } from "../../model/setting.js";
 import { codeSpan, escapeText, escapeUrl } from "./escape.js";
 import * as format from "./format.js";
 import { oneLine, tableHelpers } from "./table-helpers.js";
@@ -50,6 +51,7 @@ const numbers = {
   exact: format.exact,
   kibibytes: format.kibibytes,
   decimal: (value: number) => format.fixed(value, 1),
+  multiple: (value: number) => `${format.fixed(value, value < 2 ? 2 : 1)}×`,
   factor: (value: number) => format.figureText({ value, kind: "factor" }),
   bytes: (value: number) => format.figureText({ value, kind: "bytes" }),
   frequency: (value: number) => format.figureText({ value, kind: "frequency" }),
@@ -59,6 +61,7 @@ export const HELPERS: Record<string, HelperDelegate> = {
   // A helper hides a field of the same name, so the number formats carry a prefix.
   ...Object.fromEntries(Object.entries(numbers).map(([name, formatter]) => [`as-${name}`, numberHelper(formatter)])),
   "as-shape": (dimensions: number[] | null) => (dimensions ? format.shape(dimensions) : ""),
+  "as-setting": (setting: Setting | null) => (setting ? new Markdown(codeSpan(settingText(setting))) : ""),
   "as-figure": (figure: Figure | null) => new Markdown(figure ? figureMarkdown(figure) : ""),
   ...tableHelpers(printed),
 

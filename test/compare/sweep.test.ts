@@ -1,0 +1,203 @@
+import { describe, expect, test } from "vitest";
+import { built, folder, PAGE, rawPage } from "../helpers.js";
+import { experiment, runs } from "./experiments.js";
+
+const standings = ({ points }) =>
+  Object.fromEntries(points.map(({ parameters, standing }) => [Object.values(parameters).join(), standing]));
+
+/** A capture whose launches each have `ranges`, outermost first. */
+function ranged(launches, pid = 1) {
+  const [header, units, ...rows] = rawPage(launches, pid).trimEnd().split("\n");
+  const cell = ({ ranges = [] }) =>
+    `7 ${[ranges]
+      .flat()
+      .map((name) => `""<default domain>:${name}:none:none:none:none:none:none""`)
+      .join(" ")}`;
+  return `${header},"thread Domain:Push/Pop_Range"\n${units},""\n${rows.map((row, at) => `${row},"${cell(launches[at])}"\n`).join("")}`;
+}
+
+const report = (launches) => folder({ "a.csv": ranged(launches) }).json("report", "a.csv");
+
+describe("NVTX ranges", () => {
+  test.each([
+    ["BM=# BN=8"],
+    ["BM=#,BN=8"],
+    ["BM: #, BN: 8, maxnreg: None"],
+    ["matmul BM=#"],
+    ["matmul: BM=#"],
+    ["matmul[BM=#]"],
+    ["ns::matmul(BM = #; BN = 8)"],
+    ["{'BM': #, 'BN': 8}"],
+    ["autotune|BM=#|rep=#"],
+    ["BM=#|aten::mm, seq = #, op_id = #, sizes = [[4, 4]]"],
+  ])("%s names a setting, though the launch shapes are equal", async (form) => {
+    const launch = (size, ns) => ({ ranges: form.replaceAll("#", size).split("|"), ns });
+    const { sweeps, kernels } = await report([launch(32, 90_000), launch(64, 50_000)]);
+    expect(sweeps.map(({ best }) => best)).toEqual([{ BM: "64" }]);
+    expect(kernels.map(({ label }) => label)).toEqual(["k BM=32", "k BM=64"]);
+  });
+
+  test.each(["step=#", "iter: #", "lap=#", "batch_idx=#", "evaluate_function: Add#"])(
+    "%s is no sweep, and splits no kernel",
+    async (form) => {
+      const launches = [0, 1, 2, 3].map((at) => ({ ns: 50_000 + at * 100, compute: 10 * at, registers: 32 }));
+      const found = await report(launches.map((launch, at) => ({ ...launch, ranges: form.replace("#", at) })));
+      expect(found.sweeps).toEqual([]);
+      expect(found.kernels).toEqual((await report(launches)).kernels);
+    },
+  );
+
+  test("values that count up are a sweep when the launches differ", async () => {
+    const { sweeps } = await report(
+      [1, 2, 3].map((at) => ({ ranges: `stages=${at}`, ns: 50_000 - at, registers: at })),
+    );
+    expect(standings(sweeps[0])).toEqual({ 1: "tied", 2: "tied", 3: "best" });
+  });
+
+  test("many launches in one run are still one run, and more of them cost a setting nothing", async () => {
+    const repeat = (count, launch) => Array(count).fill(launch);
+    const { sweeps } = await report([
+      ...repeat(40, { ranges: "BM=32", ns: 50_000 }),
+      ...repeat(30, { ranges: "BM=64", ns: 55_000 }),
+      ...repeat(5, { ranges: "BM=128", ns: 150_000 }),
+    ]);
+    expect(standings(sweeps[0])).toEqual({ 32: "best", 64: "tied", 128: "slower" });
+  });
+
+  test("separate runs tell close settings apart", async () => {
+    const run = (at) => [32, 64].map((size) => ({ ranges: `BM=${size}`, ns: 50_000 + size * 100 + at * 10 }));
+    const files = Object.fromEntries([1, 2, 3, 4, 5].map((at) => [`${at}.csv`, ranged(run(at), at)]));
+    const { sweeps } = await folder(files).json("report", ...Object.keys(files));
+    expect(standings(sweeps[0])).toEqual({ 32: "best", 64: "slower" });
+  });
+
+  test("a problem's size is a workload, and not a setting that wins by being small", async () => {
+    const launch = (n, size, ns) => ({ ranges: [`N=${n}`, `BM=${size}`], ns });
+    const launches = [launch(512, 32, 1e4), launch(512, 64, 3e4), launch(4096, 32, 9e5), launch(4096, 64, 4e5)];
+    const { sweeps } = await report(launches);
+    expect(sweeps.map(({ workload, best }) => [workload, best.BM])).toEqual([
+      ["N=512", "32"],
+      ["N=4096", "64"],
+    ]);
+    const { out } = await folder({ "a.csv": ranged(launches) }).run("report", "a.csv");
+    expect(out).toContain("the best setting changes. It is `BM=32` at N=512 and `BM=64` at N=4096");
+  });
+
+  test("a failed launch is shown as failed, and spoils no other setting", async () => {
+    const { sweeps } = await report([
+      { ranges: "BM=32", ns: 90_000 },
+      { ranges: "BM=64", ns: 50_000 },
+      { ranges: "BM=128", ns: "nan", grid: "(0, 0, 0)" },
+    ]);
+    expect(standings(sweeps[0])).toEqual({ 32: "slower", 64: "best", 128: "failed" });
+  });
+
+  test("a chunk size is not ranked by the time of one launch", async () => {
+    const chunks = (count, ns) => Array(count).fill({ ranges: `chunks=${count}`, grid: `(${8000 / count}, 1, 1)`, ns });
+    const { sweeps } = await report([...chunks(1, 80_000), ...chunks(8, 20_000)]);
+    expect(sweeps[0].best).toBeNull();
+  });
+});
+
+describe("run.yaml", () => {
+  const GRID = "parameters:\n  tile: 8, 16, 32\n  block: [128, 256]\n";
+  const TIMES = { "8,128": 90, "8,256": 70, "16,128": 50.1, "16,256": 50, "32,128": 200 };
+  const captures = (name = () => "blur") =>
+    Object.entries(TIMES).map(([key, us], at) => {
+      const [tile, block] = key.split(",");
+      // A far larger kernel, whose noise favours the first setting.
+      const load = { name: "load", ns: 5e7 + at * 1e5 };
+      return runs(`tile${tile}-block${block}`, [
+        load,
+        { name: name(tile, block), ns: us * 1000, block: `(${block}, 1, 1)`, registers: tile * 4 },
+      ]);
+    });
+  const EXPECTED = {
+    "16,256": "best",
+    "16,128": "tied",
+    "8,256": "slower",
+    "8,128": "slower",
+    "32,128": "slower",
+    "32,256": "not-run",
+  };
+
+  test.each([
+    ["blur", () => "blur"],
+    ["blur", (tile) => `void blur<${tile}>(float *)`],
+    ["blur_*", (tile, block) => `blur_${tile}x${block}`],
+  ])("judges %s and not the total", async (kernel, name) => {
+    const { sweeps } = await experiment(GRID, ...captures(name)).result();
+    expect(sweeps[0].kernel).toBe(kernel);
+    expect(standings(sweeps[0])).toEqual(EXPECTED);
+  });
+
+  test("`tuned` names the kernel", async () => {
+    const { sweeps } = await experiment(`${GRID}tuned: load\n`, ...captures()).result();
+    expect(sweeps[0]).toMatchObject({ kernel: "load", best: { tile: "8", block: "128" }, alsoMoved: ["blur"] });
+  });
+
+  test("the page, the index and citations call a setting by its values", async () => {
+    const notes = "Use {{sweep.best}} ({{sweep.best.time}}), not {{sweep.tile32-block128.time}}.\n";
+    const place = experiment(GRID, ...captures(), { "notes.md": notes });
+    const page = await built(place);
+    expect(page).toContain("Use `tile=16 block=256` (50.0 µs), not 200.0 µs.");
+    expect(page).toContain("| 256 | 70.0 µs | **50.0 µs** (best) | *not run* |");
+    expect(page).toMatch(/1\.80× as long as with `tile=16`\. The capture cannot tell why.* Registers 64 → 32/);
+    expect(page).toContain("4.0× as long as with `tile=16`. **Cause: register use**");
+    expect(page).toContain("may lie at `block` above 256,");
+    expect(place.read("research/index.md")).toContain("`blur` is fastest with **`tile=16 block=256`**");
+    expect(place.read(`research/${/\((\S+sweep\.svg)\)/.exec(page)[1]}`)).toContain(">4.0</text>");
+  });
+
+  test("a baseline is compared with the best setting alone", async () => {
+    const { candidates } = await experiment(`${GRID}baseline: tile8-block128\n`, ...captures()).result();
+    expect(candidates.map(({ variant }) => variant)).toEqual(["tile16-block256"]);
+  });
+
+  const scored = (scores) =>
+    experiment(
+      `parameters: { tile: [8, 16, 32] }\ncorrectness: { name: sum, values: ${JSON.stringify(scores)} }\n`,
+      ...[8, 16, 32].map((tile) => runs(`tile${tile}`, [{ ns: tile * 10_000 }])),
+    ).result();
+
+  test("a wrong result is never the best, even if it comes first", async () => {
+    const { sweeps } = await scored({ tile8: 1, tile16: 7, tile32: 7 });
+    expect(standings(sweeps[0])).toEqual({ 8: "incorrect", 16: "best", 32: "slower" });
+  });
+
+  test("no setting is the best while none is known to be right", async () => {
+    expect((await scored({ tile8: 1, tile16: 2, tile32: 3 })).sweeps[0].best).toBeNull();
+  });
+
+  test("a setting from another GPU is not ranked", async () => {
+    const sets = [8, 16, 32].map((tile) => runs(`tile${tile}`, [{ ns: tile * 1e4, cc: tile === 8 ? "8.9" : "9.0" }]));
+    const { sweeps } = await experiment("parameters: { tile: [8, 16, 32] }\n", ...sets).result();
+    expect(standings(sweeps[0])).toEqual({ 8: "not-comparable", 16: "best", 32: "slower" });
+  });
+
+  test.each([
+    ["variants: { a: { parameters: { tile: 8 } }, b: { parameters: { tlie: 16 } } }", "the same parameters"],
+    ["variants: { a: { parameters: { tile: 8 } }, b: { parameters: { Tile: 8.0 } } }", "a is tile=8 too"],
+    ["variants: { a: { parameters: { n: 1024 } }, b: { parameters: { n: 4096 } } }", "only the size"],
+    ["variants: { a: { parameters: { tile: 8 } }, b: { parameters: { tile: 16 } } }\ntuned: kk", 'no kernel "kk"'],
+  ])("refuses %s", async (yaml, reason) => {
+    const { code, err } = await experiment(yaml, runs("a", [{ ns: 1e4 }]), runs("b", [{ ns: 2e4 }])).run("build");
+    expect([code, err]).toEqual([2, expect.stringContaining(reason)]);
+  });
+
+  test("200 settings stay one screen of findings", async () => {
+    const values = (count) => Array.from({ length: count }, (_, at) => 8 * (at + 1));
+    const sets = values(20).flatMap((a) =>
+      values(10).map((b) => runs(`x${a}-y${b}`, [{ ns: 1e4 + ((a * 37 + b * 11) % 201) * 300 }], [1])),
+    );
+    const place = experiment(`parameters: { x: [${values(20)}], y: [${values(10)}] }\n`, ...sets);
+    const page = await built(place, PAGE);
+    expect(
+      page
+        .replace(/<details[\s\S]*?<\/details>/g, "")
+        .split("\n")
+        .filter(Boolean).length,
+    ).toBeLessThan(60);
+    expect(page.match(/^\| `x=/gm)).toHaveLength(200);
+  });
+});
