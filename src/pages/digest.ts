@@ -38,6 +38,8 @@ export interface Findings {
   profile: ProfileView | null;
   comparison: ComparisonView | null;
   sweeps: Capped<TuningView>;
+  /** The sweep is the finding. Where two builds each hold a sweep, their comparison is. */
+  leadsWithSweep: boolean;
   /** The captures of the settings that `inputs` leaves out. */
   otherSettings: { settings: number; files: number } | null;
   scaling: ScalingRow[];
@@ -115,6 +117,7 @@ export function findingsOf(analysis: Analysis): Findings {
     profile,
     comparison,
     sweeps: tuningViews(analysis.sweeps, analysis.series),
+    leadsWithSweep: analysis.sweeps.some(({ source }) => source === "variants" || !comparison),
     otherSettings: unlisted[0]
       ? { settings: groupBy(unlisted, ({ variant }) => variant).size, files: unlisted.flatMap(inputsOf).length }
       : null,

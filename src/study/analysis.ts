@@ -14,7 +14,7 @@ import { requireRepeats } from "../profile/repeats.js";
 import { distinct, rankBy } from "../support/collections.js";
 import { InputError } from "../support/errors.js";
 import { suggest } from "../support/suggest.js";
-import { losingKernels, withoutLosingVariants } from "./featured.js";
+import { againstBest, losingKernels, withoutLosingVariants } from "./featured.js";
 
 type Blamed = "columns" | "overrides" | "pairs" | "tuned";
 
@@ -113,14 +113,13 @@ export function analyse(given: Series[], options: AnalysisOptions): Analysis {
     const kernels = runs.kernels.filter(({ key }) => !losing.has(key));
     return { ...one, profile: diagnosed(one, { ...runs, kernels, ranges: [] }) };
   });
-  // Where a sweep's baseline is its best setting, nothing is left to compare with it.
-  const hasRival = contenders === series || contenders.some(({ variant }) => variant !== experiment?.baseline);
+  const wanted =
+    experiment && (contenders === series ? experiment : againstBest(experiment, contenders, sweep.settings));
   return {
     series,
     thresholds,
     conditions: conditionsOfAll(given),
-    comparison:
-      experiment && hasRival ? about("pairs", () => compare(contenders, experiment, labels, thresholds.margin)) : null,
+    comparison: wanted && about("pairs", () => compare(contenders, wanted, labels, thresholds.margin)),
     sweeps,
     featured,
   };

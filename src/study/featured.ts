@@ -1,4 +1,5 @@
 // A sweep's page discusses its best setting, and leaves the others to the grid.
+import type { Experiment } from "../compare/compare.js";
 import type { Point } from "../compare/sweep/points.js";
 import type { Sweep } from "../compare/sweep/sweep.js";
 import type { ProfiledSeries } from "../diagnose/profile.js";
@@ -21,6 +22,20 @@ export function withoutLosingVariants(
   const last = sweeps.findLast(({ source }) => source === "variants");
   const kept = [baseline, last && leadingPoint(last)?.variant];
   return last ? all.filter(({ variant }) => !settings.has(variant) || kept.includes(variant)) : all;
+}
+
+/** The A/B of a sweep's baseline and best setting; null where they are one. */
+export function againstBest(
+  experiment: Experiment,
+  contenders: ProfiledSeries[],
+  settings: Map<string, Setting>,
+): Experiment | null {
+  if (contenders.every(({ variant }) => variant === experiment.baseline)) return null;
+  // Between two settings, other threads and traffic are the change itself. Other launch counts still need a word.
+  const isEven = [...groupBy(contenders, ({ workload }) => workload).values()].every((same) =>
+    same.every(({ variant, profile }) => settings.has(variant) && profile.launches === same[0].profile.launches),
+  );
+  return { ...experiment, sameWork: experiment.sameWork || isEven };
 }
 
 /** The kernels of a series that ran in the NVTX range of some other setting than a best one. */

@@ -50,7 +50,7 @@ export function heatMap(sweep: Sweep): string | null {
   const top = 40 + LINE_HEIGHT * (notes.length + (across ? 1.4 : 0));
   const bottom = top + rows.length * ROW_HEIGHT;
   const key = ["Solid outline: the best. Dashed: cannot be told from it."];
-  if (hidden > 0) key.push(`${hidden} slower settings are left out.`);
+  if (hidden > 0) key.push(`Rows and columns of the fastest; ${hidden} settings left out.`);
   const lines = (texts: string[], y: number): string[] =>
     texts.map((text, at) => label(MARGIN, y + at * LINE_HEIGHT, fitted(text, 58), { fill: MUTED }));
   return chart("Time of each setting, as a multiple of the best", bottom + 14 + key.length * LINE_HEIGHT, [
