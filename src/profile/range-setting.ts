@@ -10,7 +10,8 @@ const POSITION = new RegExp(
     "layer|level|seed|time|loss|warmup|(?:global|time|train)?step|iter|iteration|epoch|rep|repeat|repetition|run|" +
     "trial|round|pass|loop|launch|call|frame|sample|token|request|microbatch)(?:id|idx|index|no|num|number)?$",
 );
-const NUMBERING = /(?:[_.](?:id|idx|index)|[a-z](?:Id|Idx|Index))$/;
+/** `batch_idx` is a position too, but `config_id` chooses a setting. */
+const NUMBERING = /^(?!config|algo|variant).*(?:[_.](?:id|idx|index)|[a-z](?:Id|Idx|Index))$/;
 
 function pairsIn(range: string): [string, string][] {
   const found = [...range.matchAll(PAIR)].map(([, name = "", sign, value = ""]) => ({ name, sign, value }));

@@ -48,10 +48,42 @@ describe("NVTX ranges", () => {
   );
 
   test("values that count up are a sweep when the launches differ", async () => {
-    const { sweeps } = await report(
-      [1, 2, 3].map((at) => ({ ranges: `stages=${at}`, ns: 50_000 - at, registers: at })),
-    );
+    const { sweeps } = await report([1, 2, 3].map((at) => ({ ranges: `p=${at}`, ns: 50_000 - at, registers: at })));
     expect(standings(sweeps[0])).toEqual({ 1: "tied", 2: "tied", 3: "best" });
+  });
+
+  test("a knob that counts up is a sweep, even in a capture of durations alone", async () => {
+    const { sweeps } = await report([2, 3, 4].map((at) => ({ ranges: `num_stages=${at}`, ns: 50_000 - at })));
+    expect(sweeps[0].best).toEqual({ num_stages: "4" });
+  });
+
+  test("a counter inside each setting is one setting's launches", async () => {
+    const launches = [32, 64].flatMap((size) =>
+      [0, 1, 2].map((lap) => ({ ranges: `BM=${size} lap=${lap}`, ns: size * 1e3 })),
+    );
+    const { sweeps } = await report(launches);
+    expect(sweeps[0].points.map(({ parameters, launches }) => [parameters, launches])).toEqual([
+      [{ BM: "32" }, 3],
+      [{ BM: "64" }, 3],
+    ]);
+  });
+
+  test("two builds that each hold a sweep are compared setting by setting", async () => {
+    const build = (ns, pid) =>
+      ranged(
+        [
+          { ranges: "BM=32", ns: 90_000 },
+          { ranges: "BM=64", ns },
+        ],
+        pid,
+      );
+    const place = folder({ "a.csv": build(50_000, 1), "b.csv": build(200_000, 2) });
+    const { kernels, sweeps } = await place.json("compare", "--baseline", "a.csv", "--candidate", "b.csv");
+    expect(kernels[0]).toMatchObject({ label: "k BM=64", verdict: "slower" });
+    expect(sweeps.map(({ variant, best }) => [variant, best.BM])).toEqual([
+      ["baseline", "64"],
+      ["candidate", "32"],
+    ]);
   });
 
   test("many launches in one run are still one run, and more of them cost a setting nothing", async () => {
