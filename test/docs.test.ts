@@ -25,6 +25,8 @@ function readersRepository() {
       "data/0734-blur/capture.csv": capture,
       "data/0734-blur/run.yaml": RUN_YAML,
       "data/0748-tiled/run.yaml": `${RUN_YAML}variants: [baseline, tiled]\nworkloads: [576x324, 1920x1080]\nresults: end-to-end.csv\n`,
+      "data/0760-blur-sweep/tile16-block128-run1.csv": capture,
+      "data/0760-blur-sweep/run.yaml": RUN_YAML,
       "research/adr/0743-cut-registers.md": "# ADR-0743: Cut registers\n",
     }),
   );
