@@ -32,7 +32,7 @@ export function recordOf({ folder, spec, notes, analysis }: Study, config: Confi
     supersedes: listed("supersedes"),
     supersededBy: successionOf({ status }, "digest", scan).supersededBy,
     names: scan.names.slice(0, MOST_NAMES),
-    verdict: analysis.comparison?.verdict ?? null,
+    verdict: analysis.sweeps.some(({ baseline }) => baseline) ? null : (analysis.comparison?.verdict ?? null),
     finding,
   };
 }

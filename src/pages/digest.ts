@@ -40,8 +40,8 @@ export interface Findings {
   sweeps: Capped<TuningView>;
   /** The sweep is the finding. Where two builds each hold a sweep, their comparison is. */
   leadsWithSweep: boolean;
-  /** The captures of the settings that `inputs` leaves out. */
-  otherSettings: { settings: number; files: number } | null;
+  /** How many files belong to the settings that `inputs` leaves out. */
+  otherFiles: number;
   scaling: ScalingRow[];
   notices: { variant: string; workload: string; notice: Notice }[];
   moreNotices: number;
@@ -77,10 +77,21 @@ function noticesOf({ series, comparison }: Analysis): Findings["notices"] {
   );
 }
 
-export function findingsOf(analysis: Analysis): Findings {
+/** A comparison of settings alone would repeat what the sweep says of its baseline. */
+function withoutRepeats(analysis: Analysis): Analysis {
+  const { comparison, sweeps } = analysis;
+  const settings = new Set(
+    sweeps.filter(({ baseline }) => baseline).flatMap(({ points }) => points.map(({ variant }) => variant)),
+  );
+  const isRepeat = settings.size > 0 && comparison?.candidates.every(({ variant }) => settings.has(variant));
+  return isRepeat ? { ...analysis, comparison: null } : analysis;
+}
+
+export function findingsOf(whole: Analysis): Findings {
+  const analysis = withoutRepeats(whole);
   const { featured: series, conditions, thresholds } = analysis;
   const unlisted = analysis.series.filter(
-    (set) => set.runs[0] && !series.some(({ variant }) => variant === set.variant),
+    (set) => !series.some(({ variant, workload }) => variant === set.variant && workload === set.workload),
   );
   const focus = focusOf(analysis);
   const profile = focus ? profileView(focus, analysis) : null;
@@ -118,9 +129,7 @@ export function findingsOf(analysis: Analysis): Findings {
     comparison,
     sweeps: tuningViews(analysis.sweeps, analysis.series),
     leadsWithSweep: analysis.sweeps.some(({ source }) => source === "variants" || !comparison),
-    otherSettings: unlisted[0]
-      ? { settings: groupBy(unlisted, ({ variant }) => variant).size, files: unlisted.flatMap(inputsOf).length }
-      : null,
+    otherFiles: unlisted.flatMap(inputsOf).length,
     scaling: scalingRows(
       series.filter(
         ({ variant }) => !comparison || variant === comparison.baseline || variant === comparison.best?.variant,

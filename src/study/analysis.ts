@@ -106,15 +106,15 @@ export function analyse(given: Series[], options: AnalysisOptions): Analysis {
   about("overrides", () => requireKernels(series, overridden));
   about("tuned", () => requireKernels(series, sweep.tuned));
   const sweeps = findSweeps(series, sweep, thresholds.margin);
-  const contenders = withoutLosingVariants(series, sweeps, sweep.settings, sweep.baseline);
-  const featured = contenders.map((one) => {
+  const kept = withoutLosingVariants(series, sweeps, sweep.settings);
+  const contenders = series.filter((one) => kept.includes(one) || one.variant === sweep.baseline);
+  const featured = kept.map((one) => {
     const [losing, runs] = [losingKernels(one, sweeps), merged[series.indexOf(one)]?.runs];
     if (losing.size === 0 || !runs) return one;
     const kernels = runs.kernels.filter(({ key }) => !losing.has(key));
     return { ...one, profile: diagnosed(one, { ...runs, kernels, ranges: [] }) };
   });
-  const wanted =
-    experiment && (contenders === series ? experiment : againstBest(experiment, contenders, sweep.settings));
+  const wanted = experiment && (kept === series ? experiment : againstBest(experiment, contenders, sweep.settings));
   return {
     series,
     thresholds,

@@ -8,23 +8,25 @@ import { parametersKey, type Setting, settingText } from "../model/setting.js";
 import { groupBy, present } from "../support/collections.js";
 
 /** The best setting or, where there is none, the first that has a capture of the kernel. */
-export function leadingPoint({ points }: Sweep): Point | undefined {
+function leadingPoint({ points }: Sweep): Point | undefined {
   return points.find(({ keys }) => keys.length > 0);
 }
 
-/** Of the variants that are settings, only the baseline and the best on the last workload. */
+/** The series that are no setting, and then the best setting of each workload. */
 export function withoutLosingVariants(
   all: ProfiledSeries[],
   sweeps: Sweep[],
   settings: Map<string, Setting>,
-  baseline: string | null,
 ): ProfiledSeries[] {
-  const last = sweeps.findLast(({ source }) => source === "variants");
-  const kept = [baseline, last && leadingPoint(last)?.variant];
-  return last ? all.filter(({ variant }) => !settings.has(variant) || kept.includes(variant)) : all;
+  const leading = present(sweeps.filter(({ source }) => source === "variants").map(leadingPoint));
+  if (leading.length === 0) return all;
+  const leaders = leading.flatMap((point) =>
+    all.filter(({ variant, workload }) => variant === point.variant && workload === (point.workload ?? "")),
+  );
+  return [...all.filter(({ variant }) => !settings.has(variant)), ...leaders];
 }
 
-/** The A/B of a sweep's baseline and best setting; null where they are one. */
+/** The A/B of a sweep's baseline and best settings; null where they are one. */
 export function againstBest(
   experiment: Experiment,
   contenders: ProfiledSeries[],

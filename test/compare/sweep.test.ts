@@ -186,6 +186,25 @@ describe("run.yaml", () => {
     expect(candidates.map(({ variant }) => variant)).toEqual(["tile16-block256"]);
   });
 
+  test("each workload has its own best setting, and the baseline meets that one", async () => {
+    const times = {
+      "tile8-small": 10,
+      "tile16-small": 5,
+      "tile32-small": 20,
+      "tile8-large": 90,
+      "tile16-large": 70,
+      "tile32-large": 40,
+    };
+    const sets = Object.entries(times).map(([stem, us]) => runs(stem, [{ ns: us * 1e4 }]));
+    const place = experiment(
+      "parameters: { tile: [8, 16, 32] }\nworkloads: [small, large]\nbaseline: tile8\n",
+      ...sets,
+    );
+    expect((await place.run("build", "--fail-on", "slower")).code).toBe(0);
+    expect(place.read(PAGE)).toContain("`tile=16` at small and `tile=32` at large");
+    expect(place.read(PAGE)).toContain("**The baseline**, `tile=8`, takes 2.3× as long");
+  });
+
   const scored = (scores) =>
     experiment(
       `parameters: { tile: [8, 16, 32] }\ncorrectness: { name: sum, values: ${JSON.stringify(scores)} }\n`,

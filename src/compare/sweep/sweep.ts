@@ -46,6 +46,8 @@ export interface Sweep {
   per: "run" | "launch";
   /** The fastest correct setting. Null if there is none, or if the times cannot be compared. */
   best: Setting | null;
+  /** The setting that run.yaml names as the baseline. */
+  baseline: Setting | null;
   edges: Edge[];
   /** Other kernels whose time depends on the setting, and is not counted. */
   alsoMoved: string[];
@@ -106,6 +108,8 @@ function sweepOf({ source, variant, workload, trials: all }: Contest, plan: Swee
       axes,
       per: referee.per,
       best: best?.setting ?? null,
+      baseline:
+        (source === "variants" && trials.find(({ series }) => series.variant === plan.baseline)?.setting) || null,
       edges: best ? edgesOf(best.setting, axes) : [],
       alsoMoved: others.map(({ name }) => name),
       cliffs: findCliffs(eligible, axes, referee),

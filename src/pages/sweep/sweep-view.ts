@@ -27,12 +27,14 @@ export interface SweepView extends Sweep {
   /** The tuned kernel at the best setting. */
   diagnosed: DiagnosedKernel | null;
   tied: Point[];
+  baselinePoint: Point | null;
   /** The fastest setting that is known to be slower, and the slowest of all. */
   runnerUp: Point | null;
   worst: Point | null;
   /** The noise bound, where too few runs are why settings tie. */
   bound: Bound | null;
-  advisedRuns: number;
+  /** The runs to collect, where more of them could settle a tie. */
+  advisedRuns: number | null;
   excluded: { standing: Point["standing"]; points: Point[]; blocker: Blocker | null }[];
   uncheckedScores: string[];
   steepest: Capped<CliffView>;
@@ -83,10 +85,13 @@ function sweepView(sweep: Sweep, series: ProfiledSeries[]): SweepView {
     winner,
     diagnosed: own?.profile.kernels.find(({ key }) => winner?.keys.includes(key)) ?? null,
     tied,
+    baselinePoint: points.find(({ parameters }) => parameters === sweep.baseline) ?? null,
     runnerUp: slower[0] ?? null,
     worst: slower.at(-1) ?? null,
     bound: fewRuns?.change?.bound ?? null,
-    advisedRuns: ADVISED_RUNS,
+    advisedRuns: tied.some(({ change, runs }) => change?.verdict === "inconclusive" && runs < ADVISED_RUNS)
+      ? ADVISED_RUNS
+      : null,
     excluded: [...byStanding]
       .filter(([, [first]]) => first.ratio === null)
       .map(([standing, same]) => ({
