@@ -220,6 +220,12 @@ describe("run.yaml", () => {
     expect((await scored({ tile8: 1, tile16: 2, tile32: 3 })).sweeps[0].best).toBeNull();
   });
 
+  test("a setting whose only launch failed is shown as failed", async () => {
+    const failed = { "tile64-run1.csv": rawPage([{ ns: "nan", grid: "(0, 0, 0)" }]) };
+    const place = experiment("parameters: { tile: [8, 64] }\n", runs("tile8", [{ ns: 1e4 }]), failed);
+    expect(await built(place)).toContain("**Not ranked**: `tile=64` failed to launch.");
+  });
+
   test("a setting from another GPU is not ranked", async () => {
     const sets = [8, 16, 32].map((tile) => runs(`tile${tile}`, [{ ns: tile * 1e4, cc: tile === 8 ? "8.9" : "9.0" }]));
     const { sweeps } = await experiment("parameters: { tile: [8, 16, 32] }\n", ...sets).result();
