@@ -33,6 +33,7 @@ function kernelFrom(traced: TracedKernel): Kernel {
   return {
     ...{ name, grid, block, launches, timed, totalNs, metrics, minNs, maxNs, stepNs },
     key: keyOf(traced),
+    setting: null,
     cc: null,
     gpu: null,
     failed: 0,

@@ -4,6 +4,7 @@ import { shortOrNull, tracedCause } from "../study/trace.js";
 import type { ComparisonView } from "./comparison-view.js";
 import type { Findings } from "./digest.js";
 import { Templates } from "./markdown/templates.js";
+import type { TuningView } from "./sweep/sweep-view.js";
 
 /** The templates only ask whether there are several of these. */
 const counted = (items: unknown[] = []): number[] => items.slice(0, 2).map(() => 1);
@@ -29,8 +30,21 @@ function verdictFacts({ baseline, headlines, regressions, all, lead, candidates 
   };
 }
 
+function sweepFacts(sweep: TuningView): object {
+  const { kernel, variant, workload, best, winner, per, points, tied, earlier, common } = sweep;
+  return {
+    ...{ kernel, variant, workload, best, per },
+    winner: { timeNs: shortOrNull(winner?.timeNs ?? null) },
+    points: { length: points.length },
+    tied: tied.length > 0 ? { length: tied.length } : null,
+    earlier: counted(earlier),
+    common: Boolean(common),
+  };
+}
+
 /** The part of the findings that the built-in `finding` template reads. */
-function findingFacts({ comparison, profile }: Findings): Record<string, unknown> {
+function findingFacts({ comparison, profile, sweeps, leadsWithSweep }: Findings): Record<string, unknown> {
+  if (leadsWithSweep) return { leadsWithSweep, sweeps: { rows: sweeps.rows.slice(0, 1).map(sweepFacts) } };
   if (comparison) return { comparison: verdictFacts(comparison) };
   const kernels = profile?.kernels.slice(0, 1).map(({ label, share, class: kind, causes }) => ({
     ...{ label, share: shortOrNull(share), class: kind },

@@ -116,8 +116,8 @@ export function traceOf({ analysis, spec }: Study, { focus, isWanted }: TraceOpt
   const compared = comparison?.candidates.flatMap(({ workloads }) => workloads) ?? [];
   const changesOf = ({ variant, workload }: ProfiledSeries): KernelChange[] =>
     compared.find((entry) => entry.variant === variant && entry.workload === workload)?.kernels ?? [];
-  const timed = analysis.series.filter(({ profile }) => profile.totalNs);
-  const apart = new Map(timed.map((series) => [series, apartReason(series, comparison, spec.data)]));
+  const timed = analysis.featured.filter(({ profile }) => profile.totalNs);
+  const apart = new Map(timed.map((series) => [series, apartReason(series, analysis, spec.data)]));
   const chosen = rankBy(
     timed,
     (series) => 2 * Number(!apart.get(series)) + Number(series.workload === focus?.workload),
@@ -140,7 +140,9 @@ export function traceOf({ analysis, spec }: Study, { focus, isWanted }: TraceOpt
     const kept =
       series?.profile.kernels.filter(({ key, totalNs: ns }) => ns && keysByWorkload.get(series.workload)?.has(key)) ??
       [];
-    return rankBy(kept, ({ key }) => -(series?.runs[0]?.kernels.findIndex((kernel) => kernel.key === key) ?? 0));
+    // History joins kernels by name and shape alone.
+    const unique = distinctBy(kept, ({ name, grid, block }) => `${withoutPrivateParts(name)} ${grid} ${block}`);
+    return rankBy(unique, ({ key }) => -(series?.runs[0]?.kernels.findIndex((kernel) => kernel.key === key) ?? 0));
   };
 
   const tracedSeries = (whole: ProfiledSeries): TracedSeries => {

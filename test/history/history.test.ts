@@ -118,6 +118,25 @@ describe("a kernel's course", () => {
     ]);
   });
 
+  test("takes only the best setting from a sweep", async () => {
+    const times = { t8: 90, t16: 50, t32: 70 };
+    const variants = Object.keys(times).map((name) => `${name}: {parameters: {tile: ${name.slice(1)}}}`);
+    const place = tree(
+      digest(1, { k: 100 }),
+      yamlOf(2, `variants: {${variants.join(", ")}}`),
+      ...Object.entries(times).map(([name, k]) => runs(`data/2-d/${name}`, { k })),
+    );
+    const [{ points, apart }] = (await place.json("history", "k")).series;
+    expect([points.map(({ variant, step }) => [variant, step]), apart]).toEqual([
+      [
+        ["", null],
+        ["t16", "faster"],
+      ],
+      [],
+    ]);
+    expect(await built(place, "research/0002-d.md")).toContain('"facts":{"leadsWithSweep"');
+  });
+
   test("is found for a kernel too small for the page", async () => {
     const many = Object.fromEntries(Array.from({ length: 40 }, (_, at) => [`k${at}`, 100 + at]));
     const place = tree(digest(1, { ...many, tiny: 20 }), digest(2, { ...many, tiny: 10 }));
