@@ -65,6 +65,11 @@ export function findingOf(findings: Findings, templates: Templates): Pick<DocRec
 export function worded<T extends DocRecord>(record: T, templates: Templates): T {
   const { facts } = record;
   if (!facts) return record;
-  const words = facts.across ? templates.phrase("across-finding", facts.across) : builtIn.phrase("finding", facts);
-  return { ...record, finding: words || null };
+  if (facts.across) return { ...record, finding: templates.phrase("across-finding", facts.across) };
+  try {
+    return { ...record, finding: builtIn.phrase("finding", facts) || null };
+  } catch {
+    // Another release may have stored facts that this one has no words for. Building that digest mends them.
+    return record;
+  }
 }

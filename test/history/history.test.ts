@@ -135,6 +135,7 @@ describe("a kernel's course", () => {
       [],
     ]);
     expect(await built(place, "research/0002-d.md")).toContain('"facts":{"leadsWithSweep"');
+    expect((await place.run("build", "1", "--check")).code).toBe(0);
   });
 
   test("is found for a kernel too small for the page", async () => {
