@@ -108,3 +108,8 @@ test("numbered launch shapes are explained", async () => {
   const launches = ["(10, 1, 1)", "(9000, 1, 1)"].map((grid) => ({ ns: 1e5, grid }));
   expect(await built(project({ capture: rawPage(launches) }))).toMatch(/marked `#1`, `#2`[\s\S]*`k #2`/);
 });
+
+test("a list in the notes gets the blank line and the indents that MkDocs needs", async () => {
+  const page = await built(project({ notes: "## Question\n\nIn {{total.launches}}\n- a\n  - b\n" }));
+  expect(page).toMatch(/\nIn \d+\n\n- a\n {4}- b\n/);
+});

@@ -50,6 +50,12 @@ export function blockRewrites(tree: Root, source: string, isInHtml: (span: Span)
     const within = (children: Nodes[], inner: string, listed: boolean): void => {
       for (const [at, child] of children.entries()) walk(child, inner, listed, children[at - 1]);
     };
+    if (node.type === "list" && !inList && previous?.type === "paragraph") {
+      // Without a blank line, MkDocs takes a list for more of the paragraph above.
+      const at = spanOf(previous).end;
+      if (source.slice(at, start).split("\n").length === 2)
+        rewrites.push({ kind: "rewrite", text: `\n${margin.trimEnd()}`, start: at, end: at });
+    }
     if (node.type === "code") rewrites.push(code(node, margin, previous));
     else if (node.type === "root" || node.type === "list") within(node.children, margin, inList);
     else if (node.type === "blockquote") within(node.children, `${margin}> `, inList);
