@@ -1,91 +1,113 @@
-import { mkdtempSync, rmSync, statSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { hostname } from "node:os";
 import { join } from "node:path";
 import { fileBytes } from "../input/text/bytes.js";
 import type { Run } from "../model/run.js";
-import { readRun } from "../profile/read-run.js";
 import type { Project } from "../project/config.js";
-import type { DataFolder } from "../project/data-folders.js";
+import { exportSource } from "../study/saved-report.js";
 import { InputError } from "../support/errors.js";
-import type { CaptureOrder } from "./describe.js";
-import { type Execution, execute } from "./execute.js";
-import { ncuVersion, revision, softwareVersions } from "./machine.js";
-import { BROKEN_LINE, figurePicker } from "./printed-figures.js";
-import { reproducer } from "./reproducer.js";
-import { commandFor, planSteps, type Step } from "./steps.js";
-import { Store } from "./store.js";
+import { withoutPrivateParts } from "../support/privacy.js";
+import { codeWithoutSecrets } from "../support/secrets.js";
+import { clip } from "../support/text.js";
+import { Cleaner } from "./folder/cleaner.js";
+import { writeCompact } from "./folder/compact.js";
+import { ownSource, writeSource } from "./folder/own-source.js";
+import type { Journal, Profiled, Store } from "./journal.js";
+import { runPlain, runProfiled, StepFailure } from "./perform.js";
+import { sharersOfBuild } from "./plan/builds.js";
+import { commandFor } from "./plan/ncu-command.js";
+import { type CaptureOrder, isSweep } from "./plan/order.js";
+import { type Step, stepName } from "./plan/steps.js";
+import { figurePicker } from "./printed-figures.js";
+import { inScratch } from "./scratch.js";
+
+export interface CaptureJob {
+  project: Project;
+  order: CaptureOrder;
+  steps: Step[];
+  /** Null to write nothing. */
+  store: Store | null;
+  /** Throws for a run that must not be used. */
+  check?(profiled: Profiled): void;
+}
+
+export interface Listener {
+  signal: AbortSignal;
+  onStep(step: Step, at: number, of: number): void;
+  onWarning(warning: InputError): void;
+}
 
 export interface CaptureOutcome {
-  /** Null when no profile finished, so nothing was kept. */
-  folder: DataFolder | null;
+  journal: Journal;
+  /** How many steps were dealt with. */
   finished: number;
-  steps: number;
   error: InputError | null;
 }
 
-function crashed(step: Step, { failure, output }: Execution, said = ""): InputError {
-  const tail = [said, ...output.trim().split("\n").slice(-8)].filter(Boolean).map((line) => `\n    ${line}`);
-  return new InputError(`the run ${failure}: ${reproducer(step.command)}${tail.join("")}`);
-}
+const LONGEST_REASON = 200;
 
-/** ncu's log says more than its exit status, so it is read first. */
-async function readLog(step: Step, execution: Execution, log: string): Promise<Run> {
-  if (!statSync(log, { throwIfNoEntry: false })?.size)
-    throw crashed(step, { ...execution, failure: execution.failure ?? "left no log" });
-  const run = await readRun({ name: "ncu", bytes: fileBytes(log) }).catch((error: unknown) => {
-    if (!(error instanceof InputError)) throw error;
-    throw execution.failure && !/ERR_NVGPUCTRPERM/.test(error.reason)
-      ? crashed(step, execution, error.reason)
-      : new InputError(error.reason);
-  });
-  const said = run.notices.flatMap((notice) =>
-    notice.id === "profiler" && notice.level === "error" ? [notice.text] : [],
-  );
-  if (execution.failure) throw crashed(step, execution, said.join(" "));
-  return run;
-}
-
-/** Runs every step, and keeps those that finished when one fails or `signal` stops it. */
+/** Runs every step, and keeps those that finished when one fails or the signal stops it. */
 export async function capture(
-  project: Project,
-  order: CaptureOrder,
-  signal: AbortSignal,
-  onStep: (step: Step, at: number, of: number) => void,
+  { project, order, steps, store, check }: CaptureJob,
+  { signal, onStep, onWarning }: Listener,
 ): Promise<CaptureOutcome> {
-  const steps = planSteps(order);
-  const store = new Store(project, order, {
-    ncu: ncuVersion(),
-    ...softwareVersions(),
-    ...revision(project.files.root),
-  });
-  const scratch = mkdtempSync(join(tmpdir(), "ncu-digest-"));
+  const journal: Journal = { profiled: [], unprofiled: [], sources: [], failures: [] };
   const pickFigures = figurePicker(order.figures);
+  const cleaner = new Cleaner();
+
+  async function keepSource(step: Step, run: Run, report: string): Promise<void> {
+    const exported = await exportSource(report, run).catch((error: unknown) => {
+      if (!(error instanceof InputError)) throw error;
+      onWarning(new InputError(`${stepName(step)}: the counters are kept, but ncu gave no source page, so causes will have no lines`));
+    });
+    const page = exported && ownSource(project, exported, [run], cleaner);
+    if (!page) return;
+    journal.sources.push({ step, page });
+    await store?.addFile("source", step, journal, (path) => writeSource(page, path));
+  }
+
+  async function profile(step: Step, kind: "timing" | "thorough", scratch: string): Promise<void> {
+    const [log, report] = [join(scratch, "log.csv"), join(scratch, "report.ncu-rep")];
+    const run = await runProfiled(step, commandFor(step, order, { log, report }), log, signal);
+    check?.({ step, run });
+    journal.profiled.push({ step, run });
+    await store?.addFile(kind, step, journal, (path) => writeCompact(fileBytes(log), path, cleaner.linesOf(run)));
+    if (kind === "thorough") await keepSource(step, run, report);
+  }
 
   async function perform(step: Step): Promise<void> {
-    const log = join(scratch, `${store.finished.length}.csv`);
-    const execution = await execute(commandFor(step, order, log), signal, BROKEN_LINE);
-    if (signal.aborted) return;
-    if (step.kind === "timing" || step.kind === "thorough") {
-      await store.addProfile(step, await readLog(step, execution, log), log);
-      rmSync(log);
-      return;
-    }
-    if (execution.failure) throw crashed(step, execution);
-    store.addUnprofiled(step, execution.seconds, pickFigures(execution.output));
+    const { kind } = step;
+    if (kind === "timing" || kind === "thorough") return inScratch((scratch) => profile(step, kind, scratch));
+    const { seconds, output } = await runPlain(step, signal);
+    if (kind === "build" || signal.aborted) return;
+    const figures = pickFigures(output);
+    if (kind === "warm-up") return;
+    journal.unprofiled.push({ step, seconds, figures });
+    store?.update(journal);
   }
 
-  let error: InputError | null = null;
-  try {
-    for (const [at, step] of steps.entries()) {
-      if (signal.aborted) break;
-      onStep(step, at + 1, steps.length);
-      await perform(step);
-    }
-  } catch (thrown) {
-    if (!(thrown instanceof InputError)) throw thrown;
-    error = thrown;
-  } finally {
-    rmSync(scratch, { recursive: true, force: true });
+  function skipSetting(step: Step, error: unknown): void {
+    if (signal.aborted || !isSweep(order) || !(error instanceof StepFailure)) throw error;
+    const reason = clip(withoutPrivateParts(codeWithoutSecrets(error.gist.trim()), [hostname()]), LONGEST_REASON);
+    const variants = step.kind === "build" ? sharersOfBuild(order, step.variant) : [step.variant];
+    journal.failures.push(...variants.map((variant) => ({ variant, step, reason })));
+    onWarning(new InputError(`skipping ${variants.join(", ")}${step.workload && ` on ${step.workload}`}: ${error.reason}`));
+    store?.update(journal);
   }
-  return { folder: store.folder, finished: store.finished.length, steps: steps.length, error };
+
+  const hasFailed = (next: Step): boolean =>
+    journal.failures.some(({ variant, step }) => variant === next.variant && ["", next.workload].includes(step.workload));
+  let finished = 0;
+  try {
+    for (const step of steps) {
+      if (signal.aborted) break;
+      onStep(step, finished + 1, steps.length);
+      if (!hasFailed(step)) await perform(step).catch((error: unknown) => skipSetting(step, error));
+      finished++;
+    }
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    return { journal, finished, error: signal.aborted ? null : error };
+  }
+  const hasNone = journal.failures.length > 0 && journal.profiled.length === 0;
+  return { journal, finished, error: hasNone ? new InputError("no setting could be built and run") : null };
 }

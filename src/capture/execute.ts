@@ -1,5 +1,5 @@
-import { spawn } from "node:child_process";
 import { once } from "node:events";
+import spawn from "cross-spawn";
 import { InputError, systemCode } from "../support/errors.js";
 
 export interface Execution {
@@ -12,7 +12,7 @@ export interface Execution {
 
 const KEPT_CHARACTERS = 1 << 20;
 
-/** Runs a program without a shell, until it ends or `signal` stops it. */
+/** Runs a program until it ends or `signal` stops it. No argument is read by a shell, even for a batch file on Windows. */
 export async function execute(
   [program = "", ...args]: string[],
   signal: AbortSignal,
@@ -23,7 +23,7 @@ export async function execute(
   const stop = (): boolean => child.kill("SIGINT");
   let [earlier, output] = ["", ""];
   for (const stream of [child.stdout, child.stderr]) {
-    stream.setEncoding("utf8").on("data", (text: string) => {
+    stream?.setEncoding("utf8").on("data", (text: string) => {
       output += text;
       if (output.length < 2 * KEPT_CHARACTERS) return;
       const cut = output.lastIndexOf("\n", KEPT_CHARACTERS) + 1 || KEPT_CHARACTERS;

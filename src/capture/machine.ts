@@ -1,12 +1,21 @@
-import { spawnSync } from "node:child_process";
+import spawn from "cross-spawn";
 import { git } from "../project/git.js";
 import { InputError } from "../support/errors.js";
 
-function ask(program: string, args: string[], answer: RegExp): string | undefined {
-  return answer.exec(spawnSync(program, args, { encoding: "utf8", timeout: 30_000 }).stdout ?? "")?.[1];
+export interface Machine {
+  ncu: string;
+  driver: string | undefined;
+  cuda: string | undefined;
+  commit: string | undefined;
+  dirty: boolean | undefined;
 }
 
-export function ncuVersion(): string {
+function ask(program: string, args: string[], answer: RegExp): string | undefined {
+  const { status, stdout } = spawn.sync(program, args, { encoding: "utf8", timeout: 30_000 });
+  return status === 0 ? answer.exec(stdout)?.[1] : undefined;
+}
+
+function ncuVersion(): string {
   const version = ask("ncu", ["--version"], /Version (\d[\d.]*)/);
   if (version) return version;
   throw new InputError(
@@ -15,14 +24,23 @@ export function ncuVersion(): string {
 }
 
 /** Only queries: nothing here changes a setting of the GPU. */
-export function softwareVersions(): { driver: string | undefined; cuda: string | undefined } {
+export function describeMachine(root: string): Machine {
+  const commit = git(root, ["rev-parse", "--short=12", "HEAD"])?.trim();
   return {
+    ncu: ncuVersion(),
     driver: ask("nvidia-smi", ["--query-gpu=driver_version", "--format=csv,noheader"], /^(\d[\d.]*)/),
     cuda: ask("nvcc", ["--version"], /release (\d[\d.]*)/) ?? ask("nvidia-smi", [], /CUDA Version: (\d[\d.]*)/),
+    commit,
+    dirty: commit ? Boolean(git(root, ["status", "--porcelain", "--untracked-files=no"])) : undefined,
   };
 }
 
-export function revision(root: string): { commit: string | undefined; dirty: boolean | undefined } {
-  const commit = git(root, ["rev-parse", "--short=12", "HEAD"])?.trim();
-  return { commit, dirty: commit ? Boolean(git(root, ["status", "--porcelain", "--untracked-files=no"])) : undefined };
+/** Empty where nvidia-smi cannot tell, as on a Jetson. */
+export function gpuNames(): string[] {
+  const names = ask("nvidia-smi", ["--query-gpu=name", "--format=csv,noheader"], /^([A-Za-z].*)/s);
+  return names?.trim().split(/\r?\n/) ?? [];
+}
+
+export function areTracked(root: string, paths: string[]): boolean {
+  return paths.length === 0 || git(root, ["ls-files", "--error-unmatch", "--", ...paths]) !== null;
 }

@@ -3,11 +3,15 @@ import { quote } from "shlex";
 import { folderPattern, replaceHomes, withoutHosts } from "../support/privacy.js";
 import { HIDDEN, lineWithoutSecrets, withoutSecrets } from "../support/secrets.js";
 
-const NAMING_OPTION = /^--(variant|workload|higher|lower|score|pair)[= ]([^=]*=)(.*)$/s;
+const LINE_WIDTH = 100;
+/** `TILE={tile}` sets a parameter, whose values the page shows anyway. Its `=` is masked while secrets are looked for. */
+const SETS_PARAMETER = /=(?=\{(?!variant|workload)\w+\}(?:$|\s))/g;
+const MASK = "\u2550";
+const NAMING_OPTION = /^--(variant|workload|higher|lower|score|pair|param)[= ]([^=]*=)(.*)$/s;
 
 export function shellLine(argv: string[]): string {
   return argv
-    .map((argument) => (/^[\w./-]*\{(?:variant|workload)\}[\w./-]*$/.test(argument) ? argument : quote(argument)))
+    .map((argument) => (/^[\w./-]*(?:\{\w+\}[\w./-]*)+$/.test(argument) ? argument : quote(argument)))
     .join(" ");
 }
 
@@ -30,13 +34,30 @@ function withoutSecretArguments(argv: string[]): string[] {
   });
 }
 
+/** Breaks a long command between its options, and before the program. */
+function wrapped(words: string[]): string {
+  const ownCount = words.includes("--") ? words.indexOf("--") : 0;
+  const lines = [""];
+  const starts = words.flatMap((word, at) => (at === 0 || (at <= ownCount && word.startsWith("-")) ? [at] : []));
+  for (const [index, start] of starts.entries()) {
+    const part = words.slice(start, starts[index + 1]).join(" ");
+    const joined = `${lines.at(-1)} ${part}`.trim();
+    if (index > 0 && joined.length > LINE_WIDTH) lines.push(part);
+    else lines[lines.length - 1] = joined;
+  }
+  return lines.join(" \\\n  ");
+}
+
 /** The command as it can be committed and typed again: without this folder's path, home folders, the host's name or secrets. */
 export function reproducer(argv: string[]): string {
   const home = "\0";
-  const portable = withoutSecretArguments(argv).map((argument) => {
-    const relative = argument.replace(folderPattern(process.cwd()), ".").replace(folderPattern(homedir()), home);
-    return withoutHosts(replaceHomes(relative), [hostname()]);
-  });
-  // The NUL forces single quotes, which are closed around the variable.
-  return shellLine(portable).replaceAll(home, `'"$HOME"'`).replaceAll(`''"$HOME"`, '"$HOME"');
+  const masked = argv.map((argument) => argument.replace(SETS_PARAMETER, MASK));
+  return wrapped(
+    withoutSecretArguments(masked).map((argument) => {
+      const relative = argument.replace(folderPattern(process.cwd()), ".").replace(folderPattern(homedir()), home);
+      const portable = withoutHosts(replaceHomes(relative), [hostname()]).replaceAll(MASK, "=");
+      // The NUL forces single quotes, which are closed around the variable.
+      return shellLine([portable]).replaceAll(home, `'"$HOME"'`).replaceAll(`''"$HOME"`, '"$HOME"');
+    }),
+  );
 }

@@ -61,3 +61,12 @@ export function lineWithoutSecrets(line: string): string {
     return cleaned;
   });
 }
+
+const NAMED_STRING = /([\w.-]+)((?:["']|\[\w*\])?\s*(?:[=:,]|[=!]=)\s*\w?)("[^"]*"|'[^']{2,}')/g;
+
+/** The same for a line of source. There `key = keys[i]` is code, so only strings and comments can hold a secret. */
+export function codeWithoutSecrets(line: string): string {
+  return withoutKnownValues(line)
+    .replace(NAMED_STRING, (whole, name, between) => (SECRET_NAME.test(name) ? `${name}${between}"${HIDDEN}"` : whole))
+    .replace(/"[^"]*"|(?:\/\/|\/\*|# ).*/g, withoutFields);
+}

@@ -42,15 +42,19 @@ export class Cleaner {
       .reduce((result, host) => result.replaceAll(host, "host"), name);
   }
 
+  /** For a function's name or a line of source that belongs to this run. */
+  textOf(run: Run): (text: string) => string {
+    const hosts = replaceableHosts(run).filter(isUnmistakable);
+    return (text) => withoutHosts(this.withoutHomes(text), hosts);
+  }
+
   /** Cleans the lines of this run's file, which must come in order. */
   linesOf(run: Run): (line: string) => string {
     const hosts = replaceableHosts(run);
     const unmistakable = hosts.filter(isUnmistakable);
     let inTable = (line: string): string => line;
     return (original) => {
-      const line = replaceHomes(original, (home) =>
-        remember(this.aliases, home, () => `~${this.aliases.size > 0 ? this.aliases.size + 1 : ""}`),
-      );
+      const line = this.withoutHomes(original);
       const delimiter = HEADER.exec(line)?.[1];
       if (delimiter) {
         inTable = rowCleaner(line, delimiter, run.hosts, hosts);
@@ -63,6 +67,12 @@ export class Cleaner {
       if (isTableLine(line, run) && !PROMPT.test(line)) return withoutHosts(inTable(line), unmistakable);
       return withoutHosts(line.replace(PROMPT, `$1${HOST}`).replace(NAMED_HOST, `$1${HOST}`), hosts);
     };
+  }
+
+  private withoutHomes(text: string): string {
+    return replaceHomes(text, (home) =>
+      remember(this.aliases, home, () => `~${this.aliases.size > 0 ? this.aliases.size + 1 : ""}`),
+    );
   }
 }
 

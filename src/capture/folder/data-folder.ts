@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync } from "node:fs";
 import { join, posix, relative } from "node:path";
-import { Document, isScalar, visit } from "yaml";
+import { Document, isMap, isScalar, visit } from "yaml";
 import type { Project } from "../../project/config.js";
 import { type DataFolder, listDataFolders, padded } from "../../project/data-folders.js";
 import type { RunSpec } from "../../project/run-schema.js";
@@ -42,15 +42,23 @@ export function today(): string {
   return new Date(now.getTime() - now.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
 }
 
-/** Lists of plain values go on one line, as people type them. */
+export const YAML_STYLE = { lineWidth: 0, flowCollectionPadding: false };
+
+/** Lists of plain values and a setting's parameters go on one line, as people type them. */
 function asYaml(spec: RunSpec): string {
   const document = new Document(spec);
   visit(document, {
     Seq(_, list) {
       list.flow = list.items.every(isScalar);
     },
+    Pair(_, { key, value }) {
+      if (String(key) !== "parameters" || !isMap(value)) return;
+      value.flow = true;
+      for (const { value: item } of value.items)
+        if (isScalar(item) && Number(item.value).toString() === item.value) item.value = Number(item.value);
+    },
   });
-  return document.toString({ lineWidth: 0, flowCollectionPadding: false });
+  return document.toString(YAML_STYLE);
 }
 
 /** Writes or replaces run.yaml. Notes that are there already are left alone. */

@@ -8,26 +8,21 @@ export async function* exportedPage(
   page: "raw" | "source" | "session",
   more: string[] = [],
 ): AsyncGenerator<Uint8Array> {
-  const { spawn } = await import("node:child_process");
+  // On Windows ncu is a batch file, which Node cannot start by itself.
+  const { default: spawn } = await import("cross-spawn");
   const options = ["--import", absolutePath, "--csv", "--page", page, "--print-units", "base", ...more];
   const ncu = spawn("ncu", options, { stdio: ["ignore", "pipe", "inherit"] });
-  try {
-    await once(ncu, "spawn");
-  } catch (error) {
-    throw new InputError(
+  const failure = once(ncu, "close").then(
+    ([status]) =>
+      status !== 0 && `ncu could not read this report; it may be from a newer ncu. To see why, run: ${EXPORT_COMMAND}`,
+    (error: unknown) =>
       `this is a binary ncu report, and ncu could not be started (${systemCode(error)}). ` +
-        `Put ncu on the PATH, or export the report where it is installed: ${EXPORT_COMMAND}`,
-    );
-  }
-  const closed = once(ncu, "close");
+      `Put ncu on the PATH, or export the report where it is installed: ${EXPORT_COMMAND}`,
+  );
   try {
-    yield* ncu.stdout;
-    const [status] = await closed;
-    if (status !== 0) {
-      throw new InputError(
-        `ncu could not read this report; it may be from a newer ncu. To see why, run: ${EXPORT_COMMAND}`,
-      );
-    }
+    yield* ncu.stdout ?? [];
+    const reason = await failure;
+    if (reason) throw new InputError(reason);
   } finally {
     ncu.kill();
   }

@@ -1,8 +1,10 @@
 import { existsSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { distinct, groupBy } from "../support/collections.js";
-import { type CaptureRequest, planSteps } from "./steps.js";
+import { distinct, groupBy } from "../../support/collections.js";
+import type { CaptureOrder } from "./order.js";
+import { programAt } from "./placeholders.js";
+import { planRuns } from "./steps.js";
 
 /** These choose launches by count, let a run end early, or name a file that may. */
 const CUTTING_OPTIONS = [
@@ -31,18 +33,16 @@ function configuredOptions(): string[] {
     .flatMap((file) => readFileSync(file, "utf8").split(/\s+/));
 }
 
-/** Everything but the program, which may stand behind `env NAME=value`. */
 function inputOf(command: string[]): string {
-  const program = command[0] === "env" ? command.findIndex((word, at) => at > 0 && !word.includes("=")) : 0;
-  return JSON.stringify(command.toSpliced(program, 1));
+  return JSON.stringify(command.toSpliced(programAt(command), 1));
 }
 
 /** Whether the variants differ only in their program, and each is profiled from start to end. */
-export function doesSameWork(request: CaptureRequest): boolean {
-  const profiled = planSteps(request).filter(({ kind }) => kind === "thorough");
+export function doesSameWork(order: CaptureOrder): boolean {
+  const profiled = planRuns({ ...order, runs: 1 }).filter(({ kind }) => kind === "thorough");
   return (
-    request.variants.length > 1 &&
-    ![...request.ncuOptions, ...configuredOptions()].some(mayCut) &&
+    order.variants.length > 1 &&
+    ![...order.ncuOptions, ...configuredOptions()].some(mayCut) &&
     [...groupBy(profiled, ({ workload }) => workload).values()].every(
       (steps) => distinct(steps.map(({ command }) => inputOf(command))).length === 1,
     )

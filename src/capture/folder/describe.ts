@@ -1,0 +1,70 @@
+import type { RunSpec, VariantSpec } from "../../project/run-schema.js";
+import { distinct } from "../../support/collections.js";
+import type { Failure, Journal } from "../journal.js";
+import type { Machine } from "../machine.js";
+import type { CaptureOrder, Placeholder } from "../plan/order.js";
+import { doesSameWork } from "../plan/same-work.js";
+import { today } from "./data-folder.js";
+import { type FileKind, patternFor } from "./file-names.js";
+import { RESULTS_FILE, WALL_TIME } from "./results-csv.js";
+
+export function describeResults({ figures, tolerance }: CaptureOrder): Pick<RunSpec, "results" | "endToEnd" | "correctness"> {
+  const speeds = figures.flatMap(({ name, role }) => (role === "score" ? [] : [{ name, better: role }]));
+  const scores = figures.filter(({ role }) => role === "score").map(({ name }) => ({ name, ...tolerance }));
+  // Wall time includes CUDA's start-up, so the program's own figure is better where it has one.
+  const endToEnd = speeds.length > 0 ? speeds : [{ name: WALL_TIME, unit: "s", better: "lower" as const }];
+  return { results: RESULTS_FILE, endToEnd, correctness: scores.length > 0 ? scores : undefined };
+}
+
+export function sourcesIn({ sources }: Journal): string[] {
+  return distinct(sources.flatMap(({ page }) => page.sources));
+}
+
+function describeVariant({ name, parameters }: Placeholder, failures: Failure[]): VariantSpec {
+  const failure = failures.find(({ variant }) => variant === name);
+  const { kind, workload } = failure?.step ?? {};
+  const what = kind === "build" ? "build" : workload ? `run on ${workload}` : "run";
+  return { parameters, description: failure && `Failed to ${what}: ${failure.reason}` };
+}
+
+/** The run.yaml of the whole comparison, naming only the kinds of file that the finished steps have written. */
+export function describeCapture(order: CaptureOrder, journal: Journal, { ncu, driver, cuda, commit, dirty }: Machine): RunSpec {
+  const { profiled, unprofiled, failures } = journal;
+  const variants = order.variants.filter(({ name }) => name);
+  const workloads = order.workloads.map(({ name }) => name).filter(Boolean);
+  const kinds: FileKind[] = [
+    ...(["timing", "thorough"] as const).filter((kind) => profiled.some(({ step }) => step.kind === kind)),
+    ...(journal.sources.length > 0 ? ["source" as const] : []),
+  ];
+  const patterns = kinds.map((kind) => patternFor(kind, { variant: variants[0]?.name ?? "", workload: workloads[0] ?? "" }));
+  const sources = sourcesIn(journal);
+  const { gpu, cc, sms } = profiled.at(-1)?.run.conditions ?? {};
+  const baseline = variants.find(({ name }) => !failures.some(({ variant }) => variant === name)) ?? variants[0];
+  return {
+    title: order.title,
+    date: today(),
+    commit,
+    dirty,
+    hardware: {
+      gpu: gpu ?? undefined,
+      cc: cc?.includes(" ") ? undefined : (cc ?? undefined),
+      sms: Number(sms) || undefined,
+      driver,
+      cuda,
+    },
+    profiler: { version: ncu, ...(order.settings as RunSpec["profiler"]) },
+    sources: sources.length > 0 ? sources : undefined,
+    reproducer: order.reproducer,
+    variants:
+      variants.length > 0
+        ? Object.fromEntries(variants.map((variant) => [variant.name, describeVariant(variant, failures)]))
+        : undefined,
+    baseline: variants.length > 1 ? baseline?.name : undefined,
+    workloads: workloads.length > 0 ? workloads : undefined,
+    sameWork: doesSameWork(order) || undefined,
+    captures: patterns.slice(0, 1),
+    counters: patterns.length > 1 ? patterns.slice(1) : undefined,
+    pairs: order.isCompared ? order.pairs : undefined,
+    ...(unprofiled.length > 0 && describeResults(order)),
+  };
+}
