@@ -1,4 +1,5 @@
 import type { ProfiledSeries } from "../diagnose/profile.js";
+import { totalNs } from "../model/kernel.js";
 import type { Conditions } from "../model/run.js";
 import type { Labels } from "../profile/labels.js";
 import { highest, rankBy } from "../support/collections.js";
@@ -13,8 +14,8 @@ import {
 import { type Change, type Criterion, hasMoved, judge } from "./judge.js";
 import { type KernelChange, kernelChange } from "./kernel-change.js";
 import { type Overall, workloadVerdict } from "./overall.js";
-import type { Pair } from "./pairing.js";
-import { type EndToEndChange, judgeEndToEnd, type Results } from "./results.js";
+import type { Pair } from "./pair.js";
+import { type EndToEndChange, isReference, judgeEndToEnd, type Results } from "./results.js";
 import { inEachRun, timeSample } from "./samples.js";
 import { type Correctness, checkScore } from "./scores.js";
 
@@ -50,10 +51,15 @@ export interface MatchOptions {
   criteria: Record<"headline" | "kernel", Criterion>;
 }
 
+/** The metrics of every one of many thousand kernels would take most of the memory. */
+const MOST_MAJOR = 1000;
+
 export function judgeMatch(match: Match, { results, sameWork, labels, criteria }: MatchOptions): WorkloadComparison {
   const { baseline, candidate, pairs } = match;
   const sides = [baseline, candidate];
-  const blockers = findBlockers(baseline, candidate, pairs, sameWork);
+  const blockers = findBlockers(baseline, candidate, pairs, sameWork).filter(
+    (blocker) => blocker.id !== "no-runs" || !isReference(results, blocker.variant),
+  );
   const isBlocked = (figure: "kernel" | "endToEnd"): boolean => blockers.some((blocker) => blocks(blocker, figure));
   const summed = (side: ProfiledSeries): ReturnType<typeof timeSample> =>
     timeSample(inEachRun(side, side.profile.kernels));
@@ -64,7 +70,12 @@ export function judgeMatch(match: Match, { results, sameWork, labels, criteria }
     blocked: isBlocked("kernel"),
     sameWork,
   };
-  const kernels = pairs.map((pair) => kernelChange(match, pair, labels.labelled(pair.label), options));
+  const major = new Set(
+    rankBy(pairs, (pair) => highest(totalNs(pair.baseline), totalNs(pair.candidate))).slice(0, MOST_MAJOR),
+  );
+  const kernels = pairs.map((pair) =>
+    kernelChange(match, pair, labels.labelled(pair.label), { isMajor: major.has(pair), ...options }),
+  );
   const endToEnd = results.endToEnd.map((figure) =>
     judgeEndToEnd(figure, match, criteria.headline, isBlocked("endToEnd")),
   );

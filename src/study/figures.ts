@@ -25,6 +25,7 @@ function under(parts: string[], figures: Record<string, Figure>): Entries {
 function kernelFigures(scope: string[], kernel: DiagnosedKernel): Entries {
   const { residency, metrics, causes } = kernel;
   const gain = causes[0]?.gain ?? null;
+  const line = causes[0]?.lines[0];
   const parts = [...scope, kernel.id];
   const prefix = `${parts.filter(Boolean).join(".")}.`;
   const known = METRIC_IDS.filter((id) => metrics[id] !== undefined).map((id) => [
@@ -55,6 +56,9 @@ function kernelFigures(scope: string[], kernel: DiagnosedKernel): Entries {
     theoreticalOccupancy: figure(residency.occupancy, "percent"),
     class: figure(kernel.class, "text"),
     cause: figure(causes[0]?.id, "text"),
+    line: figure(line && `${line.file}:${line.line}`, "code"),
+    lineText: figure(line?.text, "code"),
+    lineShare: figure(line?.share, "estimate"),
     gain: figure(gain === null ? null : 100 * gain, "estimate"),
   });
 }
@@ -110,6 +114,20 @@ function changeFigures(
   };
 }
 
+function kernelChangeFigures(kernel: KernelChange): Record<string, Figure> {
+  const { predictedGain, measuredGain } = kernel;
+  return {
+    ...changeFigures(kernel, "time"),
+    predictedGain: figure(predictedGain === null ? null : 100 * predictedGain, "estimate"),
+    measuredGain: figure(measuredGain === null ? null : 100 * measuredGain, "percent"),
+  };
+}
+
+/** A renamed kernel goes by its old and its new name too. */
+function idsOf({ id, renamed, members }: KernelChange): string[] {
+  return [id, ...(renamed ? [...members.baseline, ...members.candidate].map((label) => slugify(label, "_")) : [])];
+}
+
 function comparisonFigures({
   variant,
   workload,
@@ -123,7 +141,7 @@ function comparisonFigures({
   return [
     ...under(scope, { verdict: figure(verdict, "text") }),
     ...under([...scope, "total"], changeFigures(total, "time")),
-    ...kernels.flatMap((kernel) => under([...scope, kernel.id], changeFigures(kernel, "time"))),
+    ...kernels.flatMap((kernel) => idsOf(kernel).flatMap((id) => under([...scope, id], kernelChangeFigures(kernel)))),
     ...endToEnd.flatMap((change) =>
       under([...scope, change.name], changeFigures(change, "ratio", change.unit ?? change.name)),
     ),
