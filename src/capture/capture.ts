@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { fileBytes } from "../input/text/bytes.js";
 import type { Run } from "../model/run.js";
 import type { Project } from "../project/config.js";
+import type { DataFolder } from "../project/data-folders.js";
 import { exportSource } from "../study/saved-report.js";
 import { InputError } from "../support/errors.js";
 import { withoutPrivateParts } from "../support/privacy.js";
@@ -24,8 +25,8 @@ export interface CaptureJob {
   project: Project;
   order: CaptureOrder;
   steps: Step[];
-  /** Null to write nothing. */
-  store: Store | null;
+  /** Gives null to write nothing. A dry run never calls it. */
+  openStore(): Store | null;
   /** Throws for a run that must not be used. */
   check?(profiled: Profiled): void;
 }
@@ -38,6 +39,8 @@ export interface Listener {
 
 export interface CaptureOutcome {
   journal: Journal;
+  /** Null when nothing was kept. */
+  folder: DataFolder | null;
   /** How many steps were dealt with. */
   finished: number;
   error: InputError | null;
@@ -47,9 +50,10 @@ const LONGEST_REASON = 200;
 
 /** Runs every step, and keeps those that finished when one fails or the signal stops it. */
 export async function capture(
-  { project, order, steps, store, check }: CaptureJob,
+  { project, order, steps, openStore, check }: CaptureJob,
   { signal, onStep, onWarning }: Listener,
 ): Promise<CaptureOutcome> {
+  const store = openStore();
   const journal: Journal = { profiled: [], unprofiled: [], sources: [], failures: [] };
   const pickFigures = figurePicker(order.figures);
   const cleaner = new Cleaner();
@@ -57,7 +61,11 @@ export async function capture(
   async function keepSource(step: Step, run: Run, report: string): Promise<void> {
     const exported = await exportSource(report, run).catch((error: unknown) => {
       if (!(error instanceof InputError)) throw error;
-      onWarning(new InputError(`${stepName(step)}: the counters are kept, but ncu gave no source page, so causes will have no lines`));
+      onWarning(
+        new InputError(
+          `${stepName(step)}: the counters are kept, but ncu gave no source page, so causes will have no lines`,
+        ),
+      );
     });
     const page = exported && ownSource(project, exported, [run], cleaner);
     if (!page) return;
@@ -90,12 +98,16 @@ export async function capture(
     const reason = clip(withoutPrivateParts(codeWithoutSecrets(error.gist.trim()), [hostname()]), LONGEST_REASON);
     const variants = step.kind === "build" ? sharersOfBuild(order, step.variant) : [step.variant];
     journal.failures.push(...variants.map((variant) => ({ variant, step, reason })));
-    onWarning(new InputError(`skipping ${variants.join(", ")}${step.workload && ` on ${step.workload}`}: ${error.reason}`));
+    onWarning(
+      new InputError(`skipping ${variants.join(", ")}${step.workload && ` on ${step.workload}`}: ${error.reason}`),
+    );
     store?.update(journal);
   }
 
   const hasFailed = (next: Step): boolean =>
-    journal.failures.some(({ variant, step }) => variant === next.variant && ["", next.workload].includes(step.workload));
+    journal.failures.some(
+      ({ variant, step }) => variant === next.variant && ["", next.workload].includes(step.workload),
+    );
   let finished = 0;
   try {
     for (const step of steps) {
@@ -106,8 +118,13 @@ export async function capture(
     }
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    return { journal, finished, error: signal.aborted ? null : error };
+    return { journal, folder: store?.folder ?? null, finished, error: signal.aborted ? null : error };
   }
   const hasNone = journal.failures.length > 0 && journal.profiled.length === 0;
-  return { journal, finished, error: hasNone ? new InputError("no setting could be built and run") : null };
+  return {
+    journal,
+    folder: store?.folder ?? null,
+    finished,
+    error: hasNone ? new InputError("no setting could be built and run") : null,
+  };
 }

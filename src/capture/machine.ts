@@ -15,7 +15,8 @@ function ask(program: string, args: string[], answer: RegExp): string | undefine
   return status === 0 ? answer.exec(stdout)?.[1] : undefined;
 }
 
-function ncuVersion(): string {
+/** Throws if there is no ncu. */
+export function ncuVersion(): string {
   const version = ask("ncu", ["--version"], /Version (\d[\d.]*)/);
   if (version) return version;
   throw new InputError(

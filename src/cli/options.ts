@@ -14,6 +14,14 @@ export const numberOption = (): Option =>
     String(whole(0, 999_999)(typed.replace(/^0+(?=\d)/, ""))),
   );
 
+export function readsSides(command: Command): Command {
+  return command
+    .option("--baseline <files...>", "the baseline's runs")
+    .option("--candidate <files...>", "the candidate's runs")
+    .addOption(pairOption())
+    .option("--same-work", "the sides do the same work, although their launch counts or grids differ");
+}
+
 export function readsCaptures(command: Command): Command {
   return command
     .addOption(choice("--format <format>", "what to print", ["md", "json"], "md"))

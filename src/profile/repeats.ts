@@ -54,8 +54,16 @@ function otherKernels(first: Run, second: Run): string | undefined {
   return undefined;
 }
 
+function notARepeat(first: string, reason: string, second: string): InputError {
+  return new InputError(
+    `this is not a repeat of ${first}: ${reason}. Report on each by itself, or compare them: ` +
+      `ncu-digest compare --baseline ${first} --candidate ${second}. In a data folder, name them under variants: or workloads:.`,
+    second,
+  );
+}
+
 /** Passes over one program merge, whatever metrics or kernels each covers. Two programs would add up to neither. */
-export function requireRepeats(runs: Run[]): void {
+export function requireRepeats(runs: Run[], refusal = notARepeat): void {
   const unlike = distinctBy(runs, ({ kernels, programs, conditions }) =>
     JSON.stringify([
       conditions,
@@ -77,11 +85,7 @@ export function requireRepeats(runs: Run[]): void {
         otherCode(first, second) ??
         (isCovered(first, second) ? undefined : otherKernels(first, second));
       if (reason === undefined) continue;
-      throw new InputError(
-        `this is not a repeat of ${first.file}: ${reason}. Report on each by itself, or compare them: ` +
-          `ncu-digest compare --baseline ${first.file} --candidate ${second.file}. In a data folder, name them under variants: or workloads:.`,
-        second.file,
-      );
+      throw refusal(first.file, reason, second.file);
     }
   }
 }

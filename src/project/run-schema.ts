@@ -65,6 +65,7 @@ const provenance = {
 
 const variant = keys({
   description: optional(text, "What this variant changes", "Shared-memory tiles"),
+  parameters: optional(z.record(text, text), "Its setting in a sweep", { tile: 16, block: 128 }),
   ...provenance,
 });
 

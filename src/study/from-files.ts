@@ -59,7 +59,7 @@ async function readFile(
 }
 
 /** Windows shells leave `run*.csv` to the program. */
-async function expanded(path: string): Promise<string[]> {
+export async function expanded(path: string): Promise<string[]> {
   if (!path.includes("*") || existsSync(path)) return [path];
   const found = (await import("tinyglobby")).globSync(path.replaceAll("\\", "/"));
   return found.length > 0 ? found.sort(naturalOrder) : [path];

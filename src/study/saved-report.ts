@@ -3,6 +3,7 @@ import { exportedPage } from "../input/ncu/binary-report.js";
 import { readSession, type Session } from "../input/ncu/session.js";
 import { readSourcePage } from "../input/ncu/source-page/read-source-page.js";
 import type { SourcePage } from "../model/code.js";
+import type { Kernel } from "../model/kernel.js";
 import type { Run } from "../model/run.js";
 import { functionName } from "../profile/short-names.js";
 import { distinct, rankBy } from "../support/collections.js";
@@ -10,11 +11,21 @@ import { distinct, rankBy } from "../support/collections.js";
 /** Exporting source takes ncu seconds a kernel, and a page discusses only the largest. */
 const MOST_KERNELS = 20;
 
+/** The largest kernels that the user can edit, with every launch shape of each. */
+export function largestOwnKernels(kernels: Kernel[]): Kernel[] {
+  const own = rankBy(
+    kernels.filter(({ name }) => originOf(name) === "own"),
+    ({ totalNs }) => totalNs,
+  );
+  const names = distinct(own.map(({ name }) => functionName(name))).slice(0, MOST_KERNELS);
+  return own.filter(({ name }) => names.includes(functionName(name)));
+}
+
 /** The source page of the largest kernels that the user can edit; null if the report counted no instructions by line. */
 export async function exportSource(report: string, { file, kernels }: Run): Promise<SourcePage | null> {
-  const own = kernels.filter(({ name, metrics }) => originOf(name) === "own" && metrics.uniformBranches !== undefined);
-  const all = rankBy(own, ({ totalNs }) => totalNs).map(({ name }) => functionName(name));
-  const names = distinct(all.filter((name) => /^\w+$/.test(name))).slice(0, MOST_KERNELS);
+  const counted = kernels.filter(({ metrics }) => metrics.uniformBranches !== undefined);
+  const all = largestOwnKernels(counted).map(({ name }) => functionName(name));
+  const names = distinct(all.filter((name) => /^\w+$/.test(name)));
   if (names.length === 0) return null;
   // One launch shows a kernel's code. A name with several shapes or template arguments needs more of them.
   const launches = distinct(all).length === all.length ? "1" : "^[1-4]?[0-9]$";

@@ -1,14 +1,17 @@
-import type { RunSpec, VariantSpec } from "../../project/run-schema.js";
+import type { RunSpec } from "../../project/run-schema.js";
 import { distinct } from "../../support/collections.js";
-import type { Failure, Journal } from "../journal.js";
+import type { Journal } from "../journal.js";
 import type { Machine } from "../machine.js";
-import type { CaptureOrder, Placeholder } from "../plan/order.js";
+import type { CaptureOrder } from "../plan/order.js";
 import { doesSameWork } from "../plan/same-work.js";
 import { today } from "./data-folder.js";
 import { type FileKind, patternFor } from "./file-names.js";
 import { RESULTS_FILE, WALL_TIME } from "./results-csv.js";
 
-export function describeResults({ figures, tolerance }: CaptureOrder): Pick<RunSpec, "results" | "endToEnd" | "correctness"> {
+export function describeResults({
+  figures,
+  tolerance,
+}: CaptureOrder): Pick<RunSpec, "results" | "endToEnd" | "correctness"> {
   const speeds = figures.flatMap(({ name, role }) => (role === "score" ? [] : [{ name, better: role }]));
   const scores = figures.filter(({ role }) => role === "score").map(({ name }) => ({ name, ...tolerance }));
   // Wall time includes CUDA's start-up, so the program's own figure is better where it has one.
@@ -20,26 +23,35 @@ export function sourcesIn({ sources }: Journal): string[] {
   return distinct(sources.flatMap(({ page }) => page.sources));
 }
 
-function describeVariant({ name, parameters }: Placeholder, failures: Failure[]): VariantSpec {
-  const failure = failures.find(({ variant }) => variant === name);
+export const FAILED = "Failed to ";
+
+/** How a variant's description records that its setting failed. */
+export function failureOf(variant: string, { failures }: Journal): string | undefined {
+  const failure = failures.find((other) => other.variant === variant);
   const { kind, workload } = failure?.step ?? {};
   const what = kind === "build" ? "build" : workload ? `run on ${workload}` : "run";
-  return { parameters, description: failure && `Failed to ${what}: ${failure.reason}` };
+  return failure && `${FAILED}${what}: ${failure.reason}`;
 }
 
 /** The run.yaml of the whole comparison, naming only the kinds of file that the finished steps have written. */
-export function describeCapture(order: CaptureOrder, journal: Journal, { ncu, driver, cuda, commit, dirty }: Machine): RunSpec {
-  const { profiled, unprofiled, failures } = journal;
+export function describeCapture(
+  order: CaptureOrder,
+  journal: Journal,
+  { ncu, driver, cuda, commit, dirty }: Machine,
+): RunSpec {
+  const { profiled, unprofiled } = journal;
   const variants = order.variants.filter(({ name }) => name);
   const workloads = order.workloads.map(({ name }) => name).filter(Boolean);
   const kinds: FileKind[] = [
     ...(["timing", "thorough"] as const).filter((kind) => profiled.some(({ step }) => step.kind === kind)),
     ...(journal.sources.length > 0 ? ["source" as const] : []),
   ];
-  const patterns = kinds.map((kind) => patternFor(kind, { variant: variants[0]?.name ?? "", workload: workloads[0] ?? "" }));
+  const patterns = kinds.map((kind) =>
+    patternFor(kind, { variant: variants[0]?.name ?? "", workload: workloads[0] ?? "" }),
+  );
   const sources = sourcesIn(journal);
   const { gpu, cc, sms } = profiled.at(-1)?.run.conditions ?? {};
-  const baseline = variants.find(({ name }) => !failures.some(({ variant }) => variant === name)) ?? variants[0];
+  const baseline = variants.find(({ name }) => !failureOf(name, journal)) ?? variants[0];
   return {
     title: order.title,
     date: today(),
@@ -57,7 +69,9 @@ export function describeCapture(order: CaptureOrder, journal: Journal, { ncu, dr
     reproducer: order.reproducer,
     variants:
       variants.length > 0
-        ? Object.fromEntries(variants.map((variant) => [variant.name, describeVariant(variant, failures)]))
+        ? Object.fromEntries(
+            variants.map(({ name, parameters }) => [name, { parameters, description: failureOf(name, journal) }]),
+          )
         : undefined,
     baseline: variants.length > 1 ? baseline?.name : undefined,
     workloads: workloads.length > 0 ? workloads : undefined,

@@ -18,7 +18,12 @@ export interface OwnSource extends SourcePage {
 }
 
 /** Keeps one launch for each of the largest own kernels, with paths as the project has them. Null if none is left. */
-export function ownSource({ files }: Project, page: SourcePage, runs: NonEmpty<Run>, cleaner: Cleaner): OwnSource | null {
+export function ownSource(
+  { files }: Project,
+  page: SourcePage,
+  runs: NonEmpty<Run>,
+  cleaner: Cleaner,
+): OwnSource | null {
   const used = distinct(present(largestOwnKernels(runs.flatMap(({ kernels }) => kernels)).map(codeFinder([page]))));
   const findFile = sourceFileFinder((path) => files.exists(path));
   const clean = cleaner.textOf(runs[0]);
@@ -33,7 +38,10 @@ export function ownSource({ files }: Project, page: SourcePage, runs: NonEmpty<R
     (code): KernelCode => ({
       ...code,
       name: clean(code.name),
-      instructions: code.instructions.map((instruction) => ({ ...instruction, lines: instruction.lines.map(cleanLine) })),
+      instructions: code.instructions.map((instruction) => ({
+        ...instruction,
+        lines: instruction.lines.map(cleanLine),
+      })),
     }),
   );
   const quoted = [...cleaned.keys()].map(({ path }) => findFile(path));

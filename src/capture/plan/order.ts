@@ -33,6 +33,18 @@ export interface CaptureOrder {
   reproducer: string;
 }
 
+/** An order before it has met the digest, if any, that settles the rest. */
+export interface TypedOrder extends Omit<CaptureOrder, "isCompared" | "settings"> {
+  settings: Partial<CaptureOrder["settings"]>;
+}
+
+export const USUAL_SETTINGS = { clockControl: "none", cacheControl: "all", replayMode: "kernel" };
+export const SETTING_OPTIONS = {
+  clockControl: "--clock-control",
+  cacheControl: "--cache-control",
+  replayMode: "--replay-mode",
+};
+
 export function isSweep({ variants }: CaptureOrder): boolean {
   return variants.some(({ parameters }) => parameters);
 }

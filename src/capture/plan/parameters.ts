@@ -38,7 +38,9 @@ export function readSettings(typed: string[]): Placeholder[] {
     throw new InputError("--param gives one name twice. List its values together, as in --param tile=16,32,64");
   const count = axes.reduce((product, { values }) => product * values.length, 1);
   if (count > MOST_SETTINGS)
-    throw new InputError(`these parameters make ${count} settings, over the limit of ${MOST_SETTINGS}. Sweep fewer values first.`);
+    throw new InputError(
+      `these parameters make ${count} settings, over the limit of ${MOST_SETTINGS}. Sweep fewer values first.`,
+    );
   return axes.reduce<Placeholder[]>(
     (settings, axis) => {
       const labels = labelsOf(axis);

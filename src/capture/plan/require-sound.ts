@@ -14,7 +14,8 @@ function requireUsed({ command, endToEnd, builds, variants, workloads }: Capture
   const inBuild = placeholdersIn(builds.flat());
   const uses = (key: string): boolean[] =>
     present([command, endToEnd]).map((argv) => [...placeholdersIn(argv), ...inBuild].includes(key));
-  if (inBuild.includes("workload")) throw new InputError("--build cannot hold {workload}: one build runs every workload");
+  if (inBuild.includes("workload"))
+    throw new InputError("--build cannot hold {workload}: one build runs every workload");
   for (const [key, given] of [
     ["variant", variants.filter(({ parameters }) => !parameters)],
     ["workload", workloads],
@@ -25,19 +26,25 @@ function requireUsed({ command, endToEnd, builds, variants, workloads }: Capture
       throw new InputError(`the command has {${key}}, but no --${key} is given`);
   }
   const unused = Object.keys(variants[0]?.parameters ?? {}).find((name) => uses(name).includes(false));
-  if (unused) throw new InputError(`--param ${unused} would change nothing. Put {${unused}} in the command or in --build.`);
+  if (unused)
+    throw new InputError(`--param ${unused} would change nothing. Put {${unused}} in the command or in --build.`);
 }
 
 function requireKnown({ command, endToEnd, builds, variants }: CaptureOrder): void {
   const known = ["variant", "workload", ...Object.keys(variants[0]?.parameters ?? {})];
-  const unknown = placeholdersIn([...command, ...(endToEnd ?? []), ...builds.flat()]).find((name) => !known.includes(name));
-  if (unknown) throw new InputError(`the command has {${unknown}}, but no --param ${unknown} is given.${suggest(unknown, known)}`);
+  const unknown = placeholdersIn([...command, ...(endToEnd ?? []), ...builds.flat()]).find(
+    (name) => !known.includes(name),
+  );
+  if (unknown)
+    throw new InputError(`the command has {${unknown}}, but no --param ${unknown} is given.${suggest(unknown, known)}`);
 }
 
 /** A value inside `sh -c '…'` would be read as more script. */
 function requirePlainInScripts({ command, endToEnd, builds, variants }: CaptureOrder): void {
   const scripts = present([command, endToEnd, ...builds]).flatMap((argv) =>
-    argv.filter((_, at) => SCRIPT_OPTION.test(argv[at - 1] ?? "") && argv.slice(0, at).some((word) => SHELL.test(word))),
+    argv.filter(
+      (_, at) => SCRIPT_OPTION.test(argv[at - 1] ?? "") && argv.slice(0, at).some((word) => SHELL.test(word)),
+    ),
   );
   for (const name of distinct(placeholdersIn(scripts))) {
     const value = present(variants.map(({ parameters }) => parameters?.[name])).find((text) => !PLAIN_VALUE.test(text));
@@ -52,7 +59,9 @@ function requireBuilds({ builds }: CaptureOrder): void {
   if (builds.some(({ length }) => length === 0)) throw new InputError("--build needs a command");
   const operator = builds.flat().find((word) => SHELL_OPERATOR.test(word));
   if (operator)
-    throw new InputError(`--build uses no shell, so it cannot hold ${operator}. Give --build once for each command, or name a script.`);
+    throw new InputError(
+      `--build uses no shell, so it cannot hold ${operator}. Give --build once for each command, or name a script.`,
+    );
 }
 
 /** Refuses an order that would measure something other than what was meant, before anything runs. */

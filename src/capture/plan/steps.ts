@@ -10,8 +10,14 @@ export interface Step {
   command: string[];
 }
 
+/** A lone profile needs no timing run: the pass for counters is timed too. */
+export function isTimedApart({ runs, isCompared }: CaptureOrder): boolean {
+  return runs > 1 || isCompared;
+}
+
 /** Variants take turns, in alternating order, so that drift in clocks or temperature falls on all alike. */
-export function planRuns({ command: profiled, variants, workloads, runs, endToEnd, isCompared }: CaptureOrder): Step[] {
+export function planRuns(order: CaptureOrder): Step[] {
+  const { command: profiled, variants, workloads, runs, endToEnd } = order;
   const round = (kind: Step["kind"], run: number, command: string[] | null): Step[] =>
     workloads.flatMap((workload) =>
       (run % 2 === 0 ? variants.toReversed() : variants).flatMap((variant) =>
@@ -20,7 +26,7 @@ export function planRuns({ command: profiled, variants, workloads, runs, endToEn
           : [],
       ),
     );
-  const timed = runs > 1 || isCompared ? profiled : null;
+  const timed = isTimedApart(order) ? profiled : null;
   const [first = [], ...later] = Array.from({ length: runs }, (_, at) => [
     ...round("unprofiled", at + 1, endToEnd),
     ...round("timing", at + 1, timed),

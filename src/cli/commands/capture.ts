@@ -1,115 +1,102 @@
-import { basename } from "node:path";
-import { capture as runCapture } from "../../capture/capture.js";
-import type { CaptureOrder } from "../../capture/describe.js";
-import { printedFigure } from "../../capture/printed-figures.js";
-import { reproducer, shellLine } from "../../capture/reproducer.js";
-import { commandFor, fileFor, planSteps, readPlaceholders, type Step, words } from "../../capture/steps.js";
+import type { CaptureJob } from "../../capture/capture.js";
+import { freshJob } from "../../capture/fresh.js";
+import { ncuVersion } from "../../capture/machine.js";
+import { SETTING_OPTIONS, type TypedOrder, USUAL_SETTINGS } from "../../capture/plan/order.js";
+import { againstJob } from "../../capture/stored/against.js";
+import { intoJob } from "../../capture/stored/into.js";
+import { openDigest, requireGpuHere } from "../../capture/stored/stored-digest.js";
+import { ADVISED_RUNS } from "../../compare/judge.js";
 import { NCU_SETTINGS } from "../../gpu/ncu-settings.js";
-import { openProject } from "../../project/config.js";
-import { InputError } from "../../support/errors.js";
-import { repeated, tolerance, whole } from "../arguments.js";
+import { openProject, type Project } from "../../project/config.js";
+import type { DataFolder } from "../../project/data-folders.js";
+import { amount, repeated, tolerance, whole } from "../arguments.js";
+import { type CaptureOptions, SWEEP_RUNS, typedOrder } from "../capture-order.js";
 import type { ExitCode, Registry } from "../command.js";
-import { choice, numberOption, pairOption } from "../options.js";
+import { gateExit } from "../gate-exit.js";
+import { choice, gateOption, numberOption, pairOption } from "../options.js";
+import { printAnalysis } from "../print-analysis.js";
+import { printSteps, runCapture } from "../run-capture.js";
 import type { Terminal } from "../terminal.js";
 
-const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"];
-
-type CaptureOptions = CaptureOrder["settings"] &
-  Partial<Record<"variant" | "workload" | "higher" | "lower" | "score", string[]>> & {
-    title?: string;
-    number?: string;
-    runs?: number;
-    endToEnd?: string | true;
-    tolerance?: CaptureOrder["tolerance"];
-    pair?: CaptureOrder["pairs"];
-    dryRun?: boolean;
-  };
-
-function orderOf(argv: string[], ncuOptions: string[], options: CaptureOptions): CaptureOrder {
-  const { clockControl, cacheControl, replayMode, endToEnd } = options;
-  const command = argv.includes("--") ? argv.slice(argv.indexOf("--") + 1) : [];
-  const variants = readPlaceholders(options.variant ?? [], "--variant");
-  const figures = (["higher", "lower", "score"] as const).flatMap((role) =>
-    (options[role] ?? []).map((typed) => printedFigure(typed, role)),
-  );
-  const [baseline, ...candidates] = variants.map(({ name }) => name);
-  if (candidates.length === 0 && (endToEnd || figures.length > 0))
-    throw new InputError("end-to-end figures and scores compare variants, so give --variant at least twice");
-  if (options.tolerance && !options.score) throw new InputError("--tolerance needs a --score to apply to");
-  return {
-    command,
-    variants,
-    workloads: readPlaceholders(options.workload ?? [], "--workload"),
-    runs: options.runs ?? (candidates.length > 0 ? 5 : 1),
-    settings: { clockControl, cacheControl, replayMode },
-    ncuOptions,
-    endToEnd: typeof endToEnd === "string" ? words(endToEnd) : endToEnd || figures.length > 0 ? command : null,
-    title:
-      options.title?.trim() ||
-      (candidates.length > 0
-        ? `${candidates.join(", ")} against ${baseline}`
-        : `Profile of ${baseline || basename(command[0] ?? "")}`),
-    number: options.number,
-    figures,
-    tolerance: options.tolerance ?? {},
-    pairs: options.pair,
-    reproducer: reproducer(["ncu-digest", ...argv]),
-  };
+interface Request {
+  terminal: Terminal;
+  project: Project;
+  typed: TypedOrder;
+  options: CaptureOptions;
 }
 
-function describe({ kind, variant, workload, run }: Step): string {
-  const what = {
-    "warm-up": "warm-up",
-    thorough: "all counters",
-    timing: `timing run ${run}`,
-    unprofiled: `unprofiled run ${run}`,
-  }[kind];
-  return [variant, workload, what].filter(Boolean).join(", ");
+function created({ path }: DataFolder, { order }: CaptureJob): string {
+  return `created ${path}\nIts run.yaml and page will show this command, so check it for secrets:\n  ${order.reproducer}\nRun "ncu-digest build" to make its page.`;
 }
 
-async function capture(
-  terminal: Terminal,
-  argv: string[],
-  ncuOptions: string[],
-  options: CaptureOptions,
-): Promise<ExitCode> {
-  const order = orderOf(argv, ncuOptions, options);
-  if (options.dryRun) {
-    for (const step of planSteps(order)) terminal.say(shellLine(commandFor(step, order, fileFor(step))));
+async function captureNew({ terminal, project, typed, options }: Request): Promise<ExitCode> {
+  const job = freshJob(project, typed);
+  if (options.dryRun) return printSteps(terminal, job);
+  const { code, folder } = await runCapture(terminal, job);
+  if (folder) terminal.say(created(folder, job));
+  return code;
+}
+
+async function captureInto({ terminal, project, typed, options }: Request, digest: string): Promise<ExitCode> {
+  const study = await openDigest(project, digest);
+  const job = intoJob(project, study, typed);
+  const { path } = study.folder;
+  if (job.steps.length === 0) {
+    terminal.say(
+      `${path} is complete for --runs ${typed.runs}. That option gives the runs to end with, so raise it to add more.`,
+    );
     return 0;
   }
-  const interruption = new AbortController();
-  const interrupt = (): void => interruption.abort();
-  for (const signal of STOP_SIGNALS) process.once(signal, interrupt);
-  const { folder, finished, steps, error } = await runCapture(
-    openProject(process.cwd()),
-    order,
-    interruption.signal,
-    (step, at, of) => terminal.status(`[${at}/${of}] ${describe(step)}`),
-  ).finally(() => {
-    for (const signal of STOP_SIGNALS) process.off(signal, interrupt);
-  });
+  if (options.dryRun) return printSteps(terminal, job);
+  ncuVersion();
+  requireGpuHere(study, job.stored);
+  const { code, journal } = await runCapture(terminal, job);
+  if (journal.profiled.length + journal.unprofiled.length > 0)
+    terminal.say(`added to ${path}\nRun "ncu-digest build" to update its page.`);
+  return code;
+}
 
-  if (error) terminal.problem("error", error);
-  if (finished < steps)
+async function captureAgainst({ terminal, project, typed, options }: Request, against: string): Promise<ExitCode> {
+  const { margin, save, title, number, format = "md", failOn } = options;
+  const [, digest = "", variant] = /^(..*?)(?::([^\\/]+))?$/s.exec(against) ?? [];
+  const study = await openDigest(project, digest);
+  const job = againstJob(project, study, typed, { variant, margin, save: Boolean(save ?? title ?? number) });
+  if (options.dryRun) return printSteps(terminal, job);
+  ncuVersion();
+  requireGpuHere(study, job.stored);
+  const { code, journal, folder } = await runCapture(terminal, job);
+  // Standard output holds the comparison alone.
+  if (folder) terminal.note(created(folder, job));
+  if (code !== 0) return code;
+  const analysis = job.compare(journal);
+  printAnalysis(terminal, analysis, format);
+  if (margin === undefined)
     terminal.note(
-      folder
-        ? `Stopped after ${finished} of ${steps} steps. The finished runs are kept.`
-        : "No profile finished, so nothing was written.",
+      `The margin is ${analysis.thresholds.margin}%, to allow for another day, machine and clock. --margin sets it.`,
     );
-  if (folder)
-    terminal.say(
-      `created ${folder.path}\nIts run.yaml and page will show this command, so check it for secrets:\n  ${order.reproducer}\nRun "ncu-digest build" to make its page.`,
-    );
-  return interruption.signal.aborted ? 130 : error ? 2 : 0;
+  return gateExit(terminal, analysis.comparison, failOn);
+}
+
+function capture(terminal: Terminal, typed: TypedOrder, options: CaptureOptions): Promise<ExitCode> {
+  const request = { terminal, project: openProject(process.cwd()), typed, options };
+  if (options.into !== undefined) return captureInto(request, options.into);
+  return options.against === undefined ? captureNew(request) : captureAgainst(request, options.against);
 }
 
 export function define({ command, terminal, argv, finish }: Registry): void {
+  const setting = (name: keyof typeof SETTING_OPTIONS, what: string): ReturnType<typeof choice> =>
+    choice(
+      `${SETTING_OPTIONS[name]} <mode>`,
+      `ncu's ${what}; if left out, the stored runs' or else ${USUAL_SETTINGS[name]}`,
+      NCU_SETTINGS[name],
+    );
   command(
     "capture",
-    "profile a program with ncu into a new data folder; other options go to ncu",
+    "profile a program with ncu into a data folder, or against one; other options go to ncu",
     "capture --kernel-name regex:blur -- ./app 1920 1080",
     "capture --variant baseline --variant tiled --higher fps --score psnr -- ./{variant} 1920 1080",
+    "capture --param tile=16,32 --param block=128,256 --build 'nvcc -DTILE={tile} app.cu -o app' -- ./app {block}",
+    "capture --against 0004 --fail-on slower -- ./app 1920 1080",
   )
     .usage("[options] [ncu options] -- program [arguments]")
     .option("--title <text>", "the digest's title")
@@ -120,18 +107,30 @@ export function define({ command, terminal, argv, finish }: Registry): void {
       repeated,
     )
     .option("--workload <name[=value]>", "an input, filled in for {workload} (repeatable)", repeated)
-    .option("--runs <count>", "timed runs of each (default: 5 for a comparison, else 1)", whole(1, 1000))
+    .option("--param <name=a,b,c>", "a parameter to sweep, filled in for {name} (repeatable)", repeated)
+    .option("--build <command>", "build each variant or setting with this command (repeatable)", repeated)
+    .option(
+      "--runs <count>",
+      `timed runs of each (default: ${ADVISED_RUNS} for a comparison, ${SWEEP_RUNS} for a sweep, else 1)`,
+      whole(1, 1000),
+    )
     .option("--end-to-end [command]", "also time the program, or this command, without the profiler")
     .option("--higher <name[=regex]>", "a printed figure where higher is better (repeatable)", repeated)
     .option("--lower <name[=regex]>", "a printed figure where lower is better (repeatable)", repeated)
     .option("--score <name[=regex]>", "a printed score that must not change (repeatable)", repeated)
     .option("--tolerance <amount>", "how far a score may move, such as 0.00005 or 0.1%", tolerance)
     .addOption(pairOption())
-    .addOption(choice("--clock-control <mode>", "ncu's clock control", NCU_SETTINGS.clockControl, "none"))
-    .addOption(choice("--cache-control <mode>", "ncu's cache control", NCU_SETTINGS.cacheControl, "all"))
-    .addOption(choice("--replay-mode <mode>", "ncu's replay mode", NCU_SETTINGS.replayMode, "kernel"))
+    .option("--into <digest>", "add to this digest until it has --runs of each")
+    .option("--against <digest[:variant]>", "compare one build with this digest's stored runs, and write nothing")
+    .addOption(gateOption())
+    .option("--margin <percent>", "with --against, the change that counts as faster or slower", amount)
+    .addOption(choice("--format <format>", "with --against, what to print", ["md", "json"]))
+    .option("--save", "with --against, also write a digest, as --title does")
+    .addOption(setting("clockControl", "clock control"))
+    .addOption(setting("cacheControl", "cache control"))
+    .addOption(setting("replayMode", "replay mode"))
     .option("--dry-run", "print each command and run none")
     .allowUnknownOption()
     .allowExcessArguments()
-    .action(async (options, { args }) => finish(await capture(terminal, argv, args, options)));
+    .action(async (options, { args }) => finish(await capture(terminal, typedOrder(argv, args, options), options)));
 }

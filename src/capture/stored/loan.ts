@@ -1,0 +1,71 @@
+import { posix } from "node:path";
+import type { Score } from "../../compare/results.js";
+import type { Series } from "../../model/series.js";
+import type { VariantSpec } from "../../project/run-schema.js";
+import type { Study } from "../../study/from-folder.js";
+import { distinct } from "../../support/collections.js";
+import { escapeRegExp } from "../../support/text.js";
+import type { Loan } from "../folder/new-store.js";
+import type { Journal } from "../journal.js";
+
+interface Lender {
+  study: Study;
+  /** The stored series, all of one variant. */
+  stored: Series[];
+  /** What the new digest calls that variant. */
+  baseline: string;
+  scores: Score[];
+  marginOf(journal: Journal): number;
+}
+
+/** The stored variant, as a folder beside its own names it. Its files are named one by one, so later runs change nothing. */
+function borrowedVariant({ study: { spec, folder }, stored }: Lender): VariantSpec {
+  const { commit, dirty, pr, hardware, profiler } = { ...spec.data, ...spec.data.variants?.[stored[0]?.variant ?? ""] };
+  const patterns = (filesOf: (series: Series) => { file: string }[]): string[] =>
+    distinct(
+      stored.flatMap((series) =>
+        filesOf(series).map(({ file }) => {
+          const workload = new RegExp(`${escapeRegExp(series.workload)}(?!.*${escapeRegExp(series.workload)})`);
+          const path = posix.join("..", posix.basename(folder.path), file);
+          return stored.length > 1 ? path.replace(workload, "{workload}") : path;
+        }),
+      ),
+    );
+  return {
+    ...{ description: `The stored runs of Research-${folder.number}`, commit, dirty, pr, hardware, profiler },
+    captures: patterns(({ runs }) => runs),
+    counters: patterns(({ counters, sourcePages }) => [...counters, ...sourcePages]),
+  };
+}
+
+/** What a digest that is saved by `--against` takes from the stored one. */
+export function loanOf(lender: Lender): Loan {
+  const { study, stored, baseline, scores, marginOf } = lender;
+  return {
+    resultRows: stored.flatMap(({ variant, workload }) => {
+      const columns = scores.map(({ of }) => of(variant, workload));
+      return (columns[0] ?? []).map((_, at) =>
+        [baseline, workload, at + 1, "", ...columns.map((column) => column[at]?.text ?? "")].join(),
+      );
+    }),
+    describe: ({ commit, dirty, variants, ...own }, journal) => ({
+      ...own,
+      workstream: study.spec.data.workstream,
+      related: [study.folder.id],
+      variants: {
+        [baseline]: borrowedVariant(lender),
+        ...Object.fromEntries(Object.keys(variants ?? {}).map((name) => [name, { commit, dirty }])),
+      },
+      baseline,
+      margin: marginOf(journal),
+      endToEnd: undefined,
+      correctness:
+        own.correctness &&
+        scores.map(({ name, absolute, relative }) => ({
+          name,
+          absolute: absolute ?? undefined,
+          relative: relative ?? undefined,
+        })),
+    }),
+  };
+}

@@ -1,0 +1,53 @@
+import { type CaptureJob, capture } from "../capture/capture.js";
+import { fileFor } from "../capture/folder/file-names.js";
+import type { Journal } from "../capture/journal.js";
+import { commandFor } from "../capture/plan/ncu-command.js";
+import { stepName } from "../capture/plan/steps.js";
+import { shellLine } from "../capture/reproducer.js";
+import type { DataFolder } from "../project/data-folders.js";
+import type { ExitCode } from "./command.js";
+import type { Terminal } from "./terminal.js";
+
+const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"];
+
+export function printSteps(terminal: Terminal, { steps, order }: CaptureJob): ExitCode {
+  for (const step of steps) {
+    const outputs = { log: fileFor(step.kind, step, step.run), report: "report.ncu-rep" };
+    terminal.say(shellLine(commandFor(step, order, outputs)));
+  }
+  return 0;
+}
+
+function lacksLines({ sources }: Journal): boolean {
+  return sources.some(
+    ({ page }) => !page.functions.some(({ instructions }) => instructions.some(({ lines }) => lines[0])),
+  );
+}
+
+/** Runs the job until it ends or is interrupted, and says what went wrong. */
+export async function runCapture(
+  terminal: Terminal,
+  job: CaptureJob,
+): Promise<{ code: ExitCode; journal: Journal; folder: DataFolder | null }> {
+  const interruption = new AbortController();
+  const interrupt = (): void => interruption.abort();
+  for (const signal of STOP_SIGNALS) process.once(signal, interrupt);
+  const { journal, folder, finished, error } = await capture(job, {
+    signal: interruption.signal,
+    onStep: (step, at, of) => terminal.status(`[${at}/${of}] ${stepName(step)}`),
+    onWarning: (warning) => terminal.problem("warning", warning),
+  }).finally(() => {
+    for (const signal of STOP_SIGNALS) process.off(signal, interrupt);
+  });
+
+  if (lacksLines(journal))
+    terminal.note("The build has no line table. Compile with -lineinfo, and each cause will name the line to edit.");
+  if (error) terminal.problem("error", error);
+  if (finished < job.steps.length)
+    terminal.note(
+      folder && journal.profiled.length > 0
+        ? `Stopped after ${finished} of ${job.steps.length} steps. The finished runs are kept. To finish, give the variants, workloads and program again with --into ${folder.number}.`
+        : "It stopped before any profile was stored.",
+    );
+  return { code: interruption.signal.aborted ? 130 : error ? 2 : 0, journal, folder };
+}
