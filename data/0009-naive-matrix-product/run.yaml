@@ -1,6 +1,7 @@
 # yaml-language-server: $schema=../../schemas/run.schema.json
 title: Naive matrix product
 date: 2027-01-02
+workstream: matmul
 commit: 9eb1b7b0c22d
 dirty: false
 hardware:

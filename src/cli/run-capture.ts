@@ -47,7 +47,7 @@ export async function runCapture(
     terminal.note(
       folder && journal.profiled.length > 0
         ? `Stopped after ${finished} of ${job.steps.length} steps. The finished runs are kept. To finish, give the variants, workloads and program again with --into ${folder.number}.`
-        : "It stopped before any profile was stored.",
+        : "No profile was stored.",
     );
   return { code: interruption.signal.aborted ? 130 : error ? 2 : 0, journal, folder };
 }

@@ -9,6 +9,8 @@ const TAGGED = /^\s*"?==(PROF|WARNING|ERROR|\d+|====(?=== +\w))==\s*(.*)$/;
 const UNTAGGED = /^\s*(Warning|Error): (.*)$/;
 const PASSES = / - (\d+) pass(?:es)?\b/;
 const UNAVAILABLE = /^Unable to access the following \d+ metrics?: (.*?)\.?$/;
+/** It bears on no figure, and a page says by itself what `-lineinfo` would add. */
+const NO_LINE_TABLE = /^No source files were imported/;
 const MOST_MESSAGES = 20;
 
 function concernsOnlyUnusedMetrics(text: string): boolean {

@@ -36,6 +36,13 @@ export interface RangeTime {
   totalNs: number;
 }
 
+/** The versions that a saved report records. Null is unknown. */
+export interface Versions {
+  profiler: string | null;
+  driver: string | null;
+  cuda: string | null;
+}
+
 /** One capture file: one execution of the program. */
 export interface Run extends CaptureFacts {
   file: string;
@@ -47,4 +54,6 @@ export interface Run extends CaptureFacts {
   labels: string[];
   fingerprint: number;
   conditions: Conditions;
+  /** Only a binary report has them. */
+  versions?: Versions;
 }

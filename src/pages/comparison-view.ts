@@ -44,7 +44,7 @@ export interface ComparisonView extends Comparison {
   replayed: WorkloadComparison[];
   sameBinary: string[];
   /** Totals and end-to-end figures that more runs could settle. */
-  unsettled: Named[];
+  unsettled: (Named & { runsAdvised: number })[];
   /** One verdict of each kind that does not rest on the spread of both sides. */
   thinVerdicts: (Named | KernelChange)[];
   equalScores: boolean;
@@ -196,7 +196,8 @@ export function comparisonView(report: Comparison): ComparisonView {
     sameBinary: candidates
       .filter(({ workloads }) => workloads.every(({ sameBinary }) => sameBinary))
       .map(({ variant }) => variant),
-    unsettled: figures.filter(({ reason }) => reason === "few-runs" || reason === "noise" || reason === "near-margin"),
+    unsettled: figures.filter(({ reason }) => reason === "few-runs" || reason === "noise" || reason === "near-margin").map((figure) => ({
+...figure, runsAdvised: figure.runsNeeded ?? 2 * Math.max(figure.baseline?.runs ?? 0, figure.candidate?.runs ?? 0) })),
     thinVerdicts: distinctBy(
       [...figures, ...kernels].filter(({ verdict, basis }) => verdict !== "inconclusive" && basis !== "spread"),
       ({ bound }) => bound?.of,

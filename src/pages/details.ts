@@ -8,7 +8,8 @@ import type { Study } from "../study/from-folder.js";
 import { distinct, present } from "../support/collections.js";
 import type { LinkTargets, Place } from "./meanings.js";
 import { mentionedRecord } from "./mentions.js";
-import { type Attachment, sourceUrl } from "./note-links.js";
+import type { Attachment } from "./note-links.js";
+import { sourceUrl } from "../project/source-files.js";
 import { type ProseContext, type ProseSection, proseOf } from "./prose.js";
 import { findRelated, listedRecords, type Relation } from "./related.js";
 

@@ -2,7 +2,8 @@ import type { ProfiledSeries } from "../diagnose/profile.js";
 import { majorKernels } from "../diagnose/recommendations.js";
 import type { Thresholds } from "../diagnose/thresholds.js";
 import type { Notice } from "../model/notice.js";
-import type { Conditions } from "../model/run.js";
+import type { Conditions, Versions } from "../model/run.js";
+import { versionsOf } from "../profile/conditions.js";
 import { type Analysis, type Input, inputsOf } from "../study/analysis.js";
 import { distinctBy, groupBy, present, rankBy } from "../support/collections.js";
 import { type ComparisonView, comparisonView, type ScalingRow, scalingRows } from "./comparison-view.js";
@@ -20,6 +21,8 @@ export interface Digest extends Findings {
 /** The part of a page that the captures give. */
 export interface Findings {
   conditions: Conditions;
+  /** From binary reports. A data folder has them in its run.yaml. */
+  versions: Versions;
   thresholds: Thresholds;
   inputs: {
     variant: string;
@@ -90,6 +93,7 @@ export function findingsOf(analysis: Analysis): Findings {
   );
   return {
     conditions,
+    versions: versionsOf(series),
     thresholds,
     inputs: series
       .filter(({ runs }) => runs.length > 0)

@@ -1,3 +1,4 @@
+import { sourceUrl } from "../project/source-files.js";
 import { createHash } from "node:crypto";
 import { posix } from "node:path";
 import type { Config, Project } from "../project/config.js";
@@ -30,11 +31,6 @@ export function contentMark(bytes: Buffer): string {
     .update(bytes.toString("latin1").replaceAll("\r\n", "\n"), "latin1")
     .digest("hex")
     .slice(0, 8);
-}
-
-export function sourceUrl({ repository, branch }: Config, path: string, commit?: string): string | null {
-  const inside = posix.normalize(path.replaceAll("\\", "/"));
-  return repository === null || /^(?:\.\.|\/)/.test(inside) ? null : `${repository}/blob/${commit ?? branch}/${inside}`;
 }
 
 function unescaped(path: string): string {

@@ -1,6 +1,6 @@
 import { isSameGpu } from "../gpu/gpu-name.js";
 import type { Notice } from "../model/notice.js";
-import type { Conditions, Run } from "../model/run.js";
+import type { Conditions, Run, Versions } from "../model/run.js";
 import { capturesOf, type Series } from "../model/series.js";
 import { distinct, present } from "../support/collections.js";
 
@@ -39,6 +39,14 @@ export function conditionsOfAll(all: Series[]): Conditions {
     );
   };
   return Object.fromEntries(FACTS.map((name) => [name, fact(name)])) as Conditions;
+}
+
+/** Several values are joined. */
+export function versionsOf(all: Series[]): Versions {
+  const known = present(all.flatMap(capturesOf).map(({ versions }) => versions));
+  const joined = (name: keyof Versions): string | null =>
+    distinct(present(known.map((versions) => versions[name]))).join(" and ") || null;
+  return { profiler: joined("profiler"), driver: joined("driver"), cuda: joined("cuda") };
 }
 
 /** Where run.yaml or the command line says one thing and the captures another. */

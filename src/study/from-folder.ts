@@ -51,12 +51,14 @@ function baselineOf(spec: YamlFile<RunSpec>, variants: string[]): string {
   throw spec.error(["variants"], `say which variant the others are compared with, as in: baseline: ${variants[0]}`);
 }
 
-/** Lines are linked at the commit that their variant was built from. */
-function placesIn({ files, config }: Project, { sources, commit, variants }: RunSpec): AnalysisOptions["placeOf"] {
+/** Lines are linked at their variant's commit, unless it had uncommitted changes: another line may stand there. */
+function placesIn({ files, config }: Project, { sources, variants, ...digest }: RunSpec): AnalysisOptions["placeOf"] {
   const findFile = sourceFileFinder((path) => files.exists(path), sources);
   return (path, variant) => {
     const { file, inProject } = findFile(path);
-    return { file, url: inProject ? sourceUrl(config, file, variants?.[variant]?.commit ?? commit) : null };
+    const own = variants?.[variant];
+    const { commit, dirty } = own?.commit ? own : { ...digest, ...own };
+    return { file, url: inProject && !dirty ? sourceUrl(config, file, commit) : null };
   };
 }
 

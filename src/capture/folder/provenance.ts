@@ -35,7 +35,7 @@ export function provenanceOf(files: GivenFile[]): Provenance {
     return known.length > 0 ? Object.fromEntries(known) : undefined;
   };
   return {
-    hardware: shared(({ driver, cuda }) => ({ driver, cuda })),
-    profiler: shared(({ version, settings }) => ({ version, ...settings })),
+    hardware: shared(({ versions: { driver, cuda } }) => ({ driver, cuda })),
+    profiler: shared(({ versions, settings }) => ({ version: versions.profiler, ...settings })),
   };
 }

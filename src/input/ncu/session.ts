@@ -1,5 +1,5 @@
 import { NCU_SETTINGS } from "../../gpu/ncu-settings.js";
-import type { Settings } from "../../model/run.js";
+import type { Settings, Versions } from "../../model/run.js";
 import { parseRow } from "../csv/parse.js";
 import type { Bytes } from "../text/bytes.js";
 import { eachLine } from "../text/lines.js";
@@ -7,9 +7,7 @@ import { eachLine } from "../text/lines.js";
 /** What a saved report says of how it was made. */
 export interface Session {
   settings: Settings;
-  version: string | null;
-  driver: string | null;
-  cuda: string | null;
+  versions: Versions;
 }
 
 const NEW_CLOCK_DEFAULT = 2026;
@@ -49,8 +47,6 @@ export async function readSession(bytes: Bytes): Promise<Session> {
       cacheControl: setting("cacheControl", "--cache-control", "all"),
       replayMode: setting("replayMode", "--replay-mode", "kernel"),
     },
-    version,
-    driver: number("Display Driver Version"),
-    cuda: number("CUDA Version"),
+    versions: { profiler: version, driver: number("Display Driver Version"), cuda: number("CUDA Version") },
   };
 }

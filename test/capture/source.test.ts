@@ -1,0 +1,119 @@
+import { readFileSync } from "node:fs";
+import { delimiter } from "node:path";
+import { gunzipSync } from "node:zlib";
+import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
+import { codeWithoutSecrets } from "../../src/support/secrets.js";
+import { built, fixture, folder, quoted, shipped } from "../helpers.js";
+
+beforeEach(() => void vi.stubEnv("PATH", fixture("capture/bin") + delimiter + process.env.PATH));
+afterEach(() => void vi.unstubAllEnvs());
+
+const DATA = "data/0001-x";
+const unzipped = (path) => gunzipSync(readFileSync(path)).toString();
+const causesIn = ({ kernels }) => kernels.map(({ name, causes }) => ({ name, causes }));
+const RAW = unzipped(shipped("0009-naive-matrix-product/full.csv.gz"));
+const SOURCE = unzipped(shipped("0009-naive-matrix-product/full.source.csv.gz")).replaceAll("data/programs", "/build/ada/src");
+
+function capturing(source = SOURCE, raw = RAW) {
+  const place = folder({ "raw.csv": raw, "source.csv": source, "src/matmul.cu": "", "ncu-digest.yaml": "repository: https://example.com/a/b\n" });
+  vi.stubEnv("REPLAY", "raw.csv");
+  vi.stubEnv("SOURCE", "source.csv");
+  return place;
+}
+
+describe("a stored source page", () => {
+  test.each(["full", "triton"])("of the %s set gives the same causes and lines, without the machine or its headers", async (set) => {
+    const files = ["raw", "source"].map((page) => fixture(`diagnose/unseen/${set}.${page}.csv.gz`));
+    const place = folder();
+    expect((await place.run("new", "X", ...files)).err).toBe("");
+    const [before, after] = [await place.json("report", ...files), await place.json("report", DATA)].map(causesIn);
+    expect(after.slice(0, 20)).toEqual(before.slice(0, 20));
+    expect(after.filter(({ causes }) => causes[0]?.lines.length > 0).length).toBeGreaterThan(3);
+    const path = place.path(`${DATA}/${set}.source.csv.gz`);
+    expect(unzipped(path)).not.toMatch(/"File Path","[^"]*(?:\/|\.hpp|standard)/);
+    expect(readFileSync(path).length).toBeLessThan(readFileSync(files[1]).length / 2);
+  });
+
+  test.each([
+    ['const char* token = "hunter2";', 'const char* token = "…";'],
+    ['f(x); // password: hunter2', "f(x); // password: …"],
+    ['get("https://me:hunter2@a.example")', 'get("https://…@a.example")'],
+    ["int token = ids[i], key = keys[i];", "int token = ids[i], key = keys[i];"],
+  ])("has %s as %s", (line, stored) => {
+    expect(codeWithoutSecrets(line)).toBe(stored);
+  });
+});
+
+describe("capture", () => {
+  test.each([
+    ["everything", true],
+    ["ncu-digest.yaml", false],
+  ])("with %s committed, links the line: %s", async (committed, isLinked) => {
+    const place = capturing(SOURCE.replace("* b[k * n + col];", '* b[k * n + col]; // "a", api_key=hunter2'));
+    for (const args of [["init"], ["add", committed === "everything" ? "." : committed], ["commit", "-m", "x"]]) place.git(...args);
+    expect(await place.run("capture", "--title", "X", "--", "./app")).toMatchObject({ code: 0, err: "" });
+    const page = await built(place, "research/0001-x.md");
+    const commit = place.git("rev-parse", "--short=12", "HEAD").trim();
+    expect(page).toContain("src/matmul.cu:15");
+    expect(page.includes(`https://example.com/a/b/blob/${commit}/src/matmul.cu#L15`)).toBe(isLinked);
+    expect(place.read(`${DATA}/run.yaml`)).toContain("sources: [src/matmul.cu]");
+    expect(unzipped(place.path(`${DATA}/full.source.csv.gz`))).not.toMatch(/hunter2|ada/);
+    expect(place.read("imports.log")).toBe("source\n");
+    expect(place.read("calls.log")).toMatch(/--target-processes all --export \S+ --import-source yes/);
+  });
+
+  test("says once that -lineinfo would add lines", async () => {
+    const warning = "==WARNING== No source files were imported. Check that the target application was compiled with -lineinfo.\n";
+    const place = capturing(SOURCE.replaceAll("/build/ada/src/matmul.cu", ""), warning + RAW);
+    const { err } = await place.run("capture", "--title", "X", "--workload", "a", "--workload", "b", "--", "./app", "{workload}");
+    expect(err.match(/-lineinfo/g)).toHaveLength(1);
+    expect(await built(place, "research/0001-x.md")).not.toContain("The profiler warned");
+  });
+
+  test("keeps its runs when the source page cannot be exported", async () => {
+    const place = capturing(SOURCE.slice(0, -20));
+    const { code, err } = await place.run("capture", "--title", "X", "--", "./app");
+    expect([code, err]).toEqual([0, expect.stringContaining("the counters are kept")]);
+    expect((await place.json("report", DATA)).kernels[0].causes[0].id).toBe("reuse");
+  });
+});
+
+describe("a saved report", () => {
+  const session = (options, version) =>
+    [
+      ["Profiler Command Line", `/opt/ncu ${options} ./app`],
+      ["CUDA Version", "12.3"],
+      ["Display Driver Version", "545.10"],
+      ["Nsight Compute Target", `${version} (build 1)`],
+    ]
+      .map((row) => `${quoted(row)}\n`)
+      .join("");
+
+  function withReports() {
+    vi.stubEnv("RAW", "raw.csv");
+    vi.stubEnv("SESSION", "{report}.session");
+    return capturing().write({
+      "a.ncu-repz": Buffer.from([0x28, 0xb5, 0x2f, 0xfd, 0]),
+      "a.ncu-repz.session": session("--clock-control none", "2025.4.0.0"),
+      "b.ncu-rep": "NVR\0",
+      "b.ncu-rep.session": session("--set full", "2023.3.0.0"),
+    });
+  }
+
+  test("is exported once by new, with its session", async () => {
+    const place = withReports();
+    await place.run("new", "X", "a.ncu-repz");
+    expect(place.read("imports.log").trim().split("\n").sort()).toEqual(["raw", "session", "source"]);
+    const page = await built(place, "research/0001-x.md");
+    for (const shown of [page, (await place.run("report", "a.ncu-repz")).out])
+      expect(shown).toMatch(/driver 545.10; CUDA 12.3[\s\S]*Nsight Compute 2025.4.0.0; clock control none/);
+    expect(page).toMatch(/`a.csv.gz`; code from `a.source.csv.gz`[\s\S]*src\/matmul.cu:15/);
+  });
+
+  test("is neither pooled nor compared with one of other settings", async () => {
+    const place = withReports();
+    expect((await place.run("new", "X", "a.ncu-repz", "b.ncu-rep")).err).toContain("--clock-control base, not none");
+    await place.run("new", "X", "--baseline", "a.ncu-repz", "--candidate", "b.ncu-rep");
+    expect(await built(place, "research/0001-x.md")).toContain("none against base");
+  });
+});
