@@ -82,7 +82,7 @@ export class ProfilerLog {
     const text = clip(message, 2000).replace(/"?[,;\s]*$/, "");
     if (/unmodified GPU clocks|without fixed GPU frequencies/.test(text)) this.settings.clockControl = "none";
     else if (/uncontrolled GPU caches/.test(text)) this.settings.cacheControl = "none";
-    else if (this.said.size < MOST_MESSAGES && !concernsOnlyUnusedMetrics(text))
+    else if (this.said.size < MOST_MESSAGES && !concernsOnlyUnusedMetrics(text) && !NO_LINE_TABLE.test(text))
       this.said.set(text, /error/i.test(level) ? "error" : "warning");
   }
 }

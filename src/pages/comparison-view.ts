@@ -196,8 +196,12 @@ export function comparisonView(report: Comparison): ComparisonView {
     sameBinary: candidates
       .filter(({ workloads }) => workloads.every(({ sameBinary }) => sameBinary))
       .map(({ variant }) => variant),
-    unsettled: figures.filter(({ reason }) => reason === "few-runs" || reason === "noise" || reason === "near-margin").map((figure) => ({
-...figure, runsAdvised: figure.runsNeeded ?? 2 * Math.max(figure.baseline?.runs ?? 0, figure.candidate?.runs ?? 0) })),
+    unsettled: figures
+      .filter(({ reason }) => reason === "few-runs" || reason === "noise" || reason === "near-margin")
+      .map((figure) => ({
+        ...figure,
+        runsAdvised: figure.runsNeeded ?? 2 * Math.max(figure.baseline?.runs ?? 0, figure.candidate?.runs ?? 0),
+      })),
     thinVerdicts: distinctBy(
       [...figures, ...kernels].filter(({ verdict, basis }) => verdict !== "inconclusive" && basis !== "spread"),
       ({ bound }) => bound?.of,

@@ -1,5 +1,6 @@
 import type { Config } from "../project/config.js";
 import type { RunSpec, VariantSpec } from "../project/run-schema.js";
+import { sourceUrl } from "../project/source-files.js";
 import { PageScan } from "../records/page-scan.js";
 import { hrefFrom, type RecordLink, recordLink } from "../records/record-link.js";
 import type { DocRecord } from "../records/records.js";
@@ -9,7 +10,6 @@ import { distinct, present } from "../support/collections.js";
 import type { LinkTargets, Place } from "./meanings.js";
 import { mentionedRecord } from "./mentions.js";
 import type { Attachment } from "./note-links.js";
-import { sourceUrl } from "../project/source-files.js";
 import { type ProseContext, type ProseSection, proseOf } from "./prose.js";
 import { findRelated, listedRecords, type Relation } from "./related.js";
 

@@ -1,9 +1,9 @@
-import { sourceUrl } from "../project/source-files.js";
 import { createHash } from "node:crypto";
 import { posix } from "node:path";
 import type { Config, Project } from "../project/config.js";
 import type { DataFolder } from "../project/data-folders.js";
 import { isWithin } from "../project/files.js";
+import { sourceUrl } from "../project/source-files.js";
 import { hrefFrom } from "../records/record-link.js";
 import { InputError } from "../support/errors.js";
 import { slugify } from "../support/text.js";

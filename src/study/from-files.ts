@@ -54,7 +54,12 @@ async function readFile(
   const file = basename(capture.file) + (namesakes.length > 1 ? ` (${namesakes.indexOf(path) + 1})` : "");
   if (!isReport || !isRun(capture)) return [{ ...capture, file }];
   const { session, source: page } = await (await import("./saved-report.js")).restOfReport(resolve(path), capture);
-  const run = { ...capture, file, conditions: { ...capture.conditions, ...session.settings }, versions: session.versions };
+  const run = {
+    ...capture,
+    file,
+    conditions: { ...capture.conditions, ...session.settings },
+    versions: session.versions,
+  };
   return page ? [run, { ...page, file }] : [run];
 }
 

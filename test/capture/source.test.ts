@@ -12,31 +12,42 @@ const DATA = "data/0001-x";
 const unzipped = (path) => gunzipSync(readFileSync(path)).toString();
 const causesIn = ({ kernels }) => kernels.map(({ name, causes }) => ({ name, causes }));
 const RAW = unzipped(shipped("0009-naive-matrix-product/full.csv.gz"));
-const SOURCE = unzipped(shipped("0009-naive-matrix-product/full.source.csv.gz")).replaceAll("data/programs", "/build/ada/src");
+const SOURCE = unzipped(shipped("0009-naive-matrix-product/full.source.csv.gz")).replaceAll(
+  "data/programs",
+  "/build/ada/src",
+);
 
 function capturing(source = SOURCE, raw = RAW) {
-  const place = folder({ "raw.csv": raw, "source.csv": source, "src/matmul.cu": "", "ncu-digest.yaml": "repository: https://example.com/a/b\n" });
+  const place = folder({
+    "raw.csv": raw,
+    "source.csv": source,
+    "src/matmul.cu": "",
+    "ncu-digest.yaml": "repository: https://example.com/a/b\n",
+  });
   vi.stubEnv("REPLAY", "raw.csv");
   vi.stubEnv("SOURCE", "source.csv");
   return place;
 }
 
 describe("a stored source page", () => {
-  test.each(["full", "triton"])("of the %s set gives the same causes and lines, without the machine or its headers", async (set) => {
-    const files = ["raw", "source"].map((page) => fixture(`diagnose/unseen/${set}.${page}.csv.gz`));
-    const place = folder();
-    expect((await place.run("new", "X", ...files)).err).toBe("");
-    const [before, after] = [await place.json("report", ...files), await place.json("report", DATA)].map(causesIn);
-    expect(after.slice(0, 20)).toEqual(before.slice(0, 20));
-    expect(after.filter(({ causes }) => causes[0]?.lines.length > 0).length).toBeGreaterThan(3);
-    const path = place.path(`${DATA}/${set}.source.csv.gz`);
-    expect(unzipped(path)).not.toMatch(/"File Path","[^"]*(?:\/|\.hpp|standard)/);
-    expect(readFileSync(path).length).toBeLessThan(readFileSync(files[1]).length / 2);
-  });
+  test.each(["full", "triton"])(
+    "of the %s set gives the same causes and lines, without the machine or its headers",
+    async (set) => {
+      const files = ["raw", "source"].map((page) => fixture(`diagnose/unseen/${set}.${page}.csv.gz`));
+      const place = folder();
+      expect((await place.run("new", "X", ...files)).err).toBe("");
+      const [before, after] = [await place.json("report", ...files), await place.json("report", DATA)].map(causesIn);
+      expect(after.slice(0, 20)).toEqual(before.slice(0, 20));
+      expect(after.filter(({ causes }) => causes[0]?.lines.length > 0).length).toBeGreaterThan(3);
+      const path = place.path(`${DATA}/${set}.source.csv.gz`);
+      expect(unzipped(path)).not.toMatch(/"File Path","[^"]*(?:\/|\.hpp|standard)/);
+      expect(readFileSync(path).length).toBeLessThan(readFileSync(files[1]).length / 2);
+    },
+  );
 
   test.each([
     ['const char* token = "hunter2";', 'const char* token = "…";'],
-    ['f(x); // password: hunter2', "f(x); // password: …"],
+    ["f(x); // password: hunter2", "f(x); // password: …"],
     ['get("https://me:hunter2@a.example")', 'get("https://…@a.example")'],
     ["int token = ids[i], key = keys[i];", "int token = ids[i], key = keys[i];"],
   ])("has %s as %s", (line, stored) => {
@@ -50,7 +61,8 @@ describe("capture", () => {
     ["ncu-digest.yaml", false],
   ])("with %s committed, links the line: %s", async (committed, isLinked) => {
     const place = capturing(SOURCE.replace("* b[k * n + col];", '* b[k * n + col]; // "a", api_key=hunter2'));
-    for (const args of [["init"], ["add", committed === "everything" ? "." : committed], ["commit", "-m", "x"]]) place.git(...args);
+    for (const args of [["init"], ["add", committed === "everything" ? "." : committed], ["commit", "-m", "x"]])
+      place.git(...args);
     expect(await place.run("capture", "--title", "X", "--", "./app")).toMatchObject({ code: 0, err: "" });
     const page = await built(place, "research/0001-x.md");
     const commit = place.git("rev-parse", "--short=12", "HEAD").trim();
@@ -63,9 +75,21 @@ describe("capture", () => {
   });
 
   test("says once that -lineinfo would add lines", async () => {
-    const warning = "==WARNING== No source files were imported. Check that the target application was compiled with -lineinfo.\n";
+    const warning =
+      "==WARNING== No source files were imported. Check that the target application was compiled with -lineinfo.\n";
     const place = capturing(SOURCE.replaceAll("/build/ada/src/matmul.cu", ""), warning + RAW);
-    const { err } = await place.run("capture", "--title", "X", "--workload", "a", "--workload", "b", "--", "./app", "{workload}");
+    const { err } = await place.run(
+      "capture",
+      "--title",
+      "X",
+      "--workload",
+      "a",
+      "--workload",
+      "b",
+      "--",
+      "./app",
+      "{workload}",
+    );
     expect(err.match(/-lineinfo/g)).toHaveLength(1);
     expect(await built(place, "research/0001-x.md")).not.toContain("The profiler warned");
   });
@@ -92,7 +116,7 @@ describe("a saved report", () => {
   function withReports() {
     vi.stubEnv("RAW", "raw.csv");
     vi.stubEnv("SESSION", "{report}.session");
-    return capturing().write({
+    return capturing(SOURCE, RAW.replace(/^==.*\n/gm, "")).write({
       "a.ncu-repz": Buffer.from([0x28, 0xb5, 0x2f, 0xfd, 0]),
       "a.ncu-repz.session": session("--clock-control none", "2025.4.0.0"),
       "b.ncu-rep": "NVR\0",

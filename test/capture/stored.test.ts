@@ -19,14 +19,29 @@ function withStoredRuns(now = {}, yaml = "") {
   });
   for (const [variant, ns] of Object.entries({ baseline: 200_000, fast: 100_000 }))
     for (const workload of ["sd", "hd"])
-      for (const at of [1, 2, 3, 4, 5]) place.write({ [`${DATA}/${variant}-${workload}-run${at}.csv`]: run(ns + 100 * at, at) });
+      for (const at of [1, 2, 3, 4, 5])
+        place.write({ [`${DATA}/${variant}-${workload}-run${at}.csv`]: run(ns + 100 * at, at) });
   vi.stubEnv("REPLAY", "now.csv");
   return place;
 }
 
 describe("capture --against", () => {
   const gate = (place, digest = "1", ...more) =>
-    place.run("capture", "--against", digest, "--runs", "3", "--fail-on", "slower", "--workload", "hd=1920", ...more, "--", "./app", "{workload}");
+    place.run(
+      "capture",
+      "--against",
+      digest,
+      "--runs",
+      "3",
+      "--fail-on",
+      "slower",
+      "--workload",
+      "hd=1920",
+      ...more,
+      "--",
+      "./app",
+      "{workload}",
+    );
 
   test.each([
     ["1", "", 104_000, 0],
@@ -41,18 +56,27 @@ describe("capture --against", () => {
   });
 
   test("a slower clock widens the margin, and more cycles do not", async () => {
-    const run = (ns, cycles, pid) => rawPage([{ ns, bytes: cycles }], pid).replace("dram__bytes.sum", "gpc__cycles_elapsed.max").replace('"byte"', '"cycle"');
+    const run = (ns, cycles, pid) =>
+      rawPage([{ ns, bytes: cycles }], pid)
+        .replace("dram__bytes.sum", "gpc__cycles_elapsed.max")
+        .replace('"byte"', '"cycle"');
     const place = withStoredRuns();
-    for (const at of [1, 2, 3, 4, 5]) place.write({ [`${DATA}/fast-hd-run${at}.csv`]: run(100_000 + 100 * at, 190_000, at) });
+    for (const at of [1, 2, 3, 4, 5])
+      place.write({ [`${DATA}/fast-hd-run${at}.csv`]: run(100_000 + 100 * at, 190_000, at) });
     expect((await gate(place.write({ "now.csv": run(109_000, 190_000, "{pid}") }))).code).toBe(0);
     expect((await gate(place.write({ "now.csv": run(109_000, 207_000, "{pid}") }))).code).toBe(1);
   });
 
   test("checks a stored score, and saves a digest that gives the same verdict", async () => {
-    const place = withStoredRuns({}, "correctness: {name: score, absolute: 0.1, values: {baseline: {sd: 2, hd: 2}, fast: {sd: 2, hd: 2}}}");
+    const place = withStoredRuns(
+      {},
+      "correctness: {name: score, absolute: 0.1, values: {baseline: {sd: 2, hd: 2}, fast: {sd: 2, hd: 2}}}",
+    );
     const { code, err } = await gate(withPrograms(place), "1", "--score", "score", "--title", "Y");
     expect([code, err]).toEqual([1, expect.stringContaining("a result is incorrect")]);
-    expect(await built(place, "research/0002-y.md")).toMatch(/\*\*Incorrect\*\*: score of new.* is 55.005301, where fast-0001 has 2/);
+    expect(await built(place, "research/0002-y.md")).toMatch(
+      /\*\*Incorrect\*\*: score of new.* is 55.005301, where fast-0001 has 2/,
+    );
   });
 
   test.each([
@@ -63,7 +87,10 @@ describe("capture --against", () => {
     [["--workload", "hd", "--higher", "fps", "--", "./app"], /Leave out --higher/],
   ])("%j is refused before anything runs", async (args, message) => {
     const place = withStoredRuns();
-    expect(await place.run("capture", "--against", "1", ...args)).toMatchObject({ code: 2, err: expect.stringMatching(message) });
+    expect(await place.run("capture", "--against", "1", ...args)).toMatchObject({
+      code: 2,
+      err: expect.stringMatching(message),
+    });
     expect(callsIn(place)).toEqual([]);
   });
 
@@ -71,9 +98,15 @@ describe("capture --against", () => {
     const place = withStoredRuns({ gpu: "NVIDIA A100" });
     writeFileSync(place.path("nvidia-smi"), "#!/bin/sh\nprintf '%s' \"$GPU\"\n", { mode: 0o755 });
     vi.stubEnv("PATH", place.root + delimiter + process.env.PATH);
-    for (const [said, calls] of [["NVIDIA A100", 0], ["", 1]] as const) {
+    for (const [said, calls] of [
+      ["NVIDIA A100", 0],
+      ["", 1],
+    ] as const) {
       vi.stubEnv("GPU", said);
-      expect(await gate(place)).toMatchObject({ code: 2, err: expect.stringContaining("NVIDIA H200; here NVIDIA A100") });
+      expect(await gate(place)).toMatchObject({
+        code: 2,
+        err: expect.stringContaining("NVIDIA H200; here NVIDIA A100"),
+      });
       expect(callsIn(place)).toHaveLength(calls);
     }
   });
@@ -87,24 +120,49 @@ describe("capture --into", () => {
     vi.stubEnv("TROUBLE_AT", "3");
     expect((await place.run("capture", "--title", "X", ...rest)).err).toContain("--into 0001");
     const yaml = `# Mine\n${place.read(`${DATA}/run.yaml`)}adrs: [] # none yet\n`;
-    const first = place.write({ [`${DATA}/run.yaml`]: yaml, [`${DATA}/notes.md`]: "Why?\n" }).read(`${DATA}/tiled-run1.csv`);
+    const first = place
+      .write({ [`${DATA}/run.yaml`]: yaml, [`${DATA}/notes.md`]: "Why?\n" })
+      .read(`${DATA}/tiled-run1.csv`);
     vi.stubEnv("TROUBLE", undefined);
     expect(await place.run("capture", "--into", "1", ...rest)).toMatchObject({ code: 0, err: "" });
     expect(callsIn(place)).toHaveLength(3 + 10);
     expect(place.read(`${DATA}/run.yaml`)).toMatch(/^# Mine\n[\s\S]*adrs: \[\] # none yet\n/);
     expect([place.read(`${DATA}/notes.md`), place.read(`${DATA}/tiled-run1.csv`)]).toEqual(["Why?\n", first]);
-    expect(place.read(`${DATA}/end-to-end.csv`).match(/^tiled,,\d/gm).join(" ")).toBe("tiled,,1 tiled,,2 tiled,,3 tiled,,4 tiled,,5");
-    expect(await built(place, "research/0001-x.md")).toMatch(/31.6% faster[\s\S]*5 runs.*counters from `tiled-full.csv.gz`/);
+    expect(
+      place
+        .read(`${DATA}/end-to-end.csv`)
+        .match(/^tiled,,\d/gm)
+        .join(" "),
+    ).toBe("tiled,,1 tiled,,2 tiled,,3 tiled,,4 tiled,,5");
+    expect(await built(place, "research/0001-x.md")).toMatch(
+      /31.6% faster[\s\S]*5 runs.*counters from `tiled-full.csv.gz`/,
+    );
     expect((await place.run("capture", "--into", "1", ...rest)).out).toContain("is complete");
   });
 
   test("is the command that a page with too few runs gives, and numbers its runs after a gap", async () => {
-    const place = folder({ "a.csv": rawPage([{ ns: 100_000 }], 1), "b.csv": rawPage([{ ns: 97_000 }], 2), "now.csv": rawPage([{ ns: 99_000 }], "{pid}") });
+    const place = folder({
+      "a.csv": rawPage([{ ns: 100_000 }], 1),
+      "b.csv": rawPage([{ ns: 97_000 }], 2),
+      "now.csv": rawPage([{ ns: 99_000 }], "{pid}"),
+    });
     await place.run("new", "X", "--baseline", "a.csv", "--candidate", "b.csv");
     expect(await built(place, "research/0001-x.md")).toContain("`ncu-digest capture --into 0001 --runs 5`");
     vi.stubEnv("REPLAY", "now.csv");
     place.write({ [`${DATA}/baseline-run3.csv`]: "kept" });
-    await place.run("capture", "--into", "1", "--runs", "2", "--variant", "baseline", "--variant", "candidate", "--", "./{variant}");
+    await place.run(
+      "capture",
+      "--into",
+      "1",
+      "--runs",
+      "2",
+      "--variant",
+      "baseline",
+      "--variant",
+      "candidate",
+      "--",
+      "./{variant}",
+    );
     expect([place.read(`${DATA}/baseline-run3.csv`), place.has(`${DATA}/baseline-run4.csv`)]).toEqual(["kept", true]);
     expect(await built(place, "research/0001-x.md")).toContain("`b.csv` and `candidate-run2.csv`");
   });
@@ -113,7 +171,9 @@ describe("capture --into", () => {
     const place = folder();
     await place.run("capture", "--title", "X", "--", "./app");
     await place.run("capture", "--into", "1", "--runs", "2", "--", "./app");
-    expect(await built(place, "research/0001-x.md")).toContain("`run1.csv` and `run2.csv`; counters from `full.csv.gz`");
+    expect(await built(place, "research/0001-x.md")).toContain(
+      "`run1.csv` and `run2.csv`; counters from `full.csv.gz`",
+    );
   });
 
   test.each([
@@ -124,7 +184,20 @@ describe("capture --into", () => {
   ])("refuses %j %j and adds nothing", async (now, args, message) => {
     const place = withStoredRuns(now);
     const before = readdirSync(place.path(DATA));
-    const result = await place.run("capture", "--into", "1", "--runs", "6", "--variant", "fast", "--workload", "hd", ...args, "--", "./{variant}");
+    const result = await place.run(
+      "capture",
+      "--into",
+      "1",
+      "--runs",
+      "6",
+      "--variant",
+      "fast",
+      "--workload",
+      "hd",
+      ...args,
+      "--",
+      "./{variant}",
+    );
     expect(result).toMatchObject({ code: 2, err: expect.stringMatching(message) });
     expect(readdirSync(place.path(DATA))).toEqual(before);
   });

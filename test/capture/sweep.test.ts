@@ -34,7 +34,10 @@ describe("capture --param", () => {
     expect((await place.run("build")).code).toBe(0);
     writeCompiler("");
     await place.run("capture", "--into", "1", ...sweep);
-    expect([place.has("data/0001-x/tile1-block9-run2.csv"), place.read("data/0001-x/run.yaml")]).toEqual([true, expect.not.stringContaining("Failed")]);
+    expect([place.has("data/0001-x/tile1-block9-run2.csv"), place.read("data/0001-x/run.yaml")]).toEqual([
+      true,
+      expect.not.stringContaining("Failed"),
+    ]);
   });
 
   test("a sweep in which nothing runs fails", async () => {
@@ -46,12 +49,18 @@ describe("capture --param", () => {
   test("a value is one argument, and names are safe and distinct", async () => {
     const [first] = await planned("--param", "x=a b;$(c),d", "--", "./app", "{x}");
     expect(first).toMatch(/\.\/app 'a b;\$\(c\)'$/);
-    expect(readSettings(["m=../a,Fast,fast", "l2=4"]).map(({ name }) => name)).toEqual(["m_.._a_1-l2_4", "m_Fast_2-l2_4", "m_fast_3-l2_4"]);
+    expect(readSettings(["m=../a,Fast,fast", "l2=4"]).map(({ name }) => name)).toEqual([
+      "m_.._a_1-l2_4",
+      "m_Fast_2-l2_4",
+      "m_fast_3-l2_4",
+    ]);
   });
 
   test("200 settings are planned", async () => {
     const values = (count) => Array.from({ length: count }, (_, at) => at).join();
-    expect(await planned("--param", `a=${values(20)}`, "--param", `b=${values(10)}`, "--", "./app", "{a}", "{b}")).toHaveLength(200 * 4);
+    expect(
+      await planned("--param", `a=${values(20)}`, "--param", `b=${values(10)}`, "--", "./app", "{a}", "{b}"),
+    ).toHaveLength(200 * 4);
     expect(() => readSettings([`a=${values(30)}`, `b=${values(30)}`])).toThrow(/900 settings, over the limit/);
   });
 
@@ -67,7 +76,18 @@ describe("capture --param", () => {
   });
 
   test("a long reproducer is wrapped, and a shell reads the same words from it", () => {
-    const args = ["--param", "TILE=16,32", "--pair", "a+b=c", "--build", `make TILE={TILE} ${"x".repeat(60)}`, "--", "env", "N={TILE}", "./app-{TILE}"];
+    const args = [
+      "--param",
+      "TILE=16,32",
+      "--pair",
+      "a+b=c",
+      "--build",
+      `make TILE={TILE} ${"x".repeat(60)}`,
+      "--",
+      "env",
+      "N={TILE}",
+      "./app-{TILE}",
+    ];
     const line = reproducer(["printf", "%s|", ...args]);
     expect(line.split("\n").map(({ length }) => length <= 102)).toEqual([true, true, true]);
     expect(spawnSync("sh", ["-c", line], { encoding: "utf8" }).stdout).toBe(`${args.join("|")}|`);

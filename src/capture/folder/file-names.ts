@@ -9,6 +9,6 @@ export function fileFor(kind: FileKind, { variant, workload }: Names, run: numbe
 }
 
 /** How run.yaml names every file of this kind, in a folder that has names like these. */
-export function patternFor(kind: FileKind, { variant, workload }: Names): string {
-  return fileFor(kind, { variant: variant && "{variant}", workload: workload && "{workload}" }, "[0-9]*");
+export function patternFor(kind: FileKind, { variant, workload }: Names, run: number | string = "[0-9]*"): string {
+  return fileFor(kind, { variant: variant && "{variant}", workload: workload && "{workload}" }, run);
 }

@@ -65,7 +65,7 @@ export class ExistingStore implements Store {
     edit.save();
   }
 
-  /** Makes sure that run.yaml finds the step's file under this key. */
+  /** Makes sure that run.yaml finds the step's file under this key. A wildcard could bring back a run that was left out. */
   private list(key: "captures" | "counters", kind: FileKind, step: Step): void {
     const { variant, workload } = step;
     this.edit((edit, spec) => {
@@ -78,7 +78,7 @@ export class ExistingStore implements Store {
           pattern.replaceAll("{variant}", variant).replaceAll("{workload}", workload),
         ).includes(fileFor(kind, step, step.run));
       const isFound = listed ? listed.some(finds) : key === "captures" || variant + workload !== "";
-      if (!isFound) edit.append(own ? ["variants", variant, key] : [key], listed ?? [], patternFor(kind, step));
+      if (!isFound) edit.append(own ? ["variants", variant, key] : [key], listed ?? [], patternFor(kind, step, step.run));
     });
   }
 }
