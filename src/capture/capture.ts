@@ -104,16 +104,17 @@ export async function capture(
     store?.update(journal);
   }
 
-  const hasFailed = (next: Step): boolean =>
-    journal.failures.some(
-      ({ variant, step }) => variant === next.variant && ["", next.workload].includes(step.workload),
-    );
+  const hasFailed = (name: string, workload: string): boolean =>
+    journal.failures.some(({ variant, step }) => variant === name && ["", workload].includes(step.workload));
+  // A build is still needed while any setting that shares it can run.
+  const isSkipped = ({ kind, variant, workload }: Step): boolean =>
+    (kind === "build" ? sharersOfBuild(order, variant) : [variant]).every((name) => hasFailed(name, workload));
   let finished = 0;
   try {
     for (const step of steps) {
       if (signal.aborted) break;
       onStep(step, finished + 1, steps.length);
-      if (!hasFailed(step)) await perform(step).catch((error: unknown) => skipSetting(step, error));
+      if (!isSkipped(step)) await perform(step).catch((error: unknown) => skipSetting(step, error));
       finished++;
     }
   } catch (error) {

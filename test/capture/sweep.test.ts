@@ -40,6 +40,27 @@ describe("capture --param", () => {
     ]);
   });
 
+  test("a setting that fails to run does not leave its neighbour a stale build", async () => {
+    const place = folder();
+    writeFileSync(place.path("cc"), "#!/bin/sh\necho $1 >built\n", { mode: 0o755 });
+    writeFileSync(place.path("app"), "#!/bin/sh\n[ $1 = 8 ] && echo tile $(cat built)\n", { mode: 0o755 });
+    await place.run(
+      "capture",
+      "--title",
+      "X",
+      ...GRID,
+      "--build",
+      "./cc {tile}",
+      "--score",
+      "tile",
+      "--",
+      "./app",
+      "{block}",
+    );
+    const rows = place.read("data/0001-x/end-to-end.csv").match(/^tile.*/gm);
+    expect(rows.map((row) => row[4] + row.at(-1))).toEqual(["11", "22", "22", "11"]);
+  });
+
   test("a sweep in which nothing runs fails", async () => {
     vi.stubEnv("TROUBLE", "crash");
     const result = await folder().run("capture", "--param", "n=1,2", "--", "./app", "{n}");

@@ -50,5 +50,5 @@ export function ownSource(
 }
 
 export function writeSource({ functions }: OwnSource, target: string): void {
-  writeWhole(target, gzipSync(sourceCsv(functions)));
+  writeWhole(target, gzipSync(sourceCsv(functions), { level: 9 }));
 }

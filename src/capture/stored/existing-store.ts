@@ -78,7 +78,8 @@ export class ExistingStore implements Store {
           pattern.replaceAll("{variant}", variant).replaceAll("{workload}", workload),
         ).includes(fileFor(kind, step, step.run));
       const isFound = listed ? listed.some(finds) : key === "captures" || variant + workload !== "";
-      if (!isFound) edit.append(own ? ["variants", variant, key] : [key], listed ?? [], patternFor(kind, step, step.run));
+      if (!isFound)
+        edit.append(own ? ["variants", variant, key] : [key], listed ?? [], patternFor(kind, step, step.run));
     });
   }
 }
