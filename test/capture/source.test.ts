@@ -41,7 +41,7 @@ describe("a stored source page", () => {
       expect(after.filter(({ causes }) => causes[0]?.lines.length > 0).length).toBeGreaterThan(3);
       const path = place.path(`${DATA}/${set}.source.csv.gz`);
       expect(unzipped(path)).not.toMatch(/"File Path","[^"]*(?:\/|\.hpp|standard)/);
-      expect(readFileSync(path).length).toBeLessThan(readFileSync(files[1]).length / 2);
+      expect(readFileSync(path).length).toBeLessThan(120_000);
     },
   );
 
