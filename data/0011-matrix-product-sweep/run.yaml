@@ -46,7 +46,6 @@ variants:
     parameters: {tile: 128, block: 128}
   tile128-block256:
     parameters: {tile: 128, block: 256}
-baseline: tile16-block64
 workloads: ["512", "2048"]
 sameWork: true
 captures: ["{variant}-{workload}-run[0-9]*.csv"]

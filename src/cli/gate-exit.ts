@@ -4,10 +4,11 @@ import type { ExitCode } from "./command.js";
 import type { Terminal } from "./terminal.js";
 
 /** Says why a comparison fails the gate that was asked for, if it does. */
-export function gateExit(terminal: Terminal, comparison: Comparison, gate: Gate | undefined): ExitCode {
-  const failed = gate && (emptyGate([comparison], gate) ?? gateFailure(comparison, gate));
+export function gateExit(terminal: Terminal, comparison: Comparison | null, gate: Gate | undefined): ExitCode {
+  const failed =
+    gate && (emptyGate(comparison ? [comparison] : [], gate) ?? (comparison && gateFailure(comparison, gate)));
   if (failed) terminal.note(`--fail-on ${gate}: ${failed}.`);
-  else if (gate && comparison.verdict === "inconclusive")
+  else if (gate && comparison?.verdict === "inconclusive")
     terminal.note("The result is inconclusive, which passes this gate. --fail-on inconclusive would not.");
   return failed ? 1 : 0;
 }

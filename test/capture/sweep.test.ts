@@ -4,7 +4,7 @@ import { delimiter } from "node:path";
 import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
 import { readSettings } from "../../src/capture/plan/parameters.js";
 import { reproducer } from "../../src/capture/reproducer.js";
-import { fixture, folder } from "../helpers.js";
+import { cli, fixture, folder } from "../helpers.js";
 
 beforeEach(() => void vi.stubEnv("PATH", fixture("capture/bin") + delimiter + process.env.PATH));
 afterEach(() => void vi.unstubAllEnvs());
@@ -29,7 +29,7 @@ describe("capture --param", () => {
     const { code, err } = await place.run("capture", "--title", "X", ...sweep);
     expect([code, err.match(/skipping .*?:/g)]).toEqual([0, ["skipping tile1-block8, tile1-block9:"]]);
     expect(place.read("data/0001-x/run.yaml")).toMatch(
-      /tile1-block9:\n +parameters: {tile: 1, block: 9}\n +description: "Failed to build: …\/k.cu\(3\): error: too big"[\s\S]*baseline: tile2-block8/,
+      /tile1-block9:\n +parameters: {tile: 1, block: 9}\n +description: "Failed to build: …\/k.cu\(3\): error: too big"/,
     );
     expect((await place.run("build")).code).toBe(0);
     writeCompiler("");
@@ -63,7 +63,7 @@ describe("capture --param", () => {
 
   test("a sweep in which nothing runs fails", async () => {
     vi.stubEnv("TROUBLE", "crash");
-    const result = await folder().run("capture", "--param", "n=1,2", "--", "./app", "{n}");
+    const result = await folder().run("capture", "--param", "tile=1,2", "--", "./app", "{tile}");
     expect(result).toMatchObject({ code: 2, err: expect.stringContaining("no setting could be built and run") });
   });
 
@@ -75,6 +75,21 @@ describe("capture --param", () => {
       "m_Fast_2-l2_4",
       "m_fast_3-l2_4",
     ]);
+  });
+
+  test("--against takes the best setting of the workload", async () => {
+    const { err } = await cli([
+      "capture",
+      "--against",
+      "0011",
+      "--workload",
+      "2048",
+      "--variant",
+      "tile128-block256-0011",
+      "--",
+      "./app",
+    ]);
+    expect(err).toContain('"tile128-block256-0011" stands for the stored runs');
   });
 
   test("200 settings are planned", async () => {
@@ -91,6 +106,7 @@ describe("capture --param", () => {
     [["--param", "tile=1,,2", "--", "./app", "{tile}"], /give a name and its values/],
     [["--param", "n=1,2;id", "--", "sh", "-c", "./app {n}"], /would read the value "2;id"/],
     [["--param", "n=1,2", "--build", "cc {n} && ld", "--", "./app"], /uses no shell/],
+    [["--param", "size=512,1024", "--", "./app", "{size}"], /Give sizes with --workload/],
     [["--fail-on", "slower", "--", "./app"], /go with --against/],
   ])("%j is refused", async (args, message) => {
     expect(await folder().run("capture", ...args)).toMatchObject({ code: 2, err: expect.stringMatching(message) });

@@ -2,7 +2,7 @@ import type { RunSpec } from "../../project/run-schema.js";
 import { distinct } from "../../support/collections.js";
 import type { Journal } from "../journal.js";
 import type { Machine } from "../machine.js";
-import type { CaptureOrder } from "../plan/order.js";
+import { type CaptureOrder, isSweep } from "../plan/order.js";
 import { doesSameWork } from "../plan/same-work.js";
 import { today } from "./data-folder.js";
 import { type FileKind, patternFor } from "./file-names.js";
@@ -51,7 +51,6 @@ export function describeCapture(
   );
   const sources = sourcesIn(journal);
   const { gpu, cc, sms } = profiled.at(-1)?.run.conditions ?? {};
-  const baseline = variants.find(({ name }) => !failureOf(name, journal)) ?? variants[0];
   return {
     title: order.title,
     date: today(),
@@ -73,7 +72,7 @@ export function describeCapture(
             variants.map(({ name, parameters }) => [name, { parameters, description: failureOf(name, journal) }]),
           )
         : undefined,
-    baseline: variants.length > 1 ? baseline?.name : undefined,
+    baseline: variants.length > 1 && !isSweep(order) ? variants[0]?.name : undefined,
     workloads: workloads.length > 0 ? workloads : undefined,
     sameWork: doesSameWork(order) || undefined,
     captures: patterns.slice(0, 1),

@@ -39,12 +39,20 @@ export interface AgainstJob extends CaptureJob {
 
 const NEW_BUILD = "new";
 
-/** The named variant; else the one that won, unless the digest was rejected; else its baseline. */
-function storedVariant({ analysis: { series, comparison }, spec, folder }: Study, named: string | undefined): string {
-  const captured = series.filter(({ runs }) => runs.length > 0).map(({ variant }) => variant);
+/** The variant that won, unless the digest was rejected; else its baseline. In a sweep, the last typed workload decides. */
+function keptVariant({ analysis: { comparison, sweeps }, spec }: Study, { workloads }: TypedOrder): string | undefined {
+  const swept = sweeps.filter(({ source }) => source === "variants");
+  const sweep = swept.find(({ workload }) => workload === workloads.at(-1)?.name) ?? swept.at(-1);
   const [best] = comparison?.candidates ?? [];
-  const isKept = best?.verdict === "faster" && !/^(?:rejected|withdrawn|retracted)/i.test(spec.data.status ?? "");
-  const variant = named ?? (isKept ? best.variant : comparison?.baseline) ?? captured[0] ?? "";
+  const bestSetting = sweep?.points.find(({ standing }) => standing === "best")?.variant;
+  const winner = bestSetting ?? (best?.verdict === "faster" ? best.variant : undefined);
+  const isRejected = /^(?:rejected|withdrawn|retracted)/i.test(spec.data.status ?? "");
+  return isRejected ? (comparison?.baseline ?? winner) : (winner ?? comparison?.baseline);
+}
+
+function storedVariant({ analysis: { series }, folder }: Study, wanted: string | undefined): string {
+  const captured = series.filter(({ runs }) => runs.length > 0).map(({ variant }) => variant);
+  const variant = wanted ?? captured[0] ?? "";
   if (captured.includes(variant)) return variant;
   throw new InputError(`it has no runs of a variant "${variant}".${suggest(variant, captured)}`, folder.path);
 }
@@ -95,7 +103,7 @@ export function againstJob(project: Project, study: Study, typed: TypedOrder, op
     throw new InputError(
       "--against profiles one build. To choose the stored variant, write it like --against 0004:tiled",
     );
-  const variant = storedVariant(study, options.variant);
+  const variant = storedVariant(study, options.variant ?? keptVariant(study, typed));
   const own = study.analysis.series.filter((series) => series.variant === variant && series.runs.length > 0);
   const names = own.map(({ workload }) => workload);
   const workloads = matchedTo(study, "workload", typed.workloads, names);

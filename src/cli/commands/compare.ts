@@ -40,8 +40,8 @@ async function printComparison(
 }
 
 async function compare(terminal: Terminal, folder: string | undefined, options: CompareOptions): Promise<ExitCode> {
-  const { comparison } = await printComparison(terminal, folder, options);
-  if (!comparison) throw new InputError("its run.yaml has no variants to compare", folder);
+  const { comparison, sweeps } = await printComparison(terminal, folder, options);
+  if (!comparison && sweeps.length === 0) throw new InputError("its run.yaml has no variants to compare", folder);
   return gateExit(terminal, comparison, options.failOn);
 }
 
