@@ -167,6 +167,14 @@ describe("capture --into", () => {
     expect(await built(place, "research/0001-x.md")).toContain("`b.csv` and `candidate-run2.csv`");
   });
 
+  test("finds a setting by its parameters", async () => {
+    const place = withStoredRuns();
+    const named = "{baseline: {parameters: {tile: 8}}, fast: {parameters: {tile: 16}}}";
+    place.write({ [`${DATA}/run.yaml`]: place.read(`${DATA}/run.yaml`).replace("[baseline, fast]", named) });
+    await place.run("capture", "--into", "1", "--runs", "6", "--param", "tile=16", "--workload", "hd", "--", "./app", "{tile}");
+    expect(place.has(`${DATA}/fast-hd-run6.csv`)).toBe(true);
+  });
+
   test("turns a profile's only pass into its counters", async () => {
     const place = folder();
     await place.run("capture", "--title", "X", "--", "./app");

@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import type { Run } from "../../model/run.js";
 import { capturesOf, type Series } from "../../model/series.js";
 import { requireRepeats } from "../../profile/repeats.js";
@@ -11,7 +12,7 @@ import type { CaptureJob } from "../capture.js";
 import { fileFor, patternFor } from "../folder/file-names.js";
 import { RESULTS_FILE, resultsHeader } from "../folder/results-csv.js";
 import { withBuilds } from "../plan/builds.js";
-import type { CaptureOrder, TypedOrder } from "../plan/order.js";
+import type { CaptureOrder, Placeholder, TypedOrder } from "../plan/order.js";
 import { requireSound } from "../plan/require-sound.js";
 import { planRuns, type Step } from "../plan/steps.js";
 import { ExistingStore } from "./existing-store.js";
@@ -41,12 +42,19 @@ function earlierResults({ files }: Project, { folder, spec }: Study, order: Capt
 /** A pass for counters takes many replays, and reaches the source's counters. */
 const isThorough = ({ kernels }: Run): boolean => kernels.some(({ metrics }) => metrics.uniformBranches !== undefined);
 
+/** A hand-written run.yaml may have its own name for a setting. */
+function namedAsStored({ spec }: Study, typed: Placeholder): Placeholder {
+  const [name = typed.name] =
+    Object.entries(spec.data.variants ?? {}).find(([, { parameters }]) => parameters && isDeepStrictEqual(parameters, typed.parameters)) ?? [];
+  return { ...typed, name };
+}
+
 /** Brings each variant and workload of a digest up to the number of runs that was asked for. */
 export function intoJob(project: Project, study: Study, typed: TypedOrder): CaptureJob & { stored: Series[] } {
   const { folder, spec, analysis } = study;
   if (typed.command.length === 0)
     throw typeAgain(study, "give its variants and workloads again, and the program after --.");
-  const variants = matchedTo(study, "variant", typed.variants, Object.keys(spec.data.variants ?? {}));
+  const variants = matchedTo(study, "variant", typed.variants.map((variant) => namedAsStored(study, variant)), Object.keys(spec.data.variants ?? {}));
   const workloads = matchedTo(study, "workload", typed.workloads, spec.data.workloads ?? []);
   const names = { variant: variants[0]?.name ?? "", workload: workloads[0]?.name ?? "" };
   const stored = analysis.series.filter(({ variant }) => variants.some(({ name }) => name === variant));
