@@ -171,7 +171,20 @@ describe("capture --into", () => {
     const place = withStoredRuns();
     const named = "{baseline: {parameters: {tile: 8}}, fast: {parameters: {tile: 16}}}";
     place.write({ [`${DATA}/run.yaml`]: place.read(`${DATA}/run.yaml`).replace("[baseline, fast]", named) });
-    await place.run("capture", "--into", "1", "--runs", "6", "--param", "tile=16", "--workload", "hd", "--", "./app", "{tile}");
+    await place.run(
+      "capture",
+      "--into",
+      "1",
+      "--runs",
+      "6",
+      "--param",
+      "tile=16",
+      "--workload",
+      "hd",
+      "--",
+      "./app",
+      "{tile}",
+    );
     expect(place.has(`${DATA}/fast-hd-run6.csv`)).toBe(true);
   });
 

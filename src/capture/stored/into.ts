@@ -45,7 +45,9 @@ const isThorough = ({ kernels }: Run): boolean => kernels.some(({ metrics }) => 
 /** A hand-written run.yaml may have its own name for a setting. */
 function namedAsStored({ spec }: Study, typed: Placeholder): Placeholder {
   const [name = typed.name] =
-    Object.entries(spec.data.variants ?? {}).find(([, { parameters }]) => parameters && isDeepStrictEqual(parameters, typed.parameters)) ?? [];
+    Object.entries(spec.data.variants ?? {}).find(
+      ([, { parameters }]) => parameters && isDeepStrictEqual(parameters, typed.parameters),
+    ) ?? [];
   return { ...typed, name };
 }
 
@@ -54,7 +56,12 @@ export function intoJob(project: Project, study: Study, typed: TypedOrder): Capt
   const { folder, spec, analysis } = study;
   if (typed.command.length === 0)
     throw typeAgain(study, "give its variants and workloads again, and the program after --.");
-  const variants = matchedTo(study, "variant", typed.variants.map((variant) => namedAsStored(study, variant)), Object.keys(spec.data.variants ?? {}));
+  const variants = matchedTo(
+    study,
+    "variant",
+    typed.variants.map((variant) => namedAsStored(study, variant)),
+    Object.keys(spec.data.variants ?? {}),
+  );
   const workloads = matchedTo(study, "workload", typed.workloads, spec.data.workloads ?? []);
   const names = { variant: variants[0]?.name ?? "", workload: workloads[0]?.name ?? "" };
   const stored = analysis.series.filter(({ variant }) => variants.some(({ name }) => name === variant));
