@@ -9,6 +9,8 @@ const TAGGED = /^\s*"?==(PROF|WARNING|ERROR|\d+|====(?=== +\w))==\s*(.*)$/;
 const UNTAGGED = /^\s*(Warning|Error): (.*)$/;
 const PASSES = / - (\d+) pass(?:es)?\b/;
 const UNAVAILABLE = /^Unable to access the following \d+ metrics?: (.*?)\.?$/;
+/** It bears on no figure, and a page says by itself what `-lineinfo` would add. */
+const NO_LINE_TABLE = /^No source files were imported/;
 const MOST_MESSAGES = 20;
 
 function concernsOnlyUnusedMetrics(text: string): boolean {
@@ -80,7 +82,7 @@ export class ProfilerLog {
     const text = clip(message, 2000).replace(/"?[,;\s]*$/, "");
     if (/unmodified GPU clocks|without fixed GPU frequencies/.test(text)) this.settings.clockControl = "none";
     else if (/uncontrolled GPU caches/.test(text)) this.settings.cacheControl = "none";
-    else if (this.said.size < MOST_MESSAGES && !concernsOnlyUnusedMetrics(text))
+    else if (this.said.size < MOST_MESSAGES && !concernsOnlyUnusedMetrics(text) && !NO_LINE_TABLE.test(text))
       this.said.set(text, /error/i.test(level) ? "error" : "warning");
   }
 }

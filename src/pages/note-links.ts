@@ -3,6 +3,7 @@ import { posix } from "node:path";
 import type { Config, Project } from "../project/config.js";
 import type { DataFolder } from "../project/data-folders.js";
 import { isWithin } from "../project/files.js";
+import { sourceUrl } from "../project/source-files.js";
 import { hrefFrom } from "../records/record-link.js";
 import { InputError } from "../support/errors.js";
 import { slugify } from "../support/text.js";
@@ -30,11 +31,6 @@ export function contentMark(bytes: Buffer): string {
     .update(bytes.toString("latin1").replaceAll("\r\n", "\n"), "latin1")
     .digest("hex")
     .slice(0, 8);
-}
-
-export function sourceUrl({ repository, branch }: Config, path: string, commit?: string): string | null {
-  const inside = posix.normalize(path.replaceAll("\\", "/"));
-  return repository === null || /^(?:\.\.|\/)/.test(inside) ? null : `${repository}/blob/${commit ?? branch}/${inside}`;
 }
 
 function unescaped(path: string): string {

@@ -54,12 +54,17 @@ async function readFile(
   const file = basename(capture.file) + (namesakes.length > 1 ? ` (${namesakes.indexOf(path) + 1})` : "");
   if (!isReport || !isRun(capture)) return [{ ...capture, file }];
   const { session, source: page } = await (await import("./saved-report.js")).restOfReport(resolve(path), capture);
-  const run = { ...capture, file, conditions: { ...capture.conditions, ...session.settings } };
+  const run = {
+    ...capture,
+    file,
+    conditions: { ...capture.conditions, ...session.settings },
+    versions: session.versions,
+  };
   return page ? [run, { ...page, file }] : [run];
 }
 
 /** Windows shells leave `run*.csv` to the program. */
-async function expanded(path: string): Promise<string[]> {
+export async function expanded(path: string): Promise<string[]> {
   if (!path.includes("*") || existsSync(path)) return [path];
   const found = (await import("tinyglobby")).globSync(path.replaceAll("\\", "/"));
   return found.length > 0 ? found.sort(naturalOrder) : [path];
