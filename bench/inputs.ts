@@ -1,5 +1,6 @@
 import { closeSync, cpSync, mkdirSync, openSync, readFileSync, writeFileSync, writeSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { gunzipSync } from "node:zlib";
 
 export const ZOO = "data/0001-kernel-zoo";
 export const TRANSFORMER = "data/0002-transformer-step";
@@ -179,4 +180,13 @@ export function longHistory(root: string, digests: number): string {
     }
   }
   return root;
+}
+
+/** A source page over and over, with its kernels under new names each time if `renamed`. */
+export function repeatedSource(sample: string, path: string, megabytes: number, renamed: boolean): string {
+  const text = gunzipSync(readFileSync(sample)).toString();
+  const copies = Array.from({ length: Math.ceil((megabytes * 1e6) / text.length) }, (_, at) =>
+    renamed && at > 0 ? text.replace(/"Function Name","(?:void )?/g, `$&copy${at}_`) : text,
+  );
+  return write(path, copies.join(""));
 }

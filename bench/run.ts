@@ -1,4 +1,3 @@
-// Usage: npm run bench [-- words], to run only the cases whose name holds those words.
 import { execFileSync } from "node:child_process";
 import { appendFileSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
@@ -30,6 +29,7 @@ const at = (name: string): string => join(scratch, name);
 const cli = (...args: string[]): string[] => [process.execPath, resolve("dist/cli.cjs"), ...args];
 const DETAILS = `${ZOO}/full.details.csv`;
 const RAW = `${TRANSFORMER}/basic.raw.csv`;
+const EVERYDAY = "test/diagnose/fixtures/everyday";
 const FULL_TREE = { generated: 200, adrs: 1400, handWritten: 900 };
 
 function againstNode(ours: Job): Case {
@@ -52,6 +52,12 @@ function built(cwd: string): string {
 }
 
 const builtTree = (): string => built(tree(at("tree"), FULL_TREE));
+
+/** The raw page that goes with it is small, and only we read it. */
+function sourceCase(renamed: boolean): Case {
+  const page = repeatedSource(`${EVERYDAY}/full.source.csv.gz`, at("source.csv"), 100, renamed);
+  return { ...againstPython(page), ours: { argv: cli("report", `${EVERYDAY}/full.raw.csv.gz`, page) } };
+}
 
 const CASES: Record<string, () => Case> = {
   "31 kernels, details page": () => againstNode({ argv: cli("report", DETAILS) }),
@@ -97,6 +103,8 @@ const CASES: Record<string, () => Case> = {
           .replace(/^"|",?$/gm, ""),
       ),
     ),
+  "100 MB, source page of repeated launches": () => sourceCase(false),
+  "100 MB, source page of 1,500 kernels": () => sourceCase(true),
   "1 GB, details page": () => ({
     ours: { argv: cli("report", enlarged(DETAILS, at("huge.csv"), 1000)) },
     reference: { argv: cli("report", enlarged(DETAILS, at("big.csv"), 100)) },

@@ -7,14 +7,15 @@ import { worded } from "../pages/finding.js";
 import { renderDigest } from "../pages/markdown/page.js";
 import type { Templates } from "../pages/markdown/templates.js";
 import type { LinkTargets } from "../pages/meanings.js";
-import { assetFolder } from "../pages/note-links.js";
 import { listedReference } from "../pages/related.js";
 import type { Config } from "../project/config.js";
+import { assetFolder } from "../project/config.js";
 import type { Library } from "../records/library.js";
 import { withRecord } from "../records/page-record.js";
 import { hrefFrom } from "../records/record-link.js";
 import type { DocRecord } from "../records/records.js";
 import { stamped } from "../records/stamp.js";
+import { tracePath, traceText } from "../records/traces.js";
 import type { Study } from "../study/from-folder.js";
 import { distinctBy } from "../support/collections.js";
 import type { InputError } from "../support/errors.js";
@@ -66,10 +67,14 @@ export async function digestFiles(
   const addresses = Object.fromEntries(charts.map(({ name, path }) => [name, hrefFrom(config.research, path)]));
   const page = renderDigest({ ...findings, front, charts: addresses }, templates);
   const copies = distinctBy(attachments, ({ path }) => path).map(({ path, bytes }) => ({ path, content: bytes }));
+  const traces = record.trace
+    ? [{ path: tracePath(config, study.folder), content: stamped(traceText(record.trace), advice) }]
+    : [];
   return {
     wanted: [
       ...charts,
       ...copies,
+      ...traces,
       { path: record.path, content: stamped(withRecord(page, { ...record, meant: [...meant.values()] }), advice) },
     ],
     warnings,

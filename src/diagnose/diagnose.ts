@@ -73,7 +73,7 @@ export function diagnose(
     source: listing && (listing.hasLines ? "lines" : "opcodes"),
     dramHidden: hidesDram(metrics, residency.cc),
     origin,
-    language: languageOf(kernel, code, programs),
+    language: languageOf(kernel, listing, programs),
     residency,
     roofline: rooflinePoint(kernel),
   };

@@ -1,13 +1,13 @@
-import type { KernelCode } from "../model/code.js";
 import type { Kernel } from "../model/kernel.js";
+import type { Listing } from "./source/listing.js";
 
 /** What the kernel is written in, which decides the words of the advice. */
 export type Language = "cuda" | "triton";
 
 /** A Triton kernel has a bare name, one-dimensional blocks of whole warps, and only dynamic shared memory. */
-export function languageOf({ name, block, metrics }: Kernel, code: KernelCode | null, programs: string[]): Language {
+export function languageOf({ name, block, metrics }: Kernel, listing: Listing | null, programs: string[]): Language {
   if (!/^\w+$/.test(name) || name.startsWith("_Z")) return "cuda";
-  const path = code?.instructions.find(({ lines }) => lines.length > 0)?.lines[0]?.path;
+  const path = listing?.sites.find(({ lines }) => lines.length > 0)?.lines[0]?.path;
   if (path !== undefined) return path.endsWith(".py") ? "triton" : "cuda";
   const [threads = 0, ...rest] = block ?? [];
   const isShaped =

@@ -39,6 +39,9 @@ export interface ProfiledSeries extends Series {
   profile: Profile;
 }
 
+/** Reading a kernel's instructions takes far longer than the rest of its diagnosis. */
+const MOST_WITH_CODE = 100;
+
 function rangeShares(ranges: RangeTime[], hosts: string[]): RangeShare[] {
   if (ranges.length === 0) return [];
   const all = sum(ranges.map((range) => range.totalNs));
@@ -70,8 +73,10 @@ export function profileOf(
   options: DiagnosisOptions & { hosts: string[] },
 ): Profile {
   const profiledNs = totalNs(merged.kernels);
+  const largest = new Set(rankBy(merged.kernels, (kernel) => kernel.totalNs).slice(0, MOST_WITH_CODE));
+  const withoutCode = { ...options, codeOf: () => null };
   const launched = merged.kernels.map((kernel) =>
-    diagnosedKernel({ ...kernel, ...labelOf(kernel) }, profiledNs, options),
+    diagnosedKernel({ ...kernel, ...labelOf(kernel) }, profiledNs, largest.has(kernel) ? options : withoutCode),
   );
   const kernels = rankBy(launched, (kernel) => kernel.totalNs);
   const major = new Set(majorKernels(kernels, options.thresholds).map(({ key }) => key));

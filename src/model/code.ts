@@ -34,8 +34,8 @@ export interface KernelCode {
   name: string;
   /** Warp instructions in all, which tell the launches of one name apart. */
   executed: number;
-  /** In order of address. */
-  instructions: Instruction[];
+  /** In order of address. Each read may parse them again. */
+  readonly instructions: Instruction[];
 }
 
 /** ncu's source page. It adds opcodes and lines to the kernels of other captures, and is never timed. */

@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { posix } from "node:path";
-import type { Config, Project } from "../project/config.js";
+import type { Project } from "../project/config.js";
+import { assetFolder } from "../project/config.js";
 import type { DataFolder } from "../project/data-folders.js";
 import { isWithin } from "../project/files.js";
 import { sourceUrl } from "../project/source-files.js";
@@ -20,10 +21,6 @@ export interface Destination {
 }
 
 const IMAGE = /\.(?:png|jpe?g|gif|webp|svg)$/i;
-
-export function assetFolder({ research }: Config, { id }: DataFolder): string {
-  return posix.join(research, "assets", id);
-}
 
 /** Line endings are left out, since Git may change an SVG's. */
 export function contentMark(bytes: Buffer): string {

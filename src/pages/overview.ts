@@ -2,6 +2,7 @@ import type { Library } from "../records/library.js";
 import { type RecordLink, recordLink } from "../records/record-link.js";
 import type { DocRecord } from "../records/records.js";
 import { ordinalOf } from "../records/references.js";
+import { isRejected } from "../records/status.js";
 import { distinct, groupBy, rankBy, remember } from "../support/collections.js";
 
 type Doubt = "superseded" | "rejected" | "inconclusive";
@@ -22,7 +23,7 @@ export interface Overview {
 
 function doubtAbout({ status, verdict, successor }: RecordLink): Doubt | null {
   if (successor || /^super[sc]eded/i.test(status ?? "")) return "superseded";
-  if (/^(?:rejected|withdrawn|retracted)/i.test(status ?? "") || verdict === "incorrect") return "rejected";
+  if (isRejected(status) || verdict === "incorrect") return "rejected";
   return verdict === "inconclusive" || /^inconclusive/i.test(status ?? "") ? "inconclusive" : null;
 }
 

@@ -112,3 +112,8 @@ export function openProject(start: string): Project {
 export function pagePath({ research }: Config, id: string): string {
   return posix.join(research, `${id}.md`);
 }
+
+/** Where a digest's charts and attachments go. */
+export function assetFolder({ research }: Config, { id }: { id: string }): string {
+  return posix.join(research, "assets", id);
+}

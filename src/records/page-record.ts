@@ -1,7 +1,6 @@
 // A generated page ends with its own record. Building one digest then needs no other digest's captures,
 // and a digest that fails keeps its row in the index.
 import * as z from "zod";
-import { traceSchema } from "../history/trace.js";
 import type { DocRecord } from "./records.js";
 import { type Reference, readReference, referenceText } from "./references.js";
 
@@ -11,7 +10,7 @@ export interface PageRecord extends DocRecord {
 }
 
 const START = "\n<!-- ncu-digest record";
-/** Version 1 has no date, time or trace, and its finding is always Markdown. */
+/** Version 1 has no date or time, and its finding is always Markdown. */
 const RECORD = /\n<!-- ncu-digest record [12] (\{.*\}) -->\s*$/s;
 
 const text = z.string().nullable().default(null);
@@ -31,14 +30,11 @@ const stored = z.object({
   date: z.string().optional(),
   time: z.object({ workload: z.string(), ns: z.number(), baselineNs: z.number().nullable() }).optional(),
   facts: z.record(z.string(), z.unknown()).optional(),
-  trace: traceSchema.optional().catch(undefined),
 });
 
-/** JSON that cannot end the HTML comment it stands in. Each series and kernel starts a line, to keep diffs small. */
+/** JSON that cannot end the HTML comment it stands in. */
 function commentJson(value: unknown): string {
-  return JSON.stringify(value)
-    .replace(/[<>]|-(?=-)/g, (character) => `\\u00${character.charCodeAt(0).toString(16)}`)
-    .replace(/(?<=[[,])(?=\{"(?:variant|label)":)|(?<=,)(?="(?:facts|trace|changes|advice)":)/g, "\n");
+  return JSON.stringify(value).replace(/[<>]|-(?=-)/g, (character) => `\\u00${character.charCodeAt(0).toString(16)}`);
 }
 
 const spell = (references: Reference[]): string[] =>
@@ -61,7 +57,6 @@ export function withRecord(
     date,
     time,
     facts,
-    trace,
   }: PageRecord,
 ): string {
   const all = {
@@ -78,7 +73,7 @@ export function withRecord(
     meant: meant.map(referenceText),
   };
   const filled = Object.entries(all).filter(([, value]) => value?.length);
-  const record = { ...Object.fromEntries(filled), date, time, facts, trace };
+  const record = { ...Object.fromEntries(filled), date, time, facts };
   return `${page}${START} 2 ${commentJson(record)} -->\n`;
 }
 

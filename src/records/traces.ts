@@ -1,5 +1,35 @@
-import type { TracedDigest } from "../history/trace.js";
+// What history needs of a digest is kept in a file beside its charts, so that the page stays short for its reviewer.
+import { posix } from "node:path";
+import { type Trace, type TracedDigest, traceSchema } from "../history/trace.js";
+import { assetFolder, type Config, type Project } from "../project/config.js";
+import type { DataFolder } from "../project/data-folders.js";
+import { decode } from "../project/files.js";
 import type { DocRecord } from "./records.js";
+
+export function tracePath(config: Config, folder: DataFolder): string {
+  return posix.join(assetFolder(config, folder), "history.txt");
+}
+
+/** Each series and kernel starts a line, to keep diffs small. */
+export function traceText(trace: Trace): string {
+  const json = JSON.stringify(trace).replace(
+    /(?<=[[,])(?=\{"(?:variant|label)":)|(?<=,)(?="(?:changes|advice)":)/g,
+    "\n",
+  );
+  return `This digest's figures for the history page, version 1.\n\n${json}\n`;
+}
+
+/** Undefined when the digest has no such file, or a damaged one. */
+export function storedTrace({ files, config }: Project, folder: DataFolder): Trace | undefined {
+  const path = tracePath(config, folder);
+  if (!files.exists(path)) return undefined;
+  const text = decode(files.bytes(path), false);
+  try {
+    return traceSchema.safeParse(JSON.parse(text.slice(text.indexOf("\n{")))).data;
+  } catch {
+    return undefined;
+  }
+}
 
 /** The records that history can use. Hand-written digests and pages of the first record version have no trace. */
 export function tracedDigests(records: DocRecord[]): TracedDigest[] {

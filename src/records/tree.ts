@@ -7,6 +7,7 @@ import { type PageRecord, recordIn } from "./page-record.js";
 import { type DocRecord, readRecord } from "./records.js";
 import { type RecordKind, type Reference, readReference } from "./references.js";
 import { hasStamp } from "./stamp.js";
+import { storedTrace } from "./traces.js";
 
 /** The pages that are on disk now. */
 export interface Tree {
@@ -24,8 +25,9 @@ export interface Tree {
 const NOT_RECORDS = /^_?(?:templates?|.*[_-]fragments|fragments|partials|includes|snippets)$/i;
 const INDEXED_PAGE = /(?<=\]\()\d[\w.-]*\.md(?=\))/g;
 
-export function readTree({ files, config }: Project, folders: DataFolder[]): Tree {
-  const owned = new Set(folders.map(({ id }) => pagePath(config, id)));
+export function readTree(project: Project, folders: DataFolder[]): Tree {
+  const { files, config } = project;
+  const owned = new Map(folders.map((folder) => [pagePath(config, folder.id), folder]));
   const overviews = [config.index, config.decisions].map((name) => name && posix.join(config.research, name));
   const excluders = [matcherOf(config.exclude), readSiteConfig(files)?.excludes];
   const tree: Tree = { handWritten: [], excluded: [], generated: new Map(), orphans: [], known: [] };
@@ -39,9 +41,10 @@ export function readTree({ files, config }: Project, folders: DataFolder[]): Tre
   // Both kinds may share a folder, or either may lie inside the other.
   const shared = config.adrs === config.research;
   for (const { path, text } of files.pages(config.research, holdsNone)) {
-    if (owned.has(path)) {
+    const folder = owned.get(path);
+    if (folder) {
       const record = recordIn(path, text) ?? readRecord(path, text, "digest", config);
-      if (record) tree.generated.set(path, record);
+      if (record) tree.generated.set(path, { ...record, trace: storedTrace(project, folder) });
     } else if (overviews.includes(path)) {
       const gone = text.match(INDEXED_PAGE)?.filter((name) => !owned.has(`${config.research}/${name}`));
       tree.known.push(...(gone ?? []).map((name) => readReference(name, "digest")));

@@ -1,25 +1,21 @@
 // Which builds of a digest count as the project's code, and so stand on their kernels' lines.
-
 import type { ProfiledSeries } from "../diagnose/profile.js";
 import type { TracedSeries } from "../history/trace.js";
 import type { RunSpec } from "../project/run-schema.js";
+import { isAdopted, isRejected, isWithdrawn } from "../records/status.js";
 import type { Analysis } from "./analysis.js";
-
-const WITHDRAWN = /^(?:withdrawn|retracted)/i;
-const REJECTED = /^(?:rejected|declined|abandoned|dropped|reverted|not[ -](?:adopted|accepted|merged))/i;
-const ADOPTED = /^(?:accepted|adopted|merged|implemented|shipped|landed)/i;
 
 /** Why a featured series stands apart from the line; null if it is on it. */
 export function apartReason(
   { variant }: ProfiledSeries,
   { comparison, sweeps }: Analysis,
-  { status = "" }: RunSpec,
+  { status }: RunSpec,
 ): TracedSeries["apart"] {
-  if (WITHDRAWN.test(status)) return "rejected";
+  if (isWithdrawn(status)) return "rejected";
   if (variant === comparison?.baseline) return null;
   const own = comparison?.candidates.find((candidate) => candidate.variant === variant);
   if (own?.verdict === "incorrect") return "incorrect";
-  if (REJECTED.test(status)) return "rejected";
+  if (isRejected(status)) return "rejected";
   if (!comparison) return null;
   // Each workload may have its own best setting, and only those are featured.
   const isSetting = sweeps.some(
@@ -27,5 +23,5 @@ export function apartReason(
   );
   if (isSetting) return own?.verdict === "slower" ? "no-gain" : null;
   if (own !== comparison.candidates[0]) return own?.verdict === "faster" ? "outranked" : "no-gain";
-  return own?.verdict === "faster" || ADOPTED.test(status) ? null : "no-gain";
+  return own?.verdict === "faster" || isAdopted(status) ? null : "no-gain";
 }

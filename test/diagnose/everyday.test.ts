@@ -124,3 +124,9 @@ test("the published accuracy is that of the recorded first try", async () => {
   for (const figure of [causes, lines, points, clean]) expect(manual).toContain(`| ${figure} |`);
   for (const figure of [causes, lines, points]) expect(textOf(join(ROOT, "README.md"))).toContain(figure);
 });
+
+test("a thread that already has several outputs is not told to have several", async () => {
+  const { kernels } = await json(["report", at("everyday", "full.raw.csv.gz")]);
+  const step = (name) => kernels.find(({ label }) => label === name).causes[0].evidence.step;
+  expect(["sgemm", "sgemm_shared", "sgemm_v2"].map(step)).toEqual(["tiles", "outputs", "wider"]);
+});

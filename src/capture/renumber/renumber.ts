@@ -1,7 +1,6 @@
 import { renameSync } from "node:fs";
 import { posix } from "node:path";
-import { assetFolder } from "../../pages/note-links.js";
-import { type Project, pagePath } from "../../project/config.js";
+import { assetFolder, type Project, pagePath } from "../../project/config.js";
 import { type DataFolder, findFolder, listDataFolders, padded } from "../../project/data-folders.js";
 import type { ProjectFiles } from "../../project/files.js";
 import { isWithin } from "../../project/files.js";

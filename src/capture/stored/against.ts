@@ -4,6 +4,7 @@ import { printedNumber } from "../../input/text/numbers.js";
 import type { Series } from "../../model/series.js";
 import type { Project } from "../../project/config.js";
 import { loadResults } from "../../project/results/load-results.js";
+import { isRejected } from "../../records/status.js";
 import { type Analysis, analyse } from "../../study/analysis.js";
 import type { Study } from "../../study/from-folder.js";
 import { InputError } from "../../support/errors.js";
@@ -46,8 +47,7 @@ function keptVariant({ analysis: { comparison, sweeps }, spec }: Study, { worklo
   const [best] = comparison?.candidates ?? [];
   const bestSetting = sweep?.points.find(({ standing }) => standing === "best")?.variant;
   const winner = bestSetting ?? (best?.verdict === "faster" ? best.variant : undefined);
-  const isRejected = /^(?:rejected|withdrawn|retracted)/i.test(spec.data.status ?? "");
-  return isRejected ? (comparison?.baseline ?? winner) : (winner ?? comparison?.baseline);
+  return isRejected(spec.data.status) ? (comparison?.baseline ?? winner) : (winner ?? comparison?.baseline);
 }
 
 function storedVariant({ analysis: { series }, folder }: Study, wanted: string | undefined): string {

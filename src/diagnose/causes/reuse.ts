@@ -9,8 +9,8 @@ import { hasSourceRules, perWarp, type Subject, showsWaste } from "../subject.js
 import type { Finding, Rule } from "./rule.js";
 
 export interface Evidence {
-  /** The next step: tiles in shared memory, several outputs a thread, or a sum kept in a register. */
-  step: "tiles" | "outputs" | "register";
+  /** The next step: tiles in shared memory, several outputs a thread, wider loads, or a sum kept in a register. */
+  step: "tiles" | "outputs" | "wider" | "register";
   /** How many times the kernel asks for each byte that DRAM moves. */
   times: number | undefined;
   /** Of the instructions. */
@@ -22,6 +22,8 @@ export interface Evidence {
 const LEAST_TIMES = 3;
 const LEAST_PER_THREAD = 4;
 const MOST_LOADS_A_TURN = 8;
+/** A thread with one output does at most one FMA for each load. */
+const FMAS_WITH_SEVERAL_OUTPUTS = 1.8;
 const LEAST_LOADS = 0.12;
 const LEAST_PERCENT = 45;
 /** Data that is asked for this often comes from far apart, so it needs staging. Less is a window that slides. */
@@ -78,11 +80,12 @@ function inRepeatedLoads(subject: Subject): Finding<Evidence> | null {
   const isLimit =
     path >= LEAST_PERCENT && path >= NEAR_BUSIEST * compute && (share >= LEAST_LOADS || path >= thresholds.roof);
   if (!isRepeated || !isLimit) return null;
-  const arithmetic =
-    (issue * ((arithmeticShare(metrics, "fp32") ?? 0) + 2 * (arithmeticShare(metrics, "fp64") ?? 0))) / TILED_PERCENT;
+  const [single = 0, double = 0] = [arithmeticShare(metrics, "fp32"), arithmeticShare(metrics, "fp64")];
+  const arithmetic = (issue * (single + 2 * double)) / TILED_PERCENT;
   // Each load that goes takes its address arithmetic with it.
   const kept = 1 - 2 * share;
-  const step = !shared && (times ?? 0) >= TIMES_FOR_TILES ? "tiles" : "outputs";
+  const hasSeveralOutputs = shared && single + double >= FMAS_WITH_SEVERAL_OUTPUTS * share;
+  const step = hasSeveralOutputs ? "wider" : !shared && (times ?? 0) >= TIMES_FOR_TILES ? "tiles" : "outputs";
   return {
     gain: gainLeaving(subject, {
       instructions: Math.max(LEAST_KEPT.instructions, kept),

@@ -84,12 +84,11 @@ function chargeWaits(sites: Site[]): void {
 
 export function listingOf({ instructions, executed }: KernelCode): Listing {
   const lines = ownLines(instructions);
-  const sites = instructions.map((instruction, at) => ({
-    ...instruction,
-    lines: lines[at] ?? [],
-    opcode: opcodeOf(instruction.sass),
-    cost: instruction.samples,
-  }));
+  const sites = instructions.map((instruction, at) =>
+    Object.assign({ opcode: opcodeOf(instruction.sass), cost: instruction.samples }, instruction, {
+      lines: lines[at] ?? [],
+    }),
+  );
   chargeWaits(sites);
   const hasLines = lines.some(({ length }) => length > 0);
   const groups = groupBy(sites, ({ lines: [line], executed: count }) => (line ? lineKey(line) : count));

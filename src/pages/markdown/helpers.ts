@@ -50,6 +50,7 @@ const numbers = {
   ratio: format.ratio,
   exact: format.exact,
   kibibytes: format.kibibytes,
+  whole: (value: number) => format.fixed(value, 0),
   decimal: (value: number) => format.fixed(value, 1),
   multiple: (value: number) => `${format.fixed(value, value < 2 ? 2 : 1)}×`,
   factor: (value: number) => format.figureText({ value, kind: "factor" }),

@@ -85,6 +85,8 @@ export class Templates {
       .replace(KEPT, (token, at) => (texts[at] ? token : ""))
       .replace(/ +$/gm, "")
       .replace(/\n{3,}/g, "\n\n")
+      // An included part leaves a blank line, which would space out the whole list around it.
+      .replace(/^( *- .*\n)\n(?=- )/gm, "$1")
       .trim();
     return `${page.replace(KEPT, (_, at) => texts[at] ?? "")}\n`;
   }

@@ -1,11 +1,12 @@
 import type { KernelCode, SourceLine, SourcePage } from "../../../model/code.js";
-import { remember } from "../../../support/collections.js";
+import { distinct, remember } from "../../../support/collections.js";
 import { asInputError, InputError } from "../../../support/errors.js";
 import { detached } from "../../../support/text.js";
 import { parseRow } from "../../csv/parse.js";
 import type { Bytes } from "../../text/bytes.js";
 import { eachLine } from "../../text/lines.js";
 import { isOwnFile } from "./own-files.js";
+import { type InstructionRow, packedCode } from "./packed-code.js";
 import { RowLayout } from "./row-layout.js";
 
 const HEADER = /^\W*(?:Line No|Address) *"? *([,;\t|]) *"? *Source\b/im;
@@ -24,10 +25,10 @@ interface Listing {
   paths: Set<string>;
   executed: number;
   /** By address, since an inlined instruction stands under several lines. */
-  rows: Map<string, { row: string; layout: RowLayout; lines: SourceLine[] }>;
+  rows: Map<string, InstructionRow>;
 }
 
-/** Streams the page. Only a launch unlike those before it is parsed whole, so memory follows the code, not the launches. */
+/** Streams the page. Only a launch unlike those before it is kept, so memory follows the code, not the launches. */
 export async function readSourcePage(name: string, bytes: Bytes): Promise<SourcePage> {
   const functions = new Map<string, KernelCode>();
   const layouts = new Map<string, RowLayout>();
@@ -35,7 +36,8 @@ export async function readSourcePage(name: string, bytes: Bytes): Promise<Source
   let brokenLine = "";
   let listing: Listing | undefined;
   let layout: RowLayout | undefined;
-  let line: SourceLine | undefined;
+  /** The user's line that the next instructions stand under, as the list that most of them share. */
+  let lines: SourceLine[] = [];
 
   function endListing(): void {
     if (!listing?.executed) return;
@@ -46,13 +48,12 @@ export async function readSourcePage(name: string, bytes: Bytes): Promise<Source
         throw new InputError(
           `over the limit of ${MOST_INSTRUCTIONS} instructions; export fewer kernels with --kernel-name`,
         );
-      const parsed = [...rows.values()].map((entry) => entry.layout.instruction(entry.row, entry.lines));
-      return { name: detached(kernel), executed, instructions: parsed.sort((a, b) => a.address - b.address) };
+      return packedCode(name, detached(kernel), executed, [...rows.values()]);
     });
   }
 
   function takeTitle(kind: string, value: string): void {
-    [layout, line] = [undefined, undefined];
+    [layout, lines] = [undefined, []];
     if (/^file/i.test(kind)) {
       [path, isOwn] = [detached(value), isOwnFile(value)];
       return;
@@ -70,7 +71,7 @@ export async function readSourcePage(name: string, bytes: Bytes): Promise<Source
     const found = kind || delimiter ? null : layout?.sourceLine(row);
     if (kind) takeTitle(kind, value);
     else if (delimiter) layout = remember(layouts, row, () => new RowLayout(parseRow(row, delimiter) ?? [], delimiter));
-    else if (found) line = isOwn && found.line > 0 ? { path, ...found } : undefined;
+    else if (found) lines = isOwn && found.line > 0 ? [{ path, ...found }] : [];
   }
 
   function take(piece: string): void {
@@ -78,18 +79,17 @@ export async function readSourcePage(name: string, bytes: Bytes): Promise<Source
     brokenLine = brokenLine === "" && layout?.isBrokenLine(row) ? row : "";
     if (brokenLine !== "") return;
     lineNumber++;
-    const seen = /^\W*[A-Z]/.test(row) ? null : layout?.glance(row);
+    const seen = layout?.glance(row);
     if (!seen || !layout || !listing) {
       if (!row.startsWith('"","",')) takeOther(row);
       return;
     }
-    let entry = listing.rows.get(seen.address);
-    if (!entry) {
-      entry = { row, layout, lines: [] };
-      listing.rows.set(seen.address, entry);
+    const earlier = listing.rows.get(seen.address);
+    if (earlier) earlier.lines = distinct([...earlier.lines, ...lines]);
+    else {
+      listing.rows.set(seen.address, { row, layout, lines });
       listing.executed += seen.executed;
     }
-    if (line && !entry.lines.includes(line)) entry.lines.push(line);
   }
 
   try {

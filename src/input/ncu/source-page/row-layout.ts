@@ -45,7 +45,7 @@ export class RowLayout {
   glance(row: string): { address: string; executed: number } | null {
     const plain = this.plainStart.exec(row);
     if (plain) return { address: plain[1] as string, executed: Number(plain[2]) };
-    if (row.startsWith('"","","..."') || QUOTED_LINE.test(row)) return null;
+    if (row.startsWith('"","","..."') || /^\W*[A-Z]/.test(row) || QUOTED_LINE.test(row)) return null;
     const cells = this.cellsOf(row);
     const address = cells[this.address]?.trim() ?? "";
     return cells.length > 2 && ADDRESS.test(address) ? { address, executed: this.count(cells[this.executed]) } : null;
@@ -53,7 +53,8 @@ export class RowLayout {
 
   /** A source file with Windows line ends leaves a carriage return in each line's cell, which breaks the row. */
   isBrokenLine(row: string): boolean {
-    return this.address > 0 && /^"?\d/.test(row) && row.split(this.delimiter, this.width).length < this.width;
+    if (this.address === 0 || !/^"?\d/.test(row) || QUOTED_LINE.test(row)) return false;
+    return row.split(this.delimiter, this.width).length < this.width;
   }
 
   /** The number and text of a line of source, if the row is one. */
