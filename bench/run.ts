@@ -8,6 +8,7 @@ import {
   longHistory,
   manyKernels,
   manyRuns,
+  repeatedSource,
   repeatedText,
   sweepProject,
   sweptRanges,

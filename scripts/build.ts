@@ -13,6 +13,17 @@ const templates: Plugin = {
   },
 };
 
+/** Commander can run subcommands as programs, which we never ask of it, and loading Node's module for that is slow. */
+const withoutSubprocesses: Plugin = {
+  name: "without-subprocesses",
+  setup(bundler) {
+    bundler.onResolve({ filter: /^node:child_process$/ }, ({ path, importer }) =>
+      /[\\/]commander[\\/]/.test(importer) ? { path, namespace: "empty" } : null,
+    );
+    bundler.onLoad({ filter: /./, namespace: "empty" }, () => ({ contents: "" }));
+  },
+};
+
 function licencesOf(inputs: string[]): string {
   const packages = new Set(inputs.flatMap((input) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(input) ?? []));
   const texts = [...packages].sort().flatMap((folder) =>
@@ -23,13 +34,16 @@ function licencesOf(inputs: string[]): string {
   return texts.join(`\n${"-".repeat(80)}\n`);
 }
 
-/** Runs a report on a shipped digest's captures, so that the cache holds the functions that one needs. */
-async function writeCodeCache(): Promise<void> {
+/** Runs the common commands on the shipped digests. Each chunk is cached with what its first user needed of it. */
+async function writeCodeCaches(): Promise<void> {
   const { program, scripts } = loadProgram(resolve("dist"), createRequire(import.meta.url));
-  const quiet = { out: (): void => {}, err: console.error, interactive: false, env: {} };
-  for (const sample of ["full.details.csv", "full.raw.csv"])
-    await program.main(["report", `data/0001-kernel-zoo/${sample}`], quiet);
-  for (const [chunk, script] of scripts) writeFileSync(cacheOf(chunk), script.createCachedData());
+  const quiet = { out: (): void => {}, err: (): void => {}, interactive: false, env: {} };
+  const reports = ["details", "raw"].map((page) => ["report", `data/0001-kernel-zoo/full.${page}.csv`]);
+  for (const commands of [reports, [["build", "--check", "0010"]]]) {
+    for (const command of commands) await program.main(command, quiet);
+    for (const [chunk, script] of scripts) writeFileSync(cacheOf(chunk), script.createCachedData());
+    scripts.clear();
+  }
 }
 
 /** esbuild splits only ES modules, and V8 caches the code only of scripts. */
@@ -46,7 +60,7 @@ const common = {
   minifyWhitespace: true,
   minifySyntax: true,
   metafile: true,
-  plugins: [templates],
+  plugins: [templates, withoutSubprocesses],
 } satisfies BuildOptions;
 
 rmSync("dist", { recursive: true, force: true });
@@ -75,4 +89,4 @@ await build({
   },
 });
 writeFileSync("dist/THIRD-PARTY-LICENCES.txt", licencesOf(Object.keys(metafile.inputs)));
-await writeCodeCache();
+await writeCodeCaches();

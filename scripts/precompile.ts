@@ -26,7 +26,7 @@ export function precompiledTemplates(): string {
   if (twice) throw new Error(`two templates are named ${twice.name}.hbs`);
   const entries = templates.map(
     ({ name, text, code, fields }) =>
-      `${JSON.stringify(name)}: {code: ${code}, fingerprint: "${fingerprintOf(text)}", fields: ${JSON.stringify(fields.join(" "))}}`,
+      `${JSON.stringify(name)}: {code: () => (${code}), fingerprint: "${fingerprintOf(text)}", fields: ${JSON.stringify(fields.join(" "))}}`,
   );
   const names = new Set([
     ...filesBelow("src", ".ts").flatMap(({ text }) => text.match(DECLARED_FIELD) ?? []),

@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import { fstatSync, writeFileSync } from "node:fs";
+import { setFlagsFromString } from "node:v8";
 import { writeFailure } from "../project/whole-file.js";
 import { systemCode } from "../support/errors.js";
 import { loadProgram } from "./compiled.js";
@@ -23,6 +24,11 @@ function writeToFile(text: string): void {
   }
 }
 
+/** V8 would let garbage grow to several times the live data. A flag voids the code caches, so it is set after loading. */
+function collectGarbageEarly(): void {
+  setFlagsFromString("--heap-growing-percent=15");
+}
+
 process.stdout.on("error", loseOutput);
 // After a hang-up there is nobody to tell, and the work in hand must still be put away.
 process.stderr.on("error", () => {});
@@ -35,7 +41,7 @@ const streams = {
 };
 
 loadProgram(__dirname, require)
-  .program.main(process.argv.slice(2), streams)
+  .program.main(process.argv.slice(2), streams, collectGarbageEarly)
   .then((code) => {
     if (!isOutputLost) process.exitCode = code;
   });

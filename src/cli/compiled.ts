@@ -2,7 +2,6 @@
 // program, and V8's code cache is kept beside each.
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { setFlagsFromString } from "node:v8";
 import { Script } from "node:vm";
 import { remember } from "../support/collections.js";
 import type * as Program from "./main.js";
@@ -19,8 +18,6 @@ export function loadProgram(
   dist: string,
   require: NodeJS.Require,
 ): { program: typeof Program; scripts: Map<string, Script> } {
-  // V8 would let garbage grow to several times the live data. A cache holds only under the flags that it was made with.
-  setFlagsFromString("--heap-growing-percent=15");
   const scripts = new Map<string, Script>();
   const modules = new Map<string, unknown>();
   const load = (name: string): unknown =>

@@ -21,7 +21,7 @@ const COMMANDS: Record<string, () => Promise<{ define(registry: Registry): void 
 };
 
 /** The whole command line, as a function of its arguments. */
-export async function main(argv: string[], streams: Streams): Promise<ExitCode> {
+export async function main(argv: string[], streams: Streams, onLoaded?: () => void): Promise<ExitCode> {
   const terminal = new Terminal(streams);
   let exitCode: ExitCode = 0;
   const program = new Command("ncu-digest")
@@ -52,6 +52,7 @@ export async function main(argv: string[], streams: Streams): Promise<ExitCode> 
     ([name]) => name === argv[0] || !Object.hasOwn(COMMANDS, argv[0] ?? ""),
   );
   for (const [, load] of named) (await load()).define(registry);
+  onLoaded?.();
   // What follows -- belongs to the profiled program.
   const own = argv[0] === "capture" && argv.includes("--") ? argv.slice(0, argv.indexOf("--")) : argv;
   try {

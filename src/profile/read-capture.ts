@@ -1,4 +1,4 @@
-import { isSourcePage, readSourcePage } from "../input/ncu/source-page/read-source-page.js";
+import { HEADER as SOURCE_HEADER } from "../input/ncu/source-page/columns.js";
 import type { Source } from "../input/read-launches.js";
 import { unpacked } from "../input/text/bytes.js";
 import { decoderFor } from "../input/text/lines.js";
@@ -25,7 +25,7 @@ export async function readCapture(source: Source, options: ReadOptions = {}): Pr
     if (first) yield first;
     yield* chunks;
   }
-  return first && isSourcePage(decoderFor(first).decode(first.subarray(0, START_BYTES)))
-    ? readSourcePage(source.name, whole())
-    : readRun({ name: source.name, bytes: whole() }, options);
+  const isSourcePage = first && SOURCE_HEADER.test(decoderFor(first).decode(first.subarray(0, START_BYTES)));
+  if (!isSourcePage) return readRun({ name: source.name, bytes: whole() }, options);
+  return (await import("../input/ncu/source-page/read-source-page.js")).readSourcePage(source.name, whole());
 }

@@ -113,6 +113,6 @@ export class Templates {
     }
     const code = builtIn[name]?.code;
     if (!code) throw new InputError(`there is no template "${name}"`, undefined, caller?.loc?.start.line);
-    return remember(this.compiled, name, () => setUpOnce(handlebars.template(code), options))(context, options);
+    return remember(this.compiled, name, () => setUpOnce(handlebars.template(code()), options))(context, options);
   }
 }

@@ -12,3 +12,6 @@ export const COUNT_COLUMNS: Record<keyof InstructionCounts, string[]> = {
   shortWait: ["stall_short_sb"],
   barrierWait: ["stall_barrier"],
 };
+
+/** The start of its header row, with the delimiter. */
+export const HEADER = /^\W*(?:Line No|Address) *"? *([,;\t|]) *"? *Source\b/im;

@@ -5,19 +5,15 @@ import { detached } from "../../../support/text.js";
 import { parseRow } from "../../csv/parse.js";
 import type { Bytes } from "../../text/bytes.js";
 import { eachLine } from "../../text/lines.js";
+import { HEADER } from "./columns.js";
 import { isOwnFile } from "./own-files.js";
 import { type InstructionRow, packedCode } from "./packed-code.js";
 import { RowLayout } from "./row-layout.js";
 
-const HEADER = /^\W*(?:Line No|Address) *"? *([,;\t|]) *"? *Source\b/im;
 const TITLE = /^\W*(File Path|Function Name|Kernel Name) *"? *[,;\t|] *"?(.*?)"?[,;\t| "]*$/i;
 /** Launches of one function whose instruction counts are this close did the same work, and one stands for all. */
 const SAME_WORK = 0.02;
 const MOST_INSTRUCTIONS = 2_000_000;
-
-export function isSourcePage(start: string): boolean {
-  return HEADER.test(start);
-}
 
 /** One launch of one function, while its blocks arrive: one for each file that has lines of it. */
 interface Listing {
