@@ -190,3 +190,27 @@ export function repeatedSource(sample: string, path: string, megabytes: number, 
   );
   return write(path, copies.join(""));
 }
+
+/** One digest that compares `size` variants on `size` workloads, with one run of each. */
+export function manyVariants(root: string, size: number): string {
+  const names = (stem: string): string[] => Array.from({ length: size }, (_, at) => `${stem}${at}`);
+  const folder = join(root, "data/0001-grid");
+  const runs = manyRuns(join(root, "runs"), size * size);
+  const yaml = `title: Grid\ndate: 2027-01-02\nbaseline: v0\nvariants: [${names("v")}]\nworkloads: [${names("w")}]\n`;
+  write(join(folder, "run.yaml"), yaml);
+  const sets = names("v").flatMap((variant) => names("w").map((workload) => `${variant}-${workload}`));
+  for (const [at, set] of sets.entries()) {
+    const run = readFileSync(runs[at] ?? "", "utf8").replace(/^("\d+",")\d+/gm, `$1${1000 + at}`);
+    write(join(folder, `${set}-run1.csv`), run);
+  }
+  return root;
+}
+
+/** One digest whose notes are a table of 950 kB. */
+export function longNotes(root: string): string {
+  const row = "| `filter_rows` | reads each line twice | {{total.time}} |\n";
+  write(join(root, "data/0001-notes/run.yaml"), "title: Notes\ndate: 2027-01-02\n");
+  write(join(root, "data/0001-notes/run.csv"), readFileSync(`${IMAGING}/baseline-1920x1080-run2.csv`));
+  write(join(root, "data/0001-notes/notes.md"), `| A | B | C |\n| - | - | - |\n${row.repeat(950_000 / row.length)}`);
+  return root;
+}

@@ -6,8 +6,10 @@ import { gzipSync } from "node:zlib";
 import {
   enlarged,
   longHistory,
+  longNotes,
   manyKernels,
   manyRuns,
+  manyVariants,
   repeatedSource,
   repeatedText,
   sweepProject,
@@ -119,6 +121,12 @@ const CASES: Record<string, () => Case> = {
     const [baseline, candidate] = [manyKernels(at("a.csv"), 40_000, 1), manyKernels(at("b.csv"), 40_000, 2)];
     return againstNode({ argv: cli("compare", "--baseline", baseline, "--candidate", candidate) });
   },
+  "build, 50 variants by 50 workloads": () => ({
+    ours: { argv: cli("build"), cwd: manyVariants(at("grid50"), 50) },
+    reference: { argv: cli("build"), cwd: manyVariants(at("grid15"), 15) },
+    against: "15 by 15",
+  }),
+  "build, 950 kB of notes": () => againstNode({ argv: cli("build"), cwd: longNotes(at("notes")) }),
   "sweep, 200 settings of 6 files": () => againstNode({ argv: cli("build"), cwd: sweepProject(at("sweep")) }),
   "sweep, 200 settings in NVTX ranges": () => againstNode({ argv: cli("report", sweptRanges(at("ranges.csv"))) }),
   "tree: first build": () => {

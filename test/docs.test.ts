@@ -89,3 +89,9 @@ test("links between the pages lead somewhere", () => {
   );
   expect(broken).toEqual([]);
 });
+
+test("the worked example quotes the shipped pages", () => {
+  const shippedText = globSync("research/00*.md", { cwd: ROOT, absolute: true }).map(textOf).join("");
+  const quotes = textOf(join(ROOT, "docs/example.md")).match(/(?<=^> ).*/gm);
+  expect(quotes.filter((quote) => !shippedText.includes(quote))).toEqual([]);
+});

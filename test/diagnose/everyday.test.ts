@@ -30,16 +30,29 @@ describe.each([
   // The compiler charges the call of the 64-bit remainder to the line before it.
   ["field", { kernels: 44, roofs: 6, lines: 36, wrongLines: ["minhash"], points: 3.5 }],
   ["unseen", { kernels: 31, roofs: 5, lines: 26, wrongLines: [], points: 2.5 }],
+  [
+    "ladders",
+    {
+      kernels: 45,
+      roofs: 5,
+      lines: 43,
+      // Each of these has a second fault, or one that the same edit removes, and that one is named.
+      otherCauses: ["sgemm_5", "transpose_3", "softmax_3", "hgemm_1"],
+      wrongLines: ["reduce_3", "hgemm_4"],
+      points: 10.5,
+    },
+  ],
 ])("the %s kernels", async (set, stated) => {
   const { changed, roofs } = await diagnosedRows(set);
 
   test("the first cause is the change that works", () => {
-    expect([changed.length, wrongCauses(changed)]).toEqual([stated.kernels, []]);
+    expect([changed.length, wrongCauses(changed)]).toEqual([stated.kernels, stated.otherCauses ?? []]);
   });
 
   test("its first line is the one to edit", () => {
     const placed = changed.filter(({ lines, kernel }) => lines.length > 0 && kernel.source);
-    const wrong = placed.filter(({ kernel, lines }) => !lines.includes(`${kernel.causes[0].lines[0]?.line}`));
+    const named = placed.filter(({ name }) => !stated.otherCauses?.includes(name));
+    const wrong = named.filter(({ kernel, lines }) => !lines.includes(`${kernel.causes[0].lines[0]?.line}`));
     expect([placed.length, wrong.map(({ name }) => name)]).toEqual([stated.lines, stated.wrongLines]);
   });
 
@@ -54,7 +67,7 @@ describe.each([
 
   test("the raw page alone gives the same causes", async () => {
     const alone = await diagnosedRows(set, ([raw]) => [raw]);
-    expect(wrongCauses(alone.changed)).toEqual([]);
+    expect(wrongCauses(alone.changed)).toEqual(stated.otherCauses ?? []);
   });
 });
 
@@ -108,9 +121,9 @@ test("a loop that stores once for each of its many items is no running sum", asy
   expect(steps("sphere_depth")).not.toContain("register");
 });
 
-test("the published accuracy is that of the recorded first try", async () => {
-  const { changed, roofs } = await diagnosedRows("unseen");
-  const recorded = textOf(at("unseen", "first-try.tsv"))
+test.each(["unseen", "ladders"])("the published accuracy on %s is that of the recorded first try", async (set) => {
+  const { changed, roofs } = await diagnosedRows(set);
+  const recorded = textOf(at(set, "first-try.tsv"))
     .split("\n")
     .map((line) => line.split("\t"));
   const firstTry = ({ name }) => recorded.find(([kernel]) => kernel === name);

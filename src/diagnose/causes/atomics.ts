@@ -16,6 +16,8 @@ export interface Evidence {
 const BUSY = 40;
 // Additions to one float wait for each other, which holds the unit at a third of its peak.
 const BUSY_ON_ONE_ADDRESS = 15;
+/** With no more atomics in all than that unit handles, they are all on its address. */
+const FULL_ON_ONE_FLOAT = 25;
 const LEAST_TRAFFIC = 0.5;
 const LEAST_WAIT = 0.3;
 const LEAST_SHARED = 0.2;
@@ -29,7 +31,9 @@ function inGlobalMemory(subject: Subject): Finding<Evidence> | null {
   const traffic = globalAtomics === undefined ? undefined : atomic / (atomic + globalLoads + globalStores || 1);
   const peak = peakPercent(metrics) ?? 100;
   // A full GPU in which nothing but one atomic unit is at work is waiting for that unit.
-  const aloneAtWork = atomicUnit >= BUSY_ON_ONE_ADDRESS && atomicUnit >= 2 * peak && kernelClass === "latency-bound";
+  const isOneFloat = atomicUnit >= FULL_ON_ONE_FLOAT && atomic / (metrics.cycles ?? 1) <= atomicUnit / 100;
+  const aloneAtWork =
+    kernelClass === "latency-bound" && (isOneFloat || atomicUnit >= Math.max(BUSY_ON_ONE_ADDRESS, 2 * peak));
   // An atomic that returns a value waits out a round trip, and one that does not holds its warp at the exit.
   const stalled = stallShare(metrics, "memory", "drain", "queue", "mio", "short") ?? 0;
   const waiting =
@@ -53,6 +57,8 @@ function inSharedMemory(subject: Subject): Finding<Evidence> | null {
   return {
     gain: gainLeaving(subject, { instructions: kept, others: [1 - Math.max(share, load(l1))] }),
     evidence: { shared: true, sharedPercent: 100 * share },
+    // They hold up no load from global memory.
+    explains: ["barrier-wait", "busy-unit"],
   };
 }
 

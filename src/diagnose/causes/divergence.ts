@@ -5,6 +5,7 @@ import { headroom, load } from "../gain.js";
 import { isExactMath, isIntegerDivision } from "../source/expansions.js";
 import { type Listing, total, type Weight } from "../source/listing.js";
 import type { Finding, Rule } from "./rule.js";
+import { worksInSteps } from "./shared-steps.js";
 
 export interface Evidence {
   working?: number;
@@ -29,8 +30,10 @@ function byBranchCounts({ branches, divergentBranches }: Metrics): Finding<Evide
  * The compiler turns short branches into predicates, and also predicates off a math function's rare cases for a
  * whole warp. Either costs only an issue slot, so it counts only where issue slots are the limit.
  */
-function threadsAtWork({ activeThreads, workingThreads, issue = 0, compute = 0 }: Metrics): number | undefined {
-  return issue >= 0.9 * compute ? (workingThreads ?? activeThreads) : activeThreads;
+function threadsAtWork(metrics: Metrics): number | undefined {
+  const { activeThreads, workingThreads, issue = 0, compute = 0 } = metrics;
+  // The idle threads of a reduction's later steps go with its barriers, and not by arranging them differently.
+  return issue >= 0.9 * compute && !worksInSteps(metrics) ? (workingThreads ?? activeThreads) : activeThreads;
 }
 
 /** Threads a warp, on average, that sit out one path inside a math function. The user's own branches do not cause that. */

@@ -74,7 +74,7 @@ function inRepeatedLoads(subject: Subject): Finding<Evidence> | null {
     ? sharedLoads / (sharedStores || 1)
     : timesRequested(subject, metrics.idealGlobalSectors ?? metrics.globalLoads);
   const share = (loadRequests + sharedLoads) / instructions;
-  const path = highest(metrics.lsu, metrics.l1, metrics.l2) ?? 0;
+  const path = highest(metrics.lsu, metrics.l1, metrics.l2, metrics.constantCache) ?? 0;
   const isRepeated =
     (times ?? 0) >= LEAST_TIMES && (perWarp(subject, loadRequests + sharedLoads) ?? 0) >= LEAST_PER_THREAD;
   const isLimit =

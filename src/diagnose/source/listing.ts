@@ -40,14 +40,21 @@ function subroutineCallers(instructions: Instruction[]): Map<Instruction, Instru
   return callers;
 }
 
-/** An instruction that only a header or a brace has belongs to the statement before it. */
+/** The nearest line that calls an atomic function, since the compiler often charges the atomic to the header alone. */
+function atomicCaller(instructions: Instruction[], at: number): SourceLine[] | undefined {
+  const calls = ({ lines }: Instruction): boolean => lines.some(({ text }) => /atomic/i.test(text ?? ""));
+  return (instructions.slice(Math.max(0, at - REACH), at).findLast(calls) ?? instructions.find(calls))?.lines;
+}
+
+/** Any other instruction that only a header or a brace has belongs to the statement before it. */
 function ownLines(instructions: Instruction[]): SourceLine[][] {
   const callers = subroutineCallers(instructions);
   let before: SourceLine[] = [];
-  return instructions.map((instruction) => {
+  return instructions.map((instruction, at) => {
     const { lines } = callers.get(instruction) ?? instruction;
     const statements = lines.filter(({ text }) => text === null || !NO_STATEMENT.test(text));
     if (statements.length > 0) before = statements;
+    else if (OPCODES.atomic.test(opcodeOf(instruction.sass))) return atomicCaller(instructions, at) ?? before;
     return before;
   });
 }

@@ -5,6 +5,7 @@ const GLOBAL_LOAD = /^(?:LDG|LD|LDGSTS|UTMALDG|TEX|TLD|SULD)\b/;
 export const OPCODES = {
   globalLoad: GLOBAL_LOAD,
   sharedLoad: /^LDSM?\b/,
+  sharedStore: /^STS\b/,
   globalStore: /^(?:STG|ST)\b/,
   local: /^(?:LDL|STL)\b/,
   atomic: /^(?:ATOM[GS]?|REDG?)\b/,
