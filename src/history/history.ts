@@ -72,17 +72,20 @@ export function historyOf(
   const timeline = timelineOf(digests);
   const links = new Links(timeline.pairs);
   const steps = new Steps(timeline, links);
-  const groups = rankBy(timeline.groups.toReversed(), ({ length }) => length).map((group) => ({
+  const groups = timeline.groups.toReversed().map((group) => ({
     group,
     lines: linesOf(group, timeline, links),
   }));
-  const strands = groups
-    .flatMap(({ group, lines }) =>
-      rankBy(strandsOf(group, lines, timeline), (strand) =>
-        Math.max(...stopsOf(strand).map(({ kernels }) => totalNs(kernels) ?? 0)),
+  const byGroup = groups.map(({ group, lines }) =>
+    rankBy(
+      strandsOf(group, lines, timeline).filter((strand) =>
+        stopsOf(strand).some(({ kernels }) => kernels.some(isWanted)),
       ),
-    )
-    .filter((strand) => stopsOf(strand).some(({ kernels }) => kernels.some(isWanted)));
+      (strand) => Math.max(...stopsOf(strand).map(({ kernels }) => totalNs(kernels) ?? 0)),
+    ),
+  );
+  // The conditions under which these kernels were measured most often come first.
+  const strands = rankBy(byGroup, (own) => own.flatMap(stopsOf).length).flat();
   // A lone point that was then fused is told by the line of the fused kernel.
   const told = strands.filter(({ stops, became }) => !became || stops.length > 1);
   const wanted = new Set(strands.flatMap(stopsOf).flatMap(({ kernels }) => kernels));

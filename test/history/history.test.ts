@@ -262,7 +262,7 @@ describe("the page", () => {
     const place = folder();
     cpSync(fixture("build/release-0.1.0"), place.root, { recursive: true });
     await place.run("build", "0001");
-    expect(place.read(HISTORY)).toContain("leaves out 1 digest that an older release built");
+    expect(place.read(HISTORY)).toContain("leaves out 1 digest whose figures were not built yet");
   });
 });
 
