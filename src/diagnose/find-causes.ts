@@ -21,6 +21,7 @@ export type SetAside = Pick<Cause, "id" | "evidence">;
 type Found = Finding<Evidence> & { rule: Rule<CauseId, Evidence> };
 
 const MOST_CAUSES = 3;
+const IDLE_SM_PERCENT = 15;
 /** The kernels of one capture nearly all lack the same counters, so they share one list. */
 const UNCHECKED_LISTS = new Map<string, CauseId[]>();
 
@@ -87,8 +88,10 @@ export function findCauses(
 
 export function uncheckedCauses(subject: Subject, found: Cause[]): CauseId[] {
   if (found.some(({ id }) => ruleFor(id).voidsTheRest)) return [];
+  const isIdle = (subject.metrics.compute ?? 100) < IDLE_SM_PERCENT;
   const open = rulesFor(subject).filter(
-    ({ id, canCheck }) => !canCheck(subject) && !found.some((cause) => cause.id === id),
+    ({ id, canCheck, fillsSm }) =>
+      !(fillsSm && isIdle) && !canCheck(subject) && !found.some((cause) => cause.id === id),
   );
   const ids = open.map(({ id }) => id);
   return remember(UNCHECKED_LISTS, ids.join(), () => ids);

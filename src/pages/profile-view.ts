@@ -9,7 +9,7 @@ import { WARP } from "../gpu/occupancy.js";
 import { launchCount, totalNs } from "../model/kernel.js";
 import { functionName } from "../profile/short-names.js";
 import type { Analysis } from "../study/analysis.js";
-import { distinct, distinctBy, sum } from "../support/collections.js";
+import { distinct, distinctBy, rankBy, sum } from "../support/collections.js";
 import { withoutPrivateParts } from "../support/privacy.js";
 import { clip } from "../support/text.js";
 
@@ -79,7 +79,10 @@ function openQuestions(kernels: DiagnosedKernel[]): ProfileView["open"] {
   const names = distinct(unsettled.map(({ name }) => functionName(name)));
   const filter = `regex:^(${names.join("|")})$`;
   return {
-    causes: distinct(unsettled.flatMap(({ unchecked }) => unchecked)).map((id) => ({ id })),
+    // The page has room for only a few, so the common ones come first.
+    causes: rankBy(distinct(unsettled.flatMap(({ unchecked }) => unchecked)), (id) =>
+      Number(ruleFor(id).notable ?? 0),
+    ).map((id) => ({ id })),
     classes: unsettled.some((kernel) => kernel.class === "unknown"),
     device: unsettled.some(
       ({ residency }) => residency.blocks !== null && (residency.sms === null || residency.cc === null),

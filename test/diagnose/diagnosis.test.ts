@@ -141,9 +141,19 @@ describe("advice", () => {
     expect(out.split("### Observations")[1].split("###")[0]).not.toContain("sliver");
   });
 
+  test("a roof gets its way past even when the capture cannot show that the work is needed", async () => {
+    const { out } = await folder({ "a.csv": rawPage([{ ns: 1e5, compute: 9, memory: 90, dram: 90 }]) }).run(
+      "report",
+      "a.csv",
+    );
+    expect(out).toContain("**First change**: `k` is at the roof of DRAM, so only moving fewer bytes helps");
+    expect(out).toContain("cannot show whether all of that work is needed. If it is, only moving fewer bytes");
+    expect((await diagnosed({ compute: 9, memory: 90 })).unchecked).not.toContain("slow-math");
+  });
+
   test("a basic capture says what it cannot show, and how to collect it", async () => {
     const { out } = await cli(["report", fixture("input/raw.csv")]);
-    expect(out).toMatch(/cannot show or rule out .*contended atomics.* or \d+ more/);
+    expect(out).toMatch(/cannot show or rule out .*uncoalesced access.* or \d+ more/);
     expect(out).toContain("--kernel-name 'regex:^(small_grid|smem_limited|dram_roof)$' ./app");
   });
 });

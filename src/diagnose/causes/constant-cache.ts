@@ -20,6 +20,7 @@ const indexed: Weight = ({ sass, cost, executed }) => (isIndexedConstant(sass) ?
 /** Constant memory serves one address at a time, so a table that threads index differently is read up to 32 times. */
 export const constantCache: Rule<"constant-cache", Evidence> = {
   id: "constant-cache",
+  fillsSm: true,
   ownOnly: true,
   explains: ["memory-wait", "barrier-wait", "busy-unit"],
   canCheck: ({ metrics }) => metrics.constantCache !== undefined,

@@ -41,6 +41,7 @@ function isConverted({ metrics, listing }: Subject): boolean {
 /** Double precision where single would do, often from a literal without an `f`. */
 export const fp64: Rule<"fp64", Evidence> = {
   id: "fp64",
+  fillsSm: true,
   explains: ["busy-unit", "memory-wait"],
   canCheck: ({ kernel, metrics }) => metrics.fp64 !== undefined || (kernel.hasRules && metrics.issue !== undefined),
   find(subject) {

@@ -52,6 +52,7 @@ function inBusyPipe(subject: Subject): Finding<Evidence> | null {
 /** The GPU has no integer divider, and half as many integer lanes as FP32 lanes. */
 export const integerMath: Rule<"integer-math", Evidence> = {
   id: "integer-math",
+  fillsSm: true,
   explains: ["busy-unit"],
   canCheck: ({ metrics, listing }) =>
     listing !== null || (metrics.sfu !== undefined && metrics.activeThreads !== undefined),

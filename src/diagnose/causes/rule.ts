@@ -26,6 +26,8 @@ export interface Rule<Id extends string = string, Evidence = object> {
   ofTheCall?: true;
   /** Only an edit of the kernel removes it, so a framework's kernels are not told of it. */
   ownOnly?: true;
+  /** It fills a pipe of the SM, so a nearly idle SM rules it out. */
+  fillsSm?: true;
   /** It lies in the launch or the build, so no line of the kernel has it. */
   lineless?: true;
   /** Its advice quotes the kernel's own figures, so kernels do not share it. */

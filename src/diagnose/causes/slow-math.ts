@@ -45,6 +45,7 @@ function inSaturatedPipe(subject: Subject): Finding<Evidence> | null {
 /** Exact division, roots and math functions take tens of instructions each, where an intrinsic takes two. */
 export const slowMath: Rule<"slow-math", Evidence> = {
   id: "slow-math",
+  fillsSm: true,
   ownOnly: true,
   canCheck: ({ metrics, listing }) =>
     listing !== null || (metrics.sfu !== undefined && metrics.activeThreads !== undefined),

@@ -41,6 +41,7 @@ function fp32Percent({ fp32, issue, instructions, fusedFp32, unfusedFp32 }: Metr
 /** A multiply and an add issued apart, where one FMA would do both. */
 export const unfusedFp32: Rule<"unfused-fp32", Evidence> = {
   id: "unfused-fp32",
+  fillsSm: true,
   canCheck: ({ kernel, metrics }) =>
     instructionMix(metrics) !== undefined || (kernel.hasRules && metrics.instructions !== undefined),
   find({ metrics, class: kernelClass }) {
