@@ -26,6 +26,8 @@ export function replaceHomes(text: string, alias = (_home: string): string => "~
   return /[\\/]/.test(text) ? text.replace(ownOrAnyHome(homedir()), alias) : text;
 }
 
+export const withoutHomes = (text: string): string => text.replace(HOME, "~");
+
 export function withoutHosts(text: string, hosts: Iterable<string>): string {
   let result = text;
   for (const host of hosts) result = result.replace(hostPattern(host), HOST);
@@ -34,5 +36,5 @@ export function withoutHosts(text: string, hosts: Iterable<string>): string {
 
 /** Takes out hosts and homes, and cuts absolute paths down to their last part. */
 export function withoutPrivateParts(text: string, hosts: Iterable<string> = []): string {
-  return withoutHosts(text.replace(HOME, "~").replace(WINDOWS_FOLDERS, "…/").replace(POSIX_FOLDERS, "…/"), hosts);
+  return withoutHosts(withoutHomes(text).replace(WINDOWS_FOLDERS, "…/").replace(POSIX_FOLDERS, "…/"), hosts);
 }

@@ -18,12 +18,14 @@ function withoutFields(text: string): string {
   return text.slice(0, end) + (value && HIDDEN) + withoutFields(text.slice(end + value.length));
 }
 
+const withoutTokens = (text: string): string => text.replace(URL_ACCOUNT, HIDDEN).replace(ISSUED_TOKEN, HIDDEN);
+
 /** A shell has already put the value of `$HF_TOKEN` in its place, so only the environment can tell what it is. */
 function withoutKnownValues(text: string): string {
   return Object.entries(process.env).reduce(
     (result, [name, value = ""]) =>
       SECRET_NAME.test(name) && /^[^/].{7}/.test(value) ? result.replaceAll(value, HIDDEN) : result,
-    text.replace(URL_ACCOUNT, HIDDEN).replace(ISSUED_TOKEN, HIDDEN),
+    withoutTokens(text),
   );
 }
 
@@ -62,11 +64,19 @@ export function lineWithoutSecrets(line: string): string {
   });
 }
 
-const NAMED_STRING = /([\w.-]+)((?:["']|\[\w*\])?\s*(?:[=:,]|[=!]=)\s*\w?)("[^"]*"|'[^']{2,}')/g;
+const NAMED_STRING = /(?<![\w.-])([\w.-]+)((?:["']|\[\w*\])?\s*(?:[=:,]|[=!]=)\s*\w?)("[^"]*"|'[^']{2,}')/g;
 
-/** The same for a line of source. There `key = keys[i]` is code, so only strings and comments can hold a secret. */
+/** The same for a line of source that is about to be stored. */
 export function codeWithoutSecrets(line: string): string {
-  return withoutKnownValues(line)
+  return quotableCode(withoutKnownValues(line));
+}
+
+/**
+ * Hides what the line itself marks as a secret, so it is the same whoever builds the page.
+ * `key = keys[i]` is code, so only strings and comments can hold one.
+ */
+export function quotableCode(line: string): string {
+  return withoutTokens(line)
     .replace(NAMED_STRING, (whole, name, between) => (SECRET_NAME.test(name) ? `${name}${between}"${HIDDEN}"` : whole))
     .replace(/"[^"]*"|(?:\/\/|\/\*|# ).*/g, withoutFields);
 }

@@ -55,6 +55,16 @@ describe("a stored source page", () => {
   });
 });
 
+test("a source page that was never cleaned gives no secret or home folder to a page or the JSON", async () => {
+  const secrets = 'f("hf_AbCdEfGh1234567890xyz", "/home/ada/x"); password = "hunter2"; ';
+  const place = capturing(SOURCE.replace(/^("\d+",")/gm, `$1${secrets}`));
+  for (const format of ["md", "json"]) {
+    const { out } = await place.run("report", "raw.csv", "source.csv", "--format", format);
+    expect(out).toContain("password");
+    expect(out).not.toMatch(/AbCdEfGh|ada\b|hunter2/);
+  }
+});
+
 describe("capture", () => {
   test.each([
     ["everything", true],

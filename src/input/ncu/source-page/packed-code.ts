@@ -1,7 +1,10 @@
 // A page can hold thousands of kernels, and only the largest are looked at. So their rows are kept compressed.
 import { brotliCompressSync, brotliDecompressSync, constants } from "node:zlib";
 import type { Instruction, KernelCode, SourceLine } from "../../../model/code.js";
+import { remember } from "../../../support/collections.js";
 import { asInputError } from "../../../support/errors.js";
+import { withoutHomes } from "../../../support/privacy.js";
+import { quotableCode } from "../../../support/secrets.js";
 import type { RowLayout } from "./row-layout.js";
 
 const FASTEST = { params: { [constants.BROTLI_PARAM_QUALITY]: 0 } };
@@ -11,6 +14,12 @@ export interface InstructionRow {
   layout: RowLayout;
   lines: SourceLine[];
 }
+
+/** Any line may end up on a published page. */
+const quotable = (line: SourceLine): SourceLine => ({
+  ...line,
+  text: line.text && withoutHomes(quotableCode(line.text)),
+});
 
 export function packedCode(file: string, name: string, executed: number, rows: InstructionRow[]): KernelCode {
   // zlib returns a part of a larger buffer, which a copy lets go of.
@@ -22,7 +31,10 @@ export function packedCode(file: string, name: string, executed: number, rows: I
     get instructions(): Instruction[] {
       try {
         const texts = brotliDecompressSync(text).toString().split("\n");
-        const parsed = layouts.map((layout, at) => layout.instruction(texts[at] ?? "", lines[at] ?? []));
+        const cleaned = new Map<SourceLine, SourceLine>();
+        const linesAt = (at: number): SourceLine[] =>
+          (lines[at] ?? []).map((line) => remember(cleaned, line, () => quotable(line)));
+        const parsed = layouts.map((layout, at) => layout.instruction(texts[at] ?? "", linesAt(at)));
         return parsed.sort((a, b) => a.address - b.address);
       } catch (error) {
         throw asInputError(error, file);
