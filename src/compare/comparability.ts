@@ -16,7 +16,7 @@ export type Blocker =
   | { id: "uneven-runs" | "short-run" | "same-run" | "untimed"; files: string[] }
   | { id: "different-work" }
   | { id: "unequal-launches"; kernels: { label: string; baseline: number; candidate: number }[] }
-  | { id: "no-runs"; variant: string };
+  | { id: "no-runs" | "debug-build"; variant: string };
 
 // Power limits move a free-running clock by up to a tenth; locking it to base moves it further.
 const MOST_CLOCK_GAP = 1.15;
@@ -29,8 +29,16 @@ const MOST_PASSES_FACTOR = 3;
 export function blocks(blocker: Blocker, figure: "kernel" | "endToEnd"): boolean {
   if (figure === "kernel") return blocker.id !== "unequal-launches" && blocker.id !== "short-run";
   return (
-    blocker.id === "different-work" || (blocker.id === "conditions" && ["gpu", "cc", "sms"].includes(blocker.fact))
+    blocker.id === "different-work" ||
+    blocker.id === "debug-build" ||
+    (blocker.id === "conditions" && ["gpu", "cc", "sms"].includes(blocker.fact))
   );
+}
+
+/** Most of its time is in kernels that run like code built with `-G`. */
+export function isDebugBuild({ profile: { kernels } }: ProfiledSeries): boolean {
+  const unoptimised = kernels.filter(({ causes }) => causes[0]?.id === "debug-build");
+  return 2 * (totalNs(unoptimised) ?? 0) > (totalNs(kernels) ?? 0);
 }
 
 function conditionBlockers(sides: ProfiledSeries[]): Blocker[] {
@@ -122,6 +130,7 @@ export function findBlockers(
   if (empty && !bothEmpty) return [...conditionBlockers(sides), { id: "no-runs", variant: empty.variant }];
   return [
     ...conditionBlockers(sides),
+    ...sides.filter(isDebugBuild).map(({ variant }): Blocker => ({ id: "debug-build", variant })),
     ...clockBlockers(sides).filter(() => !isPlainInCycles(baseline, candidate, pairs)),
     ...runBlockers(sides),
     ...(sameWork ? [] : workBlockers(baseline, candidate, pairs)),

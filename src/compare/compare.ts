@@ -99,7 +99,8 @@ function requireKnownKernels(matches: Match[], pairs: ExplicitPair[]): void {
 export function compare(all: ProfiledSeries[], experiment: Experiment, labels: Labels, margin: number): Comparison {
   const matches = matchesOf(all, experiment);
   requireKnownKernels(matches, experiment.pairs);
-  const headlines = Math.max(1, matches.length * (1 + experiment.results.endToEnd.length));
+  const totals = matches.filter(({ pairs }) => pairs.length > 0).length;
+  const headlines = Math.max(1, totals + matches.length * experiment.results.endToEnd.length);
   const kernels = sum(matches.map(({ pairs }) => (pairs.length === 1 ? 0 : pairs.filter(isPaired).length)));
   const criteria = criteriaFor(headlines, kernels, margin);
   const judged = matches.map((match) => ({ ...match, result: judgeMatch(match, { ...experiment, labels, criteria }) }));

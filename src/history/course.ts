@@ -36,7 +36,7 @@ export interface Point extends Source {
 
 export interface ApartPoint extends Point {
   /** `outranked`: another candidate of its digest was better. `no-gain`: it was neither faster nor accepted. */
-  reason: "incorrect" | "rejected" | "outranked" | "no-gain";
+  reason: "incorrect" | "rejected" | "outranked" | "no-gain" | "debug-build";
 }
 
 /** One kernel on one GPU, under one set of profiler settings, on one workload. */

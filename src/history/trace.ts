@@ -61,7 +61,7 @@ const series = z.object({
   variant: z.string(),
   workload: z.string(),
   isBaseline: z.boolean(),
-  apart: z.enum(["incorrect", "rejected", "outranked", "no-gain"]).nullable(),
+  apart: z.enum(["incorrect", "rejected", "outranked", "no-gain", "debug-build"]).nullable(),
   commit: z.string().nullable(),
   conditions: z.partialRecord(z.enum(FACTS), z.string()),
   /** The conditions that somebody typed. */

@@ -1,4 +1,5 @@
 // Which builds of a digest count as the project's code, and so stand on their kernels' lines.
+import { isDebugBuild } from "../compare/comparability.js";
 import type { ProfiledSeries } from "../diagnose/profile.js";
 import type { TracedSeries } from "../history/trace.js";
 import type { RunSpec } from "../project/run-schema.js";
@@ -7,11 +8,13 @@ import type { Analysis } from "./analysis.js";
 
 /** Why a featured series stands apart from the line; null if it is on it. */
 export function apartReason(
-  { variant }: ProfiledSeries,
+  series: ProfiledSeries,
   { comparison, sweeps }: Analysis,
   { status }: RunSpec,
 ): TracedSeries["apart"] {
   if (isWithdrawn(status)) return "rejected";
+  if (isDebugBuild(series)) return "debug-build";
+  const { variant } = series;
   if (variant === comparison?.baseline) return null;
   const own = comparison?.candidates.find((candidate) => candidate.variant === variant);
   if (own?.verdict === "incorrect") return "incorrect";
