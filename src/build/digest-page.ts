@@ -18,7 +18,7 @@ import { stamped } from "../records/stamp.js";
 import { tracePath, traceText } from "../records/traces.js";
 import type { Study } from "../study/from-folder.js";
 import { distinctBy } from "../support/collections.js";
-import type { InputError } from "../support/errors.js";
+import { InputError } from "../support/errors.js";
 import { historyHref } from "./history-page.js";
 import type { Wanted } from "./planned-file.js";
 
@@ -31,15 +31,26 @@ export interface ReadDigest {
   across: Across | null;
 }
 
+/** A table that lacked one of its digests would tell of less change than there was. */
+function requireTraces(records: DocRecord[], generated: Set<string>, { folder }: Study): DocRecord[] {
+  const untraced = records.find(({ path, trace }) => generated.has(path) && !trace);
+  if (!untraced) return records;
+  throw new InputError(
+    `it sums up ${untraced.path}, whose figures are not built. Run "ncu-digest build ${untraced.number}" first.`,
+    folder.path,
+  );
+}
+
 /** A digest that sums up others gets their kernels and, if it has no captures of its own, a finding from those. */
 export function withSummary(
   entry: Omit<ReadDigest, "across">,
   library: () => Library,
+  generated: Set<string>,
   config: Config,
   templates: Templates,
 ): ReadDigest {
   const listed = entry.study.spec.data.summarises?.map((typed) => listedReference(typed, "summarises", config));
-  const across = listed ? acrossOf(library().resolveAll(listed)) : null;
+  const across = listed ? acrossOf(requireTraces(library().resolveAll(listed), generated, entry.study)) : null;
   const { record } = entry;
   return {
     ...entry,

@@ -115,7 +115,13 @@ export async function planBuild(
   }
 
   let summarisable: Library | undefined;
-  const read = alone.map((entry) => withSummary(entry, () => (summarisable ??= libraryWith(alone)), config, templates));
+  const pages = new Set(folders.map(({ id }) => pagePath(config, id)));
+  const read: ReadDigest[] = [];
+  for (const entry of alone) {
+    await attempt(entry.study.folder.path, () =>
+      read.push(withSummary(entry, () => (summarisable ??= libraryWith(alone)), pages, config, templates)),
+    );
+  }
 
   const targets = { project, library: libraryWith(read), studies };
   const moves = movesAmong(folders, { ...tree, known: present([renamed, ...tree.known]) });
@@ -145,7 +151,6 @@ export async function planBuild(
 
   // The index describes the pages as they will be, so a digest that failed keeps its old row.
   const library = digests.length === read.length ? targets.library : libraryWith(digests);
-  const pages = new Set(folders.map(({ id }) => pagePath(config, id)));
   const generated = library.records.filter(({ path }) => pages.has(path));
   const overview = { ...overviewOf(library, config.research), historyPage: historyHref(project, generated) };
   // The old index is what tells of a move, so it stays until each reference to the old number is settled.

@@ -5,6 +5,7 @@ import { assetFolder, type Config, type Project } from "../project/config.js";
 import type { DataFolder } from "../project/data-folders.js";
 import { decode } from "../project/files.js";
 import type { DocRecord } from "./records.js";
+import { authorshipOf } from "./stamp.js";
 
 export function tracePath(config: Config, folder: DataFolder): string {
   return posix.join(assetFolder(config, folder), "history.txt");
@@ -19,11 +20,12 @@ export function traceText(trace: Trace): string {
   return `This digest's figures for the history page, version 1.\n\n${json}\n`;
 }
 
-/** Undefined when the digest has no such file, or a damaged one. */
+/** Undefined when the digest has no such file, or an edited or damaged one. */
 export function storedTrace({ files, config }: Project, folder: DataFolder): Trace | undefined {
   const path = tracePath(config, folder);
   if (!files.exists(path)) return undefined;
   const text = decode(files.bytes(path), false);
+  if (authorshipOf(text) !== "generated") return undefined;
   try {
     return traceSchema.safeParse(JSON.parse(text.slice(text.indexOf("\n{")))).data;
   } catch {

@@ -3,7 +3,7 @@ import { posix } from "node:path";
 import { assetFolder, type Project, pagePath } from "../../project/config.js";
 import { type DataFolder, findFolder, listDataFolders, padded } from "../../project/data-folders.js";
 import type { ProjectFiles } from "../../project/files.js";
-import { isWithin } from "../../project/files.js";
+import { decode, isWithin } from "../../project/files.js";
 import { filesHolding } from "../../project/git.js";
 import { writeWhole } from "../../project/whole-file.js";
 import { readReference } from "../../records/references.js";
@@ -48,11 +48,12 @@ function handWrittenAbout({ files, config }: Project, folder: DataFolder, tree: 
       (cited) => cited.kind === "digest" && cited.number === folder.number && (cited.slug ?? slug) === slug,
     ),
   );
-  const generated = [config.index, config.decisions].map((name) => name && posix.join(config.research, name));
+  const isGenerated = (path: string): boolean =>
+    isWithin(path, config.research) && files.exists(path) && hasStamp(decode(files.bytes(path), false));
   const others = filesHolding(files.root, folder.id).filter(
     (path) =>
       !tree.generated.has(path) &&
-      !generated.includes(path) &&
+      !isGenerated(path) &&
       ![config.data, assetFolder(config, folder)].some((ours) => isWithin(path, ours)),
   );
   return distinct([...records.map(({ path }) => path), ...others]);
