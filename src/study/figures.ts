@@ -77,8 +77,8 @@ function seriesFigures(
   return [
     ...under([...scope, "total"], {
       time: figure(profile.totalNs, "time"),
-      launches: figure(profile.launches, "count"),
-      kernels: figure(profile.kernels.length, "count"),
+      launches: figure(profile.runs > 0 ? profile.launches : null, "count"),
+      kernels: figure(profile.runs > 0 ? profile.kernels.length : null, "count"),
       runs: figure(profile.runs, "count"),
     }),
     ...profile.classes.flatMap((entry) =>

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { built, cli, shipped } from "../helpers.js";
+import { built, cli, folder, shipped } from "../helpers.js";
 import { ab, experiment, JITTER, one, runs } from "./experiments.js";
 
 test("a kernel that moved is explained by its cause, and by the metrics that moved", async () => {
@@ -96,4 +96,18 @@ describe("a reference", () => {
     expect(page).toContain("s passes against cpu");
     expect(page).not.toContain("no captures yet");
   });
+});
+
+test("a digest of one end-to-end figure counts no kernel time among its figures", async () => {
+  const figure = "endToEnd: {name: fps, better: higher, values: {baseline: [100, 101, 102], b: [120, 121, 122]}}";
+  const place = folder({
+    "data/0734-blur/run.yaml": `title: E\ndate: 2027-01-02\nvariants: [baseline, b]\n${figure}\n`,
+  });
+  expect(await built(place)).not.toMatch(/figures together|summed time/);
+  expect((await place.run("figures", "0734", "launches")).out).not.toMatch(/\b0$/m);
+});
+
+test("two files without their sides are told how to name them", async () => {
+  const { code, err } = await folder().run("compare", "old.csv", "new.csv");
+  expect([code, err]).toEqual([2, expect.stringContaining("--baseline FILE")]);
 });

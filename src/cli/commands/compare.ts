@@ -19,6 +19,8 @@ interface CompareOptions extends ReportOptions {
   failOn?: Gate;
 }
 
+const HOW_TO_NAME_SIDES = "give both --baseline FILE... and --candidate FILE..., or else one data folder";
+
 async function printComparison(
   terminal: Terminal,
   folder: string | undefined,
@@ -27,8 +29,7 @@ async function printComparison(
   const { baseline, candidate, pair: pairs, margin, sameWork } = options;
   if (folder !== undefined && !baseline && !candidate)
     return (await import("../print-folder.js")).printFolder(terminal, folder, options);
-  if (folder !== undefined || !baseline || !candidate)
-    throw new InputError("give both --baseline FILE... and --candidate FILE..., or else one data folder");
+  if (folder !== undefined || !baseline || !candidate) throw new InputError(HOW_TO_NAME_SIDES);
   const analysis = await compareFiles(baseline, candidate, {
     ...fileOptions(terminal, options),
     pairs,
@@ -57,5 +58,9 @@ export function define({ command, terminal, finish }: Registry): void {
   )
     .option("--margin <percent>", "the change that counts as faster or slower (default: 2)", amount)
     .addOption(gateOption())
-    .action(async (folder, options) => finish(await compare(terminal, folder, options)));
+    .allowExcessArguments()
+    .action(async (folder, options, { args }) => {
+      if (args.length > 1) throw new InputError(HOW_TO_NAME_SIDES);
+      finish(await compare(terminal, folder, options));
+    });
 }
