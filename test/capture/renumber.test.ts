@@ -30,6 +30,18 @@ function commit(place) {
 }
 
 describe("renumber", () => {
+  test.each([
+    ["8", "0030"],
+    ["0008:tiled", "0030:tiled"],
+    ["0008-mine", "0030-mine"],
+  ])("makes a reproducer that was captured against %s name %s", async (before, after) => {
+    const yaml = (name) =>
+      `reproducer: |-\n  ncu-digest capture --save \\\n    --against ${name} --runs 8 -- ./app 8\n`;
+    const place = folder({ ...MINE, ...citing("", yaml(before)) });
+    await place.run("renumber", "0008", "0030");
+    expect(place.read("data/0020-sum/run.yaml")).toContain(yaml(after));
+  });
+
   test("moves the folder, page and assets, and rewrites only what refers to them", async () => {
     const notes = (n) =>
       `\ufeff{{${n}:total.time}}, {{ Research-${n}-mine:total.time }}, Research-${n}'s, Research-${n}-style.\r\n` +

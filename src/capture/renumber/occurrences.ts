@@ -59,7 +59,7 @@ function listedIn(text: string, digits: string, { folder, config }: Subject): Oc
   return found;
 }
 
-/** In order. A name with its slug counts anywhere, even in a command; a bare number counts outside code. */
+/** In order. A name with its slug counts anywhere, even in a command; a bare number counts outside code, and in our own `capture` command. */
 export function occurrencesIn(path: string, text: string, subject: Subject): Occurrence[] {
   const { folder, rivals, config } = subject;
   const isNotes = /\.md$/i.test(path);
@@ -71,6 +71,7 @@ export function occurrencesIn(path: string, text: string, subject: Subject): Occ
   const parents = [config.data, config.research, "assets", ".."].map((parent) => escapeRegExp(posix.basename(parent)));
   const cited = String.raw`\{\{ *`;
   const mentioned = String.raw`(?<![\w/])Research(?:[-‑–_]| (?=0))`;
+  const captured = String.raw`ncu-digest capture\b(?:.|\\\r?\n)*--(?:against|into)[= ]['"]?(?:Research-)?`;
   const inFolder = String.raw`(?<![\w.-])(?:${parents.join("|")})[\\/]+`;
   const slug = String.raw`[-_]${escapeRegExp(own.slug ?? "")}(?![\w-]|\.(?!md\b)\w)`;
   // In "Research-0734-style", one more word is English unless it is another holder's slug.
@@ -85,6 +86,8 @@ export function occurrencesIn(path: string, text: string, subject: Subject): Occ
     ...find(source, String.raw`${cited}|${mentioned}|${inFolder}|(?:\]\(|\]: +)<?(?:\./)?`, slug, false),
     ...find(prose, mentioned, String.raw`[^\]\n]*\]\((?:[^)\s]*(?:${inFolder}))?${digits}${slug}`, false),
     ...find(source, inFolder, String.raw`[-_]?\*`, true),
+    ...find(source, captured, slug, false),
+    ...find(source, captured, String.raw`(?![\w-])`, true),
     ...find(prose, `${cited}(?:Research-)?`, ":", true),
     ...(isNotes ? [] : listedIn(text, digits, subject)),
     ...(isOther
