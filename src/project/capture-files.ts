@@ -94,7 +94,8 @@ export function findCaptures(
     const own = variants[variant]?.[key];
     const given = own ?? spec.data[key];
     const stem = [variant && "{variant}", workload && "{workload}"].filter(Boolean).join("-");
-    const usual = key === "captures" ? [`${stem}-run[-_.0-9]*`, `${stem}.csv*`] : [`${stem}-full*`];
+    const usual =
+      key === "captures" ? [`${stem}-run[-_.0-9]*`, `${stem}.csv*`, `${stem}.source.csv*`] : [`${stem}-full*`];
     if (!given && stem === "") return key === "captures" ? defaultRuns(files, folder) : [];
     const all = distinct(
       (given ?? usual).flatMap((pattern) => {

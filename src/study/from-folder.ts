@@ -121,7 +121,7 @@ export async function loadStudy(
   for (const set of found.sets) {
     sets.push({
       ...set,
-      ...sortCaptures(await readAll(set.runs), await readAll(set.counters)),
+      ...sortCaptures(await readAll(set.runs), await readAll(set.counters), folder.path),
       declared: declaredFor(spec.data, set.variant),
     });
   }

@@ -5,7 +5,11 @@ import { type Capture, isRun } from "../profile/read-capture.js";
 import { InputError } from "../support/errors.js";
 
 /** Sorts one series' captures by what they turned out to be, since a source page may be named among either kind. */
-export function sortCaptures(timed: Capture[], untimed: Capture[]): Pick<Series, "runs" | "counters" | "sourcePages"> {
+export function sortCaptures(
+  timed: Capture[],
+  untimed: Capture[],
+  folder = "",
+): Pick<Series, "runs" | "counters" | "sourcePages"> {
   const all = [...timed, ...untimed];
   const sourcePages = all.filter((capture): capture is SourcePage => !isRun(capture));
   const kernels = all.filter(isRun).flatMap((run) => run.kernels);
@@ -15,7 +19,7 @@ export function sortCaptures(timed: Capture[], untimed: Capture[]): Pick<Series,
       kernels.length === 0
         ? "a source page has no times, so give the raw page with it: ncu --import REPORT.ncu-rep --csv --page raw"
         : "this source page has none of the kernels of the captures beside it. Export both from one report.",
-      page.file,
+      folder ? `${folder}/${page.file}` : page.file,
     );
   }
   return { runs: timed.filter(isRun), counters: untimed.filter(isRun), sourcePages };

@@ -65,6 +65,27 @@ test("a source page that was never cleaned gives no secret or home folder to a p
   }
 });
 
+describe("a source page that was put in a data folder", () => {
+  const yaml = "title: X\ndate: 2027-01-02\n";
+
+  test("lends its lines to the variant of its name, and is no run", async () => {
+    const place = folder({
+      [`${DATA}/run.yaml`]: `${yaml}variants: [baseline, next]\n`,
+      [`${DATA}/baseline.csv`]: RAW,
+      [`${DATA}/baseline.source.csv`]: SOURCE,
+      [`${DATA}/next.csv`]: unzipped(shipped("0010-tiled-matrix-product/tiled-full.csv.gz")),
+    });
+    const page = await built(place, "research/0001-x.md");
+    expect(page).toContain("`baseline.csv`; code from `baseline.source.csv`");
+    expect(page).toContain("from 1 run of baseline");
+  });
+
+  test("is named with its folder when it is alone there", async () => {
+    const { err } = await folder({ [`${DATA}/run.yaml`]: yaml, [`${DATA}/s.csv`]: SOURCE }).run("build");
+    expect(err).toContain(`${DATA}/s.csv: a source page has no times`);
+  });
+});
+
 describe("capture", () => {
   test.each([
     ["everything", true],
