@@ -59,3 +59,9 @@ describe("notes", () => {
     );
   });
 });
+
+test("figures lists a kernel's own figures before ncu's metrics", async () => {
+  const { out } = await project().run("figures", "0734", "demosaic");
+  expect(out.indexOf("{{demosaic.time}}")).toBeGreaterThan(-1);
+  expect(out.indexOf("{{demosaic.time}}")).toBeLessThan(out.search(/\{\{demosaic\.(?:[A-Z]|\w+__)/));
+});

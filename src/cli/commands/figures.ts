@@ -4,12 +4,13 @@ import { findFolder, listDataFolders } from "../../project/data-folders.js";
 import { readSpec } from "../../study/description.js";
 import { figuresOf } from "../../study/figures.js";
 import { loadStudy } from "../../study/from-folder.js";
+import { rankBy } from "../../support/collections.js";
 import { InputError } from "../../support/errors.js";
 import { fold } from "../../support/text.js";
 import type { ExitCode, Registry } from "../command.js";
 import type { Terminal } from "../terminal.js";
 
-/** ncu's own metrics run to thousands a kernel, so they are listed only when a filter asks. */
+/** ncu's own metrics run to thousands a kernel, so they are listed last, and only when a filter asks. */
 async function figures(terminal: Terminal, digest: string, filter: string | undefined): Promise<ExitCode> {
   const project = openProject(process.cwd());
   const folder = findFolder(listDataFolders(project).folders, digest);
@@ -17,10 +18,11 @@ async function figures(terminal: Terminal, digest: string, filter: string | unde
     extras: filter === undefined ? [] : "all",
     onProgress: terminal.progress(),
   });
-  const listed = [...figuresOf(analysis)].filter(
+  const found = [...figuresOf(analysis)].filter(
     ([name, { value, aliases }]) =>
       value !== null && (filter === undefined ? !aliases : fold(name).includes(fold(filter))),
   );
+  const listed = rankBy(found, ([, { aliases }]) => Number(!aliases));
   if (listed.length === 0) throw new InputError(`no figure's name holds "${filter}"`, folder.path);
   terminal.say(listed.map(([name, figure]) => `${`{{${name}}}`.padEnd(56)} ${figureText(figure)}`).join("\n"));
   if (filter === undefined)
