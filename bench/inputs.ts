@@ -4,7 +4,7 @@ import { gunzipSync } from "node:zlib";
 
 export const ZOO = "data/0001-kernel-zoo";
 export const TRANSFORMER = "data/0002-transformer-step";
-export const IMAGING = "data/0003-imaging-baseline";
+const IMAGING = "data/0003-imaging-baseline";
 const DURATION = "gpu__time_duration.sum";
 
 export function write(path: string, content: string | Buffer): string {

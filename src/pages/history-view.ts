@@ -54,7 +54,7 @@ const MOST = { groups: 6, courses: 15, advice: 12, kernels: 8, others: 3, points
 
 export const sizeOf = ({ points, apart }: Course): number => points.length + apart.length;
 export const whereOf = ({ conditions, workload }: Course): string => JSON.stringify([conditions, workload]);
-export const isStep = ({ step }: Point): boolean => hasMoved({ verdict: step ?? "" });
+const isStep = ({ step }: Point): boolean => hasMoved({ verdict: step ?? "" });
 
 export function historyView({ series, advice }: History, options: ViewOptions): HistoryView {
   const { config, isPage, kernel = null, since = null, untraced = 0, chartOf } = options;

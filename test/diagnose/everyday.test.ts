@@ -143,3 +143,10 @@ test("a thread that already has several outputs is not told to have several", as
   const step = (name) => kernels.find(({ label }) => label === name).causes[0].evidence.step;
   expect(["sgemm", "sgemm_shared", "sgemm_v2"].map(step)).toEqual(["tiles", "outputs", "wider"]);
 });
+
+test("the details page names fewer causes, and no wrong one", async () => {
+  const { changed, roofs } = await diagnosedRows("everyday", () => ["full.details.csv.gz"]);
+  const named = changed.filter(({ kernel }) => kernel.causes.length > 0);
+  expect([named.length, wrongCauses(named)]).toEqual([14, []]);
+  expect(roofs.flatMap(({ kernel }) => kernel.causes)).toEqual([]);
+});

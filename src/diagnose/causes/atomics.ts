@@ -1,9 +1,10 @@
-import { gainLeaving, load } from "../gain.js";
+import { gainLeaving, headroom, load } from "../gain.js";
 import { activeShare } from "../loads.js";
 import { costIf } from "../source/listing.js";
 import { OPCODES } from "../source/sass.js";
 import { stallShare } from "../stalls.js";
 import { peakPercent, type Subject, wavefrontShare } from "../subject.js";
+import { queuedFor } from "./memory-wait.js";
 import type { Finding, Rule } from "./rule.js";
 
 export interface Evidence {
@@ -11,6 +12,8 @@ export interface Evidence {
   unitPercent?: number | undefined;
   trafficPercent?: number | undefined;
   sharedPercent?: number;
+  /** For each instruction, where that is the only evidence. */
+  waitCycles?: number | undefined;
 }
 
 const BUSY = 40;
@@ -62,13 +65,19 @@ function inSharedMemory(subject: Subject): Finding<Evidence> | null {
   };
 }
 
+function byWaitAlone(subject: Subject): Finding<Evidence> | null {
+  const { globalAtomics, cyclesPerIssue } = subject.metrics;
+  if (globalAtomics !== undefined || queuedFor(subject) !== "atomics") return null;
+  return { gain: headroom(peakPercent(subject.metrics)), evidence: { shared: false, waitCycles: cyclesPerIssue } };
+}
+
 /** Atomics on a few addresses queue at one L2 slice, or in shared memory, while the rest of the GPU waits. */
 export const atomics: Rule<"atomics", Evidence> = {
   id: "atomics",
   explains: ["memory-wait", "barrier-wait", "busy-unit"],
   canCheck: ({ metrics }) => metrics.globalAtomics !== undefined,
   find(subject) {
-    const finding = inSharedMemory(subject) ?? inGlobalMemory(subject);
+    const finding = inSharedMemory(subject) ?? inGlobalMemory(subject) ?? byWaitAlone(subject);
     return finding && { ...finding, weight: costIf(OPCODES.atomic) };
   },
 };

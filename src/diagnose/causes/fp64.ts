@@ -45,13 +45,16 @@ export const fp64: Rule<"fp64", Evidence> = {
   explains: ["busy-unit", "memory-wait"],
   canCheck: ({ kernel, metrics }) => metrics.fp64 !== undefined || (kernel.hasRules && metrics.issue !== undefined),
   find(subject) {
-    const { metrics, residency, thresholds } = subject;
+    const { metrics, listing, residency, thresholds } = subject;
     const { fp64: pipePercent = 0, ffmaPeak, dfmaPeak, issue = 0 } = metrics;
     if (pipePercent < LEAST_PERCENT) return null;
     const slowdown = ffmaPeak && dfmaPeak ? ffmaPeak / dfmaPeak : undefined;
     const isSlow = slowdown ? slowdown >= SLOW : residency.cc !== null && !FAST_FP64.includes(residency.cc);
     const converted = isConverted(subject);
-    if (!converted && !(isSlow && pipePercent >= thresholds.low)) return null;
+    // A details page cannot show conversions. Below its roof, the pipe is then no honest limit that excuses doubles.
+    const mayBeConverted =
+      !listing && metrics.sfu === undefined && pipePercent < thresholds.low && issue >= thresholds.low;
+    if (!converted && !mayBeConverted && !(isSlow && pipePercent >= thresholds.low)) return null;
     const share = arithmeticShare(metrics, "fp64") ?? (isSlow ? 0 : pipePercent / 2 / (issue || 100));
     return {
       gain: gainLeaving(subject, {

@@ -1,21 +1,27 @@
 import { SECTOR_BYTES } from "../../gpu/metrics.js";
 import { dramBytes, meanNs } from "../../model/kernel.js";
-import { gainLeaving, load } from "../gain.js";
+import { gainLeaving, headroom, load } from "../gain.js";
 import { isIntegrated } from "../loads.js";
 import { costIf } from "../source/listing.js";
 import { stallShare } from "../stalls.js";
+import { peakPercent } from "../subject.js";
+import { queuedFor } from "./memory-wait.js";
 import type { Rule } from "./rule.js";
 
 export interface Evidence {
-  bytes: number;
+  bytes?: number;
   /** Bytes per second. */
-  rate: number;
+  rate?: number;
+  /** For each instruction, where that is the only evidence. */
+  waitCycles?: number | undefined;
 }
 
 /** Bytes per ns. The slowest link in use gives about 3, and scattered reads a fraction of that. */
 const LEAST_RATE = 0.5;
 const LEAST_SHARE = 0.02;
 const LEAST_WAIT = 0.5;
+
+const accesses = costIf(/^(?:LDG|LD|STG|ST|ATOMG?|REDG?)\b/);
 
 /** Pinned or managed memory that stays on the host is read across PCIe, at a small part of DRAM's speed. */
 export const hostMemory: Rule<"host-memory", Evidence> = {
@@ -26,6 +32,12 @@ export const hostMemory: Rule<"host-memory", Evidence> = {
     metrics.hostSectors !== undefined || kernelClass.match(/compute|memory|balanced/) !== null,
   find(subject) {
     const { kernel, metrics, residency } = subject;
+    if (metrics.hostSectors === undefined && !isIntegrated(residency.cc) && queuedFor(subject) === "host")
+      return {
+        gain: headroom(peakPercent(metrics)),
+        evidence: { waitCycles: metrics.cyclesPerIssue },
+        weight: accesses,
+      };
     const [bytes, ns] = [(metrics.hostSectors ?? 0) * SECTOR_BYTES, meanNs(kernel)];
     const inDram = dramBytes(kernel);
     if (!ns || inDram === undefined || isIntegrated(residency.cc)) return null;
@@ -36,7 +48,7 @@ export const hostMemory: Rule<"host-memory", Evidence> = {
     return {
       gain: gainLeaving(subject, { others: [peak ? load((metrics.dram ?? 0) + (100 * rate) / peak) : undefined] }),
       evidence: { bytes, rate },
-      weight: costIf(/^(?:LDG|LD|STG|ST|ATOMG?|REDG?)\b/),
+      weight: accesses,
     };
   },
 };

@@ -42,3 +42,23 @@ export function narrowWidth(subject: Subject): number | undefined {
   const isOneElement = (perWarp(subject, subject.metrics.loadRequests) ?? Number.POSITIVE_INFINITY) <= FEW_LOADS;
   return bytes !== undefined && (bytes < 3.5 || (bytes < 4.5 && isOneElement)) ? bytes : undefined;
 }
+
+/** A trip to DRAM takes under a thousand cycles, so a warp that needs more for each instruction is in a queue. */
+const QUEUED_CYCLES = 1500;
+const IDLE_PERCENT = 20;
+/** Percent of hits. Stores always hit, so a kernel that reads the host and writes DRAM has about half. */
+const L2_HITS = { atomics: 75, host: 60 };
+const ONLY_LOADS = 0.8;
+
+/**
+ * Without their own counters, atomics and host memory show as a very long wait in an idle GPU.
+ * The data of atomics is in L2, and that of the host misses L2 and yet never comes from DRAM.
+ */
+export function queuedFor({ metrics }: Subject): "atomics" | "host" | undefined {
+  const { cyclesPerIssue = 0, l2HitRate, dram } = metrics;
+  const waiting = stallShare(metrics, "memory", "queue", "drain") ?? 0;
+  const isIdle = dram !== undefined && (peakPercent(metrics) ?? 100) < IDLE_PERCENT;
+  if (cyclesPerIssue < QUEUED_CYCLES || !isIdle || waiting < LEAST_WAIT || l2HitRate === undefined) return undefined;
+  if (l2HitRate >= L2_HITS.atomics) return "atomics";
+  return l2HitRate <= L2_HITS.host && (stallShare(metrics, "memory") ?? 0) >= ONLY_LOADS ? "host" : undefined;
+}
