@@ -61,7 +61,7 @@ describe("notes", () => {
 });
 
 test("figures lists a kernel's own figures before ncu's metrics", async () => {
-  const { out } = await project().run("figures", "0734", "demosaic");
-  expect(out.indexOf("{{demosaic.time}}")).toBeGreaterThan(-1);
-  expect(out.indexOf("{{demosaic.time}}")).toBeLessThan(out.search(/\{\{demosaic\.(?:[A-Z]|\w+__)/));
+  const { out } = await project().run("figures", "0734", "small_grid");
+  expect(out.indexOf("{{small_grid.time}}")).toBeGreaterThan(-1);
+  expect(out.indexOf("{{small_grid.time}}")).toBeLessThan(out.search(/\{\{small_grid\.(?:[A-Z]|\w+__)/));
 });
