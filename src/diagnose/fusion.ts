@@ -8,9 +8,9 @@ export interface Fusion {
   /** `chain`: the program's own kernels. `pointwise` and `foreach`: PyTorch's, which a compiler or an option fuses. */
   kind: "chain" | "pointwise" | "foreach";
   kernels: Kernel[];
-  /** Launches that straight follow another of the group, and their time. */
+  /** Launches that straight follow another of the group, and their time if it is known that they compute little. */
   savedLaunches: number;
-  savedNs: number;
+  savedNs: number | null;
 }
 
 // Longer kernels gain from fusion only through their data flow, which a capture does not show.
@@ -54,7 +54,7 @@ function chains(kernels: Kernel[], byKey: Map<KernelId, Kernel>, thresholds: Thr
         kind: "chain",
         kernels: chain,
         savedLaunches: first.launches * (chain.length - 1),
-        savedNs: sum(times) - Math.max(...times),
+        savedNs: chain.every(({ metrics }) => metrics.compute !== undefined) ? sum(times) - Math.max(...times) : null,
       };
     });
 }
@@ -84,6 +84,6 @@ function family(kind: keyof typeof FAMILIES, kernels: Kernel[]): Fusion {
 export function findFusions(kernels: Kernel[], thresholds: Thresholds): Fusion[] {
   const byKey = new Map(kernels.map((kernel) => [kernel.key, kernel]));
   return [...chains(kernels, byKey, thresholds), family("pointwise", kernels), family("foreach", kernels)].filter(
-    ({ savedNs }) => savedNs > 0,
+    ({ savedNs }) => savedNs !== 0,
   );
 }

@@ -62,7 +62,7 @@ function recommendation(
 }
 
 function forFusion({ kind, kernels: members, savedNs, savedLaunches }: Fusion): Recommendation {
-  const gain = (100 * savedNs) / sum(members.map(({ totalNs }) => totalNs ?? 0));
+  const gain = savedNs === null ? null : (100 * savedNs) / sum(members.map(({ totalNs }) => totalNs ?? 0));
   return recommendation(kind, kind === "chain" ? members : rankBy(members, ({ share }) => share), gain, savedLaunches);
 }
 

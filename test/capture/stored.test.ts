@@ -94,6 +94,16 @@ describe("capture --against", () => {
     expect(callsIn(place)).toEqual([]);
   });
 
+  test("locks the clocks only if that is typed, whatever the digest says", async () => {
+    const place = withStoredRuns();
+    place.write({
+      [`${DATA}/run.yaml`]: place.read(`${DATA}/run.yaml`).replace("cacheControl: none", "clockControl: base"),
+    });
+    expect(await gate(place)).toMatchObject({ code: 2, err: expect.stringContaining("add --clock-control base") });
+    expect(callsIn(place)).toEqual([]);
+    expect((await gate(place, "1", "--clock-control", "base")).code).toBe(0);
+  });
+
   test("another GPU is refused on the driver's word, or else after one run", async () => {
     const place = withStoredRuns({ gpu: "NVIDIA A100" });
     writeFileSync(place.path("nvidia-smi"), "#!/bin/sh\nprintf '%s' \"$GPU\"\n", { mode: 0o755 });

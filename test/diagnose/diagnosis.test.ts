@@ -151,6 +151,11 @@ describe("advice", () => {
     expect((await diagnosed({ compute: 9, memory: 90 })).unchecked).not.toContain("slow-math");
   });
 
+  test("fusion gets no gain where nothing shows that the kernels compute little", async () => {
+    const place = folder({ "a.csv": rawPage(["first", "second"].map((name) => ({ name, ns: 9000 }))) });
+    expect((await place.json("report", "a.csv")).recommendations).toMatchObject([{ id: "chain", gain: null }]);
+  });
+
   test("a basic capture says what it cannot show, and how to collect it", async () => {
     const { out } = await cli(["report", fixture("input/raw.csv")]);
     expect(out).toMatch(/cannot show or rule out .*uncoalesced access.* or \d+ more/);

@@ -74,8 +74,15 @@ export function settingsOf(
       folder.path,
     );
   };
+  const clockControl = setting("clockControl");
+  // Locking the clocks changes the GPU for all its users, so a data folder cannot ask for it.
+  if (clockControl !== (typed.clockControl ?? USUAL_SETTINGS.clockControl))
+    throw new InputError(
+      `its runs were made with locked clocks. If you may lock this GPU's, add --clock-control ${clockControl}.`,
+      folder.path,
+    );
   return {
-    clockControl: setting("clockControl"),
+    clockControl,
     cacheControl: setting("cacheControl"),
     replayMode: setting("replayMode"),
   };
