@@ -86,6 +86,8 @@ const COLUMNS = {
   registers: ["launch__registers_per_thread", "register/thread"],
   sms: ["launch__sm_count", "SM"],
   bytes: ["dram__bytes.sum", "byte"],
+  sectors: ["memory_l2_theoretical_sectors_global", "sector"],
+  neededSectors: ["memory_l2_theoretical_sectors_global_ideal", "sector"],
   gpu: ["device__attribute_display_name", ""],
 };
 

@@ -1,6 +1,6 @@
 import type { HardwareUnit, KernelClass } from "../diagnose/classify.js";
 import type { DiagnosedKernel } from "../diagnose/diagnosed-kernel.js";
-import type { Cause } from "../diagnose/find-causes.js";
+import type { Cause, SetAside } from "../diagnose/find-causes.js";
 import type { KernelId } from "../model/kernel.js";
 import { launchCount, totalNs } from "../model/kernel.js";
 import type { Series } from "../model/series.js";
@@ -24,6 +24,8 @@ export interface Shape {
   unit: HardwareUnit | null;
   /** The first of its causes that the other side lacks, else its first. */
   cause: Cause | null;
+  /** A fault of this side alone that costs too little to be a cause. */
+  setAside: SetAside | null;
   /** The range of its single launches. */
   minNs: number | null;
   maxNs: number | null;
@@ -51,10 +53,14 @@ export interface KernelChange extends Omit<TimeChange, "verdict">, Label {
   deltas: Delta[];
 }
 
+function mayHave({ setAside, unchecked }: DiagnosedKernel, { id }: SetAside): boolean {
+  return setAside?.id === id || unchecked.includes(id);
+}
+
 export function shapeOf([kernel, second]: DiagnosedKernel[], others: DiagnosedKernel[]): Shape | null {
   if (!kernel || second) return null;
-  const { grid, block, minNs, maxNs, residency, metrics, causes } = kernel;
-  const isOwn = ({ id }: Cause): boolean => !others.some((other) => other.causes.some((cause) => cause.id === id));
+  const { grid, block, minNs, maxNs, residency, metrics, causes, setAside } = kernel;
+  const isOwn = ({ id }: SetAside): boolean => !others.some((other) => other.causes.some((cause) => cause.id === id));
   const { blocksPerSm, occupancy, waves } = residency;
   return {
     grid,
@@ -66,6 +72,7 @@ export function shapeOf([kernel, second]: DiagnosedKernel[], others: DiagnosedKe
     class: kernel.class,
     unit: kernel.unit,
     cause: causes.find(isOwn) ?? causes[0] ?? null,
+    setAside: setAside && isOwn(setAside) && !others.some((other) => mayHave(other, setAside)) ? setAside : null,
     minNs,
     maxNs,
   };

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { built, cli, folder, shipped } from "../helpers.js";
+import { built, cli, folder, rawPage, shipped } from "../helpers.js";
 import { ab, experiment, JITTER, one, runs } from "./experiments.js";
 
 test("a kernel that moved is explained by its cause, and by the metrics that moved", async () => {
@@ -110,4 +110,14 @@ test("a digest of one end-to-end figure counts no kernel time among its figures"
 test("two files without their sides are told how to name them", async () => {
   const { code, err } = await folder().run("compare", "old.csv", "new.csv");
   expect([code, err]).toEqual([2, expect.stringContaining("--baseline FILE")]);
+});
+
+test("a fault that was removed at a roof is named, though it bought nothing", async () => {
+  const run = (sectors, pid) =>
+    rawPage([{ ns: 1e5, compute: 9, memory: 92, dram: 92, bytes: 1e6 * 32, sectors, neededSectors: 1e6 }], pid);
+  const place = folder({ "a.csv": run(3e6, 1), "b.csv": run(1e6, 2) });
+  const { out } = await place.run("compare", "--baseline", "a.csv", "--candidate", "b.csv");
+  expect(out).toContain(
+    "removed uncoalesced access, which cost little time at that roof. The baseline's capture shows that 67% of its sectors",
+  );
 });
