@@ -1,6 +1,6 @@
 import { HEADER as SOURCE_HEADER } from "../input/ncu/source-page/columns.js";
 import type { Source } from "../input/read-launches.js";
-import { unpacked } from "../input/text/bytes.js";
+import { peeked, unpacked } from "../input/text/bytes.js";
 import { decoderFor } from "../input/text/lines.js";
 import type { SourcePage } from "../model/code.js";
 import type { Run } from "../model/run.js";
@@ -17,15 +17,14 @@ export function isRun(capture: Capture): capture is Run {
 
 /** Chooses the reader from the file's first bytes. */
 export async function readCapture(source: Source, options: ReadOptions = {}): Promise<Capture> {
-  const chunks = unpacked(source.bytes, source.exportReport);
-  const { value: first } = await chunks.next().catch((error: unknown) => {
+  const { first, whole, close } = await peeked(unpacked(source.bytes, source.exportReport)).catch((error: unknown) => {
     throw asInputError(error, source.name);
   });
-  async function* whole(): AsyncGenerator<Uint8Array> {
-    if (first) yield first;
-    yield* chunks;
+  try {
+    const isSourcePage = first && SOURCE_HEADER.test(decoderFor(first).decode(first.subarray(0, START_BYTES)));
+    if (!isSourcePage) return await readRun({ name: source.name, bytes: whole }, options);
+    return await (await import("../input/ncu/source-page/read-source-page.js")).readSourcePage(source.name, whole);
+  } finally {
+    await close();
   }
-  const isSourcePage = first && SOURCE_HEADER.test(decoderFor(first).decode(first.subarray(0, START_BYTES)));
-  if (!isSourcePage) return readRun({ name: source.name, bytes: whole() }, options);
-  return (await import("../input/ncu/source-page/read-source-page.js")).readSourcePage(source.name, whole());
 }

@@ -1,5 +1,5 @@
 import { gainLeaving, load } from "../gain.js";
-import { total, type Weight } from "../source/listing.js";
+import { costOf, total, type Weight } from "../source/listing.js";
 import { isIndexedConstant } from "../source/sass.js";
 import type { Rule } from "./rule.js";
 
@@ -15,7 +15,7 @@ const LEAST_SAMPLES = 0.4;
 /** From shared memory, scattered reads take about this part of the time. */
 const KEPT = 0.08;
 
-const indexed: Weight = ({ sass, cost, executed }) => (isIndexedConstant(sass) ? cost + executed * 1e-9 : 0);
+const indexed: Weight = (site) => (isIndexedConstant(site.sass) ? costOf(site) : 0);
 
 /** Constant memory serves one address at a time, so a table that threads index differently is read up to 32 times. */
 export const constantCache: Rule<"constant-cache", Evidence> = {

@@ -3,6 +3,7 @@ import { dramBytes, meanNs } from "../../model/kernel.js";
 import { gainLeaving, headroom, load } from "../gain.js";
 import { isIntegrated } from "../loads.js";
 import { costIf } from "../source/listing.js";
+import { OPCODES } from "../source/sass.js";
 import { stallShare } from "../stalls.js";
 import { peakPercent } from "../subject.js";
 import { queuedFor } from "./memory-wait.js";
@@ -21,7 +22,7 @@ const LEAST_RATE = 0.5;
 const LEAST_SHARE = 0.02;
 const LEAST_WAIT = 0.5;
 
-const accesses = costIf(/^(?:LDG|LD|STG|ST|ATOMG?|REDG?)\b/);
+const accesses = costIf(OPCODES.globalAccess);
 
 /** Pinned or managed memory that stays on the host is read across PCIe, at a small part of DRAM's speed. */
 export const hostMemory: Rule<"host-memory", Evidence> = {

@@ -111,10 +111,12 @@ export const executedIf =
     kind.test(opcode) ? executed : 0;
 
 /** Executions break a tie where a short kernel has no samples. */
+export const costOf: Weight = ({ cost, executed }) => cost + executed * 1e-9;
+
 export const costIf =
   (kind: RegExp): Weight =>
-  ({ opcode, cost, executed }) =>
-    kind.test(opcode) ? cost + executed * 1e-9 : 0;
+  (site) =>
+    kind.test(site.opcode) ? costOf(site) : 0;
 
 export function total(sites: Site[], weight: Weight): number {
   return sum(sites.map(weight));

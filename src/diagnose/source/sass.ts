@@ -1,12 +1,11 @@
 // What the opcodes of Volta and later GPUs mean.
 
-const GLOBAL_LOAD = /^(?:LDG|LD|LDGSTS|UTMALDG|TEX|TLD|SULD)\b/;
-
 export const OPCODES = {
-  globalLoad: GLOBAL_LOAD,
+  globalLoad: /^(?:LDG|LD|LDGSTS|UTMALDG|TEX|TLD|SULD)\b/,
   sharedLoad: /^LDSM?\b/,
   sharedStore: /^STS\b/,
   globalStore: /^(?:STG|ST)\b/,
+  globalAccess: /^(?:LDG|LD|STG|ST|ATOMG?|REDG?)\b/,
   local: /^(?:LDL|STL)\b/,
   atomic: /^(?:ATOM[GS]?|REDG?)\b/,
   barrier: /^BAR\b/,
@@ -21,7 +20,6 @@ export const OPCODES = {
   integerDivision: /^I2F\b.*\.RP\b/,
   /** Dividing by a constant, or by a reciprocal from outside the loop, multiplies and keeps the high half. */
   highProduct: /^IMAD\.HI\b/,
-  narrow: /^(?:LDG|LD|STG|ST)\b.*\.[US](?:8|16)\b/,
   /** These answer through the long scoreboard, and these through the short one. */
   slowResult: /^(?:LDG|LD|LDL|TEX|TLD|SULD|ATOMG?)\b/,
   quickResult: /^(?:LDSM?|LDC|ATOMS|MUFU|SHFL|S2R|F2F|F2I|I2F)\b/,

@@ -36,19 +36,23 @@ async function* gunzipped(bytes: Bytes): AsyncGenerator<Uint8Array> {
   yield* pipeline(copies(), createGunzip({ chunkSize: CHUNK_BYTES }), () => {});
 }
 
+/** The first chunk, and all the bytes from their start. `close` lets go of a source that was not read to its end. */
+export async function peeked(bytes: Bytes): Promise<{ first: Uint8Array | undefined; whole: Bytes; close(): unknown }> {
+  const chunks = Symbol.asyncIterator in bytes ? bytes[Symbol.asyncIterator]() : bytes[Symbol.iterator]();
+  const start = await chunks.next();
+  async function* whole(): AsyncGenerator<Uint8Array> {
+    for (let next = start; !next.done; next = await chunks.next()) yield next.value;
+  }
+  return { first: start.done ? undefined : start.value, whole: whole(), close: () => chunks.return?.(undefined) };
+}
+
 /** Shows `choose` how the bytes start, as Latin-1, and gives what it makes of them all. */
 async function* byStart(bytes: Bytes, choose: (start: string, whole: Bytes) => Bytes): AsyncGenerator<Uint8Array> {
-  const chunks = Symbol.asyncIterator in bytes ? bytes[Symbol.asyncIterator]() : bytes[Symbol.iterator]();
+  const { first, whole, close } = await peeked(bytes);
   try {
-    const { done, value: first } = await chunks.next();
-    if (done) return;
-    async function* whole(): AsyncGenerator<Uint8Array> {
-      yield first;
-      for (let next = await chunks.next(); !next.done; next = await chunks.next()) yield next.value;
-    }
-    yield* choose(Buffer.from(first.subarray(0, 2000)).toString("latin1"), whole());
+    if (first) yield* choose(Buffer.from(first.subarray(0, 2000)).toString("latin1"), whole);
   } finally {
-    await chunks.return?.(undefined);
+    await close();
   }
 }
 
