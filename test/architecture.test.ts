@@ -6,7 +6,9 @@ import { RULES } from "../src/diagnose/causes/rules.js";
 import { ROOT, textOf } from "./helpers.js";
 
 const STEPS =
-  "support gpu model input profile diagnose compare history project records study pages build capture cli".split(" ");
+  "support gpu model identity input profile diagnose timeline compare history project records study pages build setup capture cli".split(
+    " ",
+  );
 
 test("each folder of src imports only from the steps before it", () => {
   const stepOf = (path) => STEPS.indexOf(relative(join(ROOT, "src"), path).split(/[\\/]/)[0]);
