@@ -2,15 +2,15 @@ import { posix } from "node:path";
 import { type Across, acrossOf } from "../pages/across-view.js";
 import { chartsOf } from "../pages/charts/charts.js";
 import { detailsOf } from "../pages/details.js";
-import type { Findings } from "../pages/digest.js";
+import type { AnalysisView } from "../pages/digest.js";
 import { worded } from "../pages/finding.js";
 import { renderDigest } from "../pages/markdown/page.js";
 import type { Templates } from "../pages/markdown/templates.js";
-import type { LinkTargets } from "../pages/meanings.js";
-import { listedReference } from "../pages/related.js";
+import type { LinkTargets } from "../pages/prose.js";
 import type { Config } from "../project/config.js";
 import { assetFolder } from "../project/config.js";
 import type { Library } from "../records/library.js";
+import { listedReference } from "../records/listed.js";
 import { withRecord } from "../records/page-record.js";
 import { hrefFrom } from "../records/record-link.js";
 import type { DocRecord } from "../records/records.js";
@@ -26,7 +26,7 @@ import type { Wanted } from "./planned-file.js";
 export interface ReadDigest {
   study: Study;
   record: DocRecord;
-  findings: Findings;
+  view: AnalysisView;
   /** The kernels of the digests that it sums up. */
   across: Across | null;
 }
@@ -61,22 +61,22 @@ export function withSummary(
 
 /** One digest's charts and attachments, and last its page, which must not come before what it shows. */
 export async function digestFiles(
-  { study, record, findings, across }: ReadDigest,
+  { study, record, view, across }: ReadDigest,
   targets: LinkTargets,
   templates: Templates,
 ): Promise<{ wanted: Wanted[]; warnings: InputError[] }> {
   const { config } = targets.project;
   const history = record.trace?.series.length || across ? historyHref(targets.project, [record]) : null;
   const { front, attachments } = await detailsOf(study, record, targets, { across, history });
-  const { meant, warnings } = targets.meanings;
+  const { meant, warnings } = targets.resolver;
   const advice = `Edit ${study.folder.path}, not this file.`;
-  const charts = chartsOf(findings).map(([name, svg]) => ({
+  const charts = chartsOf(view).map(([name, svg]) => ({
     name,
     path: posix.join(assetFolder(config, study.folder), `${name}.svg`),
     content: stamped(svg, advice),
   }));
   const addresses = Object.fromEntries(charts.map(({ name, path }) => [name, hrefFrom(config.research, path)]));
-  const page = renderDigest({ ...findings, front, charts: addresses }, templates);
+  const page = renderDigest({ ...view, front, charts: addresses }, templates);
   const copies = distinctBy(attachments, ({ path }) => path).map(({ path, bytes }) => ({ path, content: bytes }));
   const traces = record.trace
     ? [{ path: tracePath(config, study.folder), content: stamped(traceText(record.trace), advice) }]

@@ -1,9 +1,8 @@
-import { findingsOf } from "../pages/digest.js";
+import { analysisView } from "../pages/digest.js";
 import { recordOf } from "../pages/digest-record.js";
 import { findingOf, worded } from "../pages/finding.js";
 import { projectTemplates } from "../pages/markdown/overrides.js";
 import type { Templates } from "../pages/markdown/templates.js";
-import { ChangedTarget, Meanings } from "../pages/meanings.js";
 import { overviewOf } from "../pages/overview.js";
 import type { Project } from "../project/config.js";
 import { assetFolder, pagePath } from "../project/config.js";
@@ -12,6 +11,7 @@ import { Library } from "../records/library.js";
 import { movesAmong, strandedBy } from "../records/moves.js";
 import type { DocRecord } from "../records/records.js";
 import type { Reference } from "../records/references.js";
+import { ChangedTarget, Resolver } from "../records/resolver.js";
 import { holdersOf, readTree, type Tree } from "../records/tree.js";
 import { type Description, readDescription } from "../study/description.js";
 import type { Progress } from "../study/from-files.js";
@@ -109,8 +109,8 @@ export async function planBuild(
   for (const { folder } of described) {
     await attempt(folder.path, async () => {
       const study = await studies.of(folder);
-      const findings = findingsOf(study.analysis);
-      alone.push({ study, findings, record: recordOf(study, config, findingOf(findings, templates)) });
+      const view = analysisView(study.analysis);
+      alone.push({ study, view, record: recordOf(study, config, findingOf(view, templates)) });
     });
   }
 
@@ -123,17 +123,17 @@ export async function planBuild(
     );
   }
 
-  const targets = { project, library: libraryWith(read), studies };
+  const planned = libraryWith(read);
   const moves = movesAmong(folders, { ...tree, known: present([renamed, ...tree.known]) });
-  warnings.push(...strandedBy(moves, tree, targets.library));
+  warnings.push(...strandedBy(moves, tree, planned));
   const changes: PlannedFile[] = [];
   const digests: PlannedDigest[] = [];
   for (const entry of read) {
     const { study, record } = entry;
     await attempt(study.folder.path, async () => {
       const earlier = tree.generated.get(record.path)?.meant ?? [];
-      const meanings = new Meanings(targets.library, { folders, moves, earlier });
-      const made = await digestFiles(entry, { ...targets, meanings }, templates);
+      const resolver = new Resolver(planned, { folders, moves, earlier });
+      const made = await digestFiles(entry, { project, studies, resolver }, templates);
       const notes = `${study.folder.path}/notes.md`;
       const remedies = {
         force: `ncu-digest build ${study.folder.number} --force`,
@@ -150,7 +150,7 @@ export async function planBuild(
   }
 
   // The index describes the pages as they will be, so a digest that failed keeps its old row.
-  const library = digests.length === read.length ? targets.library : libraryWith(digests);
+  const library = digests.length === read.length ? planned : libraryWith(digests);
   const generated = library.records.filter(({ path }) => pages.has(path));
   const overview = { ...overviewOf(library, config.research), historyPage: historyHref(project, generated) };
   // The old index is what tells of a move, so it stays until each reference to the old number is settled.

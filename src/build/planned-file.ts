@@ -1,6 +1,6 @@
 import { posix } from "node:path";
-import { contentMark } from "../pages/note-links.js";
 import { decode, type ProjectFiles } from "../project/files.js";
+import { contentMark } from "../records/note-links.js";
 import { authorshipOf } from "../records/stamp.js";
 import { InputError } from "../support/errors.js";
 

@@ -2,6 +2,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, posix } from "node:path";
 import { capturesOf } from "../model/series.js";
+import { type Capped, capped } from "../pages/capped.js";
 import { worded } from "../pages/finding.js";
 import { withoutMentions } from "../pages/markdown/escape.js";
 import { resultFiles } from "../project/capture-files.js";
@@ -30,12 +31,14 @@ interface Entry {
   from?: string;
   finding: string | null;
   unreadable: boolean;
-  differences: Difference[];
+  differences: Capped<Difference>;
   adrs: { name: string | null; title: string; status: string | null }[];
 }
 
 /** GitHub takes 65,536 characters in a comment. Counting bytes stays under that for any text. */
 const MOST_BYTES = 65_000;
+const MOST_DIFFERENCES = 20;
+const MOST_ERRORS = 10;
 
 function adrsOf(record: DocRecord, library: Library, former: Reference = record): Entry["adrs"] {
   // By number too, since an ADR that cites a removed digest no longer resolves to it.
@@ -61,7 +64,7 @@ function entryFor(record: DocRecord, state: Entry["state"], library: Library): E
     state,
     finding: record.finding,
     unreadable: false,
-    differences: [],
+    differences: capped([], 0),
     adrs: adrsOf(record, library),
   };
 }
@@ -100,9 +103,9 @@ async function changedEntry(
   try {
     return {
       ...entry,
-      differences: differences(
-        (await loadStudy(base, readSpec(base, former ?? study.folder))).analysis,
-        study.analysis,
+      differences: capped(
+        differences((await loadStudy(base, readSpec(base, former ?? study.folder))).analysis, study.analysis),
+        MOST_DIFFERENCES,
       ),
     };
   } catch (error) {
@@ -170,7 +173,7 @@ async function entriesSince(project: Project, plan: Plan, commit: string, scratc
     entries.push(await changedEntry(digest, former, base, plan.library));
   }
   const moved = entries.filter(
-    (entry) => entry.state !== "changed" || entry.unreadable || entry.differences.length > 0,
+    (entry) => entry.state !== "changed" || entry.unreadable || entry.differences.rows.length > 0,
   );
   return [...moved, ...[...removed].map((folder) => removedEntry(folder, base, plan))];
 }
@@ -187,7 +190,7 @@ export async function pullRequestSummary(
     rmSync(scratch, { recursive: true, force: true }),
   );
   const stale = plan.changes.map(({ path }) => path).filter((path) => path.endsWith(".md"));
-  const errors = plan.errors.map(({ message }) => clip(message, 300));
+  const errors = plan.errors.slice(0, MOST_ERRORS).map(({ message }) => clip(message, 300));
   if (entries.length + stale.length + errors.length === 0) return { markdown: "", errors: [] };
   for (let shown = entries.length; ; shown = Math.floor(shown * 0.8)) {
     const rendered = plan.templates.render("pull-request", {

@@ -1,6 +1,7 @@
 import type { ProfiledSeries } from "../diagnose/profile.js";
 import type { Config } from "../project/config.js";
 import { pagePath } from "../project/config.js";
+import { type ListKey, listedReference } from "../records/listed.js";
 import { PageScan } from "../records/page-scan.js";
 import type { DocRecord, KernelTime } from "../records/records.js";
 import type { Reference } from "../records/references.js";
@@ -10,7 +11,6 @@ import type { Study } from "../study/from-folder.js";
 import { shortOrNull, traceOf } from "../study/trace.js";
 import { distinctBy } from "../support/collections.js";
 import { focusOf } from "./digest.js";
-import { type ListKey, listedReference } from "./related.js";
 
 const MOST_NAMES = 30;
 

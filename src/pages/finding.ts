@@ -2,7 +2,7 @@
 import type { DocRecord } from "../records/records.js";
 import { shortOrNull, tracedCause } from "../study/trace.js";
 import type { ComparisonView } from "./comparison-view.js";
-import type { Findings } from "./digest.js";
+import type { AnalysisView } from "./digest.js";
 import { Templates } from "./markdown/templates.js";
 import type { TuningView } from "./sweep/sweep-view.js";
 
@@ -42,8 +42,8 @@ function sweepFacts(sweep: TuningView): object {
   };
 }
 
-/** The part of the findings that the built-in `finding` template reads. */
-function findingFacts({ comparison, profile, sweeps, leadsWithSweep }: Findings): Record<string, unknown> {
+/** The part of the view that the built-in `finding` template reads. */
+function findingFacts({ comparison, profile, sweeps, leadsWithSweep }: AnalysisView): Record<string, unknown> {
   if (leadsWithSweep) return { leadsWithSweep, sweeps: { rows: sweeps.rows.slice(0, 1).map(sweepFacts) } };
   if (comparison) return { comparison: verdictFacts(comparison) };
   const kernels = profile?.kernels.slice(0, 1).map(({ label, share, class: kind, causes }) => ({
@@ -55,9 +55,9 @@ function findingFacts({ comparison, profile, sweeps, leadsWithSweep }: Findings)
 
 const builtIn = new Templates();
 
-/** A project's own wording may read any of the findings. Where the facts would not give it back, only the words are kept. */
-export function findingOf(findings: Findings, templates: Templates): Pick<DocRecord, "finding" | "facts"> {
-  const [words, facts] = [templates.phrase("finding", findings), findingFacts(findings)];
+/** A project's own wording may read any of the view. Where the facts would not give it back, only the words are kept. */
+export function findingOf(view: AnalysisView, templates: Templates): Pick<DocRecord, "finding" | "facts"> {
+  const [words, facts] = [templates.phrase("finding", view), findingFacts(view)];
   return { finding: words || null, ...(builtIn.phrase("finding", facts) === words && { facts }) };
 }
 

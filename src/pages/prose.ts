@@ -1,19 +1,21 @@
 import type { Figure } from "../model/figure.js";
+import type { Project } from "../project/config.js";
+import { mentionedRecord, type OwnLinks } from "../records/mentions.js";
+import { type Attachment, destinationOf } from "../records/note-links.js";
 import type { Mark } from "../records/notes/marks.js";
 import type { Notes } from "../records/notes/notes.js";
 import type { Span } from "../records/notes/spans.js";
 import { hrefFrom } from "../records/record-link.js";
 import type { DocRecord } from "../records/records.js";
 import { readReference } from "../records/references.js";
+import type { Place, Resolver } from "../records/resolver.js";
 import { labelsOf } from "../study/analysis.js";
 import { readCitation } from "../study/citations.js";
 import { figuresOf, findFigure } from "../study/figures.js";
 import type { Study } from "../study/from-folder.js";
+import type { Studies } from "../study/studies.js";
 import { asInputError, InputError } from "../support/errors.js";
 import { suggest } from "../support/suggest.js";
-import type { LinkTargets, Place } from "./meanings.js";
-import { mentionedRecord, type OwnLinks } from "./mentions.js";
-import { type Attachment, destinationOf } from "./note-links.js";
 
 /** People's text as typed, and what the page puts in its place here and there. */
 export type Piece =
@@ -35,6 +37,13 @@ export interface Prose {
   attachments: Attachment[];
 }
 
+/** What one digest's links and citations can lead to. */
+export interface LinkTargets {
+  project: Project;
+  studies: Studies;
+  resolver: Resolver;
+}
+
 /** What a digest's prose is resolved against. */
 export interface ProseContext extends LinkTargets {
   study: Study;
@@ -44,11 +53,11 @@ export interface ProseContext extends LinkTargets {
 async function citedFigure(
   citation: string,
   place: Place,
-  { study: own, studies, meanings }: ProseContext,
+  { study: own, studies, resolver }: ProseContext,
 ): Promise<Figure> {
   const { digest, name } = readCitation(citation);
   const study = digest === null ? own : await studies.named(digest);
-  if (/^\d+$/.test(digest ?? "")) meanings.confirm(readReference(study.folder.id, "digest"), place, "figure");
+  if (/^\d+$/.test(digest ?? "")) resolver.confirm(readReference(study.folder.id, "digest"), place, "figure");
   const figure = findFigure(study.analysis, name);
   if (figure?.value === null) throw new InputError(`{{${citation}}} has no value in these captures`);
   if (figure) return figure;
@@ -66,7 +75,7 @@ async function citedFigure(
 }
 
 async function piecesFor(mark: Mark, notes: Notes, context: ProseContext, prose: Prose): Promise<Piece[]> {
-  const { project, study, meanings } = context;
+  const { project, study, resolver } = context;
   const text = notes.source.slice(mark.start, mark.end);
   const typed: Piece[] = [{ kind: "typed", text }];
   const place: Place = (reason) => new InputError(reason, notes.path, notes.lineAt(mark.start));
@@ -84,11 +93,11 @@ async function piecesFor(mark: Mark, notes: Notes, context: ProseContext, prose:
     case "destination": {
       const { href, attachment, warning } = destinationOf(mark.url, project, study.folder);
       if (attachment) prose.attachments.push(attachment);
-      if (warning) meanings.warnings.push(place(warning));
+      if (warning) resolver.warnings.push(place(warning));
       return [{ kind: "destination", href }];
     }
     case "mention": {
-      const mention = mentionedRecord(mark.reference, place, context.own, context);
+      const mention = mentionedRecord(mark.reference, place, context.own, resolver);
       if (!mention) return typed;
       prose.mentioned.push(mention.record);
       const cut = text.length - mention.suffix;

@@ -1,5 +1,5 @@
-import { initProject } from "../../capture/init.js";
 import { openProject } from "../../project/config.js";
+import { initProject } from "../../setup/init.js";
 import type { ExitCode, Registry } from "../command.js";
 import type { Terminal } from "../terminal.js";
 

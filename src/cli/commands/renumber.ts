@@ -1,8 +1,8 @@
 import { applyChanges } from "../../build/apply.js";
 import { planBuild } from "../../build/plan.js";
-import { type Renumbered, renumber } from "../../capture/renumber/renumber.js";
 import { openProject } from "../../project/config.js";
 import { readReference } from "../../records/references.js";
+import { type Renumbered, renumber } from "../../setup/renumber/renumber.js";
 import { distinct } from "../../support/collections.js";
 import { InputError } from "../../support/errors.js";
 import { clip } from "../../support/text.js";

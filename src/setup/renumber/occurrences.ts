@@ -1,8 +1,8 @@
 import { posix } from "node:path";
 import { isPair, parseDocument, visit } from "yaml";
-import { listedReference } from "../../pages/related.js";
 import type { Config } from "../../project/config.js";
 import type { DataFolder } from "../../project/data-folders.js";
+import { listedReference } from "../../records/listed.js";
 import { ADDRESS, CODE_SPAN, FENCED, PageScan } from "../../records/page-scan.js";
 import { isBare, type Reference, readReference } from "../../records/references.js";
 import { distinctBy } from "../../support/collections.js";

@@ -5,9 +5,9 @@ import { assetFolder } from "../project/config.js";
 import type { DataFolder } from "../project/data-folders.js";
 import { isWithin } from "../project/files.js";
 import { sourceUrl } from "../project/source-files.js";
-import { hrefFrom } from "../records/record-link.js";
 import { InputError } from "../support/errors.js";
 import { slugify } from "../support/text.js";
+import { hrefFrom } from "./record-link.js";
 
 export interface Attachment {
   path: string;
