@@ -1,18 +1,19 @@
 import type { Config } from "../project/config.js";
 import type { RunSpec, VariantSpec } from "../project/run-schema.js";
 import { sourceUrl } from "../project/source-files.js";
+import { listedRecords } from "../records/listed.js";
+import { mentionedRecord } from "../records/mentions.js";
+import type { Attachment } from "../records/note-links.js";
 import { PageScan } from "../records/page-scan.js";
 import { hrefFrom, type RecordLink, recordLink } from "../records/record-link.js";
 import type { DocRecord } from "../records/records.js";
 import { MENTION, mentionReference } from "../records/references.js";
+import type { Place } from "../records/resolver.js";
 import type { Study } from "../study/from-folder.js";
 import { distinct, present } from "../support/collections.js";
 import type { Across } from "./across-view.js";
-import type { LinkTargets, Place } from "./meanings.js";
-import { mentionedRecord } from "./mentions.js";
-import type { Attachment } from "./note-links.js";
-import { type ProseContext, type ProseSection, proseOf } from "./prose.js";
-import { findRelated, listedRecords, type Relation } from "./related.js";
+import { type LinkTargets, type ProseContext, type ProseSection, proseOf } from "./prose.js";
+import { findRelated, type Relation } from "./related.js";
 
 interface Revision {
   commit: string | null;
@@ -62,7 +63,7 @@ function workstreamOf(context: ProseContext): { text: string; record: DocRecord 
   let at = 0;
   const parts = [...workstream.matchAll(MENTION)].flatMap((match) => {
     const place: Place = (reason) => spec.error(["workstream"], reason);
-    const mention = mentionedRecord(mentionReference(match), place, context.own, context);
+    const mention = mentionedRecord(mentionReference(match), place, context.own, context.resolver);
     if (!mention) return [];
     const before = workstream.slice(at, match.index);
     at = match.index + match[0].length - mention.suffix;
@@ -80,7 +81,8 @@ export async function detailsOf(
   targets: LinkTargets,
   { across, history }: Pick<DigestDetails, "across" | "history">,
 ): Promise<{ front: DigestDetails; attachments: Attachment[] }> {
-  const { library, project } = targets;
+  const { resolver, project } = targets;
+  const { library } = resolver;
   const { config } = project;
   const { spec, folder } = study;
   const {
@@ -98,14 +100,13 @@ export async function detailsOf(
   const link = (record: DocRecord): RecordLink => recordLink(record, library, config.research);
   const [adrs = [], related = [], summarises = [], supersedes = []] = (
     ["adrs", "related", "summarises", "supersedes"] as const
-  ).map((key) => listedRecords(spec, key, targets));
+  ).map((key) => listedRecords(spec, key, config, resolver));
   const scan = new PageScan(study.notes?.source ?? "", folder.path, config);
   const context = { ...targets, study, own: { scan, listed: [...adrs, ...related, ...summarises, ...supersedes] } };
   const { sections, mentioned, attachments } = await proseOf(context);
   const workstreamParts = workstreamOf(context);
   // A status such as "Superseded by Research-0802" is linked through the library, so it is only checked here.
-  for (const reference of self.supersededBy)
-    targets.meanings.resolve(reference, (reason) => spec.error(["status"], reason));
+  for (const reference of self.supersededBy) resolver.resolve(reference, (reason) => spec.error(["status"], reason));
   if (supersedes.includes(self)) throw spec.error(["supersedes"], "a digest cannot supersede itself");
   const elsewhere = [self, ...summarises, ...supersedes];
   const linked = distinct([

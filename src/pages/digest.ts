@@ -13,7 +13,7 @@ import { fullNames, type ProfileView, profileView } from "./profile-view.js";
 import { type TuningView, tuningViews } from "./sweep/sweep-view.js";
 
 /** Everything a digest's page shows, as plain data. Templates reach it as `@root`. */
-export interface Digest extends Findings {
+export interface Digest extends AnalysisView {
   /** Null for `report` and `compare`, which have no data folder. */
   front: DigestDetails | null;
   /** The address of each chart that exists, by name. */
@@ -21,7 +21,7 @@ export interface Digest extends Findings {
 }
 
 /** The part of a page that the captures give. */
-export interface Findings {
+export interface AnalysisView {
   conditions: Conditions;
   /** From binary reports. A data folder has them in its run.yaml. */
   versions: Versions;
@@ -69,7 +69,7 @@ export function focusOf({ featured: series, comparison }: Analysis): ProfiledSer
   return rankBy(own, ({ profile }) => -(profile.kernels[0]?.unchecked.length ?? 0))[0];
 }
 
-function noticesOf({ series, comparison }: Analysis): Findings["notices"] {
+function noticesOf({ series, comparison }: Analysis): AnalysisView["notices"] {
   const all = series.flatMap(({ variant, workload, profile }) =>
     profile.notices.map((notice) => ({ variant, workload, notice })),
   );
@@ -90,7 +90,7 @@ function withoutRepeats(analysis: Analysis): Analysis {
   return isRepeat ? { ...analysis, comparison: null } : analysis;
 }
 
-export function findingsOf(whole: Analysis): Findings {
+export function analysisView(whole: Analysis): AnalysisView {
   const analysis = withoutRepeats(whole);
   const { featured: series, conditions, thresholds } = analysis;
   const unlisted = analysis.series.filter(

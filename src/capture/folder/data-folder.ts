@@ -6,9 +6,9 @@ import { type DataFolder, listDataFolders, padded } from "../../project/data-fol
 import type { RunSpec } from "../../project/run-schema.js";
 import { writeWhole } from "../../project/whole-file.js";
 import { readTree } from "../../records/tree.js";
+import { PACKAGE_ROOT } from "../../setup/package-root.js";
 import { InputError } from "../../support/errors.js";
 import { slugify } from "../../support/text.js";
-import { PACKAGE_ROOT } from "../package-root.js";
 
 const NOTES = "## Question\n\n## Findings\n\n## Recommendations\n\n## Alternatives explored\n\n## Open questions\n";
 

@@ -1,4 +1,4 @@
-import type { Findings } from "../digest.js";
+import type { AnalysisView } from "../digest.js";
 import { classChart } from "./classes.js";
 import { heatMap } from "./heat-map.js";
 import { ratioChart } from "./ratios.js";
@@ -6,7 +6,7 @@ import { rooflineChart } from "./roofline.js";
 import { timeShareChart } from "./time-share.js";
 
 /** The charts that this digest's data supports, as SVG by name. */
-export function chartsOf({ profile, comparison, sweeps, thresholds }: Findings): [string, string][] {
+export function chartsOf({ profile, comparison, sweeps, thresholds }: AnalysisView): [string, string][] {
   const charts = comparison
     ? { ratios: ratioChart(comparison) }
     : profile &&

@@ -1,7 +1,7 @@
 import type { Analysis } from "../../study/analysis.js";
 import { groupBy } from "../../support/collections.js";
 import { fold } from "../../support/text.js";
-import { type Digest, findingsOf } from "../digest.js";
+import { analysisView, type Digest } from "../digest.js";
 import type { Piece, ProseSection } from "../prose.js";
 import { codeElement, escapeUrl } from "./escape.js";
 import { figureText } from "./format.js";
@@ -46,5 +46,5 @@ export function renderDigest(digest: Digest, templates: Templates): string {
 
 /** The page of `report` and `compare`, which have no project. */
 export function renderAnalysis(analysis: Analysis): string {
-  return renderDigest({ ...findingsOf(analysis), front: null, charts: {} }, new Templates());
+  return renderDigest({ ...analysisView(analysis), front: null, charts: {} }, new Templates());
 }
