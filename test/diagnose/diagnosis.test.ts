@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { built, cli, fixture, folder, json, project, quoted, rawPage, shipped, textOf } from "../helpers.js";
+import { diagnosedRows } from "../../scripts/score/labelled-set.js";
+import { built, cli, fixture, folder, json, project, quoted, rawPage, shipped } from "../helpers.js";
 
 const byName = async (file) =>
   Object.fromEntries((await json(["report", file])).kernels.map((kernel) => [kernel.name, kernel]));
@@ -25,11 +26,7 @@ const captures = {
     lesser: [fixture("diagnose/planted/subtle-full.details.csv.gz")],
   },
 };
-const twins = textOf(fixture("diagnose/planted/twins.csv"))
-  .trim()
-  .split(/\r?\n/)
-  .slice(1)
-  .map((line) => line.split(","));
+const twins = (await diagnosedRows(fixture("diagnose/planted"))).filter(({ causes }) => causes.length > 0);
 const ROOFS = {
   zoo: { dram_roof: "dram", fp64_roof: "fp64" },
   planted: { read_roof: "dram", double_roof: "fp64" },
@@ -51,7 +48,9 @@ describe.each(Object.keys(captures))("%s", async (program) => {
   const full = await byName(captures[program].full);
   const lesser = [];
   for (const file of captures[program].lesser) lesser.push(await byName(file));
-  const own = twins.filter((row) => row[0] === program).map((row) => row.slice(1));
+  const own = twins
+    .filter(({ captures: [file] }) => captures[program].full === fixture(`diagnose/planted/${file}`))
+    .map(({ name, causes, gain }) => [name, causes[0], gain]);
 
   test.each(own)("%s: %s", (name, cause) => {
     expect(ids(full[name])[0]).toBe(cause);
@@ -65,9 +64,7 @@ describe.each(Object.keys(captures))("%s", async (program) => {
   });
 
   test("estimated gains are near those of the twins", () => {
-    const errors = own
-      .map(([name, , us, twinUs]) => Math.abs(full[name].causes[0].gain - (1 - twinUs / us)))
-      .sort((a, b) => a - b);
+    const errors = own.map(([name, , gain]) => Math.abs(full[name].causes[0].gain - gain)).sort((a, b) => a - b);
     expect(errors[Math.floor(errors.length / 2)]).toBeLessThan(program === "zoo" ? 0.03 : 0.06);
     expect(errors.at(-1)).toBeLessThan({ zoo: 0.09, planted: 0.25, subtle: 0.15 }[program]);
   });
