@@ -1,12 +1,12 @@
 import { defineConfig } from "vitest/config";
-import { precompiledTemplates, TEMPLATES_MODULE } from "./scripts/precompile.js";
+import { TEMPLATE_MODULES } from "./scripts/precompile.js";
 
 export default defineConfig({
   plugins: [
     {
       name: "templates",
-      resolveId: (id) => (id === TEMPLATES_MODULE ? `\0${id}` : null),
-      load: (id) => (id === `\0${TEMPLATES_MODULE}` ? precompiledTemplates() : null),
+      resolveId: (id) => (Object.hasOwn(TEMPLATE_MODULES, id) ? `\0${id}` : null),
+      load: (id) => TEMPLATE_MODULES[id.slice(1)]?.(),
     },
   ],
   test: {

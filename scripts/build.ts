@@ -3,13 +3,15 @@ import { createRequire } from "node:module";
 import { resolve } from "node:path";
 import { type BuildOptions, build, type OutputFile, type Plugin, transform } from "esbuild";
 import { CHUNKS, cacheOf, loadProgram } from "../src/cli/compiled.js";
-import { precompiledTemplates, TEMPLATES_MODULE } from "./precompile.js";
+import { TEMPLATE_MODULES } from "./precompile.js";
 
 const templates: Plugin = {
   name: "templates",
   setup(bundler) {
-    bundler.onResolve({ filter: new RegExp(`^${TEMPLATES_MODULE}$`) }, ({ path }) => ({ path, namespace: "virtual" }));
-    bundler.onLoad({ filter: /./, namespace: "virtual" }, () => ({ contents: precompiledTemplates() }));
+    bundler.onResolve({ filter: /^virtual:/ }, ({ path }) => ({ path, namespace: "virtual" }));
+    bundler.onLoad({ filter: /./, namespace: "virtual" }, ({ path }) => ({
+      contents: TEMPLATE_MODULES[path]?.() ?? "",
+    }));
   },
 };
 

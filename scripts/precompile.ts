@@ -1,36 +1,39 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { precompile } from "../src/pages/markdown/compiler.js";
-import { fingerprintOf } from "../src/pages/markdown/fingerprint.js";
+import { HELPER_NAMES, precompile } from "../src/pages/markdown/compiler.js";
 
-export const TEMPLATES_MODULE = "virtual:templates";
-
-const DECLARED_FIELD = /\b\w+(?=\??: )/g;
-
-function filesBelow(folder: string, extension: string): { name: string; text: string }[] {
-  const root = fileURLToPath(new URL(`../${folder}`, import.meta.url));
-  return readdirSync(root, { recursive: true, encoding: "utf8" })
-    .filter((file) => file.endsWith(extension))
-    .sort()
-    .map((file) => ({
-      name: basename(file, extension),
-      text: readFileSync(join(root, file), "utf8").replaceAll("\r\n", "\n"),
-    }));
+/** The text of each built-in template, by name. */
+export function templateSources(): Record<string, string> {
+  const root = fileURLToPath(new URL("../templates", import.meta.url));
+  const sources: Record<string, string> = {};
+  for (const file of readdirSync(root, { recursive: true, encoding: "utf8" }).sort()) {
+    const name = basename(file, ".hbs");
+    if (!file.endsWith(".hbs")) continue;
+    if (name in sources) throw new Error(`two templates are named ${name}.hbs`);
+    sources[name] = readFileSync(join(root, file), "utf8").replaceAll("\r\n", "\n");
+  }
+  return sources;
 }
 
-/** The built-in templates as a JavaScript module, so that no run pays for Handlebars' compiler. */
-export function precompiledTemplates(): string {
-  const templates = filesBelow("templates", ".hbs").map(({ name, text }) => ({ name, text, ...precompile(text) }));
-  const twice = templates.find(({ name }, at) => templates.findIndex((other) => other.name === name) < at);
-  if (twice) throw new Error(`two templates are named ${twice.name}.hbs`);
-  const entries = templates.map(
-    ({ name, text, code, fields }) =>
-      `${JSON.stringify(name)}: {code: () => (${code}), fingerprint: "${fingerprintOf(text)}", fields: ${JSON.stringify(fields.join(" "))}}`,
-  );
-  const names = new Set([
-    ...filesBelow("src", ".ts").flatMap(({ text }) => text.match(DECLARED_FIELD) ?? []),
-    ...templates.flatMap(({ fields }) => fields.flatMap((field) => field.match(/[\w-]+/g) ?? [])),
-  ]);
-  return `export const builtIn = {${entries.join(",\n")}};\nexport const declaredNames = " ${[...names].join(" ")} ";`;
+/** Source positions and a fallback for old runtimes would be over half of the code. It runs the same with them left in. */
+function trimmed(code: string): string {
+  return code
+    .replace(/,"loc":\{"start":\{[^}]*\},"end":\{[^}]*\}\}/g, "")
+    .replace(/(?<=container\.lookupProperty) \|\| function\(parent, propertyName\) \{.*?return undefined\s*\}/gs, "");
 }
+
+function precompiled(): string {
+  const entries = Object.entries(templateSources()).map(([name, source]) => {
+    const code = trimmed(precompile(source));
+    const helpers = HELPER_NAMES.filter((helper) => code.includes(JSON.stringify(helper)));
+    return `${JSON.stringify(name)}: {code: () => (${code}), helpers: ${JSON.stringify(helpers)}}`;
+  });
+  return `export const builtIn = {${entries.join(",\n")}};`;
+}
+
+/** The built-in templates as JavaScript modules, so that no run pays for Handlebars' compiler. */
+export const TEMPLATE_MODULES: Record<string, () => string> = {
+  "virtual:templates": precompiled,
+  "virtual:template-sources": () => `export const builtInSources = ${JSON.stringify(templateSources())};`,
+};

@@ -17,9 +17,16 @@ import { METRIC_IDS } from "../src/gpu/metrics.js";
 import { configSchema } from "../src/project/config.js";
 import { runSchema } from "../src/project/run-schema.js";
 import { editorSchema } from "../src/project/yaml/fields.js";
+import { viewTypes } from "./view-types.js";
 
 // Later releases may add fields, so the output's schemas allow more than they list.
-const config = { ...DEFAULT_CONFIG, path: "src/study/json.ts", skipTypeCheck: true, additionalProperties: true };
+const config = {
+  ...DEFAULT_CONFIG,
+  path: "src/**/*.ts",
+  tsconfig: "tsconfig.json",
+  skipTypeCheck: true,
+  additionalProperties: true,
+};
 const program = createProgram(config);
 // The generator cannot evaluate the tables that these types are derived from.
 const oneOf = (names: string[]): BaseType => new UnionType(names.map((name) => new LiteralType(name)));
@@ -39,15 +46,35 @@ const types = new SchemaGenerator(
   config,
 );
 
+/** A generic type's definition gets a generated name, so it is written out where it is used. */
+function schemaOf(type: string): unknown {
+  const schema = types.createSchema(type);
+  const isGenerated = (name: string): boolean => name.includes("<");
+  const inlined = JSON.stringify(schema, (key, value) => {
+    const name = decodeURIComponent(value?.$ref?.split("/").at(-1) ?? "");
+    if (!isGenerated(name)) return isGenerated(key) ? undefined : value;
+    return { ...(schema.definitions?.[name] as object), ...value, $ref: undefined };
+  });
+  return JSON.parse(inlined);
+}
+
 const schemas = {
   run: editorSchema(runSchema),
   config: editorSchema(configSchema),
-  report: types.createSchema("ReportJson"),
-  history: types.createSchema("History"),
-  compare: types.createSchema("CompareJson"),
+  report: schemaOf("ReportJson"),
+  history: schemaOf("History"),
+  compare: schemaOf("CompareJson"),
 };
 
 mkdirSync("schemas", { recursive: true });
 for (const [name, schema] of Object.entries(schemas)) {
   writeFileSync(`schemas/${name}.schema.json`, `${JSON.stringify(schema, null, 2)}\n`);
 }
+
+const { pages, objects } = viewTypes(program);
+const lineEach = (types: object): string =>
+  Object.entries(types)
+    .map(([name, type]) => `${JSON.stringify(name)}:${JSON.stringify(type)}`)
+    .sort()
+    .join(",\n");
+writeFileSync("schemas/views.json", `{"pages":{\n${lineEach(pages)}\n},"objects":{\n${lineEach(objects)}\n}}\n`);

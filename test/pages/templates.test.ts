@@ -1,9 +1,20 @@
 import { cpSync, readdirSync } from "node:fs";
 import { basename, join } from "node:path";
 import { expect, test } from "vitest";
+import { templateSources } from "../../scripts/precompile.js";
+import { checkFields } from "../../src/pages/markdown/check-fields.js";
 import { built, folder, project, ROOT, RUN_YAML, rawPage, textOf } from "../helpers.js";
 
+test("the built-in templates read only fields that their views have, and some page reaches each", () => {
+  const files = Object.entries(templateSources()).map(([name, source]) => [name, { path: name, source }]);
+  const { faults, unused } = checkFields(new Map(files));
+  expect([...faults.map(({ message }) => message), ...unused]).toEqual([]);
+});
+
 test.each([
+  ["{{profile.seconds}}", 'no field "seconds"'],
+  ["{{#with comparison}}{{verdcit}}{{/with}}", 'no field "verdcit"'],
+  ["{{#each profile.kernels}}{{../label}}{{/each}}", 'no field "label"'],
   ["{{verdcit}}", 'no field "verdcit"'],
   ["{{as-time profile.totalNz}}", 'no field "totalNz" here. Did you mean "totalNs"?'],
   ["{{#if (known @root.profile.launchs)}}x{{/if}}", 'no field "launchs"'],

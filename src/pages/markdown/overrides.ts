@@ -1,49 +1,22 @@
 import { posix } from "node:path";
-import { builtIn } from "virtual:templates";
 import type { Project } from "../../project/config.js";
 import type { ProjectFiles } from "../../project/files.js";
 import { InputError } from "../../support/errors.js";
 import { suggest } from "../../support/suggest.js";
-import { fingerprintOf } from "./fingerprint.js";
-import { type OwnTemplate, Templates } from "./templates.js";
+import type { TemplateFile } from "./check-fields.js";
+import { Templates } from "./templates.js";
 
-interface TemplateFile {
-  name: string;
-  path: string;
-  source: string;
-}
-
-function templatesBelow(files: ProjectFiles, folder: string): TemplateFile[] {
-  return files.list(folder).flatMap((entry) => {
-    const path = posix.join(folder, entry.name);
-    if (entry.isDirectory()) return templatesBelow(files, path);
-    return path.endsWith(".hbs") ? [{ name: posix.basename(path, ".hbs"), path, source: files.text(path) }] : [];
-  });
-}
-
-function requireOneOfEachName(own: TemplateFile[]): void {
-  for (const { name, path } of own) {
-    const first = own.find((other) => other.name === name)?.path;
-    if (first !== path) throw new InputError(`${first} has the same name. Keep one of the two.`, path);
+function templatesBelow(files: ProjectFiles, folder: string, found: Map<string, TemplateFile>): typeof found {
+  for (const entry of files.list(folder)) {
+    const [path, name] = [posix.join(folder, entry.name), posix.basename(entry.name, ".hbs")];
+    if (entry.isDirectory()) templatesBelow(files, path, found);
+    else if (path.endsWith(".hbs")) {
+      if (found.has(name))
+        throw new InputError(`${found.get(name)?.path} has the same name. Keep one of the two.`, path);
+      found.set(name, { path, source: files.text(path) });
+    }
   }
-}
-
-function unusedAmong(own: TemplateFile[]): InputError[] {
-  const known = Object.keys(builtIn).map((name) => `${name}.hbs`);
-  return own
-    .filter(({ name }) => !Object.hasOwn(builtIn, name) && !own.some(({ source }) => source.includes(`"${name}"`)))
-    .map(({ path, name }) => new InputError(`no page uses this template.${suggest(`${name}.hbs`, known)}`, path));
-}
-
-async function overrideFor({ name, path, source }: TemplateFile): Promise<[string, OwnTemplate]> {
-  // The compiler is large, and only a project with templates of its own needs it.
-  const { compileChecked } = await import("./compiler.js");
-  let compiled: HandlebarsTemplateDelegate | undefined;
-  const render: HandlebarsTemplateDelegate = (context, options) => {
-    compiled ??= compileChecked(source, builtIn[name]?.fields?.split(" ") ?? []);
-    return compiled(context, options);
-  };
-  return [name, { path, render }];
+  return found;
 }
 
 /** The built-in templates, each replaced by the project's file of the same name, in any subfolder, if there is one. */
@@ -51,8 +24,24 @@ export async function projectTemplates({
   files,
   config,
 }: Project): Promise<{ templates: Templates; warnings: InputError[] }> {
-  const own = templatesBelow(files, config.templates);
-  requireOneOfEachName(own);
-  const changed = own.filter(({ name, source }) => builtIn[name]?.fingerprint !== fingerprintOf(source));
-  return { templates: new Templates(new Map(await Promise.all(changed.map(overrideFor)))), warnings: unusedAmong(own) };
+  const own = templatesBelow(files, config.templates, new Map());
+  const { builtInSources = {} } = own.size > 0 ? await import("virtual:template-sources") : {};
+  for (const [name, { source }] of own) if (builtInSources[name] === source) own.delete(name);
+  if (own.size === 0) return { templates: new Templates(), warnings: [] };
+  // These are large, and only a project with wording of its own needs them.
+  const [{ compile }, { checkFields }] = await Promise.all([import("./compiler.js"), import("./check-fields.js")]);
+  const builtIn = Object.entries(builtInSources).map(([name, source]) => [name, { path: "", source }] as const);
+  const { faults, unused } = checkFields(new Map([...builtIn, ...own]));
+  const fault = faults.find(({ file }) => file);
+  const advice = "If this is a copy of an older built-in template, copy it again.";
+  if (fault) throw new InputError(`${fault.reason} ${advice}`, fault.file, fault.line);
+  const known = builtIn.map(([name]) => `${name}.hbs`).filter((file) => !own.has(posix.basename(file, ".hbs")));
+  return {
+    templates: new Templates(
+      new Map([...own].map(([name, { path, source }]) => [name, { path, render: compile(source) }])),
+    ),
+    warnings: [...own]
+      .filter(([name]) => unused.includes(name))
+      .map(([name, { path }]) => new InputError(`no page uses this template.${suggest(`${name}.hbs`, known)}`, path)),
+  };
 }

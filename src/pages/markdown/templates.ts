@@ -1,10 +1,9 @@
 import { builtIn } from "virtual:templates";
-import type { HelperOptions, RuntimeOptions } from "handlebars";
+import type { HelperDelegate, HelperOptions } from "handlebars";
 import Handlebars from "handlebars/runtime.js";
 import { remember } from "../../support/collections.js";
 import { asInputError, InputError } from "../../support/errors.js";
 import { codeBlock } from "./escape.js";
-import { FieldReader } from "./fields.js";
 import { HELPERS, Markdown, printed } from "./helpers.js";
 import { oneLine } from "./table-helpers.js";
 
@@ -31,35 +30,23 @@ const NO_NOTES: PageNotes = { take: () => "", rest: () => "" };
 const KEPT = /\0(\d+)\0/g;
 
 /** Handlebars gives the line of a syntax error only in its message. */
-function templateError(error: Error & { lineNumber?: number }, path: string): InputError {
+export function templateError(error: Error & { lineNumber?: number }, path: string): InputError {
   if (error instanceof InputError) return asInputError(error, path);
   const line = error.lineNumber ?? Number(/ on line (\d+)/.exec(error.message)?.[1]);
   return new InputError(`this template fails: ${error.message}`, path, line || undefined);
 }
 
-/** Handlebars would wrap every helper again on each call, although a page's helpers never change. */
-function setUpOnce(template: HandlebarsTemplateDelegate, options: RuntimeOptions): HandlebarsTemplateDelegate {
-  const hooked = template as HandlebarsTemplateDelegate & { _setup(options: RuntimeOptions): void };
-  hooked._setup(options);
-  hooked._setup = (): void => {};
-  return template;
-}
-
-/** What Handlebars adds to a helper's options in a project's template. */
-type Located = HelperOptions & { loc?: hbs.AST.SourceLocation };
-
 export class Templates {
-  private readonly compiled = new Map<string, HandlebarsTemplateDelegate>();
+  private readonly compiled = new Map<string, (context: unknown, data: object) => string>();
   private kept: (() => string)[] = [];
   private notes = NO_NOTES;
   private root: unknown;
-  private fields = new FieldReader(null);
 
   readonly helpers = {
     ...HELPERS,
-    include: (name: string, context: unknown, options: Located) =>
+    include: (name: string, context: unknown, options: HelperOptions) =>
       new Markdown(`\n${this.run(name, context, options)}\n`),
-    phrase: (name: string, context: unknown, options: Located) =>
+    phrase: (name: string, context: unknown, options: HelperOptions) =>
       new Markdown(oneLine(this.run(name, context, options))),
     markdown: (text: string | null) => new Markdown(oneLine(text ?? "")),
     "code-block": (text: unknown, language: string) => this.keep(() => codeBlock(String(text), language)),
@@ -68,16 +55,13 @@ export class Templates {
       return text === "" ? "" : this.keep(() => text);
     },
     "other-notes": () => this.keep(() => this.notes.rest()),
-    // The compiler puts in the calls of these two.
     $print: printed,
-    $field: (base: unknown, ...rest: unknown[]) =>
-      this.fields.read(base, rest.slice(0, -1) as string[], (rest.at(-1) as Located).loc?.start.line),
   };
 
   constructor(private readonly overrides = new Map<string, OwnTemplate>()) {}
 
   render(name: string, model: unknown, notes = NO_NOTES): string {
-    [this.kept, this.notes, this.root, this.fields] = [[], notes, model, new FieldReader(model)];
+    [this.kept, this.notes, this.root] = [[], notes, model];
     // Whatever the templates do, no section of the notes is lost.
     const body = `${this.run(name, model)}${this.helpers["other-notes"]()}`;
     const texts = this.kept.map((text) => text());
@@ -100,19 +84,27 @@ export class Templates {
     return new Markdown(`\n\n\0${this.kept.push(text) - 1}\0\n\n`);
   }
 
-  private run(name: string, context: unknown, caller?: Located): string {
+  private run(name: string, context: unknown, caller?: HelperOptions): string {
     const override = this.overrides.get(name);
-    const options = { helpers: this.helpers, data: { ...caller?.hash, root: this.root } };
+    const data = { ...caller?.hash, root: this.root };
     if (override) {
       try {
-        const text = override.render(context, options);
+        const text = override.render(context, { helpers: this.helpers, data });
         if (text.trim() !== "" || !NEVER_EMPTY.includes(name)) return text;
       } catch (error) {
         throw templateError(error as Error, override.path);
       }
     }
-    const code = builtIn[name]?.code;
-    if (!code) throw new InputError(`there is no template "${name}"`, undefined, caller?.loc?.start.line);
-    return remember(this.compiled, name, () => setUpOnce(handlebars.template(code()), options))(context, options);
+    return remember(this.compiled, name, () => this.builtIn(name))(context, data);
+  }
+
+  /** Handlebars wraps each helper that it is given on every call, so a template gets only those that it uses. */
+  private builtIn(name: string): (context: unknown, data: object) => string {
+    const found = builtIn[name];
+    if (!found) throw new InputError(`there is no template "${name}"`);
+    const render = handlebars.template(found.code());
+    const all: [string, HelperDelegate][] = Object.entries(this.helpers);
+    const helpers = Object.fromEntries(all.filter(([helper]) => found.helpers.includes(helper)));
+    return (context, data) => render(context, { helpers, data });
   }
 }

@@ -1,9 +1,10 @@
-/** The files of `templates/`, precompiled by `scripts/precompile.ts`. */
+/** The files of `templates/` by bare name, as `scripts/precompile.ts` bundles them. */
 declare module "virtual:templates" {
-  /** By bare file name. `fields` has the paths that the template reads, with spaces between. */
-  export const builtIn: Record<string, { code(): TemplateSpecification; fingerprint: string; fields: string }>;
-  /** Every name that the program declares as a field or a built-in template reads, each between spaces. */
-  export const declaredNames: string;
+  export const builtIn: Record<string, { code(): TemplateSpecification; helpers: string[] }>;
+}
+
+declare module "virtual:template-sources" {
+  export const builtInSources: Record<string, string>;
 }
 
 declare module "handlebars/runtime.js" {
