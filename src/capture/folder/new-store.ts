@@ -14,12 +14,12 @@ import { type FileKind, fileFor } from "./file-names.js";
 import { RESULTS_FILE, resultsCsv, resultsHeader } from "./results-csv.js";
 
 /** What a new digest takes from an earlier one. */
-export interface Loan {
+export interface StoredBaseline {
   resultRows: string[];
   describe(own: RunSpec, journal: Journal): RunSpec;
 }
 
-const NO_LOAN: Loan = { resultRows: [], describe: (own) => own };
+const NO_STORED_BASELINE: StoredBaseline = { resultRows: [], describe: (own) => own };
 
 /** Stores a capture as a new digest. Its folder appears with the first profile, since one without cannot be built. */
 export class NewStore implements Store {
@@ -29,7 +29,7 @@ export class NewStore implements Store {
     private readonly project: Project,
     private readonly order: CaptureOrder,
     private machine: Machine,
-    private readonly loan = NO_LOAN,
+    private readonly baseline = NO_STORED_BASELINE,
   ) {
     // A taken number, or a data folder that cannot be made, shows before anything runs.
     freeFolder(project, order.title, order.number);
@@ -60,12 +60,12 @@ export class NewStore implements Store {
   }
 
   private describe(folder: DataFolder, journal: Journal): void {
-    const { project, order, machine, loan } = this;
+    const { project, order, machine, baseline } = this;
     if (journal.unprofiled.length > 0)
       writeWhole(
         join(project.files.locate(folder.path), RESULTS_FILE),
-        resultsCsv([resultsHeader(order), ...loan.resultRows], journal.unprofiled),
+        resultsCsv([resultsHeader(order), ...baseline.resultRows], journal.unprofiled),
       );
-    writeDescription(project, folder, loan.describe(describeCapture(order, journal, machine), journal));
+    writeDescription(project, folder, baseline.describe(describeCapture(order, journal, machine), journal));
   }
 }

@@ -20,7 +20,7 @@ import type { CaptureOrder, TypedOrder } from "../plan/order.js";
 import { requireSound } from "../plan/require-sound.js";
 import { planRuns, type Step } from "../plan/steps.js";
 import { driftMargin } from "./drift.js";
-import { loanOf } from "./loan.js";
+import { storedBaseline } from "./stored-baseline.js";
 import { matchedTo, requireSameGpu, settingsOf, typeAgain } from "./stored-digest.js";
 
 export interface AgainstOptions {
@@ -164,7 +164,7 @@ export function againstJob(project: Project, study: Study, typed: TypedOrder, op
             project,
             order,
             describeMachine(project.files.root),
-            loanOf({ study, stored, baseline, scores, marginOf }),
+            storedBaseline({ study, stored, baseline, scores, marginOf }),
           )
         : null,
     check: ({ run }) => requireSameGpu(study, stored, run),

@@ -5,10 +5,10 @@ import type { VariantSpec } from "../../project/run-schema.js";
 import type { Study } from "../../study/from-folder.js";
 import { distinct } from "../../support/collections.js";
 import { escapeRegExp } from "../../support/text.js";
-import type { Loan } from "../folder/new-store.js";
+import type { StoredBaseline } from "../folder/new-store.js";
 import type { Journal } from "../journal.js";
 
-interface Lender {
+interface StoredRuns {
   study: Study;
   /** The stored series, all of one variant. */
   stored: Series[];
@@ -19,7 +19,7 @@ interface Lender {
 }
 
 /** The stored variant, as a folder beside its own names it. Its files are named one by one, so later runs change nothing. */
-function borrowedVariant({ study: { spec, folder }, stored }: Lender): VariantSpec {
+function storedVariant({ study: { spec, folder }, stored }: StoredRuns): VariantSpec {
   const { commit, dirty, pr, hardware, profiler } = { ...spec.data, ...spec.data.variants?.[stored[0]?.variant ?? ""] };
   const patterns = (filesOf: (series: Series) => { file: string }[]): string[] =>
     distinct(
@@ -33,14 +33,14 @@ function borrowedVariant({ study: { spec, folder }, stored }: Lender): VariantSp
     );
   return {
     ...{ description: `The stored runs of Research-${folder.number}`, commit, dirty, pr, hardware, profiler },
-    captures: patterns(({ runs }) => runs),
+    captures: patterns((series) => series.runs),
     counters: patterns(({ counters, sourcePages }) => [...counters, ...sourcePages]),
   };
 }
 
 /** What a digest that is saved by `--against` takes from the stored one. */
-export function loanOf(lender: Lender): Loan {
-  const { study, stored, baseline, scores, marginOf } = lender;
+export function storedBaseline(runs: StoredRuns): StoredBaseline {
+  const { study, stored, baseline, scores, marginOf } = runs;
   return {
     resultRows: stored.flatMap(({ variant, workload }) => {
       const columns = scores.map(({ of }) => of(variant, workload));
@@ -53,7 +53,7 @@ export function loanOf(lender: Lender): Loan {
       workstream: study.spec.data.workstream,
       related: [study.folder.id],
       variants: {
-        [baseline]: borrowedVariant(lender),
+        [baseline]: storedVariant(runs),
         ...Object.fromEntries(Object.keys(variants ?? {}).map((name) => [name, { commit, dirty }])),
       },
       baseline,
