@@ -6,10 +6,10 @@ import { historyView } from "../pages/history-view.js";
 import type { Templates } from "../pages/markdown/templates.js";
 import type { Project } from "../project/config.js";
 import { decode } from "../project/files.js";
+import { measuredDigests } from "../records/history-file.js";
 import { hrefFrom } from "../records/record-link.js";
 import type { DocRecord } from "../records/records.js";
 import { hasStamp, stamped } from "../records/stamp.js";
-import { tracedDigests } from "../records/traces.js";
 import { slugify } from "../support/text.js";
 import { changesFor, leftoversIn, type PlannedFile, type Wanted } from "./planned-file.js";
 
@@ -24,7 +24,7 @@ function historyPath({ files, config }: Project): string | null {
 
 /** How other pages link to the history page. Null where these digests give none. */
 export function historyHref(project: Project, digests: DocRecord[]): string | null {
-  const path = digests.some(({ trace }) => trace) ? historyPath(project) : null;
+  const path = digests.some(({ measurements }) => measurements) ? historyPath(project) : null;
   return path && hrefFrom(project.config.research, path);
 }
 
@@ -36,11 +36,11 @@ export function historyChanges(
   { force, hasOrphans }: { force: boolean; hasOrphans: boolean },
 ): PlannedFile[] {
   const { files, config } = project;
-  const [path, traced] = [historyPath(project), tracedDigests(digests)];
+  const [path, stored] = [historyPath(project), measuredDigests(digests)];
   const folder = posix.join(config.research, "assets", "history");
   // A page that was turned off still shows its charts, until it is deleted.
   if (path === null) return hasOrphans ? [] : leftoversIn(files, folder, []);
-  if (traced.length === 0 && !files.exists(path)) return [];
+  if (stored.length === 0 && !files.exists(path)) return [];
   const charts: Wanted[] = [];
   const chartOf = (course: Course): string | null => {
     const svg = courseChart(course);
@@ -50,11 +50,11 @@ export function historyChanges(
     charts.push({ path: chart, content: stamped(svg, ADVICE) });
     return hrefFrom(config.research, chart);
   };
-  const view = historyView(historyOf(traced), {
+  const view = historyView(historyOf(stored), {
     config,
     isPage: true,
     chartOf,
-    untraced: digests.length - traced.length,
+    unbuilt: digests.length - stored.length,
   });
   const wanted = [...charts, { path, content: stamped(templates.render("history", view), ADVICE) }];
   const remedies = {

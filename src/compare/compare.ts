@@ -9,6 +9,7 @@ import { type ExplicitPair, isPaired, SIDES } from "./pair.js";
 import { pairKernels } from "./pairing.js";
 import { type Ranking, rankVariants } from "./ranking.js";
 import { isReference, type Results } from "./results.js";
+import { pairFigures, type TimedSeries } from "./timed-series.js";
 import { judgeMatch, type Match, type WorkloadComparison } from "./workload.js";
 
 /** What is to be compared, as run.yaml or the command line gives it. */
@@ -44,50 +45,47 @@ export interface Comparison {
 
 const BEST_FIRST: Overall[] = ["faster", "same", "inconclusive", "mixed", "slower", "incorrect"];
 
-/** A series with no captures, whose results are still judged. */
-function uncaptured(variant: string, workload: string): ProfiledSeries {
-  const profile = {
-    runs: 0,
-    launches: 0,
-    totalNs: null,
-    kernels: [],
-    classes: [],
-    ranges: [],
-    recommendations: [],
-    notices: [],
-  };
-  return { variant, workload, runs: [], counters: [], sourcePages: [], declared: {}, profile };
+function matchesOf(all: ProfiledSeries[], timed: TimedSeries[], experiment: Experiment): Match[] {
+  const { baseline, pairs, results } = experiment;
+  const scopes = [...all, ...timed];
+  const workloads = distinct(scopes.map(({ workload }) => workload));
+  const captured = groupBy(
+    all.filter(({ runs }) => runs.length > 0),
+    ({ variant }) => variant,
+  );
+  const variants = distinct(scopes.map(({ variant }) => variant)).filter(
+    (variant) => variant !== baseline && (captured.has(variant) || !isReference(results, variant)),
+  );
+  const seriesOf = new Map(all.map((series) => [`${series.variant}\n${series.workload}`, series]));
+  return variants.flatMap((variant) =>
+    workloads.flatMap((workload): Match[] => {
+      const [before, after] = [baseline, variant].map((side) => seriesOf.get(`${side}\n${workload}`));
+      const figures = pairFigures(timed, baseline, { variant, workload });
+      const match = { variant, workload, figures };
+      if (after && (captured.has(variant) || before?.runs.length)) {
+        const sides = { baseline: timedKernels(before), candidate: timedKernels(after) };
+        return [
+          { ...match, ...sides, captured: { baseline: before, candidate: after }, pairs: pairKernels(sides, pairs) },
+        ];
+      }
+      const hasResults =
+        figures.some(({ candidate }) => candidate?.values.length) ||
+        results.scores.some(({ of }) => of(variant, workload).length > 0);
+      return hasResults
+        ? [{ ...match, baseline: timedKernels(), candidate: timedKernels(), captured: {}, pairs: [] }]
+        : [];
+    }),
+  );
 }
 
-function matchesOf(all: ProfiledSeries[], { baseline: baselineName, pairs, results }: Experiment): Match[] {
-  const workloads = distinct(all.map(({ workload }) => workload));
-  const byVariant = groupBy(all, ({ variant }) => variant);
-  const baselines = new Map(byVariant.get(baselineName)?.map((series) => [series.workload, series]));
-  const hasResults = (variant: string, workload: string): boolean =>
-    [...results.endToEnd, ...results.scores].some(({ of }) => of(variant, workload).length > 0);
-  byVariant.delete(baselineName);
-  return [...byVariant].flatMap(([variant, own]) => {
-    const isCaptured = own.some(({ runs }) => runs.length > 0);
-    if (!isCaptured && isReference(results, variant)) return [];
-    const byWorkload = new Map(own.map((series) => [series.workload, series]));
-    return workloads.flatMap((workload) => {
-      const [candidate, stored] = [byWorkload.get(workload), baselines.get(workload)];
-      const none = uncaptured(baselineName, workload);
-      if (candidate && (isCaptured || stored?.runs.length)) {
-        const sides = { baseline: stored ?? none, candidate };
-        return [{ ...sides, pairs: pairKernels(sides, pairs) }];
-      }
-      return hasResults(variant, workload)
-        ? [{ baseline: none, candidate: uncaptured(variant, workload), pairs: [] }]
-        : [];
-    });
-  });
+function timedKernels(series?: ProfiledSeries): Match["baseline"] {
+  return { runs: series?.runs ?? [], kernels: series?.profile.kernels ?? [] };
 }
 
 function requireKnownKernels(matches: Match[], pairs: ExplicitPair[]): void {
   for (const side of SIDES) {
     if (matches.some((match) => match[side].runs.length === 0 && match.pairs.length > 0)) continue;
-    const kernels = matches.flatMap((match) => match[side].profile.kernels);
+    const kernels = matches.flatMap((match) => match[side].kernels);
     const unknown = pairs.flatMap((pair) => pair[side]).find((name) => !kernels.some((kernel) => goesBy(kernel, name)));
     if (unknown === undefined) continue;
     const names = kernels.map(({ shortName }) => shortName);
@@ -96,15 +94,21 @@ function requireKnownKernels(matches: Match[], pairs: ExplicitPair[]): void {
 }
 
 /** Judges every match, sharing one chance of a false verdict among all the figures of all of them. */
-export function compare(all: ProfiledSeries[], experiment: Experiment, labels: Labels, margin: number): Comparison {
-  const matches = matchesOf(all, experiment);
+export function compare(
+  all: ProfiledSeries[],
+  timed: TimedSeries[],
+  experiment: Experiment,
+  labels: Labels,
+  margin: number,
+): Comparison {
+  const matches = matchesOf(all, timed, experiment);
   requireKnownKernels(matches, experiment.pairs);
   const totals = matches.filter(({ pairs }) => pairs.length > 0).length;
-  const headlines = Math.max(1, totals + matches.length * experiment.results.endToEnd.length);
+  const headlines = Math.max(1, totals + sum(matches.map(({ figures }) => figures.length)));
   const kernels = sum(matches.map(({ pairs }) => (pairs.length === 1 ? 0 : pairs.filter(isPaired).length)));
   const criteria = criteriaFor(headlines, kernels, margin);
   const judged = matches.map((match) => ({ ...match, result: judgeMatch(match, { ...experiment, labels, criteria }) }));
-  const allWorkloads = distinct(all.map(({ workload }) => workload));
+  const allWorkloads = distinct([...all, ...timed].map(({ workload }) => workload));
   const results = judged.map(({ result }) => result);
   const candidates = [...groupBy(results, ({ variant }) => variant)].map(([variant, workloads]) => ({
     variant,
@@ -124,6 +128,6 @@ export function compare(all: ProfiledSeries[], experiment: Experiment, labels: L
     confidence: 100 * (1 - FALSE_VERDICTS),
     tests: headlines + kernels,
     candidates: ranked,
-    rankings: rankVariants(judged, margin),
+    rankings: rankVariants(judged, experiment.baseline, margin),
   };
 }

@@ -3,7 +3,6 @@ import type { DiagnosedKernel } from "../diagnose/diagnosed-kernel.js";
 import type { Cause, SetAside } from "../diagnose/find-causes.js";
 import type { KernelId } from "../model/kernel.js";
 import { launchCount, totalNs } from "../model/kernel.js";
-import type { Series } from "../model/series.js";
 import type { Label } from "../profile/labels.js";
 import { compact } from "../support/collections.js";
 import { type Delta, deltasOf } from "./deltas.js";
@@ -11,6 +10,7 @@ import { type Criterion, hasMoved, type Verdict } from "./judge.js";
 import { judgeKernelTime, type TimeChange } from "./kernel-time.js";
 import type { BySide, Pair } from "./pair.js";
 import { timedLaunches } from "./samples.js";
+import type { TimedRuns } from "./timed-kernel.js";
 
 /** One side of a pair that is a single kernel there. */
 export interface Shape {
@@ -92,8 +92,8 @@ export interface KernelChangeOptions {
 }
 
 export function kernelChange(
-  sides: BySide<Series>,
-  pair: Pair,
+  sides: BySide<TimedRuns>,
+  pair: Pair<DiagnosedKernel>,
   label: Label,
   { criterion, blocked, sameWork, isMajor }: KernelChangeOptions,
 ): KernelChange {

@@ -1,14 +1,13 @@
-import type { Kernel } from "../model/kernel.js";
-import type { Series } from "../model/series.js";
 import { distinct } from "../support/collections.js";
 import { type Change, type Criterion, judge } from "./judge.js";
 import { cutBias, inEachRun, timeSample } from "./samples.js";
+import type { KernelTime, LaunchedKernel, TimedRuns } from "./timed-kernel.js";
 import { isRebatched, passesOf } from "./work.js";
 
 /** One kernel in one series, or several that count as one. */
 export interface KernelsIn {
-  series: Series;
-  kernels: Kernel[];
+  series: TimedRuns;
+  kernels: LaunchedKernel[];
 }
 
 export interface TimeChange extends Change {
@@ -40,7 +39,8 @@ export function judgeKernelTime(
     inEachRun(baseline.series, baseline.kernels),
     inEachRun(candidate.series, candidate.kernels),
   ];
-  const isEven = (runs: Kernel[][]): boolean => distinct(runs.map((kernels) => passesOf(kernels, grouped))).length <= 1;
+  const isEven = (runs: KernelTime[][]): boolean =>
+    distinct(runs.map((kernels) => passesOf(kernels, grouped))).length <= 1;
   const summed = (withheld: boolean): TimeChange => {
     const change = judge(timeSample(before), timeSample(after), criterion, { blocked: withheld });
     return { per: "run", regression: change.verdict === "slower", ...change };

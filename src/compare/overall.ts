@@ -1,6 +1,6 @@
 import type { Change, Verdict } from "./judge.js";
-import type { EndToEndChange } from "./results.js";
 import type { Correctness } from "./scores.js";
+import type { FigureChange } from "./timed-series.js";
 
 export type Overall = Verdict | "mixed" | "incorrect";
 
@@ -13,7 +13,7 @@ function firmVerdict(verdicts: Overall[]): Overall | null {
 }
 
 /** Too few or too noisy runs for a verdict, yet every one of the candidate's is worse than all of the baseline's. */
-function looksWorse({ verdict, baseline, candidate, better }: EndToEndChange): boolean {
+function looksWorse({ verdict, baseline, candidate, better }: FigureChange): boolean {
   if (verdict !== "inconclusive" || !baseline || !candidate) return false;
   return better === "higher" ? candidate.max < baseline.min : candidate.min > baseline.max;
 }
@@ -21,7 +21,7 @@ function looksWorse({ verdict, baseline, candidate, better }: EndToEndChange): b
 /** One workload's verdict, from its total kernel time, its end-to-end figures and its scores. */
 export function workloadVerdict(
   total: Change,
-  endToEnd: EndToEndChange[],
+  endToEnd: FigureChange[],
   scores: Correctness[],
   margin: number,
 ): Overall {

@@ -1,4 +1,4 @@
-import type { DiagnosedKernel } from "../diagnose/diagnosed-kernel.js";
+import type { TimedKernel } from "./timed-kernel.js";
 
 export const SIDES = ["baseline", "candidate"] as const;
 export type Side = (typeof SIDES)[number];
@@ -12,7 +12,7 @@ export interface ExplicitPair {
 }
 
 /** The kernels of each side that are compared as one row. One side is empty for a kernel that was added or removed. */
-export interface Pair extends BySide<DiagnosedKernel[]> {
+export interface Pair<K extends TimedKernel = TimedKernel> extends BySide<K[]> {
   label: string;
   explicit: ExplicitPair | null;
   /** Why kernels of different names were paired without being asked. */

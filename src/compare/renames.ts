@@ -1,24 +1,22 @@
-import type { DiagnosedKernel } from "../diagnose/diagnosed-kernel.js";
 import type { KernelId } from "../model/kernel.js";
-import type { Series } from "../model/series.js";
 import { functionName } from "../profile/short-names.js";
 import { groupBy } from "../support/collections.js";
 import { type BySide, isPaired, type Pair, SIDES, type Side } from "./pair.js";
+import type { TimedKernel, TimedRuns } from "./timed-kernel.js";
 import { launchesDiffer, mayReplace } from "./work.js";
 
 /** Kernels of one name that became kernels of another. */
-export interface Rename extends BySide<DiagnosedKernel[]> {
+export interface Rename<K> extends BySide<K[]> {
   renamed: NonNullable<Pair["renamed"]>;
 }
 
-const hasOneName = (kernels: DiagnosedKernel[]): boolean =>
+const hasOneName = (kernels: TimedKernel[]): boolean =>
   kernels.length > 0 && kernels.every(({ name }) => name === kernels[0]?.name);
 
-const keysOf = (kernels: DiagnosedKernel[]): Set<KernelId> => new Set(kernels.map(({ key }) => key));
+const keysOf = (kernels: TimedKernel[]): Set<KernelId> => new Set(kernels.map(({ key }) => key));
 
-function sameTemplates(lone: BySide<DiagnosedKernel[]>): Rename[] {
-  const byTemplate = (side: Side): Map<string, DiagnosedKernel[]> =>
-    groupBy(lone[side], ({ name }) => functionName(name));
+function sameTemplates<K extends TimedKernel>(lone: BySide<K[]>): Rename<K>[] {
+  const byTemplate = (side: Side): Map<string, K[]> => groupBy(lone[side], ({ name }) => functionName(name));
   const after = byTemplate("candidate");
   return [...byTemplate("baseline")].flatMap(([template, baseline]) => {
     const candidate = after.get(template) ?? [];
@@ -28,25 +26,26 @@ function sameTemplates(lone: BySide<DiagnosedKernel[]>): Rename[] {
 }
 
 /** The kernels that first ran straight before or after one of these. */
-function neighboursOf({ runs }: Series, kernels: DiagnosedKernel[]): Set<KernelId> {
+function neighboursOf({ runs }: TimedRuns, kernels: TimedKernel[]): Set<KernelId> {
   const [order, own] = [runs[0]?.kernels.map(({ key }) => key) ?? [], keysOf(kernels)];
   return new Set(order.filter((_, at) => own.has(order[at - 1] ?? "") || own.has(order[at + 1] ?? "")));
 }
 
 /** How many of the `counted` kernels first ran before any of these. */
-function placeOf({ runs }: Series, kernels: DiagnosedKernel[], counted: DiagnosedKernel[]): number {
-  const [order, own, others] = [runs[0]?.kernels ?? [], keysOf(kernels), keysOf(counted)];
-  const first = order.findIndex(({ key }) => own.has(key));
-  return new Set(order.slice(0, first).flatMap(({ key, name }) => (others.has(key) ? [name] : []))).size;
+function placeOf({ runs }: TimedRuns, kernels: TimedKernel[], counted: TimedKernel[]): number {
+  const [order, own] = [runs[0]?.kernels.map(({ key }) => key) ?? [], keysOf(kernels)];
+  const first = order.findIndex((key) => own.has(key));
+  const earlier = new Set(order.slice(0, first));
+  return new Set(counted.filter(({ key }) => earlier.has(key)).map(({ name }) => name)).size;
 }
 
 /** Among the kernels that `pairs` left alone, those whose counterpart is beyond doubt. */
-export function findRenames(sides: BySide<Series>, pairs: Pair[]): Rename[] {
+export function findRenames<K extends TimedKernel>(sides: BySide<TimedRuns>, pairs: Pair<K>[]): Rename<K>[] {
   if (!mayReplace(pairs, sides)) return [];
   const [paired, unpaired] = [pairs.filter(isPaired), pairs.filter((pair) => !isPaired(pair))];
-  const of = (list: BySide<DiagnosedKernel[]>[], side: Side): DiagnosedKernel[] => list.flatMap((pair) => pair[side]);
+  const of = (list: BySide<K[]>[], side: Side): K[] => list.flatMap((pair) => pair[side]);
   const templates = sameTemplates({ baseline: of(unpaired, "baseline"), candidate: of(unpaired, "candidate") });
-  const restOf = (side: Side): DiagnosedKernel[] => {
+  const restOf = (side: Side): K[] => {
     const taken = keysOf(of(templates, side));
     return of(unpaired, side).filter(({ key }) => !taken.has(key));
   };

@@ -1,9 +1,9 @@
 // Whether two sides did the same work. Summed times say nothing unless they did.
-import { type Kernel, meanNs, product, totalNs } from "../model/kernel.js";
-import type { Series } from "../model/series.js";
+import { meanNs, product, totalNs } from "../model/kernel.js";
 import { highest, sum } from "../support/collections.js";
 import { type BySide, isPaired, type Pair, SIDES, type Side } from "./pair.js";
 import { timedLaunches } from "./samples.js";
+import type { KernelTime, LaunchedKernel, TimedRuns } from "./timed-kernel.js";
 
 /** A smaller difference in threads or traffic is padding or noise. */
 const LEAST_FACTOR = 1.1;
@@ -16,7 +16,7 @@ const SHARE_WITHOUT_PROOF = 2 / 3;
 const IN_PROPORTION = 0.75;
 
 /** A fused group counts once for each pass through its members. */
-export function passesOf(kernels: Kernel[], grouped: boolean): number {
+export function passesOf(kernels: KernelTime[], grouped: boolean): number {
   return grouped ? (highest(...kernels.map(({ timed }) => timed)) ?? 0) : timedLaunches(kernels);
 }
 
@@ -25,7 +25,7 @@ export function launchesDiffer({ baseline, candidate, explicit }: Pair): boolean
 }
 
 /** The logarithm of candidate over baseline, for one launch. NaN when either lacks the figure. */
-function growth(pair: BySide<Kernel[]>, figure: (kernel: Kernel) => number | null | undefined): number {
+function growth(pair: BySide<LaunchedKernel[]>, figure: (kernel: LaunchedKernel) => number | null | undefined): number {
   const [before = 0, after = 0] = [pair.baseline, pair.candidate].map(
     (kernels) =>
       sum(kernels.map((kernel) => (figure(kernel) || Number.NaN) * kernel.launches)) /
@@ -34,16 +34,16 @@ function growth(pair: BySide<Kernel[]>, figure: (kernel: Kernel) => number | nul
   return Math.log(after / before);
 }
 
-const threadsOf = ({ grid, block }: Kernel): number => (product(grid) ?? 1) * (product(block) ?? 1);
+const threadsOf = ({ grid, block }: LaunchedKernel): number => (product(grid) ?? 1) * (product(block) ?? 1);
 
 /** Fewer and larger launches, or the reverse: one launch is then another amount of work. */
-export function isRebatched(pair: BySide<Kernel[]>): boolean {
+export function isRebatched(pair: BySide<LaunchedKernel[]>): boolean {
   const launches = Math.log(timedLaunches(pair.candidate) / timedLaunches(pair.baseline));
   return Math.abs(launches + growth(pair, threadsOf)) < Math.abs(launches) / 2;
 }
 
 /** Unpaired kernels on both sides may replace one another, unless one side only starts earlier and the other ends later. */
-export function mayReplace(pairs: Pair[], sides: BySide<Series>): boolean {
+export function mayReplace(pairs: Pair[], sides: BySide<TimedRuns>): boolean {
   const lone = pairs.filter((pair) => !isPaired(pair));
   const placesIn = (side: Side): string => {
     const own = new Set(lone.flatMap((pair) => pair[side].map(({ key }) => key)));
@@ -54,7 +54,7 @@ export function mayReplace(pairs: Pair[], sides: BySide<Series>): boolean {
 }
 
 /** The pairs whose launch counts differ, and the kernels that a shorter or shifted capture may have missed. */
-export function unequalPairs(pairs: Pair[], sides: BySide<Series>): Pair[] {
+export function unequalPairs(pairs: Pair[], sides: BySide<TimedRuns>): Pair[] {
   const areReplaced = mayReplace(pairs, sides);
   return pairs.filter((pair) => (isPaired(pair) ? launchesDiffer(pair) : !areReplaced));
 }

@@ -1,8 +1,9 @@
+import type { DiagnosedKernel } from "../diagnose/diagnosed-kernel.js";
 import type { ProfiledSeries } from "../diagnose/profile.js";
 import { totalNs } from "../model/kernel.js";
 import type { Conditions } from "../model/run.js";
 import type { Labels } from "../profile/labels.js";
-import { highest, rankBy } from "../support/collections.js";
+import { highest, present, rankBy } from "../support/collections.js";
 import {
   type Blocker,
   blocks,
@@ -14,16 +15,19 @@ import {
 import { type Change, type Criterion, hasMoved, judge } from "./judge.js";
 import { type KernelChange, kernelChange } from "./kernel-change.js";
 import { type Overall, workloadVerdict } from "./overall.js";
-import type { Pair } from "./pair.js";
-import { type EndToEndChange, isReference, judgeEndToEnd, type Results } from "./results.js";
-import { inEachRun, timeSample } from "./samples.js";
+import type { BySide, Pair } from "./pair.js";
+import { isReference, type Results } from "./results.js";
+import { totalSample } from "./samples.js";
 import { type Correctness, checkScore } from "./scores.js";
+import type { TimedKernels } from "./timed-kernel.js";
+import { type FigureChange, type FigurePair, judgeFigure, type Scope } from "./timed-series.js";
 
-/** A candidate's series with the baseline's on the same workload, and their kernels paired. */
-export interface Match {
-  baseline: ProfiledSeries;
-  candidate: ProfiledSeries;
-  pairs: Pair[];
+/** What a candidate and the baseline measured on one workload, with their kernels and figures paired. */
+export interface Match extends Scope, BySide<TimedKernels<DiagnosedKernel>> {
+  /** The captures that the kernels come from. */
+  captured: Partial<BySide<ProfiledSeries | undefined>>;
+  pairs: Pair<DiagnosedKernel>[];
+  figures: FigurePair[];
 }
 
 /** One candidate against the baseline on one workload. */
@@ -34,7 +38,8 @@ export interface WorkloadComparison {
   /** Summed kernel time. */
   total: Change;
   kernels: KernelChange[];
-  endToEnd: EndToEndChange[];
+  /** End-to-end figures, benchmarks and steps. */
+  endToEnd: FigureChange[];
   correctness: Correctness[];
   blockers: Blocker[];
   unknownConditions: (keyof Conditions)[];
@@ -44,6 +49,7 @@ export interface WorkloadComparison {
 }
 
 export interface MatchOptions {
+  baseline: string;
   results: Results;
   sameWork: boolean;
   labels: Labels;
@@ -54,18 +60,22 @@ export interface MatchOptions {
 /** The metrics of every one of many thousand kernels would take most of the memory. */
 const MOST_MAJOR = 1000;
 
-export function judgeMatch(match: Match, { results, sameWork, labels, criteria }: MatchOptions): WorkloadComparison {
-  const { baseline, candidate, pairs } = match;
-  const sides = [baseline, candidate];
-  const blockers = findBlockers(baseline, candidate, pairs, sameWork).filter(
-    (blocker) => blocker.id !== "no-runs" || !isReference(results, blocker.variant),
-  );
+export function judgeMatch(match: Match, options: MatchOptions): WorkloadComparison {
+  const { results, sameWork, labels, criteria } = options;
+  const { variant, workload, baseline, candidate, captured, pairs } = match;
+  const sides = present([captured.baseline, captured.candidate]);
+  const found: Blocker[] = !captured.candidate
+    ? []
+    : captured.baseline
+      ? findBlockers(captured.baseline, captured.candidate, pairs, sameWork)
+      : [{ id: "no-runs", variant: options.baseline }];
+  const blockers = found.filter((blocker) => blocker.id !== "no-runs" || !isReference(results, blocker.variant));
   const isBlocked = (figure: "kernel" | "endToEnd"): boolean => blockers.some((blocker) => blocks(blocker, figure));
-  const summed = (side: ProfiledSeries): ReturnType<typeof timeSample> =>
-    timeSample(inEachRun(side, side.profile.kernels));
-  const total = judge(summed(baseline), summed(candidate), criteria.headline, { blocked: blockers.length > 0 });
+  const total = judge(totalSample(baseline), totalSample(candidate), criteria.headline, {
+    blocked: blockers.length > 0,
+  });
   // A lone kernel and the total are the same figure.
-  const options = {
+  const forKernels = {
     criterion: pairs.length === 1 ? criteria.headline : criteria.kernel,
     blocked: isBlocked("kernel"),
     sameWork,
@@ -74,15 +84,14 @@ export function judgeMatch(match: Match, { results, sameWork, labels, criteria }
     rankBy(pairs, (pair) => highest(totalNs(pair.baseline), totalNs(pair.candidate))).slice(0, MOST_MAJOR),
   );
   const kernels = pairs.map((pair) =>
-    kernelChange(match, pair, labels.labelled(pair.label), { isMajor: major.has(pair), ...options }),
+    kernelChange(match, pair, labels.labelled(pair.label), { isMajor: major.has(pair), ...forKernels }),
   );
-  const endToEnd = results.endToEnd.map((figure) =>
-    judgeEndToEnd(figure, match, criteria.headline, isBlocked("endToEnd")),
-  );
-  const correctness = results.scores.map((score) => checkScore(score, match));
+  const endToEnd = match.figures.map((figure) => judgeFigure(figure, criteria.headline, isBlocked("endToEnd")));
+  const scopes = { baseline: { variant: options.baseline, workload }, candidate: match };
+  const correctness = results.scores.map((score) => checkScore(score, scopes));
   return {
-    variant: candidate.variant,
-    workload: candidate.workload,
+    variant,
+    workload,
     verdict: workloadVerdict(total, endToEnd, correctness, criteria.headline.margin),
     total,
     kernels: rankBy(kernels, ({ summedNs }) => highest(summedNs.baseline, summedNs.candidate)),

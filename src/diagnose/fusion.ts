@@ -3,10 +3,14 @@ import { sum } from "../support/collections.js";
 import type { DiagnosedKernel as Kernel } from "./diagnosed-kernel.js";
 import type { Thresholds } from "./thresholds.js";
 
+/** `chain`: the program's own kernels. `pointwise` and `foreach`: PyTorch's, which a compiler or an option fuses. */
+export const FUSIONS = ["chain", "pointwise", "foreach"] as const;
+
+export const isFusion = (id: string): boolean => FUSIONS.some((kind) => kind === id);
+
 /** Launches that could become fewer. */
 export interface Fusion {
-  /** `chain`: the program's own kernels. `pointwise` and `foreach`: PyTorch's, which a compiler or an option fuses. */
-  kind: "chain" | "pointwise" | "foreach";
+  kind: (typeof FUSIONS)[number];
   kernels: Kernel[];
   /** Launches that straight follow another of the group, and their time if it is known that they compute little. */
   savedLaunches: number;

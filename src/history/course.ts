@@ -3,9 +3,10 @@ import { passesOf } from "../compare/work.js";
 import type { KernelClass } from "../diagnose/classify.js";
 import { totalNs } from "../model/kernel.js";
 import type { Conditions } from "../model/run.js";
-import { conditionsOfAll } from "../profile/conditions.js";
-import { distinct, present } from "../support/collections.js";
-import { factsOf, labelOf, type Snapshot, type Stop } from "./snapshot.js";
+import { FACTS } from "../profile/conditions.js";
+import { distinct, present, rankBy } from "../support/collections.js";
+import type { StoredSeries } from "./measurements.js";
+import { type Appearance, labelOf, type Snapshot, soleKernel } from "./snapshot.js";
 import type { Step, Steps } from "./steps.js";
 
 /** Where a measurement was published. */
@@ -34,7 +35,7 @@ export interface Point extends Source {
   ratio: number | null;
 }
 
-export interface ApartPoint extends Point {
+export interface NotAdoptedPoint extends Point {
   /** `outranked`: another candidate of its digest was better. `no-gain`: it was neither faster nor accepted. */
   reason: "incorrect" | "rejected" | "outranked" | "no-gain" | "debug-build";
 }
@@ -48,7 +49,7 @@ export interface Course {
   /** Oldest first. */
   points: Point[];
   /** Candidates that were not adopted. */
-  apart: ApartPoint[];
+  apart: NotAdoptedPoint[];
   /** The last point against the first. */
   overall: Step | null;
   /** The way that it has moved from first to last, where no single step shows that. */
@@ -57,36 +58,44 @@ export interface Course {
   became: string | null;
 }
 
-/** A stop of a candidate that was set apart, with the verdict of its digest. */
+/** A appearance of a candidate that was set apart, with the verdict of its digest. */
 export interface Attempt {
-  stop: Stop;
+  appearance: Appearance;
   step: Step | null;
 }
 
-export function sourceOf({ digest, traced }: Snapshot): Source {
+export function sourceOf({ digest, stored }: Snapshot): Source {
   return {
     digest: digest.number,
     page: digest.path,
     date: digest.date,
-    variant: traced.variant,
-    commit: traced.commit,
+    variant: stored.variant,
+    commit: stored.commit,
   };
 }
 
-function pointOf(stop: Stop, step: Step | null): Point {
-  const { snapshot, kernels } = stop;
-  const facts = factsOf(stop);
+function pointOf(appearance: Appearance, step: Step | null): Point {
+  const { snapshot, kernels } = appearance;
+  const facts = soleKernel(appearance);
   const isGroup = distinct(kernels.map(({ name }) => name)).length > 1;
   return {
     ...sourceOf(snapshot),
-    label: labelOf(stop),
+    label: labelOf(appearance),
     launchNs: (totalNs(kernels) ?? 0) / passesOf(kernels, isGroup),
-    runs: snapshot.traced.runs.length,
+    runs: snapshot.stored.runs.length,
     class: facts?.class ?? null,
     cause: facts?.cause ?? null,
     step: step?.verdict ?? null,
     ratio: step?.ratio ?? null,
   };
+}
+
+/** Each fact as a capture gave it, else as it was typed. */
+function conditionsOf(all: StoredSeries[]): Conditions {
+  const known = (fact: keyof Conditions): string | null =>
+    present(rankBy(all, ({ typed }) => Number(!typed.includes(fact))).map(({ conditions }) => conditions[fact]))[0] ??
+    null;
+  return Object.fromEntries(FACTS.map((fact) => [fact, known(fact)])) as Conditions;
 }
 
 function driftOf(overall: Step | null, later: Point[]): Course["drift"] {
@@ -96,29 +105,31 @@ function driftOf(overall: Step | null, later: Point[]): Course["drift"] {
 
 /** Null if nothing was measured on or after the day `since`. */
 export function courseOf(
-  { stops, attempts, became }: { stops: Stop[]; attempts: Attempt[]; became: string | null },
+  { appearances, attempts, became }: { appearances: Appearance[]; attempts: Attempt[]; became: string | null },
   steps: Steps,
   since: string,
 ): Course | null {
-  const isRecent = ({ snapshot }: Stop): boolean => snapshot.digest.date >= since;
-  const recent = stops.filter(isRecent);
-  const points = recent.map((stop, at) => {
-    const before = stops[stops.length - recent.length + at - 1];
-    return pointOf(stop, before ? steps.between(before, stop) : null);
+  const isRecent = ({ snapshot }: Appearance): boolean => snapshot.digest.date >= since;
+  const recent = appearances.filter(isRecent);
+  const points = recent.map((appearance, at) => {
+    const before = appearances[appearances.length - recent.length + at - 1];
+    return pointOf(appearance, before ? steps.between(before, appearance) : null);
   });
   const apart = attempts
-    .filter(({ stop }) => isRecent(stop))
-    .flatMap(({ stop, step }) =>
-      present([stop.snapshot.traced.apart]).map((reason) => ({ ...pointOf(stop, step), reason })),
+    .filter(({ appearance }) => isRecent(appearance))
+    .flatMap(({ appearance, step }) =>
+      present([appearance.snapshot.whyNotAdopted]).map((reason) => ({ ...pointOf(appearance, step), reason })),
     );
   const latest = points.at(-1) ?? apart.at(-1);
   if (!latest) return null;
   const [first, last] = [recent[0], recent.at(-1)];
   const overall = first && last && first !== last ? steps.between(first, last) : null;
-  const series = [...stops, ...attempts.map(({ stop }) => stop)].map(({ snapshot }) => snapshot.series);
+  const series = [...appearances, ...attempts.map(({ appearance }) => appearance)].map(
+    ({ snapshot }) => snapshot.stored,
+  );
   return {
     kernel: latest.label,
-    conditions: conditionsOfAll(series),
+    conditions: conditionsOf(series),
     workload: series[0]?.workload ?? "",
     points,
     apart,

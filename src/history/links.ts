@@ -1,18 +1,19 @@
 // Which kernels of an earlier snapshot became which of a later one.
-import { findBlockers } from "../compare/comparability.js";
+
 import { type ExplicitPair, isPaired, type Pair } from "../compare/pair.js";
 import { pairKernels } from "../compare/pairing.js";
+import { suggestsOtherInput } from "../compare/work.js";
 import { goesBy } from "../profile/labels.js";
 import { remember } from "../support/collections.js";
-import type { Snapshot } from "./snapshot.js";
+import type { MeasuredKernel, Snapshot } from "./snapshot.js";
 
 export interface Link {
-  pairs: Pair[];
-  /** The rules of a comparison would give no verdict on a kernel. */
-  blockers: ReturnType<typeof findBlockers>;
+  pairs: Pair<MeasuredKernel>[];
+  /** The kernels suggest another input. */
+  isOtherWork: boolean;
 }
 
-const isWhole = ({ traced }: Snapshot): boolean => traced.kernels.length === traced.kernelCount;
+const isWhole = ({ stored }: Snapshot): boolean => stored.kernels.length === stored.kernelCount;
 
 export class Links {
   private readonly made = new Map<Snapshot, Map<Snapshot, Link>>();
@@ -47,11 +48,11 @@ export class Links {
       remember(this.made, before, () => new Map()),
       after,
       () => {
-        const all = pairKernels({ baseline: before.series, candidate: after.series }, this.renames(before, after));
+        const all = pairKernels({ baseline: before, candidate: after }, this.renames(before, after));
         // Two digests may profile different programs, so the one kernel left over proves less than in an A/B.
         const isOneProgram = isWhole(before) && isWhole(after) && all.some((pair) => isPaired(pair) && !pair.renamed);
         const pairs = all.filter(({ renamed }) => renamed !== "only-left" || isOneProgram);
-        return { pairs: pairs.filter(isPaired), blockers: findBlockers(before.series, after.series, pairs, false) };
+        return { pairs: pairs.filter(isPaired), isOtherWork: suggestsOtherInput(pairs) };
       },
     );
   }

@@ -1,111 +1,62 @@
-import type { DiagnosedKernel } from "../diagnose/diagnosed-kernel.js";
-import { type ProfiledSeries, profileOf } from "../diagnose/profile.js";
-import { DEFAULT_THRESHOLDS } from "../diagnose/thresholds.js";
-import type { Kernel, KernelId } from "../model/kernel.js";
-import type { Conditions, Run } from "../model/run.js";
-import { FACTS } from "../profile/conditions.js";
+import type { KernelTime, TimedKernel, TimedKernels } from "../compare/timed-kernel.js";
 import { present } from "../support/collections.js";
 import { slugify } from "../support/text.js";
-import type { TracedDigest, TracedKernel, TracedSeries } from "./trace.js";
+import type { MeasuredDigest, StoredKernel, StoredSeries } from "./measurements.js";
 
-/** One series of one digest, in the form that the rules of a comparison take. */
-export interface Snapshot {
-  digest: TracedDigest;
-  traced: TracedSeries;
-  /** Its times are the captures'. Classes and causes must be read from `facts`. */
-  series: ProfiledSeries;
-  /** In the order of `traced.kernels`. */
-  kernels: DiagnosedKernel[];
-  facts: Map<KernelId, TracedKernel>;
+export type MeasuredKernel = TimedKernel & StoredKernel;
+
+/** One build on one workload in one digest. Its kernels are in the order of `stored.kernels`. */
+export interface Snapshot extends TimedKernels<MeasuredKernel> {
+  digest: MeasuredDigest;
+  stored: StoredSeries;
+  whyNotAdopted: StoredSeries["apart"];
 }
 
-/** Some kernels of a snapshot that count as one. */
-export interface Stop {
+/** A kernel in one snapshot, or several that count as one. */
+export interface Appearance {
   snapshot: Snapshot;
-  kernels: DiagnosedKernel[];
+  kernels: MeasuredKernel[];
 }
 
-const keyOf = ({ name, grid, block }: TracedKernel): KernelId => `${name}\n${grid}\n${block}`;
-
-function kernelFrom(traced: TracedKernel): Kernel {
-  const { name, grid, block, launches, timed, totalNs, metrics } = traced;
-  const [minNs, maxNs, stepNs] = traced.rangeNs;
+function measuredKernel(stored: StoredKernel): MeasuredKernel {
+  const { name, grid, block, label } = stored;
+  const [minNs, maxNs, stepNs] = stored.rangeNs;
   return {
-    ...{ name, grid, block, launches, timed, totalNs, metrics, minNs, maxNs, stepNs },
-    key: keyOf(traced),
-    setting: null,
-    cc: null,
-    gpu: null,
-    failed: 0,
-    measures: [],
-    steadyResources: true,
-    hasRules: false,
-    ncuAdvice: null,
-    followers: new Map(),
+    ...stored,
+    ...{ key: `${name}\n${grid}\n${block}`, setting: null, minNs, maxNs, stepNs },
+    ...{ id: slugify(label, "_"), shortName: label.replace(/ #\d+$/, "") },
   };
 }
 
-function inRun(kernel: Kernel, { runNs, runCycles, runTimed }: TracedKernel, run: number): Kernel | null {
+function inRun(kernel: MeasuredKernel, run: number): KernelTime | null {
+  const { key, minNs, maxNs, stepNs, runNs, runCycles, runTimed } = kernel;
   const [totalNs, cycles, timed = kernel.timed] = [runNs[run], runCycles?.[run], runTimed?.[run]];
-  if (!totalNs) return null;
-  const launches = timed + kernel.launches - kernel.timed;
-  return { ...kernel, totalNs, timed, launches, metrics: cycles ? { cycles } : {} };
+  return totalNs ? { key, minNs, maxNs, stepNs, totalNs, timed, metrics: cycles ? { cycles } : {} } : null;
 }
 
-export function snapshotOf(digest: TracedDigest, traced: TracedSeries): Snapshot {
-  const { variant, workload, conditions: declared, typed } = traced;
-  const restored = traced.kernels.map((facts) => ({ facts, kernel: kernelFrom(facts) }));
-  const facts = new Map(restored.map((entry) => [entry.kernel.key, entry.facts]));
-  const reported = FACTS.map((fact) => [fact, (!typed.includes(fact) && declared[fact]) || null]);
-  const runs = traced.runs.map(
-    (fingerprint, run): Run => ({
-      ...{ file: "", form: "", tool: "ncu", hosts: [], programs: [], passes: null, notices: [] },
-      ...{ ranges: [], processes: [], devices: 1, labels: [], fingerprint },
-      settings: { clockControl: null, cacheControl: null, replayMode: null },
-      conditions: Object.fromEntries(reported) as Conditions,
-      kernels: present(restored.map((entry) => inRun(entry.kernel, entry.facts, run))),
-    }),
-  );
-  const profile = profileOf(
-    { kernels: restored.map(({ kernel }) => kernel), ranges: [], runs: runs.length, notices: [] },
-    ({ key }) => {
-      const label = facts.get(key)?.label ?? "";
-      return { label, id: slugify(label, "_"), shortName: label.replace(/ #\d+$/, "") };
-    },
-    {
-      ...{ columns: [], overrides: [], programs: [], hosts: [], thresholds: DEFAULT_THRESHOLDS },
-      device: { cc: undefined, sms: undefined },
-      codeOf: () => null,
-      placeOf: (file) => ({ file, url: null }),
-    },
-  );
-  const byKey = new Map(profile.kernels.map((kernel) => [kernel.key, kernel]));
-  return {
-    digest,
-    traced,
-    series: { variant, workload, runs, counters: [], sourcePages: [], declared, profile },
-    kernels: present(restored.map(({ kernel }) => byKey.get(kernel.key))),
-    facts,
-  };
+export function snapshotOf(digest: MeasuredDigest, stored: StoredSeries): Snapshot {
+  const kernels = stored.kernels.map(measuredKernel);
+  const runs = stored.runs.map((_, run) => ({ kernels: present(kernels.map((kernel) => inRun(kernel, run))) }));
+  return { digest, stored, whyNotAdopted: stored.apart, kernels, runs };
 }
 
-export function kernelsAt({ kernels }: Snapshot, places: number[]): DiagnosedKernel[] {
+export function kernelsAt({ kernels }: Snapshot, places: number[]): MeasuredKernel[] {
   return present(places.map((place) => kernels[place]));
 }
 
 /** Equal for the same kernels in any order, in any snapshot. */
-export function identityOf(kernels: Kernel[]): string {
+export function keyOf(kernels: KernelTime[]): string {
   return kernels
     .map(({ key }) => key)
     .sort()
     .join("\n\n");
 }
 
-export function labelOf({ kernels }: Stop): string {
+export function labelOf({ kernels }: Appearance): string {
   return kernels.map(({ label }) => label).join(" + ");
 }
 
 /** Null for a group, which has no one class or cause. */
-export function factsOf({ snapshot, kernels: [kernel, second] }: Stop): TracedKernel | null {
-  return (kernel && !second && snapshot.facts.get(kernel.key)) || null;
+export function soleKernel({ kernels: [kernel, second] }: Appearance): MeasuredKernel | null {
+  return (!second && kernel) || null;
 }

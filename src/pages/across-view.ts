@@ -1,9 +1,9 @@
 import { hasMoved } from "../compare/judge.js";
 import type { Course, Point } from "../history/course.js";
 import { historyOf } from "../history/history.js";
+import { measuredDigests } from "../records/history-file.js";
 import type { DocRecord } from "../records/records.js";
-import { tracedDigests } from "../records/traces.js";
-import { shortOrNull } from "../study/trace.js";
+import { shortOrNull } from "../study/history-measurements.js";
 import { distinctBy, groupBy, rankBy } from "../support/collections.js";
 import { naturalOrder } from "../support/text.js";
 import { type Capped, capped } from "./capped.js";
@@ -57,7 +57,7 @@ function findingOf(courses: Course[], rest: Course[], workload: string): AcrossF
 /** Null where no kernel was measured twice. */
 export function acrossOf(records: DocRecord[]): Across | null {
   if (records.length === 0) return null;
-  const { series } = historyOf(tracedDigests(records));
+  const { series } = historyOf(measuredDigests(records));
   const [courses, ...rest] = groupBy(
     series.filter((course) => sizeOf(course) > 1 && !course.became),
     whereOf,

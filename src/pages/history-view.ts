@@ -1,6 +1,7 @@
 import { hasMoved } from "../compare/judge.js";
+import { isFusion } from "../diagnose/fusion.js";
 import type { Advice } from "../history/advice.js";
-import type { ApartPoint, Course, Point, Source } from "../history/course.js";
+import type { Course, NotAdoptedPoint, Point, Source } from "../history/course.js";
 import type { History } from "../history/history.js";
 import type { Config } from "../project/config.js";
 import { hrefFrom } from "../records/record-link.js";
@@ -14,12 +15,15 @@ export interface CourseView extends Omit<Course, "points" | "apart"> {
   last: Linked<Point> | null;
   /** `label` is null where the kernel had one label throughout. */
   points: Capped<Linked<Omit<Point, "label">> & { label: string | null }>;
-  apart: Capped<Linked<ApartPoint>>;
+  apart: Capped<Linked<NotAdoptedPoint>>;
   /** The latest point that is a step. */
   lastStep: Linked<Point> | null;
 }
 
-type AdviceView = Linked<Omit<Advice, "outcome">> & { outcome: Linked<NonNullable<Advice["outcome"]>> | null };
+type AdviceView = Linked<Omit<Advice, "outcome">> & {
+  isFusion: boolean;
+  outcome: Linked<NonNullable<Advice["outcome"]>> | null;
+};
 
 export interface HistoryView {
   /** The kernel that was asked for, and the first day. */
@@ -35,7 +39,7 @@ export interface HistoryView {
   /** The main kernels, each with its longest course first. */
   kernels: Capped<{ label: string; chart: string | null; main: CourseView; others: Capped<CourseView> }>;
   /** Digests whose pages are too old to hold what history needs. */
-  untraced: number;
+  unbuilt: number;
 }
 
 export interface ViewOptions {
@@ -44,7 +48,7 @@ export interface ViewOptions {
   isPage: boolean;
   kernel?: string | undefined;
   since?: string | undefined;
-  untraced?: number;
+  unbuilt?: number;
   /** Draws the course, and gives the chart's address. */
   chartOf?(course: Course): string | null;
 }
@@ -57,7 +61,7 @@ export const whereOf = ({ conditions, workload }: Course): string => JSON.string
 const isStep = ({ step }: Point): boolean => hasMoved({ verdict: step ?? "" });
 
 export function historyView({ series, advice }: History, options: ViewOptions): HistoryView {
-  const { config, isPage, kernel = null, since = null, untraced = 0, chartOf } = options;
+  const { config, isPage, kernel = null, since = null, unbuilt = 0, chartOf } = options;
   const cap = <T>(items: T[], list: keyof typeof MOST, first: T[] = []): Capped<T> =>
     capped(items, kernel === null ? MOST[list] : items.length, first);
   const mapped = <T, U>({ rows, more }: Capped<T>, view: (row: T) => U): Capped<U> => ({ rows: rows.map(view), more });
@@ -87,6 +91,7 @@ export function historyView({ series, advice }: History, options: ViewOptions): 
   const adviceIn = (isListed: (entry: Advice) => boolean): Capped<AdviceView> =>
     mapped(cap(advice.filter(isListed), "advice"), (entry) => ({
       ...linked(entry),
+      isFusion: isFusion(entry.id),
       outcome: entry.outcome && linked(entry.outcome),
     }));
   const isTried = ({ state, outcome }: Advice): boolean => state === "tried" || (state === "open" && outcome !== null);
@@ -105,7 +110,7 @@ export function historyView({ series, advice }: History, options: ViewOptions): 
     };
   };
   return {
-    ...{ kernel, since, untraced },
+    ...{ kernel, since, unbuilt },
     overview: mapped(cap([...groupBy(followed, whereOf).values()], "groups"), (courses) => ({
       where: courseView(courses[0]),
       courses: mapped(cap(courses, "courses", courses.filter(hasNews)), courseView),

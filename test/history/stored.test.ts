@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { built, fixture, folder, RUN_YAML, rawPage } from "../helpers.js";
 
-const TRACE = "research/assets/0002-d/history.txt";
+const STORED = "research/assets/0002-d/history.txt";
 const SUM = "research/0003-sum.md";
 const digest = (number, ns) => ({
   [`data/${number}-d/run.yaml`]: RUN_YAML,
@@ -19,7 +19,7 @@ describe("history.txt", () => {
   test("that was edited gives the history page no figure", async () => {
     const place = summed();
     await built(place, SUM);
-    place.write({ [TRACE]: place.read(TRACE).replaceAll("200000", "300000") });
+    place.write({ [STORED]: place.read(STORED).replaceAll("200000", "300000") });
     await place.run("build", "0001");
     expect(place.read("research/history.md")).toContain("leaves out 1 digest");
     expect(place.read("research/history.md")).not.toContain("300.0 µs");
@@ -28,7 +28,7 @@ describe("history.txt", () => {
   test("that is missing stops a digest which sums it up, and leaves its page", async () => {
     const place = summed();
     const page = await built(place, SUM);
-    place.remove(TRACE);
+    place.remove(STORED);
     const { code, err } = await place.run("build", "0003");
     expect([code, place.read(SUM)]).toEqual([2, page]);
     expect(err).toContain('Run "ncu-digest build 0002" first');

@@ -1,7 +1,7 @@
 import { InvalidArgumentError } from "commander";
-import type { DiagnosedKernel } from "../../diagnose/diagnosed-kernel.js";
+import type { TimedKernel } from "../../compare/timed-kernel.js";
 import { historyOf } from "../../history/history.js";
-import type { TracedDigest } from "../../history/trace.js";
+import type { MeasuredDigest } from "../../history/measurements.js";
 import { focusOf } from "../../pages/digest.js";
 import { historyView } from "../../pages/history-view.js";
 import { projectTemplates } from "../../pages/markdown/overrides.js";
@@ -11,7 +11,7 @@ import { listDataFolders } from "../../project/data-folders.js";
 import { possibleDates } from "../../project/yaml/dates.js";
 import { readSpec } from "../../study/description.js";
 import { loadStudy } from "../../study/from-folder.js";
-import { traceOf } from "../../study/trace.js";
+import { measurementsOf } from "../../study/history-measurements.js";
 import { distinct } from "../../support/collections.js";
 import { asInputError, InputError } from "../../support/errors.js";
 import { suggest } from "../../support/suggest.js";
@@ -32,24 +32,24 @@ function day(typed: string): string {
 }
 
 /** Reads the data folders and not the pages, which may be out of date or missing. One at a time, to spare memory. */
-async function readTraces(
+async function readMeasurements(
   project: Project,
-  isWanted: ((kernel: DiagnosedKernel) => boolean) | undefined,
+  isWanted: ((kernel: TimedKernel) => boolean) | undefined,
   terminal: Terminal,
-): Promise<{ digests: TracedDigest[]; errors: InputError[] }> {
+): Promise<{ digests: MeasuredDigest[]; errors: InputError[] }> {
   const { folders, errors } = listDataFolders(project);
   if (folders.length === 0)
     throw new InputError('there are no digests here. "ncu-digest capture" starts one.', project.config.data);
-  const digests: TracedDigest[] = [];
+  const digests: MeasuredDigest[] = [];
   for (const folder of folders) {
     try {
       const study = await loadStudy(project, readSpec(project, folder), { onProgress: terminal.progress() });
-      const trace = traceOf(study, { focus: focusOf(study.analysis), isWanted });
+      const measurements = measurementsOf(study, { focus: focusOf(study.analysis), isWanted });
       digests.push({
         number: folder.number,
         path: pagePath(project.config, folder.id),
         date: study.spec.data.date,
-        trace,
+        measurements,
       });
     } catch (error) {
       errors.push(asInputError(error, folder.path));
@@ -60,13 +60,13 @@ async function readTraces(
 
 async function history(terminal: Terminal, kernel: string | undefined, { since, format }: Options): Promise<ExitCode> {
   const project = openProject(process.cwd());
-  const isWanted = kernel === undefined ? undefined : (one: DiagnosedKernel) => goesBy(one, kernel);
-  const { digests, errors } = await readTraces(project, isWanted, terminal);
+  const isWanted = kernel === undefined ? undefined : (one: TimedKernel) => goesBy(one, kernel);
+  const { digests, errors } = await readMeasurements(project, isWanted, terminal);
   for (const error of errors) terminal.problem("error", error);
   const found = historyOf(digests, { isWanted, since });
   if (kernel !== undefined && found.series.length === 0 && historyOf(digests, { isWanted }).series.length === 0) {
-    const labels = digests.flatMap(({ trace }) =>
-      trace.series.flatMap(({ kernels }) => kernels.map(({ label }) => label)),
+    const labels = digests.flatMap(({ measurements }) =>
+      measurements.series.flatMap(({ kernels }) => kernels.map(({ label }) => label)),
     );
     throw new InputError(`no digest has times for a kernel "${kernel}".${suggest(kernel, distinct(labels))}`);
   }

@@ -5,16 +5,22 @@ import { inEachRun, timedLaunches, timeSample } from "../compare/samples.js";
 import type { DiagnosedKernel } from "../diagnose/diagnosed-kernel.js";
 import type { Cause } from "../diagnose/find-causes.js";
 import type { ProfiledSeries } from "../diagnose/profile.js";
-import { MOST_TRACED, type Trace, type TracedCause, type TracedKernel, type TracedSeries } from "../history/trace.js";
+import {
+  type Measurements,
+  MOST_KERNELS,
+  type StoredCause,
+  type StoredKernel,
+  type StoredSeries,
+} from "../history/measurements.js";
 import { type KernelId, totalNs } from "../model/kernel.js";
 import type { Run } from "../model/run.js";
 import { FACTS, statedFor } from "../profile/conditions.js";
 import { distinct, distinctBy, groupBy, present, rankBy } from "../support/collections.js";
 import { withoutPrivateParts } from "../support/privacy.js";
 import type { Study } from "./from-folder.js";
-import { apartReason } from "./standing.js";
+import { whyNotAdopted } from "./standing.js";
 
-export interface TraceOptions {
+export interface MeasurementOptions {
   /** The series whose recommendations the digest gives. */
   focus: ProfiledSeries | undefined;
   /** Kernels to keep however small they are. */
@@ -39,16 +45,16 @@ function markOf({ fingerprint, processes, kernels }: Run): number {
 function largestOf({ profile }: ProfiledSeries): DiagnosedKernel[] {
   const names = [...groupBy(profile.kernels, ({ name }) => name).values()];
   const kept: DiagnosedKernel[] = [];
-  for (const shapes of rankBy(names, totalNs)) if (kept.length + shapes.length <= MOST_TRACED) kept.push(...shapes);
-  return kept.length > 0 ? kept : profile.kernels.slice(0, MOST_TRACED);
+  for (const shapes of rankBy(names, totalNs)) if (kept.length + shapes.length <= MOST_KERNELS) kept.push(...shapes);
+  return kept.length > 0 ? kept : profile.kernels.slice(0, MOST_KERNELS);
 }
 
-export function tracedCause({ id, evidence, gain }: Cause): TracedCause {
+export function storedCause({ id, evidence, gain }: Cause): StoredCause {
   const words = Object.entries(evidence).filter(([, value]) => typeof value === "string" || typeof value === "boolean");
   return { id, evidence: Object.fromEntries(words), gain: shortOrNull(gain) };
 }
 
-function tracedKernel(kernel: DiagnosedKernel, series: ProfiledSeries, usual: string[]): TracedKernel {
+function storedKernel(kernel: DiagnosedKernel, series: ProfiledSeries, usual: string[]): StoredKernel {
   const { label, name, grid, block, launches, timed, unchecked, metrics } = kernel;
   const [first, ...others] = kernel.causes;
   const runs = inEachRun(series, [kernel]);
@@ -56,7 +62,7 @@ function tracedKernel(kernel: DiagnosedKernel, series: ProfiledSeries, usual: st
   const runTimed = runs.map(timedLaunches);
   return {
     ...{ label, name: withoutPrivateParts(name), grid, block, class: kernel.class },
-    cause: first ? tracedCause(first) : null,
+    cause: first ? storedCause(first) : null,
     ...(others.length > 0 && { otherCauses: others.map(({ id }) => id) }),
     ...(unchecked.join() !== usual.join() && { unchecked }),
     ...{ launches, timed, totalNs: short(kernel.totalNs ?? 0) },
@@ -71,14 +77,14 @@ function tracedKernel(kernel: DiagnosedKernel, series: ProfiledSeries, usual: st
 }
 
 /** Each kernel's first cause is its own piece of advice, even where the digest words several as one. */
-function tracedAdvice({ profile }: ProfiledSeries, kept: DiagnosedKernel[]): TracedSeries["advice"] {
+function storedAdvice({ profile }: ProfiledSeries, kept: DiagnosedKernel[]): StoredSeries["advice"] {
   return profile.recommendations.flatMap(({ id, keys, gain, saving, savedLaunches }) => {
     const members = present(keys.map((key) => kept.find((kernel) => kernel.key === key)));
     const entry = (
       kernels: DiagnosedKernel[],
       percent: number | null,
       ofAll: number | null,
-    ): TracedSeries["advice"] => [
+    ): StoredSeries["advice"] => [
       {
         id,
         kernels: kernels.map((kernel) => kept.indexOf(kernel)),
@@ -94,30 +100,30 @@ function tracedAdvice({ profile }: ProfiledSeries, kept: DiagnosedKernel[]): Tra
   });
 }
 
-function tracedChanges(
+function storedChanges(
   changes: KernelChange[],
   baseline: DiagnosedKernel[],
   own: DiagnosedKernel[],
-): TracedSeries["changes"] {
+): StoredSeries["changes"] {
   const placesOf = (keys: KernelId[], kept: DiagnosedKernel[]): number[] =>
     keys.map((key) => kept.findIndex((kernel) => kernel.key === key));
-  const traced = changes.flatMap(({ keys, verdict, ratio, reason }) => {
+  const stored = changes.flatMap(({ keys, verdict, ratio, reason }) => {
     if (verdict === "added" || verdict === "removed") return [];
     const places = { baseline: placesOf(keys.baseline, baseline), candidate: placesOf(keys.candidate, own) };
     if (SIDES.some((side) => places[side].includes(-1))) return [];
     return [{ ...places, verdict, ratio: reason === "not-comparable" ? null : shortOrNull(ratio) }];
   });
-  return rankBy(traced, ({ candidate }) => -Math.min(...candidate));
+  return rankBy(stored, ({ candidate }) => -Math.min(...candidate));
 }
 
 /** What history needs of a study. */
-export function traceOf({ analysis, spec }: Study, { focus, isWanted }: TraceOptions): Trace {
+export function measurementsOf({ analysis, spec }: Study, { focus, isWanted }: MeasurementOptions): Measurements {
   const { comparison, thresholds } = analysis;
   const compared = comparison?.candidates.flatMap(({ workloads }) => workloads) ?? [];
   const changesOf = ({ variant, workload }: ProfiledSeries): KernelChange[] =>
     compared.find((entry) => entry.variant === variant && entry.workload === workload)?.kernels ?? [];
   const timed = analysis.featured.filter(({ profile }) => profile.totalNs);
-  const apart = new Map(timed.map((series) => [series, apartReason(series, analysis, spec.data)]));
+  const apart = new Map(timed.map((series) => [series, whyNotAdopted(series, analysis, spec.data)]));
   const chosen = rankBy(
     timed,
     (series) => 2 * Number(!apart.get(series)) + Number(series.workload === focus?.workload),
@@ -132,7 +138,7 @@ export function traceOf({ analysis, spec }: Study, { focus, isWanted }: TraceOpt
       ]);
       const keys = new Set(own.map(({ key }) => key));
       const paired = same.flatMap(changesOf).map((change) => SIDES.flatMap((side) => change.keys[side]));
-      const partners = paired.filter((all) => all.length <= MOST_TRACED && all.some((key) => keys.has(key)));
+      const partners = paired.filter((all) => all.length <= MOST_KERNELS && all.some((key) => keys.has(key)));
       return [workload, new Set([...keys, ...partners.flat()])];
     }),
   );
@@ -145,7 +151,7 @@ export function traceOf({ analysis, spec }: Study, { focus, isWanted }: TraceOpt
     return rankBy(unique, ({ key }) => -(series?.runs[0]?.kernels.findIndex((kernel) => kernel.key === key) ?? 0));
   };
 
-  const tracedSeries = (whole: ProfiledSeries): TracedSeries => {
+  const storedSeries = (whole: ProfiledSeries): StoredSeries => {
     const { variant, workload, profile } = whole;
     const series = { ...whole, runs: distinctBy(whole.runs, markOf).slice(0, MOST_RUNS) };
     const kept = keptOf(whole);
@@ -168,9 +174,9 @@ export function traceOf({ analysis, spec }: Study, { focus, isWanted }: TraceOpt
       runs: series.runs.map(markOf),
       kernelCount: profile.kernels.length,
       unchecked,
-      kernels: kept.map((kernel) => tracedKernel(kernel, series, unchecked)),
-      changes: tracedChanges(changesOf(whole), keptOf(baseline), kept),
-      advice: whole === focus ? tracedAdvice(whole, kept) : [],
+      kernels: kept.map((kernel) => storedKernel(kernel, series, unchecked)),
+      changes: storedChanges(changesOf(whole), keptOf(baseline), kept),
+      advice: whole === focus ? storedAdvice(whole, kept) : [],
     };
   };
 
@@ -178,13 +184,13 @@ export function traceOf({ analysis, spec }: Study, { focus, isWanted }: TraceOpt
     .filter((series) => !apart.get(series))
     .flatMap(changesOf)
     .filter(({ renamed }) => renamed);
-  const pairs = [...(spec.data.pairs ?? []), ...renames.slice(0, MOST_TRACED).map(({ members }) => members)];
+  const pairs = [...(spec.data.pairs ?? []), ...renames.slice(0, MOST_KERNELS).map(({ members }) => members)];
   return {
     margin: thresholds.margin,
     pairs: distinctBy(
       pairs.map(({ baseline, candidate }) => ({ baseline: distinct(baseline), candidate: distinct(candidate) })),
       (pair) => JSON.stringify(pair),
     ),
-    series: timed.filter((series) => chosen.includes(series)).map(tracedSeries),
+    series: timed.filter((series) => chosen.includes(series)).map(storedSeries),
   };
 }

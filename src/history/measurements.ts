@@ -1,11 +1,12 @@
-// What history keeps of one digest. It is stored in the digest's page, so it is small and is checked when read.
+// What history keeps of one digest. It is stored beside the digest's page, so it is small and is checked when read.
 import * as z from "zod";
 import { type CauseId, RULES } from "../diagnose/causes/rules.js";
 import { CLASSES } from "../diagnose/classify.js";
+import { FUSIONS } from "../diagnose/fusion.js";
 import { FACTS } from "../profile/conditions.js";
 
 /** The kernels of one series that are kept, besides those they were compared with. */
-export const MOST_TRACED = 24;
+export const MOST_KERNELS = 24;
 
 const causeId = z.enum(RULES.map(({ id }): CauseId => id));
 const figure = z.number().nullable();
@@ -50,7 +51,7 @@ const change = z.object({
 });
 
 const advice = z.object({
-  id: z.union([causeId, z.enum(["chain", "pointwise", "foreach"])]),
+  id: z.union([causeId, z.enum(FUSIONS)]),
   kernels: numbers,
   /** In percent: of these kernels' time, and of all profiled time. */
   gain: figure,
@@ -61,6 +62,7 @@ const series = z.object({
   variant: z.string(),
   workload: z.string(),
   isBaseline: z.boolean(),
+  /** Why it was not adopted; null if it was. */
   apart: z.enum(["incorrect", "rejected", "outranked", "no-gain", "debug-build"]).nullable(),
   commit: z.string().nullable(),
   conditions: z.partialRecord(z.enum(FACTS), z.string()),
@@ -77,22 +79,22 @@ const series = z.object({
   advice: z.array(advice),
 });
 
-export const traceSchema = z.object({
+export const measurementsSchema = z.object({
   margin: z.number(),
   /** Renames and fusions, as run.yaml gives them or the comparison found them. */
   pairs: z.array(z.object({ baseline: names, candidate: names })),
   series: z.array(series),
 });
 
-export type Trace = z.output<typeof traceSchema>;
-export type TracedSeries = z.output<typeof series>;
-export type TracedKernel = z.output<typeof kernel>;
-export type TracedCause = z.output<typeof cause>;
+export type Measurements = z.output<typeof measurementsSchema>;
+export type StoredSeries = z.output<typeof series>;
+export type StoredKernel = z.output<typeof kernel>;
+export type StoredCause = z.output<typeof cause>;
 
-export interface TracedDigest {
+export interface MeasuredDigest {
   number: string;
   /** Its page, from the project's root. */
   path: string;
   date: string;
-  trace: Trace;
+  measurements: Measurements;
 }

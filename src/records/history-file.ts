@@ -1,19 +1,19 @@
 // What history needs of a digest is kept in a file beside its charts, so that the page stays short for its reviewer.
 import { posix } from "node:path";
-import { type Trace, type TracedDigest, traceSchema } from "../history/trace.js";
+import { type MeasuredDigest, type Measurements, measurementsSchema } from "../history/measurements.js";
 import { assetFolder, type Config, type Project } from "../project/config.js";
 import type { DataFolder } from "../project/data-folders.js";
 import { decode } from "../project/files.js";
 import type { DocRecord } from "./records.js";
 import { authorshipOf } from "./stamp.js";
 
-export function tracePath(config: Config, folder: DataFolder): string {
+export function historyFilePath(config: Config, folder: DataFolder): string {
   return posix.join(assetFolder(config, folder), "history.txt");
 }
 
 /** Each series and kernel starts a line, to keep diffs small. */
-export function traceText(trace: Trace): string {
-  const json = JSON.stringify(trace).replace(
+export function historyFileText(measurements: Measurements): string {
+  const json = JSON.stringify(measurements).replace(
     /(?<=[[,])(?=\{"(?:variant|label)":)|(?<=,)(?="(?:changes|advice)":)/g,
     "\n",
   );
@@ -21,21 +21,21 @@ export function traceText(trace: Trace): string {
 }
 
 /** Undefined when the digest has no such file, or an edited or damaged one. */
-export function storedTrace({ files, config }: Project, folder: DataFolder): Trace | undefined {
-  const path = tracePath(config, folder);
+export function storedMeasurements({ files, config }: Project, folder: DataFolder): Measurements | undefined {
+  const path = historyFilePath(config, folder);
   if (!files.exists(path)) return undefined;
   const text = decode(files.bytes(path), false);
   if (authorshipOf(text) !== "generated") return undefined;
   try {
-    return traceSchema.safeParse(JSON.parse(text.slice(text.indexOf("\n{")))).data;
+    return measurementsSchema.safeParse(JSON.parse(text.slice(text.indexOf("\n{")))).data;
   } catch {
     return undefined;
   }
 }
 
-/** The records that history can use. Hand-written digests and pages of the first record version have no trace. */
-export function tracedDigests(records: DocRecord[]): TracedDigest[] {
-  return records.flatMap(({ number, path, date, trace }) =>
-    number && date && trace ? [{ number, path, date, trace }] : [],
+/** The records that history can use. Hand-written digests and pages of the first record version have no measurements. */
+export function measuredDigests(records: DocRecord[]): MeasuredDigest[] {
+  return records.flatMap(({ number, path, date, measurements }) =>
+    number && date && measurements ? [{ number, path, date, measurements }] : [],
   );
 }
