@@ -9,13 +9,13 @@ import type { Templates } from "../pages/markdown/templates.js";
 import type { LinkTargets } from "../pages/prose.js";
 import type { Config } from "../project/config.js";
 import { assetFolder } from "../project/config.js";
+import { historyFilePath, historyFileText } from "../records/history-file.js";
 import type { Library } from "../records/library.js";
 import { listedReference } from "../records/listed.js";
 import { withRecord } from "../records/page-record.js";
 import { hrefFrom } from "../records/record-link.js";
 import type { DocRecord } from "../records/records.js";
 import { stamped } from "../records/stamp.js";
-import { tracePath, traceText } from "../records/traces.js";
 import type { Study } from "../study/from-folder.js";
 import { distinctBy } from "../support/collections.js";
 import { InputError } from "../support/errors.js";
@@ -32,11 +32,11 @@ export interface ReadDigest {
 }
 
 /** A table that lacked one of its digests would tell of less change than there was. */
-function requireTraces(records: DocRecord[], generated: Set<string>, { folder }: Study): DocRecord[] {
-  const untraced = records.find(({ path, trace }) => generated.has(path) && !trace);
-  if (!untraced) return records;
+function requireMeasurements(records: DocRecord[], generated: Set<string>, { folder }: Study): DocRecord[] {
+  const unbuilt = records.find(({ path, measurements }) => generated.has(path) && !measurements);
+  if (!unbuilt) return records;
   throw new InputError(
-    `it sums up ${untraced.path}, whose figures are not built. Run "ncu-digest build ${untraced.number}" first.`,
+    `it sums up ${unbuilt.path}, whose figures are not built. Run "ncu-digest build ${unbuilt.number}" first.`,
     folder.path,
   );
 }
@@ -50,7 +50,7 @@ export function withSummary(
   templates: Templates,
 ): ReadDigest {
   const listed = entry.study.spec.data.summarises?.map((typed) => listedReference(typed, "summarises", config));
-  const across = listed ? acrossOf(requireTraces(library().resolveAll(listed), generated, entry.study)) : null;
+  const across = listed ? acrossOf(requireMeasurements(library().resolveAll(listed), generated, entry.study)) : null;
   const { record } = entry;
   return {
     ...entry,
@@ -66,7 +66,7 @@ export async function digestFiles(
   templates: Templates,
 ): Promise<{ wanted: Wanted[]; warnings: InputError[] }> {
   const { config } = targets.project;
-  const history = record.trace?.series.length || across ? historyHref(targets.project, [record]) : null;
+  const history = record.measurements?.series.length || across ? historyHref(targets.project, [record]) : null;
   const { front, attachments } = await detailsOf(study, record, targets, { across, history });
   const { meant, warnings } = targets.resolver;
   const advice = `Edit ${study.folder.path}, not this file.`;
@@ -78,14 +78,14 @@ export async function digestFiles(
   const addresses = Object.fromEntries(charts.map(({ name, path }) => [name, hrefFrom(config.research, path)]));
   const page = renderDigest({ ...view, front, charts: addresses }, templates);
   const copies = distinctBy(attachments, ({ path }) => path).map(({ path, bytes }) => ({ path, content: bytes }));
-  const traces = record.trace
-    ? [{ path: tracePath(config, study.folder), content: stamped(traceText(record.trace), advice) }]
+  const historyFiles = record.measurements
+    ? [{ path: historyFilePath(config, study.folder), content: stamped(historyFileText(record.measurements), advice) }]
     : [];
   return {
     wanted: [
       ...charts,
       ...copies,
-      ...traces,
+      ...historyFiles,
       { path: record.path, content: stamped(withRecord(page, { ...record, meant: [...meant.values()] }), advice) },
     ],
     warnings,

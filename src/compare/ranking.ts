@@ -1,7 +1,6 @@
-import type { ProfiledSeries } from "../diagnose/profile.js";
-import { groupBy, rankBy } from "../support/collections.js";
+import { groupBy, type NonEmpty, rankBy } from "../support/collections.js";
 import { FALSE_VERDICTS, judge, spreadOf } from "./judge.js";
-import { inEachRun, timeSample } from "./samples.js";
+import { totalSample } from "./samples.js";
 import type { Match, WorkloadComparison } from "./workload.js";
 
 export interface Place {
@@ -26,20 +25,16 @@ function exclusionOf({ verdict, blockers }: WorkloadComparison): Place["excluded
   return verdict === "incorrect" ? "incorrect" : blockers.length > 0 ? "not-comparable" : null;
 }
 
-function rankWorkload(baseline: ProfiledSeries, matches: JudgedMatch[], margin: number): Place[] {
+function rankWorkload(baseline: string, matches: NonEmpty<JudgedMatch>, margin: number): Place[] {
   const entries = [
-    { series: baseline, ratio: 1, excluded: null },
-    ...matches.map(({ candidate, result }) => ({
-      series: candidate,
+    { variant: baseline, side: matches[0].baseline, ratio: 1, excluded: null },
+    ...matches.map(({ variant, candidate, result }) => ({
+      variant,
+      side: candidate,
       ratio: result.total.ratio,
       excluded: exclusionOf(result),
     })),
-  ].map(({ series, ...entry }) => ({
-    ...entry,
-    variant: series.variant,
-    sample: timeSample(inEachRun(series, series.profile.kernels)),
-    tiedWith: [] as string[],
-  }));
+  ].map(({ side, ...entry }) => ({ ...entry, sample: totalSample(side), tiedWith: [] as string[] }));
   const ranked = rankBy(
     entries.filter(({ excluded }) => !excluded),
     ({ ratio }) => -(ratio ?? 1),
@@ -60,9 +55,9 @@ function rankWorkload(baseline: ProfiledSeries, matches: JudgedMatch[], margin: 
 }
 
 /** Ranks the variants of each workload that has several candidates, by total kernel time. */
-export function rankVariants(matches: JudgedMatch[], margin: number): Ranking[] {
-  const captured = matches.filter(({ baseline }) => baseline.runs.length > 0);
-  return [...groupBy(captured, ({ baseline }) => baseline.workload)]
+export function rankVariants(matches: JudgedMatch[], baseline: string, margin: number): Ranking[] {
+  const captured = matches.filter((match) => match.baseline.runs.length > 0);
+  return [...groupBy(captured, ({ workload }) => workload)]
     .filter(([, same]) => same.length > 1)
-    .map(([workload, same]) => ({ workload, places: rankWorkload(same[0].baseline, same, margin) }));
+    .map(([workload, same]) => ({ workload, places: rankWorkload(baseline, same, margin) }));
 }

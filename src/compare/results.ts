@@ -1,7 +1,7 @@
 import { present } from "../support/collections.js";
 import { type PrintedNumber, stepOf } from "../support/printed-number.js";
 import { fold } from "../support/text.js";
-import { type Change, type Criterion, judge } from "./judge.js";
+import type { Scope, TimedSeries } from "./timed-series.js";
 
 /** A figure from outside the profiler. */
 export interface Result {
@@ -36,29 +36,21 @@ export function isReference({ scores }: Results, variant: string): boolean {
   return scores.some(({ reference }) => reference !== null && fold(reference) === fold(variant));
 }
 
-export interface EndToEndChange extends Change {
-  name: string;
-  unit: string | null;
-  better: "higher" | "lower";
-}
+export type Sides = Record<"baseline" | "candidate", Scope>;
 
-export type Sides = Record<"baseline" | "candidate", { variant: string; workload: string }>;
-
-export function judgeEndToEnd(
-  { name, unit, better, of }: EndToEnd,
-  { baseline, candidate }: Sides,
-  criterion: Criterion,
-  blocked: boolean,
-): EndToEndChange {
-  const [before = [], after = []] = [baseline, candidate].map(({ variant, workload }) =>
-    present(of(variant, workload)),
-  );
-  // The finest step counts, since a spreadsheet drops trailing zeros.
-  const resolution = Math.min(...[...before, ...after].map(stepOf));
-  const sample = (figures: PrintedNumber[]): { values: number[]; resolution: number } => ({
-    values: figures.map(({ value }) => value),
-    resolution,
+/** Each end-to-end figure of each variant on each workload, measured or not. */
+export function endToEndSeries({ endToEnd }: Results, scopes: Scope[]): TimedSeries[] {
+  return endToEnd.flatMap(({ name, unit, better, of }) => {
+    const measured = scopes.map(({ variant, workload }) => ({
+      variant,
+      workload,
+      runs: present(of(variant, workload)),
+    }));
+    return measured.map(({ runs, ...scope }): TimedSeries => {
+      const beside = measured.filter(({ workload }) => workload === scope.workload).flatMap((other) => other.runs);
+      // The finest step counts, since a spreadsheet drops trailing zeros.
+      const resolution = Math.min(...beside.map(stepOf));
+      return { kind: "end-to-end", name, unit, better, ...scope, values: runs.map(({ value }) => value), resolution };
+    });
   });
-  const change = judge(sample(before), sample(after), criterion, { higherIsBetter: better === "higher", blocked });
-  return { name, unit, better, ...change };
 }

@@ -52,7 +52,7 @@ export function product(dimensions: number[] | null): number | undefined {
 }
 
 /** Equal for launches of the same grid, block and setting. */
-export function shapeKey({ grid, block, setting }: Kernel): string {
+export function shapeKey({ grid, block, setting }: Pick<Kernel, "grid" | "block" | "setting">): string {
   return `${grid} ${block}${settingText(setting)}`;
 }
 
@@ -66,7 +66,7 @@ export function launchKey({ name, grid, block, metrics }: Kernel): string {
   return [name, grid, block, metrics.registers, metrics.staticShared, metrics.dynamicShared].join("\n");
 }
 
-export function meanNs({ totalNs, timed }: Kernel): number | null {
+export function meanNs({ totalNs, timed }: Pick<Kernel, "totalNs" | "timed">): number | null {
   return totalNs === null ? null : totalNs / timed;
 }
 

@@ -8,7 +8,7 @@ import type { Reference } from "../records/references.js";
 import { successionOf } from "../records/succession.js";
 import type { Analysis } from "../study/analysis.js";
 import type { Study } from "../study/from-folder.js";
-import { shortOrNull, traceOf } from "../study/trace.js";
+import { measurementsOf, shortOrNull } from "../study/history-measurements.js";
 import { distinctBy } from "../support/collections.js";
 import { focusOf } from "./digest.js";
 
@@ -50,6 +50,6 @@ export function recordOf(study: Study, config: Config, finding: Pick<DocRecord, 
     ...finding,
     date: spec.data.date,
     time: focus && timeOf(analysis, focus),
-    trace: traceOf(study, { focus }),
+    measurements: measurementsOf(study, { focus }),
   };
 }

@@ -1,6 +1,6 @@
 // A digest in one line. Its page stores the facts, and a template words them wherever they are shown.
 import type { DocRecord } from "../records/records.js";
-import { shortOrNull, tracedCause } from "../study/trace.js";
+import { shortOrNull, storedCause } from "../study/history-measurements.js";
 import type { ComparisonView } from "./comparison-view.js";
 import type { AnalysisView } from "./digest.js";
 import { Templates } from "./markdown/templates.js";
@@ -48,7 +48,7 @@ function findingFacts({ comparison, profile, sweeps, leadsWithSweep }: AnalysisV
   if (comparison) return { comparison: verdictFacts(comparison) };
   const kernels = profile?.kernels.slice(0, 1).map(({ label, share, class: kind, causes }) => ({
     ...{ label, share: shortOrNull(share), class: kind },
-    causes: causes.slice(0, 1).map(tracedCause),
+    causes: causes.slice(0, 1).map(storedCause),
   }));
   return { profile: { kernels } };
 }

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import type { Trace } from "../history/trace.js";
+import type { Measurements } from "../history/measurements.js";
 import type { Config } from "../project/config.js";
 import { clip } from "../support/text.js";
 import { type Fields, fieldsOf } from "./fields.js";
@@ -34,7 +34,7 @@ export interface DocRecord extends Reference, Succession {
   facts?: Record<string, unknown> | undefined;
   date?: string | undefined;
   time?: KernelTime | undefined;
-  trace?: Trace | undefined;
+  measurements?: Measurements | undefined;
 }
 
 const NUMBERED_TITLE =

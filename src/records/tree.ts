@@ -3,11 +3,11 @@ import type { Project } from "../project/config.js";
 import { pagePath } from "../project/config.js";
 import type { DataFolder } from "../project/data-folders.js";
 import { matcherOf, readSiteConfig } from "../project/site-config.js";
+import { storedMeasurements } from "./history-file.js";
 import { type PageRecord, recordIn } from "./page-record.js";
 import { type DocRecord, readRecord } from "./records.js";
 import { type RecordKind, type Reference, readReference } from "./references.js";
 import { hasStamp } from "./stamp.js";
-import { storedTrace } from "./traces.js";
 
 /** The pages that are on disk now. */
 export interface Tree {
@@ -44,7 +44,7 @@ export function readTree(project: Project, folders: DataFolder[]): Tree {
     const folder = owned.get(path);
     if (folder) {
       const record = recordIn(path, text) ?? readRecord(path, text, "digest", config);
-      if (record) tree.generated.set(path, { ...record, trace: storedTrace(project, folder) });
+      if (record) tree.generated.set(path, { ...record, measurements: storedMeasurements(project, folder) });
     } else if (overviews.includes(path)) {
       const gone = text.match(INDEXED_PAGE)?.filter((name) => !owned.has(`${config.research}/${name}`));
       tree.known.push(...(gone ?? []).map((name) => readReference(name, "digest")));

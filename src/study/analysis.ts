@@ -1,5 +1,6 @@
 import { type Comparison, compare, type Experiment } from "../compare/compare.js";
 import { findSweeps, NO_PLAN, type Sweep, type SweepPlan } from "../compare/sweep/sweep.js";
+import type { Scope, TimedSeries } from "../compare/timed-series.js";
 import { type DiagnosisOptions, findMeasure } from "../diagnose/diagnosed-kernel.js";
 import { type Profile, type ProfiledSeries, profileOf } from "../diagnose/profile.js";
 import type { FilePlace } from "../diagnose/source/lines.js";
@@ -23,6 +24,7 @@ export interface AnalysisOptions extends Pick<DiagnosisOptions, "thresholds" | "
   /** Null where there is only one variant. */
   experiment: Experiment | null;
   sweep?: SweepPlan;
+  timed?: TimedSeries[];
   /** Gives an error the place of the setting that caused it. */
   blame?(setting: Blamed, reason: string): InputError;
 }
@@ -30,6 +32,8 @@ export interface AnalysisOptions extends Pick<DiagnosisOptions, "thresholds" | "
 /** All that the captures of one study say. */
 export interface Analysis {
   series: ProfiledSeries[];
+  /** End-to-end figures, benchmarks and steps. */
+  timed: TimedSeries[];
   thresholds: Thresholds;
   conditions: Conditions;
   comparison: Comparison | null;
@@ -77,7 +81,7 @@ function requireKernels(all: ProfiledSeries[], names: string[]): void {
 }
 
 export function analyse(given: Series[], options: AnalysisOptions): Analysis {
-  const { experiment, thresholds, blame, sweep = NO_PLAN } = options;
+  const { experiment, thresholds, blame, sweep = NO_PLAN, timed = [] } = options;
   const about = <T>(setting: Blamed, step: () => T): T => {
     try {
       return step();
@@ -114,12 +118,17 @@ export function analyse(given: Series[], options: AnalysisOptions): Analysis {
     const kernels = runs.kernels.filter(({ key }) => !losing.has(key));
     return { ...one, profile: diagnosed(one, { ...runs, kernels, ranges: [] }) };
   });
+  const isContending = ({ variant, workload }: Scope): boolean =>
+    kept === series || contenders.some((one) => one.variant === variant && one.workload === workload);
   const wanted = experiment && (kept === series ? experiment : againstBest(experiment, contenders, sweep.settings));
   return {
     series,
+    timed,
     thresholds,
     conditions: conditionsOfAll(given),
-    comparison: wanted && about("pairs", () => compare(contenders, wanted, labels, thresholds.margin)),
+    comparison:
+      wanted &&
+      about("pairs", () => compare(contenders, timed.filter(isContending), wanted, labels, thresholds.margin)),
     sweeps,
     featured,
   };

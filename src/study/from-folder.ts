@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import type { Results } from "../compare/results.js";
+import { endToEndSeries, type Results } from "../compare/results.js";
 import type { Extras } from "../input/catalog.js";
 import type { Conditions } from "../model/run.js";
 import type { Series } from "../model/series.js";
@@ -88,6 +88,7 @@ function analyseSpec(project: Project, spec: YamlFile<RunSpec>, series: Series[]
     overrides,
     experiment: baseline === null ? null : { baseline, pairs, sameWork, results },
     sweep: { ...plan, baseline },
+    timed: endToEndSeries(results, series),
     placeOf: placesIn(project, spec.data),
     blame: (setting, reason) => spec.error([setting], reason),
   });

@@ -1,17 +1,17 @@
 // Which builds of a digest count as the project's code, and so stand on their kernels' lines.
 import { isDebugBuild } from "../compare/comparability.js";
 import type { ProfiledSeries } from "../diagnose/profile.js";
-import type { TracedSeries } from "../history/trace.js";
+import type { StoredSeries } from "../history/measurements.js";
 import type { RunSpec } from "../project/run-schema.js";
 import { isAdopted, isRejected, isWithdrawn } from "../records/status.js";
 import type { Analysis } from "./analysis.js";
 
 /** Why a featured series stands apart from the line; null if it is on it. */
-export function apartReason(
+export function whyNotAdopted(
   series: ProfiledSeries,
   { comparison, sweeps }: Analysis,
   { status }: RunSpec,
-): TracedSeries["apart"] {
+): StoredSeries["apart"] {
   if (isWithdrawn(status)) return "rejected";
   if (isDebugBuild(series)) return "debug-build";
   const { variant } = series;

@@ -1,4 +1,5 @@
 import type { ProfiledSeries } from "../../diagnose/profile.js";
+import type { Kernel } from "../../model/kernel.js";
 import { distinct } from "../../support/collections.js";
 import { type Blocker, blocks, findBlockers, runBlockers } from "../comparability.js";
 import { type Change, type Criterion, judge, type Spread, spreadOf } from "../judge.js";
@@ -16,7 +17,7 @@ export interface Referee {
   judge(from: Trial, to: Trial): Judged;
 }
 
-const perRun = ({ series, kernels }: Trial): ReturnType<typeof inEachRun> => inEachRun(series, kernels);
+const perRun = ({ series, kernels }: Trial): Kernel[][] => inEachRun(series, kernels);
 
 /** The series as if it had launched only this kernel, since a failure elsewhere in a run says nothing about it. */
 function alone(trial: Trial): ProfiledSeries {
