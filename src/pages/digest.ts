@@ -4,11 +4,12 @@ import type { Thresholds } from "../diagnose/thresholds.js";
 import type { Notice } from "../model/notice.js";
 import type { Conditions, Versions } from "../model/run.js";
 import { versionsOf } from "../profile/conditions.js";
-import { type Analysis, type Input, inputsOf } from "../study/analysis.js";
+import { type Analysis, inputsOf } from "../study/analysis.js";
 import { distinctBy, groupBy, present, rankBy } from "../support/collections.js";
-import type { Capped } from "./capped.js";
+import { type Capped, capped } from "./capped.js";
 import { type ComparisonView, comparisonView, type ScalingRow, scalingRows } from "./comparison-view.js";
 import type { DigestDetails } from "./details.js";
+import { type InputsView, inputsView } from "./inputs-view.js";
 import { fullNames, type ProfileView, profileView } from "./profile-view.js";
 import { type TuningView, tuningViews } from "./sweep/sweep-view.js";
 
@@ -26,17 +27,9 @@ export interface AnalysisView {
   /** From binary reports. A data folder has them in its run.yaml. */
   versions: Versions;
   thresholds: Thresholds;
-  inputs: {
-    variant: string;
-    workload: string;
-    files: Input[];
-    counterFiles: string[];
-    sourceFiles: string[];
-    runs: number;
-    lastRun: string;
-    processes: number;
-    devices: number;
-  }[];
+  inputs: InputsView[];
+  /** The same, where there are too many to stand in the open. */
+  foldedInputs: Capped<InputsView> | null;
   /** The profile that is diagnosed: in a comparison, the one to work on next. */
   profile: ProfileView | null;
   comparison: ComparisonView | null;
@@ -58,6 +51,8 @@ export interface AnalysisView {
 }
 
 const MOST_NOTICES_OF_A_KIND = 5;
+const MOST_OPEN_INPUTS = 2;
+const MOST_INPUTS = 40;
 
 /** The best candidate, or the baseline if none is worth keeping, on the last of its best-measured workloads. */
 export function focusOf({ featured: series, comparison }: Analysis): ProfiledSeries | undefined {
@@ -108,6 +103,7 @@ export function analysisView(whole: Analysis): AnalysisView {
     ...analysis.series.flatMap(({ profile }) => profile.kernels.filter(({ key }) => compared.has(key))),
   ];
   const names = fullNames(named);
+  const inputs = series.filter(({ runs }) => runs.length > 0).map(inputsView);
   const allNotices = noticesOf(analysis);
   const notices = [...groupBy(allNotices, ({ notice }) => notice.id)].flatMap(([id, same]) =>
     id === "profiler" ? same : same.slice(0, MOST_NOTICES_OF_A_KIND),
@@ -116,19 +112,9 @@ export function analysisView(whole: Analysis): AnalysisView {
     conditions,
     versions: versionsOf(series),
     thresholds,
-    inputs: series
-      .filter(({ runs }) => runs.length > 0)
-      .map((set) => ({
-        variant: set.variant,
-        workload: set.workload,
-        files: inputsOf(set),
-        counterFiles: set.counters.map(({ file }) => file),
-        sourceFiles: inputsOf(set).flatMap(({ file, form }) => (form === "source" ? [file] : [])),
-        runs: set.runs.length,
-        lastRun: set.runs.at(-1)?.file.split("/").at(-1) ?? "",
-        processes: Math.max(...set.runs.map(({ processes }) => processes.length)),
-        devices: Math.max(...set.runs.map(({ devices }) => devices)),
-      })),
+    inputs,
+    foldedInputs:
+      inputs.length > MOST_OPEN_INPUTS || analysis.series.length > series.length ? capped(inputs, MOST_INPUTS) : null,
     profile,
     comparison,
     sweeps: tuningViews(analysis.sweeps, analysis.series),
