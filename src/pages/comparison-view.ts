@@ -1,4 +1,4 @@
-import type { Blocker } from "../compare/comparability.js";
+import { type Blocker, blocks } from "../compare/comparability.js";
 import type { CandidateComparison, Comparison } from "../compare/compare.js";
 import { type Change, hasMoved } from "../compare/judge.js";
 import type { KernelChange } from "../compare/kernel-change.js";
@@ -29,6 +29,10 @@ export interface ComparisonView extends Comparison {
   best: CandidateComparison | undefined;
   headlines: Headline[];
   all: WorkloadComparison[];
+  /** There are several candidates or workloads, so a remark must say which it is about. */
+  hasScopes: boolean;
+  hasCandidates: boolean;
+  hasOverview: boolean;
   /** The best candidate on its best-diagnosed workload, with what has no counterpart or another name. */
   lead: (WorkloadComparison & Record<"added" | "removed" | "renamed", KernelChange[]>) | null;
   /** Those with a table of kernels, the lead first. */
@@ -38,13 +42,14 @@ export interface ComparisonView extends Comparison {
   regressions: Scoped<{ kernel: KernelChange }>[];
   /** Why kernels changed: the few that the summary leads with, and the next. */
   explained: { first: Explanation[]; next: Capped<Explanation>; moreRegressions: number };
-  blockers: Scoped<{ blocker: Blocker }>[];
+  /** `isOfTotal`: single kernels keep their verdicts. */
+  blockers: Capped<Scoped<{ blocker: Blocker; isOfTotal: boolean }>>;
   unknownConditions: (keyof Conditions)[];
   /** Where the sides took very different numbers of replay passes. */
   replayed: WorkloadComparison[];
   sameBinary: string[];
   /** Totals and end-to-end figures that more runs could settle. */
-  unsettled: (Named & { runsAdvised: number })[];
+  unsettled: Capped<Named & { runsAdvised: number }>;
   /** One verdict of each kind that does not rest on the spread of both sides. */
   thinVerdicts: (Named | KernelChange)[];
   equalScores: boolean;
@@ -76,6 +81,8 @@ const MOST = {
   detailed: 6,
   results: 20,
   scores: 3,
+  blockers: 5,
+  remarks: 3,
   rankings: 3,
   places: 10,
   scaledKernels: 8,
@@ -186,22 +193,31 @@ export function comparisonView(report: Comparison): ComparisonView {
         }
       : null,
     all,
+    hasScopes: all.length > 1,
+    hasCandidates: candidates.length > 1,
+    hasOverview: all.length > 1 || endToEnd.length + correctness.length > 0,
     detailed: detailed.rows.map(workloadView),
     moreDetailed: detailed.more,
     regressions,
     explained,
-    blockers: each(({ blockers }) => blockers.map((blocker) => ({ blocker }))),
+    blockers: capped(
+      each(({ blockers }) => blockers.map((blocker) => ({ blocker, isOfTotal: !blocks(blocker, "kernel") }))),
+      MOST.blockers,
+    ),
     unknownConditions: distinct(all.flatMap(({ unknownConditions }) => unknownConditions)),
-    replayed: all.filter(({ passes }) => passes),
+    replayed: all.filter(({ passes }) => passes).slice(0, MOST.remarks),
     sameBinary: candidates
       .filter(({ workloads }) => workloads.every(({ sameBinary }) => sameBinary))
       .map(({ variant }) => variant),
-    unsettled: figures
-      .filter(({ reason }) => reason === "few-runs" || reason === "noise" || reason === "near-margin")
-      .map((figure) => ({
-        ...figure,
-        runsAdvised: figure.runsNeeded ?? 2 * Math.max(figure.baseline?.runs ?? 0, figure.candidate?.runs ?? 0),
-      })),
+    unsettled: capped(
+      figures
+        .filter(({ reason }) => reason === "few-runs" || reason === "noise" || reason === "near-margin")
+        .map((figure) => ({
+          ...figure,
+          runsAdvised: figure.runsNeeded ?? 2 * Math.max(figure.baseline?.runs ?? 0, figure.candidate?.runs ?? 0),
+        })),
+      MOST.remarks,
+    ),
     thinVerdicts: distinctBy(
       [...figures, ...kernels].filter(({ verdict, basis }) => verdict !== "inconclusive" && basis !== "spread"),
       ({ bound }) => bound?.of,

@@ -1,6 +1,6 @@
 import { type Delta, movement } from "../compare/deltas.js";
 import { type Change, hasMoved } from "../compare/judge.js";
-import type { KernelChange } from "../compare/kernel-change.js";
+import type { KernelChange, Shape } from "../compare/kernel-change.js";
 import { SIDES } from "../compare/pair.js";
 import type { WorkloadComparison } from "../compare/workload.js";
 import type { Figure } from "../model/figure.js";
@@ -10,7 +10,8 @@ import { capped } from "./capped.js";
 /** The kernels of one candidate on one workload. */
 export interface WorkloadView extends WorkloadComparison {
   rows: KernelChange[];
-  rowsAndTotal: (KernelChange | Change)[];
+  /** `hasRange`: too few runs for a verdict, so the range of single launches is the only sign of noise. */
+  rowsAndTotal: ((KernelChange & { hasRange: boolean }) | Change)[];
   folded: number;
   /** The kernels whose launch shape and counters are shown: those that changed. */
   examined: KernelChange[];
@@ -39,7 +40,8 @@ export interface Explanation {
   /** What there is to say of its limits: a cause on some side, another class or roof, or a roof that it is still at. */
   diagnosis: "causes" | "limits" | "same-roof" | null;
   /** In percent, where it got faster and its cause had an estimate. */
-  gains: { predicted: number; measured: number } | null;
+  gains: { predicted: number; measured: number; causeRemains: boolean } | null;
+  isFused: boolean;
   /** The launch settings that changed, then the metrics that moved furthest. */
   moved: Moved[];
 }
@@ -47,6 +49,7 @@ export interface Explanation {
 const MOST_ROWS = 15;
 const MOST_EXAMINED = 3;
 const MOST_MOVED = 3;
+const MOST_LINES = 2;
 
 const movedOf = ({ deltas }: KernelChange): Delta[] => deltas.filter((delta) => movement(delta) >= 1);
 
@@ -65,6 +68,9 @@ export function changedSettings({ before, after }: Pick<KernelChange, "before" |
       : [];
   });
 }
+
+const hasRange = ({ reason, before, after }: KernelChange): boolean =>
+  reason === "few-runs" && [before, after].every((side) => (side?.maxNs ?? 0) > (side?.minNs ?? 0));
 
 const isReshaped = (kernel: KernelChange): boolean => changedSettings(kernel).length > 0;
 
@@ -86,21 +92,30 @@ function diagnosisOf({ before, after }: KernelChange): Explanation["diagnosis"] 
   return after.unit ? "same-roof" : null;
 }
 
+function withFewLines(side: Shape | null): Shape | null {
+  return side?.cause ? { ...side, cause: { ...side.cause, lines: side.cause.lines.slice(0, MOST_LINES) } } : side;
+}
+
 export function explanationOf({
   variant,
   workload,
   kernel,
 }: Pick<Explanation, "variant" | "workload" | "kernel">): Explanation {
-  const { verdict, predictedGain, measuredGain } = kernel;
+  const { verdict, predictedGain, measuredGain, before, after, members } = kernel;
   return {
     variant,
     workload,
-    kernel,
+    kernel: { ...kernel, before: withFewLines(before), after: withFewLines(after) },
     diagnosis: diagnosisOf(kernel),
     gains:
       verdict === "faster" && predictedGain && measuredGain
-        ? { predicted: 100 * predictedGain, measured: 100 * measuredGain }
+        ? {
+            predicted: 100 * predictedGain,
+            measured: 100 * measuredGain,
+            causeRemains: before?.cause?.id === after?.cause?.id,
+          }
         : null,
+    isFused: members.baseline.length > members.candidate.length,
     moved: [...changedSettings(kernel), ...rankBy(movedOf(kernel), movement).slice(0, MOST_MOVED)],
   };
 }
@@ -120,7 +135,7 @@ export function workloadView(report: WorkloadComparison): WorkloadView {
   return {
     ...report,
     rows,
-    rowsAndTotal: kernels.length > 1 ? [...rows, total] : rows,
+    rowsAndTotal: [...rows.map((row) => ({ ...row, hasRange: hasRange(row) })), ...(kernels.length > 1 ? [total] : [])],
     folded: more,
     examined,
     reshaped: examined.filter(isReshaped),
