@@ -1,9 +1,10 @@
+import { functionName } from "../identity/parse-name.js";
+import { shortNames } from "../identity/short-names.js";
 import { codeKey, type Kernel, type KernelId } from "../model/kernel.js";
 import type { Series } from "../model/series.js";
 import { settingText } from "../model/setting.js";
 import { distinct, groupBy, remember } from "../support/collections.js";
 import { fold, slugify } from "../support/text.js";
-import { functionName, shortNames } from "./short-names.js";
 
 /** What a page calls a kernel, and what notes cite it by. */
 export interface Label {

@@ -1,9 +1,9 @@
+import { functionName } from "../identity/parse-name.js";
 import { codeKey, type Kernel, shapeKey } from "../model/kernel.js";
 import type { Run } from "../model/run.js";
 import { distinctBy, groupBy } from "../support/collections.js";
 import { InputError } from "../support/errors.js";
 import { agree, reportedBy } from "./conditions.js";
-import { functionName } from "./short-names.js";
 
 const RESOURCES = { registers: "registers a thread", staticShared: "bytes of static shared memory" } as const;
 

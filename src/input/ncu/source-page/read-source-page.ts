@@ -1,3 +1,4 @@
+import { whoseFile } from "../../../identity/whose-file.js";
 import type { KernelCode, SourceLine, SourcePage } from "../../../model/code.js";
 import { distinct, remember } from "../../../support/collections.js";
 import { asInputError, InputError } from "../../../support/errors.js";
@@ -6,7 +7,6 @@ import { parseRow } from "../../csv/parse.js";
 import type { Bytes } from "../../text/bytes.js";
 import { eachLine } from "../../text/lines.js";
 import { HEADER } from "./columns.js";
-import { isOwnFile } from "./own-files.js";
 import { type InstructionRow, packedCode } from "./packed-code.js";
 import { RowLayout } from "./row-layout.js";
 
@@ -51,7 +51,7 @@ export async function readSourcePage(name: string, bytes: Bytes): Promise<Source
   function takeTitle(kind: string, value: string): void {
     [layout, lines] = [undefined, []];
     if (/^file/i.test(kind)) {
-      [path, isOwn] = [detached(value), isOwnFile(value)];
+      [path, isOwn] = [detached(value), value !== "" && whoseFile(value) === "unknown"];
       return;
     }
     if (listing?.name !== value || listing.paths.has(path)) {

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { shortNames } from "../../src/profile/short-names.js";
+import { shortNames } from "../../src/identity/short-names.js";
 
 fc.configureGlobal({ seed: 734, numRuns: 150 });
 

@@ -1,0 +1,93 @@
+import { memoised } from "../support/text.js";
+import { isBare, type Language, type Mark, markCalled, markOf } from "./makers.js";
+import { type ParsedName, parseName } from "./parse-name.js";
+import { isTypeName, userCodeIn } from "./user-code.js";
+
+export type { Language };
+
+/** Who can change the kernel: nobody edits a library's or a framework's, only the call. */
+export type Origin = "own" | "library" | "framework";
+
+/** Who made a kernel, and in what. */
+export interface Authorship {
+  /** `user` where nothing points to anyone else, and `unknown` where the name could be the user's or a library's. */
+  maker: "user" | "library" | "compiler" | "unknown";
+  /** The library, framework, compiler or language that shows in its name, such as `cuBLAS`, `XLA` or `Kokkos`. */
+  madeWith: string | null;
+  origin: Origin;
+  language: Language;
+}
+
+/** What a capture records of a kernel besides its name. */
+export interface RecordedFacts {
+  block?: number[] | null;
+  staticShared?: number | undefined;
+  /** The names of the profiled programs. */
+  programs?: string[];
+  /** The user's own files that its instructions come from. */
+  ownFiles?: string[];
+  /** What the program's other kernels were made with. */
+  neighbours?: ReadonlySet<string | null>;
+}
+
+const BY_ROLE: Record<Mark["role"], Pick<Authorship, "maker" | "origin">> = {
+  library: { maker: "library", origin: "library" },
+  framework: { maker: "library", origin: "framework" },
+  compiler: { maker: "compiler", origin: "framework" },
+  directive: { maker: "compiler", origin: "own" },
+  language: { maker: "user", origin: "own" },
+};
+
+/** Libraries use these too, and only a namespace or a template argument would tell. */
+const SHARED_NAME = /^(?:Kernel2?|device_kernel|elementwise_kernel|reduce_kernel|flash_[fb]wd_kernel|unnamed_kernel)$/;
+/** These libraries' kernels take the user's function objects and types, so the user's lines in them prove nothing. */
+const GENERIC = ["CUB", "Thrust", "CUTLASS"];
+/** Other ways for a Python program to launch a kernel with a bare name. */
+const BARE_NAMERS = ["CuPy", "XLA", "TVM", "Warp", "Numba", "Taichi", "TensorFlow"];
+
+function unmarked(parsed: ParsedName): Authorship {
+  const own = { madeWith: null, origin: "own", language: isBare(parsed) ? "unknown" : "cuda" } as const;
+  // The user or any library may have chosen a CUTLASS template's arguments.
+  if (parsed.scope[0] === "cutlass") return { ...own, maker: "unknown", madeWith: "CUTLASS" };
+  return { ...own, maker: isBare(parsed) && SHARED_NAME.test(parsed.function) ? "unknown" : "user" };
+}
+
+const byName = memoised((name): Authorship => {
+  const parsed = parseName(name);
+  const mark = isTypeName(name) ? markCalled("SYCL") : markOf(parsed);
+  if (!mark) return unmarked(parsed);
+  const language = mark.language ?? (mark.role === "compiler" ? "unknown" : "cuda");
+  const isLauncher = ["Kokkos", "RAJA", ...GENERIC].includes(mark.name) && parsed.templateArguments.length > 0;
+  // A launcher's kernel is the user's if it runs the user's code, and the library's if it only fills or copies.
+  const role = isLauncher && !parsed.isCut ? (userCodeIn(name) ? "language" : "library") : mark.role;
+  return { ...BY_ROLE[role], madeWith: mark.name, language };
+});
+
+/** A Triton kernel has a bare name, one-dimensional blocks of whole warps, and only dynamic shared memory. */
+function languageOfBareName(name: string, facts: RecordedFacts): Language {
+  const { block, staticShared, programs = [], ownFiles: [file] = [], neighbours } = facts;
+  if (file !== undefined && !file.endsWith(".py")) return "cuda";
+  if (file !== undefined || /^triton_|_0d1d\w*$/.test(name)) return "triton";
+  const [threads = 0, ...rest] = block ?? [];
+  const isShaped = Number.isInteger(Math.log2(threads / 32)) && rest.every((size) => size === 1) && !staticShared;
+  const isPython = programs.some((program) => /^(?:i?python|pt_main_thread|pytest)/i.test(program));
+  if (!isPython) return programs.length > 0 ? "cuda" : "unknown";
+  return isShaped && !BARE_NAMERS.some((maker) => neighbours?.has(maker)) ? "triton" : "unknown";
+}
+
+export function identify(name: string, facts: RecordedFacts = {}): Authorship {
+  const named = byName(name);
+  const hasOwnLines = (facts.ownFiles?.length ?? 0) > 0;
+  // Whoever has a library's source among their own files is working on that library.
+  const isOwn =
+    hasOwnLines && named.maker !== "compiler" && !(named.maker === "library" && GENERIC.includes(named.madeWith ?? ""));
+  const whose = isOwn ? { ...named, ...BY_ROLE.language } : named;
+  return whose.language === "unknown" && whose.madeWith === null
+    ? { ...whose, language: languageOfBareName(name, facts) }
+    : whose;
+}
+
+/** With graph or range replay, ncu gives one row to all the kernels inside, under one of these names. */
+export function wholeOf(name: string): "graph" | "range" | null {
+  return name === "graph" || name === "range" ? name : null;
+}
