@@ -1,5 +1,5 @@
+import { kernelLabels, type ShortName } from "../identity/kernel-labels.js";
 import { functionName } from "../identity/parse-name.js";
-import { shortNames } from "../identity/short-names.js";
 import { codeKey, type Kernel, type KernelId } from "../model/kernel.js";
 import type { Series } from "../model/series.js";
 import { settingText } from "../model/setting.js";
@@ -40,7 +40,7 @@ function numberShapes(series: Kernel[][]): Map<KernelId, number>[] {
 
 /** Gives every kernel of a study its label, once, so that a label means one kernel on the whole page. */
 export class Labels {
-  private readonly short: Map<string, string>;
+  private readonly short: Map<string, ShortName>;
   private readonly numbers = new Map<string, number>();
   private readonly ids = new Map<string, string>();
   // Notes cite the whole run and the GPU by these two.
@@ -48,7 +48,7 @@ export class Labels {
 
   /** The baseline comes first, since shapes are numbered in its launch order. */
   constructor(all: (Scope & { kernels: Kernel[] })[]) {
-    this.short = shortNames(all.flatMap(({ kernels }) => kernels.map(({ name }) => name)));
+    this.short = kernelLabels(all.flatMap(({ kernels }) => kernels.map(({ name }) => name)));
     for (const group of groupBy(all, ({ workload }) => workload).values()) {
       const byName = group.map(({ kernels }) => groupBy(kernels, codeKey));
       const several = byName.flatMap((names) => [...names.values()].filter(({ length }) => length > 1));
@@ -61,15 +61,16 @@ export class Labels {
   }
 
   of(scope: Scope, { key, name, setting }: Kernel): Labelled {
-    const [shortName = name, number] = [this.short.get(name), this.numbers.get(scoped(scope, key))];
-    const called = setting ? `${shortName} ${settingText(setting)}` : shortName;
-    return { ...this.labelled(number ? `${called} #${number}` : called), shortName };
+    const { label: shortName = name, literal = name } = this.short.get(name) ?? {};
+    const number = this.numbers.get(scoped(scope, key));
+    const suffix = (setting ? ` ${settingText(setting)}` : "") + (number ? ` #${number}` : "");
+    return { ...this.labelled(shortName + suffix, literal + suffix), shortName };
   }
 
   /** Any label with its id, such as that of a group of kernels. */
-  labelled(label: string): Label {
+  labelled(label: string, literal = label): Label {
     const id = remember(this.ids, label, () => {
-      const stem = slugify(label, "_") || "kernel";
+      const stem = slugify(literal, "_") || "kernel";
       let free = stem;
       for (let suffix = 2; this.taken.has(free); suffix++) free = `${stem}_${suffix}`;
       this.taken.add(free);
@@ -82,7 +83,9 @@ export class Labels {
 /** Whether people mean this kernel by `text`: its label, or its full, short or bare function name. */
 export function goesBy(kernel: Labelled & { name: string }, text: string): boolean {
   const { name, shortName, label, id } = kernel;
-  return [name, shortName, label, id, functionName(name), slugify(shortName, "_")].some(
-    (spelling) => fold(spelling) === fold(text),
+  return (
+    [name, shortName, label, id, functionName(name), slugify(shortName, "_")].some(
+      (spelling) => fold(spelling) === fold(text),
+    ) || slugify(text, "_") === id
   );
 }

@@ -1,0 +1,70 @@
+import { distinct, groupBy } from "../support/collections.js";
+import { clip } from "../support/text.js";
+import { identify } from "./identify.js";
+import { type LibraryKind, libraryName } from "./library-name.js";
+import { functionName, parseName } from "./parse-name.js";
+import { shortNames } from "./short-names.js";
+import { generatedPart } from "./stem.js";
+import { userCodeIn } from "./user-code.js";
+
+const OPERATIONS: Partial<Record<LibraryKind, string>> = {
+  matmul: "gemm",
+  convolution: "conv",
+  attention: "attention",
+};
+/** What Kokkos and Thrust do with the user's code, where it is more than a loop. */
+const PATTERN = /Parallel(Reduce|Scan)/;
+
+/** What a name says, where that is more use than the name: `cuBLAS gemm bf16 256x128x64 4-stage tnt`. */
+function decoded(name: string): string | undefined {
+  const { madeWith } = identify(name);
+  const own = userCodeIn(name);
+  if (own) return [clip(own, 40), PATTERN.exec(name)?.[1]?.toLowerCase()].filter(Boolean).join(" ");
+  const generated = generatedPart(name);
+  if (madeWith === "OpenMP" && generated?.position) return `${clip(generated.stem, 40)}:${generated.position}`;
+  const library = libraryName(name);
+  const operation = library?.kind && OPERATIONS[library.kind];
+  // A C++ function's own name, such as `flash_fwd_splitkv_combine_kernel`, says more than its tile.
+  const isSpelledOut = parseName(name).templateArguments.length < 2 && !/^flash_/.test(functionName(name));
+  if (!library?.tile || !operation || !isSpelledOut) return undefined;
+  const { pass, type, math, tile, stages, layout, alignment, architecture } = library;
+  const isNarrow = math === "tensor" && alignment !== null && alignment < 4;
+  return [
+    ...[madeWith?.split(" ")[0], operation, pass, type, math === "simt" && math, tile.join("x")],
+    ...[stages && `${stages}-stage`, layout, isNarrow && `align${alignment}`, isNarrow && `sm${architecture}`],
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
+/** The first word of a name that some of its rivals lack. */
+function tellingWords(name: string, rivals: string[]): string[] {
+  const wordsOf = (text: string): string[] => text.match(/[A-Za-z\d]+/g) ?? [];
+  const others = rivals.slice(0, 20).map(wordsOf);
+  return distinct(wordsOf(name).filter((word) => others.some((other) => !other.includes(word)))).slice(0, 2);
+}
+
+/** A kernel's two short names. Both are distinct among the names that were given. */
+export interface ShortName {
+  /** What pages call it. */
+  label: string;
+  /** Made of the name's own words alone, so that citations outlast a better decoding. */
+  literal: string;
+}
+
+export function kernelLabels(names: string[]): Map<string, ShortName> {
+  const entries = [...shortNames(names)].map(([name, literal]) => {
+    const label = decoded(name);
+    return { name, literal, label: label ?? literal, isDecoded: label !== undefined };
+  });
+  const clashes = () => [...groupBy(entries, ({ label }) => label).values()].filter(({ length }) => length > 1);
+  for (const group of clashes()) {
+    const rivals = group.map(({ name }) => name);
+    for (const entry of group.filter(({ isDecoded }) => isDecoded)) {
+      const lambda = userCodeIn(entry.name) && generatedPart(entry.name)?.position;
+      entry.label = [entry.label, ...(lambda ? [`lambda ${lambda}`] : tellingWords(entry.name, rivals))].join(" ");
+    }
+  }
+  for (const group of clashes()) for (const [at, entry] of group.entries()) entry.label += ` (${at + 1})`;
+  return new Map(entries.map(({ name, label, literal }) => [name, { label, literal }]));
+}
