@@ -21,17 +21,15 @@ export type HardwareUnit =
   (typeof MATH_PIPES)[number] | (typeof MEMORY_LEVELS)[number] | "lsu" | "constantCache" | "issue";
 const UNITS: HardwareUnit[] = [...MATH_PIPES, ...MEMORY_LEVELS, "lsu", "constantCache", "issue"];
 
-/** One SM of any GPU holds more than this, so no device facts are needed. */
+/** Every SM in architectures.ts holds more than this, so no device facts are needed. */
 const TINY_GRID = { blocks: 4, threads: 512 };
-/** No SM holds more blocks than this, and no GPU more than that. */
+/** No SM there holds more blocks than this, and the largest GPU has under 200 SMs. */
 const MOST_RESIDENT = { sm: 32, gpu: 10_000 };
-/** With fewer of the SMs at work, the grid is too small however full these are. */
-const LEAST_SMS_USED = 0.9;
-/** Points within which two percentages come from the same unit. */
+/** A shortfall of a tenth is the least that a cause is listed for: of SMs at work, or of a unit against the composite. */
+const NEARLY_ALL = 0.9;
+/** ncu prints two decimals, so percentages this close come from the same unit. */
 const SAME_FIGURE = 0.02;
-/** A unit this close to the composite figure is what sets it. */
-const NEAR_COMPOSITE = 0.9;
-/** Loops and addresses take the other issue slots even in tuned code. */
+/** Loops and addresses take other issue slots even in tuned code: cuBLAS's FP32 product has 0.87. */
 const MOSTLY_ARITHMETIC = 0.75;
 
 export function leavesGpuEmpty({ waves, blocks, threads, sms }: Residency, { starvedWaves }: Thresholds): boolean {
@@ -43,7 +41,7 @@ export function leavesGpuEmpty({ waves, blocks, threads, sms }: Residency, { sta
     blocks * threads <= TINY_GRID.threads
   )
     return true;
-  return (waves !== null && waves < starvedWaves) || (blocks !== null && sms !== null && blocks < LEAST_SMS_USED * sms);
+  return (waves !== null && waves < starvedWaves) || (blocks !== null && sms !== null && blocks < NEARLY_ALL * sms);
 }
 
 /** Both are at a roof, and the one that the other feeds is the limit. */
@@ -114,7 +112,7 @@ export function busiestUnit(
   );
   const percent = unit && metrics[unit];
   // A busier unit may be among those that the capture leaves out.
-  return unit && percent !== undefined && percent >= NEAR_COMPOSITE * (highest(metrics.compute, metrics.memory) ?? 0)
+  return unit && percent !== undefined && percent >= NEARLY_ALL * (highest(metrics.compute, metrics.memory) ?? 0)
     ? { unit, percent }
     : null;
 }

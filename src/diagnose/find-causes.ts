@@ -1,6 +1,6 @@
 import { meanNs } from "../model/kernel.js";
 import { rankBy, remember } from "../support/collections.js";
-import type { Finding, Rule, Symptom } from "./causes/rule.js";
+import type { Detection, Rule, Symptom } from "./causes/rule.js";
 import { type CauseId, type Evidence, RULES, ruleFor } from "./causes/rules.js";
 import { hidesDram } from "./loads.js";
 import { type CauseLine, type FilePlace, heaviestLines } from "./source/lines.js";
@@ -18,14 +18,16 @@ export interface Cause {
 
 export type SetAside = Pick<Cause, "id" | "evidence">;
 
-type Found = Finding<Evidence> & { rule: Rule<CauseId, Evidence> };
+type Found = Detection<Evidence> & { rule: Rule<CauseId, Evidence> };
 
+/** A limit for the reader: after two changes, the kernel needs profiling again. */
 const MOST_CAUSES = 3;
+/** No rule finds a pipe of the SM full, or worth sparing, under this load. */
 const IDLE_SM_PERCENT = 15;
 /** The kernels of one capture nearly all lack the same counters, so they share one list. */
 const UNCHECKED_LISTS = new Map<string, CauseId[]>();
 
-/** How much of a symptom's gain another cause must promise to stand for it. */
+/** How much of a symptom's gain another cause must promise to stand for it. Fitted on the planted and field sets. */
 const EXPLAINING_GAIN: Record<Symptom, number> = {
   "memory-wait": 0.5,
   "barrier-wait": 0.5,
@@ -49,15 +51,15 @@ function rulesFor({ origin }: Subject): Found["rule"][] {
   return RULES.filter((rule) => (origin === "library" ? rule.ofTheCall : origin === "own" || !rule.ownOnly));
 }
 
-function findings(subject: Subject): Found[] {
+function detections(subject: Subject): Found[] {
   const { metrics, residency, thresholds } = subject;
   const found = rulesFor(subject).flatMap((rule) => {
-    const finding = rule.find(subject);
-    return finding ? [{ ...finding, rule }] : [];
+    const detection = rule.find(subject);
+    return detection ? [{ ...detection, rule }] : [];
   });
   if (!hidesDram(metrics, residency.cc) || (metrics.compute ?? 0) >= thresholds.low) return found;
   // Memory may be at its roof unseen. Waiting for it is then no fault, and no gain can be promised.
-  return found.filter(({ symptom }) => symptom !== "memory-wait").map((finding) => ({ ...finding, gain: null }));
+  return found.filter(({ symptom }) => symptom !== "memory-wait").map((detection) => ({ ...detection, gain: null }));
 }
 
 /** What to change, best first; empty at an honest roof. */
@@ -70,10 +72,10 @@ export function findCauses(
   const mostGain = ns === null ? 1 : Math.max(0, 1 - (thresholds.launchFloor * 1000) / ns);
   const capped = (gain: number | null): number | null => (gain === null ? null : Math.min(gain, mostGain));
   const matters = ({ gain, always }: Found): boolean => always || (capped(gain) ?? 1) * 100 >= thresholds.leastGain;
-  const all = findings(subject);
+  const all = detections(subject);
   const found = all.filter(matters);
   const voiding = found.filter(({ rule }) => rule.voidsTheRest);
-  const roots = voiding.length > 0 ? voiding : found.filter((finding) => !isExplained(finding, found));
+  const roots = voiding.length > 0 ? voiding : found.filter((detection) => !isExplained(detection, found));
   const causes = rankBy(roots, ({ gain }) => gain ?? thresholds.leastGain / 100)
     .slice(0, MOST_CAUSES)
     .map(({ rule, gain, evidence, weight }) => ({
@@ -82,7 +84,7 @@ export function findCauses(
       evidence,
       lines: listing && weight ? heaviestLines(listing, weight, placeOf) : [],
     }));
-  const aside = voiding.length > 0 ? undefined : all.find((finding) => finding.rule.notable && !matters(finding));
+  const aside = voiding.length > 0 ? undefined : all.find((detection) => detection.rule.notable && !matters(detection));
   return { causes, setAside: aside ? { id: aside.rule.id, evidence: aside.evidence } : null };
 }
 

@@ -1,18 +1,17 @@
 // A change removes some of each unit's work. The kernel then takes as long as the unit with the most work left.
+import { chipOf } from "../gpu/chips.js";
 import { meanNs } from "../model/kernel.js";
 import { highest, present, sum } from "../support/collections.js";
 import { peakPercent, type Subject } from "./subject.js";
 
-/** Percent of peak that a well-fed unit reaches in practice. */
+// Fitted on the measured gains of the planted, everyday and field sets.
+/** Percent of peak that a well-fed unit reaches. A plain stream through DRAM does a little better. */
 const ATTAINABLE = 85;
-/** A plain stream through DRAM does a little better. */
 const ATTAINABLE_DRAM = 88;
 /** From this percent of its peak on, the SM alone sets the time. */
 const SM_LIMITS = 74;
 /** A unit with this part of the busiest one's load shares the limit with it. */
 export const NEAR_BUSIEST = 0.8;
-/** Each wave of blocks starts, waits for one trip to memory and ends. */
-const WAVE_NS = 650;
 /** Units that are about equally busy get in each other's way, so their times add under this power. */
 const OVERLAP = 5;
 
@@ -49,7 +48,7 @@ export function gainLeaving(
     ((metrics.dram ?? 0) * dram) / ATTAINABLE_DRAM,
     load((metrics.issue ?? metrics.compute ?? 0) * instructions),
     load(metrics.tensor ?? 0),
-    ns && !regrids ? ((residency.waves ?? 0) * WAVE_NS) / ns : 0,
+    ns && !regrids ? ((residency.waves ?? 0) * chipOf(residency.cc).waveNs) / ns : 0,
     ...others,
   ]);
   return Math.max(0, 1 - sum(times.map((time) => time ** OVERLAP)) ** (1 / OVERLAP));

@@ -1,4 +1,5 @@
 // Puts the units' figures on one footing, whichever page, version or GPU they come from.
+import { chipOf } from "../gpu/chips.js";
 import type { Metrics } from "../gpu/metrics.js";
 import { WARP } from "../gpu/occupancy.js";
 import { highest } from "../support/collections.js";
@@ -8,8 +9,8 @@ const SM_UNITS = ["issue", "alu", "fp32", "fmaHeavy", "fp16", "fp64", "sfu", "te
 const PERCENT_PER_IPC = 25;
 /** Replays and rounding put issue a little above the instructions executed. */
 const ISSUE_SLACK = 1.02;
-/** Jetson and DGX Spark share the CPU's memory, and most have no counters for it. */
-const INTEGRATED = ["5.3", "6.2", "7.2", "8.7", "10.1", "11.0", "12.1"];
+/** Addresses use the FMA pipes too. In the labelled FP32 kernels they take less than the rest of this share. */
+const MOSTLY_FP32 = 0.7;
 
 /** The share of the kernel's duration in which the average SM had a block. */
 export function activeShare({ activeCycles, cycles }: Metrics): number | undefined {
@@ -35,11 +36,7 @@ export function arithmeticShare(metrics: Metrics, precision: "fp32" | "fp64"): n
 
 /** With no DRAM figure, a low memory figure does not show that bandwidth is unused. */
 export function hidesDram({ dram, l2, l1 }: Metrics, cc: string | null): boolean {
-  return dram === undefined && (isIntegrated(cc) || (l2 !== undefined && l1 !== undefined));
-}
-
-export function isIntegrated(cc: string | null): boolean {
-  return INTEGRATED.includes(cc ?? "");
+  return dram === undefined && (chipOf(cc).integrated || (l2 !== undefined && l1 !== undefined));
 }
 
 /** Some versions' details pages give the SM's units as a share of active cycles, and not of all. */
@@ -70,5 +67,5 @@ export function unitLoads(given: Metrics): Metrics {
   if (busiest === undefined) return metrics;
   if ((metrics.fp16 ?? 0) >= busiest / 2) return { ...others, fp16: Math.max(busiest, metrics.fp16 ?? 0) };
   if (share === undefined || metrics.issue === undefined) return metrics;
-  return share * metrics.issue >= (fp32 ?? busiest) * 0.7 ? { ...others, fp32: busiest } : metrics;
+  return share * metrics.issue >= (fp32 ?? busiest) * MOSTLY_FP32 ? { ...others, fp32: busiest } : metrics;
 }

@@ -1,10 +1,10 @@
 import type { CauseId } from "../diagnose/causes/rules.js";
 import { type Evidence, ruleFor } from "../diagnose/causes/rules.js";
 import type { DiagnosedKernel } from "../diagnose/diagnosed-kernel.js";
-import { isIntegrated } from "../diagnose/loads.js";
 import type { Profile, ProfiledSeries, RangeShare } from "../diagnose/profile.js";
 import { majorKernels, type Recommendation } from "../diagnose/recommendations.js";
 import { ARCHITECTURES } from "../gpu/architectures.js";
+import { chipOf } from "../gpu/chips.js";
 import { WARP } from "../gpu/occupancy.js";
 import { launchCount, totalNs } from "../model/kernel.js";
 import { functionName } from "../profile/short-names.js";
@@ -94,7 +94,7 @@ function openQuestions(kernels: DiagnosedKernel[]): ProfileView["open"] {
 
 /** No set of ncu's counters would settle it. */
 function isOpenForDram({ dramHidden, unit, residency, metrics }: DiagnosedKernel): boolean {
-  return dramHidden && unit === null && isIntegrated(residency.cc) && metrics.memoryStall !== undefined;
+  return dramHidden && unit === null && chipOf(residency.cc).integrated && metrics.memoryStall !== undefined;
 }
 
 function mentions(kernels: DiagnosedKernel[], ids: CauseId[]): boolean {

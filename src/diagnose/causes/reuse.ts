@@ -6,7 +6,7 @@ import { arithmeticShare } from "../loads.js";
 import { executedIf, type Weight } from "../source/listing.js";
 import { OPCODES } from "../source/sass.js";
 import { hasSourceRules, perWarp, type Subject, showsWaste } from "../subject.js";
-import type { Finding, Rule } from "./rule.js";
+import type { Detection, Rule } from "./rule.js";
 
 export interface Evidence {
   /** The next step: tiles in shared memory, several outputs a thread, wider loads, or a sum kept in a register. */
@@ -19,22 +19,21 @@ export interface Evidence {
   storesPerThread: number | undefined;
 }
 
-const LEAST_TIMES = 3;
-const LEAST_PER_THREAD = 4;
-const MOST_LOADS_A_TURN = 8;
-/** A thread with one output does at most one FMA for each load. */
+/** One read and one write of each byte make two requests, so three are a repeat. */
+const LEAST_REPEATS = 3;
+/** A thread with one output does at most one FMA for each load, and one with 2 by 2 outputs does two. */
 const FMAS_WITH_SEVERAL_OUTPUTS = 1.8;
-const LEAST_LOADS = 0.12;
-const LEAST_PERCENT = 45;
+// Fitted on the products, convolutions and stencils of the everyday, field and ladders sets.
+/** A loop that sums into memory has few loads between its stores. */
+const MOST_LOADS_A_TURN = 8;
+/** The share of loads among the instructions, and the percent of their path's peak, from which they are a limit. */
+const LEAST = { loads: 0.12, percent: 45 };
 /** Data that is asked for this often comes from far apart, so it needs staging. Less is a window that slides. */
 const TIMES_FOR_TILES = 100;
 /** Percent of the FP32 peak that a kernel reaches with several outputs a thread, short of a library's tuning. */
 const TILED_PERCENT = 46;
-/** The part of the loads that stays with a few outputs a thread. */
-const KEPT_LOADS = 0.22;
-const LEAST_KEPT = { instructions: 0.3, time: 0.4 };
-/** With issue this far under the SM's figure, the load/store pipe is what sets that figure. */
-const MOST_ISSUE = 0.7;
+/** The part of the loads that then stays, and the least part of the instructions and of the arithmetic's time. */
+const KEPT = { loads: 0.22, instructions: 0.3, time: 0.4 };
 
 const loads: Weight = (site) => executedIf(OPCODES.globalLoad)(site) + executedIf(OPCODES.sharedLoad)(site);
 
@@ -44,7 +43,7 @@ function timesRequested({ kernel }: Subject, sectors: number | undefined): numbe
 }
 
 /** A pointer that may alias the inputs makes the compiler store a running sum on every turn of the loop. */
-function inStoredSum(subject: Subject): Finding<Evidence> | null {
+function inStoredSum(subject: Subject): Detection<Evidence> | null {
   const { metrics } = subject;
   const {
     storeRequests = 0,
@@ -57,7 +56,7 @@ function inStoredSum(subject: Subject): Finding<Evidence> | null {
   const storesPerThread = perWarp(subject, storeRequests) ?? 0;
   const times = (timesRequested(subject, globalStores) ?? 0) * (globalSectors ? idealGlobalSectors / globalSectors : 1);
   const isEveryTurn = loadRequests >= storeRequests && loadRequests <= MOST_LOADS_A_TURN * storeRequests;
-  if (storesPerThread < LEAST_PER_THREAD || times < LEAST_TIMES || !isEveryTurn) return null;
+  if (storesPerThread < LEAST_REPEATS || times < LEAST_REPEATS || !isEveryTurn) return null;
   return {
     gain: gainLeaving(subject, { others: [load((l1 * loadRequests) / (loadRequests + storeRequests))] }),
     evidence: { step: "register", times, loadPercent: undefined, shared: false, storesPerThread },
@@ -65,7 +64,7 @@ function inStoredSum(subject: Subject): Finding<Evidence> | null {
   };
 }
 
-function inRepeatedLoads(subject: Subject): Finding<Evidence> | null {
+function inRepeatedLoads(subject: Subject): Detection<Evidence> | null {
   const { metrics, thresholds } = subject;
   const { loadRequests, sharedLoads = 0, sharedStores = 0, instructions, issue = 0, compute = 0 } = metrics;
   if (loadRequests === undefined || !instructions) return null;
@@ -76,9 +75,9 @@ function inRepeatedLoads(subject: Subject): Finding<Evidence> | null {
   const share = (loadRequests + sharedLoads) / instructions;
   const path = highest(metrics.lsu, metrics.l1, metrics.l2, metrics.constantCache) ?? 0;
   const isRepeated =
-    (times ?? 0) >= LEAST_TIMES && (perWarp(subject, loadRequests + sharedLoads) ?? 0) >= LEAST_PER_THREAD;
+    (times ?? 0) >= LEAST_REPEATS && (perWarp(subject, loadRequests + sharedLoads) ?? 0) >= LEAST_REPEATS;
   const isLimit =
-    path >= LEAST_PERCENT && path >= NEAR_BUSIEST * compute && (share >= LEAST_LOADS || path >= thresholds.roof);
+    path >= LEAST.percent && path >= NEAR_BUSIEST * compute && (share >= LEAST.loads || path >= thresholds.roof);
   if (!isRepeated || !isLimit) return null;
   const [single = 0, double = 0] = [arithmeticShare(metrics, "fp32"), arithmeticShare(metrics, "fp64")];
   const arithmetic = (issue * (single + 2 * double)) / TILED_PERCENT;
@@ -88,8 +87,8 @@ function inRepeatedLoads(subject: Subject): Finding<Evidence> | null {
   const step = hasSeveralOutputs ? "wider" : !shared && (times ?? 0) >= TIMES_FOR_TILES ? "tiles" : "outputs";
   return {
     gain: gainLeaving(subject, {
-      instructions: Math.max(LEAST_KEPT.instructions, kept),
-      others: [Math.min(arithmetic, Math.max(LEAST_KEPT.time, kept)), KEPT_LOADS * load(path)],
+      instructions: Math.max(KEPT.instructions, kept),
+      others: [Math.min(arithmetic, Math.max(KEPT.time, kept)), KEPT.loads * load(path)],
       regrids: true,
     }),
     evidence: { step, times, loadPercent: 100 * share, shared, storesPerThread: undefined },
@@ -99,13 +98,16 @@ function inRepeatedLoads(subject: Subject): Finding<Evidence> | null {
 }
 
 /** A details page counts no loads, but shows the load/store pipe full while its rules find no waste. */
-function inFullPipe(subject: Subject): Finding<Evidence> | null {
+function inFullPipe(subject: Subject): Detection<Evidence> | null {
   const { l1 = 0, compute = 0, issue = 100, dram = 100, loadRequests } = subject.metrics;
   const isFull =
-    l1 >= subject.thresholds.roof && compute >= NEAR_BUSIEST * l1 && issue < MOST_ISSUE * compute && dram < compute / 2;
+    l1 >= subject.thresholds.roof &&
+    compute >= NEAR_BUSIEST * l1 &&
+    issue < NEAR_BUSIEST * compute &&
+    dram < compute / 2;
   if (loadRequests !== undefined || !hasSourceRules(subject) || !isFull) return null;
   return {
-    gain: gainLeaving(subject, { instructions: 0.5, others: [KEPT_LOADS * load(l1)], regrids: true }),
+    gain: gainLeaving(subject, { instructions: 0.5, others: [KEPT.loads * load(l1)], regrids: true }),
     evidence: { step: "outputs", times: undefined, loadPercent: undefined, shared: false, storesPerThread: undefined },
     weight: loads,
     symptom: "busy-unit",

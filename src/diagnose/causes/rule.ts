@@ -1,10 +1,11 @@
 import type { Weight } from "../source/listing.js";
 import type { Subject } from "../subject.js";
 
-/** A sign that several causes share. A finding that rests on one is listed only when no other cause explains it. */
+/** A sign that several causes share. A detection that rests on one is listed only when no other cause explains it. */
 export type Symptom = "memory-wait" | "barrier-wait" | "busy-unit" | "few-warps" | "unused-gpu";
 
-export interface Finding<Evidence> {
+/** What a rule found in one kernel. */
+export interface Detection<Evidence> {
   /** The estimated share of the kernel's time that removing the cause saves; null when it cannot be estimated. */
   gain: number | null;
   /** The figures that show it, which the cause's template words. */
@@ -34,9 +35,9 @@ export interface Rule<Id extends string = string, Evidence = object> {
   perKernel?: true;
   /** A reader would notice it in ncu, so the page says why it is not listed. */
   notable?: true;
-  /** No other finding holds beside it. */
+  /** No other cause holds beside it. */
   voidsTheRest?: true;
   /** Whether the capture holds enough to rule the cause out. */
   canCheck(subject: Subject): boolean;
-  find(subject: Subject): Finding<Evidence> | null;
+  find(subject: Subject): Detection<Evidence> | null;
 }

@@ -12,10 +12,11 @@ export interface Evidence {
   launchThreads: number | null;
 }
 
-const ENOUGH_TO_LOAD_AHEAD = 0.25;
-const LONG_LOOP = 64;
-/** A loop that is split over threads needs a step that joins the parts. */
-const AFTER_SPLITTING = 0.9;
+/**
+ * From this share of a wave, and this many loads a thread, loading ahead fills the memory system. It then beats
+ * splitting the loop, which keeps only this part of its gain after joining the parts. Fitted on the field set.
+ */
+const LOAD_AHEAD = { filled: 0.25, loads: 64, splitting: 0.9 };
 
 /** Too few blocks to give every SM its share of warps. */
 export const smallGrid: Rule<"small-grid", Evidence> = {
@@ -35,9 +36,10 @@ export const smallGrid: Rule<"small-grid", Evidence> = {
     const filled = starved ? (waves ?? (blocks ?? 0) / (sms ?? Number.POSITIVE_INFINITY)) : 1 - idleSms / (sms ?? 1);
     // A few more loads in flight for each thread then fill the memory system, and need no more parallel work.
     const canLoadAhead =
-      idleSms === 0 && filled >= ENOUGH_TO_LOAD_AHEAD && (perWarp(subject, metrics.loadRequests) ?? 0) >= LONG_LOOP;
+      idleSms === 0 && filled >= LOAD_AHEAD.filled && (perWarp(subject, metrics.loadRequests) ?? 0) >= LOAD_AHEAD.loads;
     return {
-      gain: peak === undefined ? null : Math.min(1 - filled, headroom(peak)) * (canLoadAhead ? AFTER_SPLITTING : 1),
+      gain:
+        peak === undefined ? null : Math.min(1 - filled, headroom(peak)) * (canLoadAhead ? LOAD_AHEAD.splitting : 1),
       ...(canLoadAhead && { explains: ["unused-gpu"] }),
       evidence: { blocks, sms, waves, idleSms, threadsPerWave, launchThreads: blocks && threads && blocks * threads },
       symptom: idleSms === 0 ? "few-warps" : undefined,
