@@ -5,7 +5,7 @@ import { OPCODES } from "../source/sass.js";
 import { stallShare } from "../stalls.js";
 import { peakPercent, type Subject, wavefrontShare } from "../subject.js";
 import { queuedFor } from "./memory-wait.js";
-import type { Finding, Rule } from "./rule.js";
+import type { Detection, Rule } from "./rule.js";
 
 export interface Evidence {
   shared: boolean;
@@ -27,7 +27,7 @@ const LEAST_SHARED = 0.2;
 /** A float atomic in shared memory is a loop of this many instructions, which every thread but one repeats. */
 const RETRY_LENGTH = 6;
 
-function inGlobalMemory(subject: Subject): Finding<Evidence> | null {
+function inGlobalMemory(subject: Subject): Detection<Evidence> | null {
   const { metrics, class: kernelClass } = subject;
   const { atomicUnit = 0, globalAtomics, globalReductions = 0, globalLoads = 0, globalStores = 0 } = metrics;
   const atomic = (globalAtomics ?? 0) + globalReductions;
@@ -52,7 +52,7 @@ function inGlobalMemory(subject: Subject): Finding<Evidence> | null {
   };
 }
 
-function inSharedMemory(subject: Subject): Finding<Evidence> | null {
+function inSharedMemory(subject: Subject): Detection<Evidence> | null {
   const { sharedAtomics = 0, sharedAtomicInstructions = 0, instructions = 1, l1 = 0 } = subject.metrics;
   const share = wavefrontShare(subject, sharedAtomics) ?? 0;
   if (share < LEAST_SHARED) return null;
@@ -65,7 +65,7 @@ function inSharedMemory(subject: Subject): Finding<Evidence> | null {
   };
 }
 
-function byWaitAlone(subject: Subject): Finding<Evidence> | null {
+function byWaitAlone(subject: Subject): Detection<Evidence> | null {
   const { globalAtomics, cyclesPerIssue } = subject.metrics;
   if (globalAtomics !== undefined || queuedFor(subject) !== "atomics") return null;
   return { gain: headroom(peakPercent(subject.metrics)), evidence: { shared: false, waitCycles: cyclesPerIssue } };

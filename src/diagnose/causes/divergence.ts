@@ -4,7 +4,7 @@ import { sum } from "../../support/collections.js";
 import { headroom, load } from "../gain.js";
 import { isExactMath, isIntegerDivision } from "../source/expansions.js";
 import { type Listing, total, type Weight } from "../source/listing.js";
-import type { Finding, Rule } from "./rule.js";
+import type { Detection, Rule } from "./rule.js";
 import { worksInSteps } from "./shared-steps.js";
 
 export interface Evidence {
@@ -19,7 +19,7 @@ export interface Evidence {
 const MOST_ACTIVE = 0.75;
 const LEAST_DIVERGENT_BRANCHES = 0.2;
 
-function byBranchCounts({ branches, divergentBranches }: Metrics): Finding<Evidence> | null {
+function byBranchCounts({ branches, divergentBranches }: Metrics): Detection<Evidence> | null {
   const share = branches && divergentBranches !== undefined ? divergentBranches / branches : 0;
   return share < LEAST_DIVERGENT_BRANCHES
     ? null

@@ -1,7 +1,7 @@
+import { chipOf } from "../../gpu/chips.js";
 import { SECTOR_BYTES } from "../../gpu/metrics.js";
 import { dramBytes, meanNs } from "../../model/kernel.js";
 import { gainLeaving, headroom, load } from "../gain.js";
-import { isIntegrated } from "../loads.js";
 import { costIf } from "../source/listing.js";
 import { OPCODES } from "../source/sass.js";
 import { stallShare } from "../stalls.js";
@@ -33,7 +33,7 @@ export const hostMemory: Rule<"host-memory", Evidence> = {
     metrics.hostSectors !== undefined || kernelClass.match(/compute|memory|balanced/) !== null,
   find(subject) {
     const { kernel, metrics, residency } = subject;
-    if (metrics.hostSectors === undefined && !isIntegrated(residency.cc) && queuedFor(subject) === "host")
+    if (metrics.hostSectors === undefined && !chipOf(residency.cc).integrated && queuedFor(subject) === "host")
       return {
         gain: headroom(peakPercent(metrics)),
         evidence: { waitCycles: metrics.cyclesPerIssue },
@@ -41,7 +41,7 @@ export const hostMemory: Rule<"host-memory", Evidence> = {
       };
     const [bytes, ns] = [(metrics.hostSectors ?? 0) * SECTOR_BYTES, meanNs(kernel)];
     const inDram = dramBytes(kernel);
-    if (!ns || inDram === undefined || isIntegrated(residency.cc)) return null;
+    if (!ns || inDram === undefined || chipOf(residency.cc).integrated) return null;
     const waiting = stallShare(metrics, "memory", "queue", "drain", "mio", "short") ?? 1;
     if (bytes / ns < LEAST_RATE || bytes < LEAST_SHARE * inDram || waiting < LEAST_WAIT) return null;
     const peak = (metrics.dramPeak ?? 0) * (metrics.dramClock ?? 0);

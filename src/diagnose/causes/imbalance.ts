@@ -1,3 +1,4 @@
+import { chipOf } from "../../gpu/chips.js";
 import { meanNs } from "../../model/kernel.js";
 import { gainLeaving } from "../gain.js";
 import { activeShare } from "../loads.js";
@@ -14,8 +15,6 @@ export interface Evidence {
 }
 
 const LEAST_IDLE = 0.25;
-/** Every kernel's SMs idle this long while it starts and drains. */
-const RAMP_NS = 3000;
 /** Blocks that live shorter than this are held back by their launch, which also lowers the occupancy. */
 const LONG_BLOCK_NS = 10_000;
 const MOST_OCCUPIED = 0.6;
@@ -40,7 +39,7 @@ export const imbalance: Rule<"imbalance", Evidence> = {
     const [active, ns, expected] = [activeShare(metrics), meanNs(kernel), idleByShape(subject)];
     const { waves, occupancy: theoretical } = residency;
     if (active === undefined || !ns || expected === undefined || !waves) return null;
-    const isUneven = 1 - active - expected - RAMP_NS / ns >= LEAST_IDLE;
+    const isUneven = 1 - active - expected - chipOf(residency.cc).rampNs / ns >= LEAST_IDLE;
     const occupied = (metrics.achievedOccupancy ?? 100) / (theoretical ?? 100);
     const isRagged = waves >= 2 && ns / waves >= LONG_BLOCK_NS && occupied <= MOST_OCCUPIED;
     if (!isUneven && !isRagged) return null;

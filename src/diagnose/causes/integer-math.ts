@@ -4,7 +4,7 @@ import { integerDivisions } from "../source/expansions.js";
 import { executedIf } from "../source/listing.js";
 import { OPCODES } from "../source/sass.js";
 import { type Subject, showsWaste } from "../subject.js";
-import type { Finding, Rule } from "./rule.js";
+import type { Detection, Rule } from "./rule.js";
 import { specialWork } from "./special-pipe.js";
 
 export interface Evidence {
@@ -22,7 +22,7 @@ const BUSY_PIPE = 70;
 /** What tidier indexing usually leaves of the integer work. */
 const KEPT = 0.6;
 
-function inDivisions(subject: Subject): Finding<Evidence> | null {
+function inDivisions(subject: Subject): Detection<Evidence> | null {
   const { metrics, listing } = subject;
   const special = specialWork(metrics);
   const found = listing && integerDivisions(listing);
@@ -35,7 +35,7 @@ function inDivisions(subject: Subject): Finding<Evidence> | null {
   };
 }
 
-function inBusyPipe(subject: Subject): Finding<Evidence> | null {
+function inBusyPipe(subject: Subject): Detection<Evidence> | null {
   const { alu, fmaHeavy, lsu = 0, compute = 0 } = subject.metrics;
   const pipePercent = highest(alu, fmaHeavy) ?? 0;
   // Where loads are as busy, the integer work is their addresses, and goes when they do.

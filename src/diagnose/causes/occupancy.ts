@@ -4,7 +4,7 @@ import { headroom } from "../gain.js";
 import { activeShare } from "../loads.js";
 import { stallShare } from "../stalls.js";
 import { peakPercent, type Subject } from "../subject.js";
-import type { Finding } from "./rule.js";
+import type { Detection } from "./rule.js";
 
 /** A resource's cap on occupancy. */
 export interface Cap {
@@ -26,7 +26,7 @@ export function gainFromMoreWarps({ metrics }: Subject, occupancy: number): numb
   return Math.min(1 - occupancy / 100, headroom(peak / (activeShare(metrics) || 1)));
 }
 
-export function cappedBy<Own>(limiter: Limiter, subject: Subject, evidence: Own): Finding<Own & Cap> | null {
+export function cappedBy<Own>(limiter: Limiter, subject: Subject, evidence: Own): Detection<Own & Cap> | null {
   const { residency, thresholds } = subject;
   const { occupancy, limiters, waves, blocksPerSm } = residency;
   if (!limiters.includes(limiter) || occupancy === null || occupancy > thresholds.lowOccupancy) return null;

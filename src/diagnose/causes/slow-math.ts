@@ -3,7 +3,7 @@ import { exactMath } from "../source/expansions.js";
 import { executedIf } from "../source/listing.js";
 import { OPCODES } from "../source/sass.js";
 import { type Subject, showsWaste } from "../subject.js";
-import type { Finding, Rule } from "./rule.js";
+import type { Detection, Rule } from "./rule.js";
 import { specialWork } from "./special-pipe.js";
 
 export interface Evidence {
@@ -16,7 +16,7 @@ export interface Evidence {
 
 const LEAST_SHARE = 0.15;
 
-function inExactFunctions(subject: Subject): Finding<Evidence> | null {
+function inExactFunctions(subject: Subject): Detection<Evidence> | null {
   const { metrics, listing } = subject;
   const special = specialWork(metrics);
   const found = listing && exactMath(listing);
@@ -30,7 +30,7 @@ function inExactFunctions(subject: Subject): Finding<Evidence> | null {
   };
 }
 
-function inSaturatedPipe(subject: Subject): Finding<Evidence> | null {
+function inSaturatedPipe(subject: Subject): Detection<Evidence> | null {
   const { metrics, thresholds } = subject;
   const { sfu = 0 } = metrics;
   if (sfu < thresholds.roof || specialWork(metrics)?.kind === "integer" || !showsWaste(subject)) return null;
