@@ -14,6 +14,7 @@ export type Blocker =
   | { id: "conditions"; fact: keyof Conditions; values: string[] }
   | { id: "clock-speed"; baseline: number; candidate: number }
   | { id: "uneven-runs" | "short-run" | "same-run" | "untimed"; files: string[] }
+  | { id: "method"; name: string; values: string[] }
   | { id: "different-work" }
   | { id: "unequal-launches"; kernels: { label: string; baseline: number; candidate: number }[] }
   | { id: "no-runs" | "debug-build"; variant: string };
@@ -28,11 +29,7 @@ const MOST_PASSES_FACTOR = 3;
 /** What a blocker leaves standing: one launch is still one launch, and unprofiled figures ignore the captures' flaws. */
 export function blocks(blocker: Blocker, figure: "kernel" | "endToEnd"): boolean {
   if (figure === "kernel") return blocker.id !== "unequal-launches" && blocker.id !== "short-run";
-  return (
-    blocker.id === "different-work" ||
-    blocker.id === "debug-build" ||
-    (blocker.id === "conditions" && ["gpu", "cc", "sms"].includes(blocker.fact))
-  );
+  return blocker.id === "different-work" || blocker.id === "debug-build";
 }
 
 /** Most of its time is in kernels that run like code built with `-G`. */

@@ -8,6 +8,9 @@ export type Gate = (typeof GATES)[number];
 
 const isUnjudged = ({ reason }: Change): boolean => reason === "few-runs" || reason === "not-comparable";
 
+const takesMoreCycles = ({ reason, ratio }: Pick<Change, "reason" | "ratio">): boolean =>
+  reason === "clock" && (ratio ?? 1) > 1;
+
 /** Noise leaves a result open after a fair test. These were never put to one. */
 function wasNotCompared({ total, endToEnd, blockers }: WorkloadComparison): boolean {
   const measured = [total, ...endToEnd].filter(({ baseline, candidate }) => baseline || candidate);
@@ -34,6 +37,11 @@ export function gateFailure({ candidates }: Comparison, gate: Gate): string | un
       "incorrect",
       workloads.some(({ correctness }) => correctness.some(({ outcome }) => outcome !== "pass")),
       "a score could not be checked",
+    ],
+    [
+      "slower",
+      workloads.some(({ total, kernels }) => [total, ...kernels].some(takesMoreCycles)),
+      "a kernel takes more cycles, which a faster clock hides",
     ],
     ["slower", workloads.some(wasNotCompared) || !workloads.some(hasTimes), "the times could not be compared"],
     ["inconclusive", candidates.some(({ verdict }) => verdict === "inconclusive"), "a result is inconclusive"],

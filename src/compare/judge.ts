@@ -1,26 +1,35 @@
-import { geometricMean } from "../support/collections.js";
+import { compact, rankBy } from "../support/collections.js";
+import { outliersOf, usualValue } from "../support/outliers.js";
+import { atOneClock, type ClockChange } from "./clock.js";
 import { type Interval, LEAST_RUNS, ratioInterval, type Sample } from "./interval.js";
 import { type Bound, isBeyondNoise, noiseBound } from "./noise-bound.js";
+import { isTime } from "./samples.js";
 
 export type Verdict = "faster" | "slower" | "same" | "inconclusive";
 
 export interface Spread {
   runs: number;
-  /** Geometric, so that the two means divide into the ratio. */
+  /** The stated figure. It is geometric, so that the two means divide into the ratio, and leaves out the `outliers`. */
   mean: number;
   min: number;
   max: number;
   values: number[];
+  /** The values that lie apart from the others. */
+  outliers: number[];
 }
 
 /** How one figure differs between the baseline's runs and the candidate's. */
 export interface Change {
   verdict: Verdict;
-  /** Why it is inconclusive. */
-  reason: "few-runs" | "noise" | "near-margin" | "not-comparable" | "no-data" | null;
+  /** Why it is inconclusive. `clock`: cycles moved and time did not, and no counter tells which of them counts. */
+  reason: "few-runs" | "noise" | "near-margin" | "clock" | "not-comparable" | "no-data" | null;
   /** Candidate over baseline. */
   ratio: number | null;
   interval: [number, number] | null;
+  /** It is inconclusive, and its interval is too wide to say anything. */
+  isTooNoisy: boolean;
+  /** Null where the runs had one SM clock, or do not tell theirs. */
+  clock: ClockChange | null;
   /** What it was judged by: the spread of both sides, that of the only side with three runs, or `bound`. */
   basis: "spread" | "stored-spread" | "bound" | null;
   /** The noise bound, where that is the basis. */
@@ -50,6 +59,16 @@ export interface JudgeOptions {
 /** The chance that identical builds differ in any figure at all. */
 export const FALSE_VERDICTS = 0.01;
 export const ADVISED_RUNS = 5;
+/** In percent. Runs that took turns share their drift; those of another day or machine do not. */
+export const OTHER_DAY_MARGIN = 5;
+
+/** An interval whose ends are this many times apart. */
+const TOO_WIDE = 3;
+/** One run that lies apart is a disturbance, and so is one in this many. More often than that, it is the build. */
+const RUNS_PER_DISTURBANCE = 4;
+/** Leaving out a run that is nearer than `FAR` makes mere noise look small, so that look gets only this part of the error. */
+const ERROR_WITHOUT_OUTLIERS = 0.05;
+const FAR = 1.75;
 
 /** People act on totals and end-to-end figures, so these keep this part of the error however many kernels there are. */
 const HEADLINE_SHARE = 0.3;
@@ -71,17 +90,29 @@ export function hasMoved({ verdict }: { verdict: string }): boolean {
   return verdict === "faster" || verdict === "slower";
 }
 
-export function spreadOf({ values }: Sample): Spread | null {
+export function spreadOf({ values, resolution }: Sample): Spread | null {
   if (values.length === 0) return null;
+  const outliers = compact(outliersOf(values, resolution));
   const [min, max] = [Math.min(...values), Math.max(...values)];
-  return { runs: values.length, mean: min === max ? min : geometricMean(values), min, max, values };
+  return { runs: values.length, mean: usualValue(values, outliers), min, max, values: compact(values), outliers };
 }
 
-export function judge(
+/** The sample without its few disturbed runs; itself if it has none, or too many. */
+function undisturbed(sample: Sample, { runs, outliers }: Spread): Sample {
+  if (outliers.length === 0 || outliers.length > Math.max(1, runs / RUNS_PER_DISTURBANCE)) return sample;
+  const values = sample.values.filter((value) => !outliers.includes(value));
+  const strays = isTime(sample) ? outliersOf(sample.cycles, 0) : [];
+  return { ...sample, values, ...(isTime(sample) && { cycles: sample.cycles.filter((one) => !strays.includes(one)) }) };
+}
+
+const areFar = ({ outliers, mean }: Spread): boolean =>
+  outliers.every((value) => Math.max(value / mean, mean / value) > FAR);
+
+function judgeValues(
   baseline: Sample,
   candidate: Sample,
   { margin, error }: Criterion,
-  { higherIsBetter = false, blocked = false, bias = [1, 1] }: JudgeOptions = {},
+  { higherIsBetter = false, blocked = false, bias = [1, 1] }: JudgeOptions,
 ): Change {
   const [before, after] = [spreadOf(baseline), spreadOf(candidate)];
   const ratio = before && after ? after.mean / before.mean : null;
@@ -90,6 +121,8 @@ export function judge(
     reason: null,
     ratio,
     interval: null,
+    isTooNoisy: false,
+    clock: null,
     basis: null,
     bound: null,
     runsNeeded: null,
@@ -101,24 +134,49 @@ export function judge(
   if (blocked) return change({ reason: "not-comparable" });
 
   const moved = ratio > 1 === higherIsBetter ? "faster" : "slower";
-  const isPlain = Math.abs(ratio - 1) > margin / 100 && isBeyondNoise(baseline, candidate, bias);
+  // Runs that cover different launches differ for that reason, and `bias` allows for all of them.
+  const [a, b] =
+    bias[0] === bias[1] ? [undisturbed(baseline, before), undisturbed(candidate, after)] : [baseline, candidate];
+  const isDisturbed = a !== baseline || b !== candidate;
+  const isFar = isDisturbed && areFar(before) && areFar(after);
+  const isPlain =
+    Math.abs(ratio - 1) > margin / 100 &&
+    (isFar ? isBeyondNoise(a, b, bias) : isBeyondNoise(baseline, candidate, bias));
   const byBound = (known: Partial<Change>): Change =>
     change({ basis: "bound", bound: noiseBound(baseline, candidate), ...known });
   if (Math.max(before.runs, after.runs) < LEAST_RUNS)
     return byBound(isPlain ? { verdict: moved } : { reason: "few-runs", runsNeeded: ADVISED_RUNS });
 
-  const measured = ratioInterval(baseline, candidate, error);
-  const [low, high] = [measured[0] / bias[1], measured[1] / bias[0]];
-  const bySpread = (known: Partial<Change>): Change =>
-    change({
+  const [floor, ceiling] = [1 - margin / 100, 1 + margin / 100];
+  const bySpread = (measured: Interval): Change => {
+    const [low, high] = [measured[0] / bias[1], measured[1] / bias[0]];
+    const known: Partial<Change> = {
       basis: Math.min(before.runs, after.runs) < LEAST_RUNS ? "stored-spread" : "spread",
       interval: [low, high],
-      ...known,
-    });
-  const [floor, ceiling] = [1 - margin / 100, 1 + margin / 100];
-  if ((low > 1 && ratio > ceiling) || (high < 1 && ratio < floor)) return bySpread({ verdict: moved });
-  if (low >= floor && high <= ceiling) return bySpread({ verdict: "same" });
+    };
+    if ((low > 1 && ratio > ceiling) || (high < 1 && ratio < floor)) return change({ verdict: moved, ...known });
+    if (low >= floor && high <= ceiling) return change({ verdict: "same", ...known });
+    const isReal = low > 1 || high < 1;
+    return change({ reason: isReal ? "near-margin" : "noise", isTooNoisy: !isReal && high > TOO_WIDE * low, ...known });
+  };
+  const looks = [ratioInterval(baseline, candidate, error)];
+  if (isDisturbed && Math.max(a.values.length, b.values.length) >= LEAST_RUNS)
+    looks.push(ratioInterval(a, b, isFar ? error : error * ERROR_WITHOUT_OUTLIERS));
+  const judged = rankBy(looks, ([low, high]) => low / high).map(bySpread);
   // What any one run a side would settle is not unsettled by having more.
-  if (isPlain) return byBound({ verdict: moved });
-  return bySpread({ reason: low > 1 || high < 1 ? "near-margin" : "noise" });
+  return judged.find(({ reason }) => !reason) ?? (isPlain ? byBound({ verdict: moved }) : (judged[0] as Change));
+}
+
+/** The verdict on one figure. Where the SM clock differed between the runs, it must also hold at one clock. */
+export function judge(baseline: Sample, candidate: Sample, criterion: Criterion, options: JudgeOptions = {}): Change {
+  const measured = judgeValues(baseline, candidate, criterion, options);
+  const even = options.blocked ? null : atOneClock(baseline, candidate);
+  if (!even) return measured;
+  const clock = { baseline: even.baseline, candidate: even.candidate, isRestated: true };
+  const restated = judgeValues(...even.likely, criterion, options);
+  if (restated.verdict === measured.verdict) return { ...measured, clock: { ...clock, isRestated: false } };
+  const least = judgeValues(...even.least, criterion, options).ratio ?? 1;
+  const isBorneOut = (least - 1) * Math.sign((restated.ratio ?? 1) - 1) > criterion.margin / 100;
+  if (!hasMoved(restated) || isBorneOut) return { ...restated, clock };
+  return { ...restated, verdict: "inconclusive", reason: "clock", interval: null, clock };
 }

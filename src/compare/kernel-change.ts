@@ -9,8 +9,8 @@ import { type Delta, deltasOf } from "./deltas.js";
 import { type Criterion, hasMoved, type Verdict } from "./judge.js";
 import { judgeKernelTime, type TimeChange } from "./kernel-time.js";
 import type { BySide, Pair } from "./pair.js";
-import { timedLaunches } from "./samples.js";
 import type { TimedRuns } from "./timed-kernel.js";
+import { passesOf } from "./work.js";
 
 /** One side of a pair that is a single kernel there. */
 export interface Shape {
@@ -46,7 +46,7 @@ export interface KernelChange extends Omit<TimeChange, "verdict">, Label {
   members: BySide<string[]>;
   launches: BySide<number>;
   summedNs: BySide<number | null>;
-  /** The mean time of one launch. */
+  /** The mean time of one launch; for a group that `pairs` names, of one pass through its kernels. */
   launchNs: BySide<number | null>;
   before: Shape | null;
   after: Shape | null;
@@ -78,9 +78,9 @@ export function shapeOf([kernel, second]: DiagnosedKernel[], others: DiagnosedKe
   };
 }
 
-function meanLaunchNs(kernels: DiagnosedKernel[]): number | null {
+function meanLaunchNs(kernels: DiagnosedKernel[], grouped: boolean): number | null {
   const total = totalNs(kernels);
-  return total === null ? null : total / timedLaunches(kernels);
+  return total === null ? null : total / passesOf(kernels, grouped);
 }
 
 export interface KernelChangeOptions {
@@ -124,7 +124,7 @@ export function kernelChange(
     members: each((kernels) => kernels.map((kernel) => kernel.label)),
     launches: each(launchCount),
     summedNs: each(totalNs),
-    launchNs: each(meanLaunchNs),
+    launchNs: each((kernels) => meanLaunchNs(kernels, pair.explicit !== null)),
     before: shape,
     after: shapeOf(after, before),
     deltas: compact(isMajor || hasMoved(change) ? deltasOf(before, after) : []),

@@ -1,5 +1,5 @@
 import { distinct } from "../support/collections.js";
-import { type Change, type Criterion, judge } from "./judge.js";
+import { type Change, type Criterion, type JudgeOptions, judge } from "./judge.js";
 import { cutBias, inEachRun, timeSample } from "./samples.js";
 import type { KernelTime, LaunchedKernel, TimedRuns } from "./timed-kernel.js";
 import { isRebatched, passesOf } from "./work.js";
@@ -41,8 +41,10 @@ export function judgeKernelTime(
   ];
   const isEven = (runs: KernelTime[][]): boolean =>
     distinct(runs.map((kernels) => passesOf(kernels, grouped))).length <= 1;
+  const judged = (per: TimeChange["per"], options: JudgeOptions): Change =>
+    judge(timeSample(before, per, baseline.kernels), timeSample(after, per, candidate.kernels), criterion, options);
   const summed = (withheld: boolean): TimeChange => {
-    const change = judge(timeSample(before), timeSample(after), criterion, { blocked: withheld });
+    const change = judged("run", { blocked: withheld });
     return { per: "run", regression: change.verdict === "slower", ...change };
   };
   const members = [baseline.kernels.length, candidate.kernels.length] as const;
@@ -51,8 +53,7 @@ export function judgeKernelTime(
   const isFused = (isWhole && (grouped || renamed)) || (grouped && members[0] + members[1] > 2);
   if (isFused || isRebatched({ baseline: baseline.kernels, candidate: candidate.kernels }))
     return summed(blocked || !isWhole);
-  const options = { blocked, bias: cutBias(before, after) };
-  const change = judge(timeSample(before, "launch"), timeSample(after, "launch"), criterion, options);
+  const change = judged("launch", { blocked, bias: cutBias(before, after) });
   // A new kernel that loops inside one launch is slower a launch and faster in all.
   if (renamed && Math.log(change.ratio ?? 1) * Math.log(summed(true).ratio ?? 1) < 0) return summed(true);
   return { per: "launch", regression: (isWhole ? summed(blocked) : change).verdict === "slower", ...change };

@@ -1,13 +1,6 @@
 // Too few runs cannot show their own noise, so their change must exceed any noise that is plausible.
 import type { Interval, Sample } from "./interval.js";
-
-/** A sample of kernel time, with what tells how far such a figure can stray. */
-export interface TimeSample extends Sample {
-  /** The same figure in cycles, from the runs that have them. */
-  cycles: number[];
-  /** The mean duration of one launch. */
-  launchNs: number;
-}
+import { isTime } from "./samples.js";
 
 /** The factor by which every run of one side must exceed every run of the other. */
 export interface Bound {
@@ -20,8 +13,6 @@ export interface Bound {
 const NOISE_FACTORS = { cycles: 1.2, time: 1.5, program: 2 };
 /** Starting a kernel jitters by a fixed time, which is much of a very short one. */
 const LAUNCH_JITTER_NS = 1000;
-
-const isTime = (sample: Sample): sample is TimeSample => "launchNs" in sample;
 
 export function noiseBound(baseline: Sample, candidate: Sample): Bound {
   if (!isTime(baseline) || !isTime(candidate)) return { factor: NOISE_FACTORS.program, of: "program" };

@@ -1,4 +1,4 @@
-import type { Change, Verdict } from "./judge.js";
+import type { Change, Spread, Verdict } from "./judge.js";
 import type { Correctness } from "./scores.js";
 import type { FigureChange } from "./timed-series.js";
 
@@ -15,7 +15,9 @@ function firmVerdict(verdicts: Overall[]): Overall | null {
 /** Too few or too noisy runs for a verdict, yet every one of the candidate's is worse than all of the baseline's. */
 function looksWorse({ verdict, baseline, candidate, better }: FigureChange): boolean {
   if (verdict !== "inconclusive" || !baseline || !candidate) return false;
-  return better === "higher" ? candidate.max < baseline.min : candidate.min > baseline.max;
+  const usual = ({ values, outliers }: Spread): number[] => values.filter((value) => !outliers.includes(value));
+  const [low, high] = better === "higher" ? [candidate, baseline] : [baseline, candidate];
+  return Math.max(...usual(low)) < Math.min(...usual(high));
 }
 
 /** One workload's verdict, from its total kernel time, its end-to-end figures and its scores. */
@@ -33,7 +35,7 @@ export function workloadVerdict(
   const isUntimed = !total.baseline && !total.candidate;
   const isSame = isUntimed
     ? endToEnd.length > 0 && endToEnd.every(({ verdict }) => verdict === "same")
-    : total.verdict === "same";
+    : total.verdict === "same" && endToEnd.every(({ kind, verdict }) => kind === "end-to-end" || verdict === "same");
   const otherwise = verdicts.includes("faster") ? "faster" : isSame ? "same" : "inconclusive";
   return firmVerdict(verdicts) ?? (isInDoubt ? "inconclusive" : otherwise);
 }

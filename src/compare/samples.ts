@@ -1,12 +1,22 @@
 import type { KernelId } from "../model/kernel.js";
-import { meanNs, totalNs } from "../model/kernel.js";
-import { geometricMean, highest, mean, present, sum } from "../support/collections.js";
-import type { Interval } from "./interval.js";
-import type { TimeSample } from "./noise-bound.js";
+import { meanNs, timerResolution, totalNs } from "../model/kernel.js";
+import { geometricMean, present, sum } from "../support/collections.js";
+import type { Interval, Sample } from "./interval.js";
 import type { KernelTime, TimedKernels, TimedRuns } from "./timed-kernel.js";
 
-/** GPU timestamps advance in steps of this many ns. */
-const TIMER_STEP = 32;
+/** A sample of kernel time, with what tells how far such a figure can stray. */
+export interface TimeSample extends Sample {
+  /** The same figure in cycles, from the runs that have them. */
+  cycles: number[];
+  /** Each run's SM clock in Hz, where it has cycles. */
+  clocks: (number | null)[];
+  /** The mean duration of one launch. */
+  launchNs: number;
+  /** The kernels as each capture has them, for their counters. */
+  captures: KernelTime[][];
+}
+
+export const isTime = (sample: Sample): sample is TimeSample => "launchNs" in sample;
 
 const indexes = new WeakMap<object, Map<KernelId, KernelTime>>();
 
@@ -29,22 +39,40 @@ function cyclesOf(kernel: KernelTime): number {
   return (cycles ?? (clock * (meanNs(kernel) ?? 0)) / 1e9) * kernel.timed;
 }
 
-/** Each run's summed time, or its mean time for one launch. */
-export function timeSample(perRun: KernelTime[][], per: "run" | "launch" = "run"): TimeSample {
-  const timed = perRun.filter((kernels) => timedLaunches(kernels) > 0);
-  const divisor = (kernels: KernelTime[]): number => (per === "run" ? 1 : timedLaunches(kernels));
-  const step = (kernels: KernelTime[]): number =>
-    Math.sqrt(sum(kernels.map(({ stepNs, timed: count }) => Math.max(stepNs, TIMER_STEP) ** 2 * count)));
-  return {
-    values: timed.map((kernels) => (totalNs(kernels) ?? 0) / divisor(kernels)),
-    resolution: highest(...timed.map((kernels) => step(kernels) / divisor(kernels))) ?? 0,
-    cycles: timed.map((kernels) => sum(kernels.map(cyclesOf)) / divisor(kernels)).filter((cycles) => cycles > 0),
-    launchNs: mean(timed.map((kernels) => (totalNs(kernels) ?? 0) / timedLaunches(kernels))),
+/** Each run's summed time, or its mean time for one launch. `merged` are the same kernels with every capture's counters. */
+export function timeSample(
+  perRun: KernelTime[][],
+  per: "run" | "launch" = "run",
+  merged: KernelTime[] = [],
+): TimeSample {
+  const sample: TimeSample = {
+    values: [],
+    resolution: 0,
+    cycles: [],
+    clocks: [],
+    launchNs: 0,
+    captures: [merged, ...perRun],
   };
+  for (const kernels of perRun) {
+    let [launches, ns, cycles] = [0, 0, 0];
+    for (const kernel of kernels) {
+      launches += kernel.timed;
+      ns += kernel.totalNs ?? 0;
+      cycles += cyclesOf(kernel);
+    }
+    if (launches === 0) continue;
+    const divisor = per === "run" ? 1 : launches;
+    sample.values.push(ns / divisor);
+    sample.resolution = Math.max(sample.resolution, timerResolution(kernels) / divisor);
+    if (cycles > 0) sample.cycles.push(cycles / divisor);
+    sample.clocks.push(cycles > 0 ? (1e9 * cycles) / ns : null);
+    sample.launchNs += (ns / launches - sample.launchNs) / sample.values.length;
+  }
+  return sample;
 }
 
 export function totalSample(side: TimedKernels): TimeSample {
-  return timeSample(inEachRun(side, side.kernels));
+  return timeSample(inEachRun(side, side.kernels), "run", side.kernels);
 }
 
 /** The least and the most that the mean of only `kept` of these launches can be, over the mean of all. */

@@ -1,7 +1,9 @@
 // What steps, benchmarks and end-to-end figures give, so that one rule judges them and one history follows them.
-import { groupBy } from "../support/collections.js";
+import { agree } from "../profile/conditions.js";
+import { groupBy, present } from "../support/collections.js";
+import type { Blocker } from "./comparability.js";
 import type { Sample } from "./interval.js";
-import { type Change, type Criterion, judge } from "./judge.js";
+import { type Change, type Criterion, hasMoved, judge, type Verdict } from "./judge.js";
 
 /** One variant on one workload. A name is empty where there is only one. */
 export interface Scope {
@@ -27,7 +29,36 @@ export interface TimedSeries extends TimedFigure, Scope, Sample {
   isContext?: boolean | undefined;
 }
 
-export interface FigureChange extends Change, TimedFigure {}
+/** How a page says a verdict. Only a time or a rate is faster or slower. */
+export type VerdictWord = Verdict | "higher" | "lower";
+
+export interface FigureChange extends Change, TimedFigure {
+  word: VerdictWord;
+}
+
+const TIME =
+  /^(?:[nuµμm]?s|[num]?secs?|(?:nano|micro|milli)?seconds?|minutes?|hours?|\w*time|latency|duration|elapsed|wall|walltime|speed)$/;
+const RATE = /^(?:\w*(?:fps|flops|[qrt]ps|bps|hz)|[nuµm]?s|sec|second|min|minute|throughput|bandwidth|speed|speedup)$/;
+
+/** Whether its unit or its name says that it is a time or a rate. */
+function isSpeed({ name, unit, better }: TimedFigure): boolean {
+  const has = (pattern: RegExp, text: string): boolean =>
+    (
+      text
+        .replace(/(?<=[a-z])(?=[A-Z][a-z])/g, " ")
+        .toLowerCase()
+        .match(/\p{L}+/gu) ?? []
+    ).some((word) => pattern.test(word));
+  // "ms per frame" is a time, and "stalls per second" is not.
+  return [name, unit ?? ""].some((text) =>
+    better === "higher" ? has(RATE, text) : has(TIME, text.split(/\/|(?<![a-z])per(?![a-z])/)[0] ?? ""),
+  );
+}
+
+export function verdictWord(figure: TimedFigure, verdict: Verdict): VerdictWord {
+  if (!hasMoved({ verdict }) || figure.unit === "ns" || isSpeed(figure)) return verdict;
+  return (verdict === "faster") === (figure.better === "higher") ? "higher" : "lower";
+}
 
 const NOT_MEASURED: Sample = { values: [], resolution: 0 };
 
@@ -48,16 +79,27 @@ export function pairFigures(all: TimedSeries[], baseline: string, { variant, wor
   });
 }
 
-export function judgeFigure(
-  { baseline, candidate, ...figure }: FigurePair,
-  criterion: Criterion,
-  blocked = false,
-): FigureChange {
-  return {
-    ...figure,
-    ...judge(baseline ?? NOT_MEASURED, candidate ?? NOT_MEASURED, criterion, {
-      higherIsBetter: figure.better === "higher",
-      blocked: blocked || baseline?.method !== candidate?.method,
-    }),
-  };
+/** Whole programs may be compared across GPUs, but a step's parts would not add up. */
+export function figureBlockers({ kind, name, baseline, candidate }: FigurePair): Blocker[] {
+  if (!baseline || !candidate) return [];
+  const gpus = present([baseline.gpu, candidate.gpu]);
+  if (
+    kind === "step" &&
+    !agree(
+      "gpu",
+      gpus.map((value) => ({ value, typed: false })),
+    )
+  )
+    return [{ id: "conditions", fact: "gpu", values: gpus }];
+  const methods = [baseline.method ?? "plainly", candidate.method ?? "plainly"];
+  return baseline.method === candidate.method ? [] : [{ id: "method", name, values: methods }];
+}
+
+export function judgeFigure(pair: FigurePair, criterion: Criterion, blocked = false): FigureChange {
+  const { baseline = NOT_MEASURED, candidate = NOT_MEASURED, ...figure } = pair;
+  const change = judge(baseline, candidate, criterion, {
+    higherIsBetter: figure.better === "higher",
+    blocked: blocked || figureBlockers(pair).length > 0,
+  });
+  return { ...figure, ...change, word: verdictWord(figure, change.verdict) };
 }

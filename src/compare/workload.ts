@@ -3,7 +3,7 @@ import type { ProfiledSeries } from "../diagnose/profile.js";
 import { totalNs } from "../model/kernel.js";
 import type { Conditions } from "../model/run.js";
 import type { Labels } from "../profile/labels.js";
-import { highest, present, rankBy } from "../support/collections.js";
+import { distinctBy, highest, present, rankBy } from "../support/collections.js";
 import {
   type Blocker,
   blocks,
@@ -20,7 +20,7 @@ import { isReference, type Results } from "./results.js";
 import { totalSample } from "./samples.js";
 import { type Correctness, checkScore } from "./scores.js";
 import type { TimedKernels } from "./timed-kernel.js";
-import { type FigureChange, type FigurePair, judgeFigure, type Scope } from "./timed-series.js";
+import { type FigureChange, type FigurePair, figureBlockers, judgeFigure, type Scope } from "./timed-series.js";
 
 /** What a candidate and the baseline measured on one workload, with their kernels and figures paired. */
 export interface Match extends Scope, BySide<TimedKernels<DiagnosedKernel>> {
@@ -97,7 +97,7 @@ export function judgeMatch(match: Match, options: MatchOptions): WorkloadCompari
     kernels: rankBy(kernels, ({ summedNs }) => highest(summedNs.baseline, summedNs.candidate)),
     endToEnd,
     correctness,
-    blockers,
+    blockers: distinctBy([...blockers, ...match.figures.flatMap(figureBlockers)], (blocker) => JSON.stringify(blocker)),
     unknownConditions: pairs.length > 0 ? unknownConditions(sides) : [],
     passes: unevenPasses(sides),
     sameBinary: !kernels.some(hasMoved) && looksLikeOneBinary(pairs),

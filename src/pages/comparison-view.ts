@@ -1,15 +1,18 @@
 import { type Blocker, blocks } from "../compare/comparability.js";
 import type { CandidateComparison, Comparison } from "../compare/compare.js";
-import { type Change, hasMoved } from "../compare/judge.js";
+import { type Change, hasMoved, type Spread } from "../compare/judge.js";
 import type { KernelChange } from "../compare/kernel-change.js";
-import { SIDES } from "../compare/pair.js";
+import { type BySide, SIDES } from "../compare/pair.js";
 import type { Place } from "../compare/ranking.js";
+import type { FigureChange } from "../compare/timed-series.js";
 import type { WorkloadComparison } from "../compare/workload.js";
 import type { DiagnosedKernel } from "../diagnose/diagnosed-kernel.js";
 import type { ProfiledSeries } from "../diagnose/profile.js";
+import type { Figure } from "../model/figure.js";
 import type { Conditions } from "../model/run.js";
 import { distinct, distinctBy, groupBy, present, rankBy } from "../support/collections.js";
-import { type Capped, capped } from "./capped.js";
+import { type Capped, capped, mapRows } from "./capped.js";
+import { type ClockRemark, clockRemarks, figureOf, type OutlierRemark, outlierRemarks } from "./comparison-remarks.js";
 import { type Headline, headlineOf } from "./headline-view.js";
 import {
   type Explanation,
@@ -22,7 +25,8 @@ import {
 
 type Scoped<T> = T & { variant: string; workload: string };
 type Named = Scoped<Change & { name: string }>;
-type EndToEndRow = Scoped<WorkloadComparison["endToEnd"][number]>;
+/** A figure with what each side states, and each of its runs. */
+type EndToEndRow = Scoped<FigureChange & { sides: BySide<{ stated: Figure; runs: Figure[] } | null> }>;
 type ScoreRow = Scoped<WorkloadComparison["correctness"][number]>;
 
 export interface ComparisonView extends Comparison {
@@ -33,6 +37,8 @@ export interface ComparisonView extends Comparison {
   hasScopes: boolean;
   hasCandidates: boolean;
   hasOverview: boolean;
+  /** One candidate on several workloads, which alone tell the overview's rows apart. */
+  hasWorkloadRows: boolean;
   /** The best candidate on its best-diagnosed workload, with what has no counterpart or another name. */
   lead: (WorkloadComparison & Record<"added" | "removed" | "renamed", KernelChange[]>) | null;
   /** Those with a table of kernels, the lead first. */
@@ -48,6 +54,8 @@ export interface ComparisonView extends Comparison {
   /** Where the sides took very different numbers of replay passes. */
   replayed: WorkloadComparison[];
   sameBinary: string[];
+  outliers: Capped<OutlierRemark>;
+  clocks: ClockRemark[];
   /** Totals and end-to-end figures that more runs could settle. */
   unsettled: Capped<Named & { runsAdvised: number }>;
   /** One verdict of each kind that does not rest on the spread of both sides. */
@@ -57,7 +65,7 @@ export interface ComparisonView extends Comparison {
   correctness: ScoreRow[];
   /** What there is room for of the long lists. */
   shown: {
-    overview: Capped<WorkloadComparison>;
+    overview: Capped<WorkloadComparison & { word: string }>;
     endToEnd: Capped<EndToEndRow>;
     correctness: Capped<ScoreRow>;
     failedScores: Capped<ScoreRow>;
@@ -127,6 +135,21 @@ function scopeOf({ variant, workload }: WorkloadComparison): Scoped<unknown> {
   return { variant, workload };
 }
 
+/** A workload in which only counts moved is better or worse, not faster or slower. */
+function overallWord({ verdict, total, endToEnd }: WorkloadComparison): string {
+  const isCounted =
+    hasMoved({ verdict }) && total.verdict !== verdict && !endToEnd.some(({ word }) => word === verdict);
+  return isCounted ? (verdict === "faster" ? "better" : "worse") : verdict;
+}
+
+function withSides(change: FigureChange): Omit<EndToEndRow, "variant" | "workload"> {
+  const { unit } = change;
+  const run = (value: number): Figure => (unit === "ns" ? figureOf(value, unit) : { value, kind: "exact" });
+  const side = (spread: Spread | null): EndToEndRow["sides"]["baseline"] =>
+    spread && { stated: figureOf(spread.mean, unit), runs: spread.values.map(run) };
+  return { ...change, sides: { baseline: side(change.baseline), candidate: side(change.candidate) } };
+}
+
 function shownOf(
   { rankings, baseline }: Comparison,
   all: WorkloadComparison[],
@@ -141,7 +164,7 @@ function shownOf(
   const ofEach = distinctBy(all.toReversed(), ({ variant }) => variant).reverse();
   const worst = distinctBy(all.filter(isBad), ({ variant }) => variant).slice(-MOST.leading);
   return {
-    overview: capped(all, MOST.overview, [...worst, ...ofEach]),
+    overview: mapRows(capped(all, MOST.overview, [...worst, ...ofEach]), (row) => ({ ...row, word: overallWord(row) })),
     endToEnd: capped(endToEnd, MOST.results, endToEnd.filter(isBad)),
     correctness: capped(correctness, MOST.results, [...withOutcome("fail"), ...open]),
     failedScores: capped(withOutcome("fail"), MOST.scores),
@@ -179,7 +202,7 @@ export function comparisonView(report: Comparison): ComparisonView {
   const figures = each(({ total, endToEnd }) => [{ ...total, name: "kernel time" }, ...endToEnd]);
   const explained = explain(regressions, lead);
   const kernels = explained.first.map(({ kernel }) => kernel);
-  const [endToEnd, correctness] = [each((entry) => entry.endToEnd), each((entry) => entry.correctness)];
+  const [endToEnd, correctness] = [each((entry) => entry.endToEnd.map(withSides)), each((entry) => entry.correctness)];
   return {
     ...report,
     best: candidates[0],
@@ -195,6 +218,7 @@ export function comparisonView(report: Comparison): ComparisonView {
     all,
     hasScopes: all.length > 1,
     hasCandidates: candidates.length > 1,
+    hasWorkloadRows: candidates.length === 1 && all.length > 1,
     hasOverview: all.length > 1 || endToEnd.length + correctness.length > 0,
     detailed: detailed.rows.map(workloadView),
     moreDetailed: detailed.more,
@@ -206,6 +230,8 @@ export function comparisonView(report: Comparison): ComparisonView {
     ),
     unknownConditions: distinct(all.flatMap(({ unknownConditions }) => unknownConditions)),
     replayed: all.filter(({ passes }) => passes).slice(0, MOST.remarks),
+    outliers: outlierRemarks(all, report.baseline),
+    clocks: clockRemarks(all, report.margin),
     sameBinary: candidates
       .filter(({ workloads }) => workloads.every(({ sameBinary }) => sameBinary))
       .map(({ variant }) => variant),

@@ -19,7 +19,7 @@ export interface WorkloadView extends WorkloadComparison {
   reshaped: KernelChange[];
   /** Only the metrics that moved, and those that the author asked for. */
   deltas: { metric: string; cells: { label: string; delta: Delta | null }[] }[];
-  groups: KernelChange[];
+  groups: (KernelChange & { isNamed: boolean })[];
   /** Some row is judged per launch. */
   perLaunch: boolean;
   /** Some row sums several launches. */
@@ -148,9 +148,11 @@ export function workloadView(report: WorkloadComparison): WorkloadView {
     })),
     perLaunch: rows.some(({ per }) => per === "launch"),
     isSummed: rows.some(({ launches }) => SIDES.some((side) => launches[side] > 1)),
-    groups: rows.filter(
-      ({ members }) =>
-        SIDES.every((side) => members[side].length > 0) && members.baseline.length + members.candidate.length > 2,
-    ),
+    groups: rows
+      .filter(
+        ({ members }) =>
+          SIDES.every((side) => members[side].length > 0) && members.baseline.length + members.candidate.length > 2,
+      )
+      .map((group) => ({ ...group, isNamed: group.name === group.label })),
   };
 }

@@ -19,6 +19,17 @@ const GAIN = names.indexOf("gain");
 /** Each kernel was launched three times a run. */
 const sample = (runs, columns, factor = 1) =>
   timeSample(runs.map((run) => columns.map((at) => ({ totalNs: run[at] * factor, timed: 3, stepNs: 1, metrics: {} }))));
+/** The first run of the baseline and the last of the candidate take two and three times as long. */
+const disturbed = ([before, after]) => [
+  before.with(
+    0,
+    before[0].map((ns) => 2 * ns),
+  ),
+  after.with(
+    -1,
+    after.at(-1).map((ns) => 3 * ns),
+  ),
+];
 const judged = ([before, after], columns, factor = 1) =>
   judge(sample(before, columns), sample(after, columns, factor), criteria[columns.length > 1 ? "headline" : "kernel"]);
 const figures = [[...names.keys()], ...names.map((_, at) => [at])];
@@ -32,18 +43,24 @@ test.each([
   [5, 2, 20],
   [3, 3, 20],
   [5, 5, 5],
-])("the manual's row for %d real runs against %d", (stored, fresh, percent) => {
+  [3, 3, 20, ", one disturbed on each side"],
+  [5, 5, 5, ", one disturbed on each side"],
+  [5, 5, 20, ", one disturbed on each side"],
+])("the manual's row for %d real runs against %d, %d%% slower", (stored, fresh, percent, note = "") => {
   const length = stored + fresh;
   const splits = fc
     .sample(fc.noBias(fc.shuffledSubarray(repeats, { minLength: length, maxLength: length })), {
       seed: 1,
       numRuns: SPLITS,
     })
-    .map((runs) => [runs.slice(0, stored), runs.slice(stored)]);
+    .map((runs) => [runs.slice(0, stored), runs.slice(stored)])
+    .map((split) => (note ? disturbed(split) : split));
   const wrong = splits.filter(differs).length;
   const caught = splits.filter((split) => judged(split, [GAIN], 1 + percent / 100).verdict === "slower").length;
   expect(wrong).toBeLessThanOrEqual(SPLITS / 100);
-  expect(manual).toContain(`| ${stored} against ${fresh} | ${wrong} | ${percent}% | ${caught.toLocaleString("en")} |`);
+  expect(manual).toContain(
+    `| ${stored} against ${fresh}${note} | ${wrong} | ${percent}% | ${caught.toLocaleString("en")} |`,
+  );
 });
 
 test("the manual's widest range of one kernel's runs", () => {

@@ -184,7 +184,8 @@ describe("statistics", () => {
     [JITTER, [1.5, 1.501, 3, 1.499, 1.5], "slower"],
     [JITTER, [1.5, 1.501, 3, 4, 1.499], "slower"],
     [[1, 1.001, 2.5, 0.999, 1], [0.6, 0.601, 0.599, 0.6, 0.6], "faster"],
-    [JITTER, [0.6, 0.601, 0.599, 0.6, 1.5], "inconclusive"],
+    [JITTER, [0.6, 0.601, 0.599, 0.6, 1.5], "faster"],
+    [JITTER, [0.6, 0.601, 0.599, 1.4, 1.5], "inconclusive"],
   ])("runs of %j against %j are %s", async (before, after, verdict) => {
     expect((await ab(runs("a", one(1e5), before), runs("b", one(1e5), after)).json()).total.verdict).toBe(verdict);
   });

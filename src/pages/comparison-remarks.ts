@@ -1,0 +1,80 @@
+// What a reader must know of the runs before trusting a comparison's figures.
+import type { ClockChange } from "../compare/clock.js";
+import type { Change } from "../compare/judge.js";
+import { SIDES } from "../compare/pair.js";
+import type { Scope } from "../compare/timed-series.js";
+import type { WorkloadComparison } from "../compare/workload.js";
+import type { Figure } from "../model/figure.js";
+import { distinctBy, rankBy } from "../support/collections.js";
+import { type Capped, capped } from "./capped.js";
+
+/** Runs of one figure that lie apart from the others. */
+export interface OutlierRemark extends Scope {
+  /** A kernel's label, or else the figure's name. */
+  label: string | null;
+  name: string;
+  values: Figure[];
+  usual: Figure;
+  runs: number;
+}
+
+export interface ClockRemark extends Scope, ClockChange {
+  /** The sides had one clock on the whole, though their runs did not. */
+  isWithinSides: boolean;
+  /** Figures whose cycles moved while their time did not. */
+  undecided: { label: string | null; ratio: number | null }[];
+}
+
+const MOST_OUTLIERS = 4;
+const MOST_CLOCKS = 3;
+
+/** Values in `ns` and `%` are printed as other times and shares are. The rest keep the digits of their runs. */
+export function figureOf(value: number, unit: string | null): Figure {
+  if (unit === "ns" || unit === "%") return { value, kind: unit === "ns" ? "time" : "percent" };
+  return { value, kind: "count", unit: unit ?? "" };
+}
+
+type Judged = Pick<Change, "baseline" | "candidate" | "clock" | "reason" | "ratio">;
+
+function judgedIn({ total, kernels }: WorkloadComparison): { label: string | null; change: Judged }[] {
+  const each = kernels.map((change) => ({ label: change.label, change }));
+  return kernels.length === 1 ? each : [{ label: null, change: total }, ...each];
+}
+
+export function outlierRemarks(all: WorkloadComparison[], baseline: string): Capped<OutlierRemark> {
+  const remarks = all.flatMap((entry) =>
+    [
+      ...entry.endToEnd.map((change) => ({ label: null, name: change.name, unit: change.unit, change })),
+      ...judgedIn(entry).map((judged) => ({ ...judged, name: "kernel time", unit: "ns" })),
+    ].flatMap(({ label, name, unit, change }) =>
+      SIDES.flatMap((side) => {
+        const spread = change[side];
+        if (!spread?.outliers.length) return [];
+        const scope = { variant: side === "baseline" ? baseline : entry.variant, workload: entry.workload };
+        const values = spread.outliers.map((value) => figureOf(value, unit));
+        return [{ ...scope, label, name, values, usual: figureOf(spread.mean, unit), runs: spread.runs }];
+      }),
+    ),
+  );
+  const once = distinctBy(remarks, ({ variant, workload, label, name }) => [variant, workload, label, name].join("\n"));
+  return capped(
+    rankBy(once, ({ label }) => Number(label === null)),
+    MOST_OUTLIERS,
+  );
+}
+
+/** Only where the clock changed a verdict, or is large enough to be seen in the figures. */
+export function clockRemarks(all: WorkloadComparison[], margin: number): ClockRemark[] {
+  const isApart = ({ baseline, candidate }: ClockChange): boolean => Math.abs(candidate / baseline - 1) > margin / 100;
+  const remarks = all.flatMap((entry) => {
+    const judged = judgedIn(entry);
+    const restated = judged.find(({ change }) => change.clock?.isRestated)?.change.clock;
+    const clock = restated ?? entry.total.clock;
+    if (!clock || !(restated || isApart(clock))) return [];
+    const undecided = judged.flatMap(({ label, change: { reason, ratio } }) =>
+      reason === "clock" ? [{ label, ratio }] : [],
+    );
+    return [{ ...clock, variant: entry.variant, workload: entry.workload, isWithinSides: !isApart(clock), undecided }];
+  });
+  return remarks.slice(0, MOST_CLOCKS);
+}
