@@ -83,6 +83,14 @@ export function totalNs(kernels: readonly { totalNs: number | null }[]): number 
   return times.length > 0 ? sum(times) : null;
 }
 
+/** GPU timestamps advance in steps of this many ns. */
+const TIMER_STEP = 32;
+
+/** In ns, the step that the summed time of these launches is known to. */
+export function timerResolution(kernels: readonly Pick<Kernel, "stepNs" | "timed">[]): number {
+  return Math.sqrt(kernels.reduce((total, { stepNs, timed }) => total + Math.max(stepNs, TIMER_STEP) ** 2 * timed, 0));
+}
+
 export function launchCount(kernels: readonly { launches: number }[]): number {
   return sum(kernels.map(({ launches }) => launches));
 }

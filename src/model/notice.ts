@@ -17,6 +17,7 @@ export type Notice =
   | { id: "overlapping-launches"; file: string; summedNs: number; busyNs: number }
   | { id: "same-run"; files: string[] }
   | { id: "partial-capture"; file: string }
+  | { id: "outlying-run"; file: string; kernel: string; ns: number; usualNs: number; others: number }
   | { id: "hit-rate"; kernel: string; percent: number }
   | { id: "mixed-work"; kernel: string; minNs: number; maxNs: number }
   | {

@@ -11,3 +11,7 @@ export function capped<T>(items: T[], most: number, first: T[] = []): Capped<T> 
   const kept = new Set(distinct([...first.slice(0, most), ...items.slice(0, most)]).slice(0, most));
   return { rows: items.filter((item) => kept.has(item)), more: items.length - kept.size };
 }
+
+export function mapRows<T, U>({ rows, more }: Capped<T>, view: (row: T) => U): Capped<U> {
+  return { rows: rows.map(view), more };
+}

@@ -1,5 +1,5 @@
 import type { Kernel } from "../model/kernel.js";
-import { launchCount } from "../model/kernel.js";
+import { launchCount, timerResolution } from "../model/kernel.js";
 import type { Notice } from "../model/notice.js";
 import type { RangeTime, Run } from "../model/run.js";
 import {
@@ -12,8 +12,10 @@ import {
   present,
   rankBy,
 } from "../support/collections.js";
+import { outliersOf } from "../support/outliers.js";
 import { toMetrics } from "./kernel-tally.js";
 import { isSameRun } from "./read-run.js";
+import { functionName } from "./short-names.js";
 
 /** Each run gives these with slightly different figures, and one says enough. */
 const ONCE_A_SERIES = ["several-gpus", "overlapping-launches"];
@@ -27,8 +29,15 @@ export interface MergedRuns {
   notices: Notice[];
 }
 
+interface MergedKernel {
+  kernel: Kernel;
+  runs: number;
+  /** The runs' own kernels whose time lies far from the others'. */
+  outlying: Kernel[];
+}
+
 /** Times come from the captures that saw the most launches of it; counters from the richest. */
-function mergeKernel(timed: NonEmpty<Kernel>, countersOnly: Kernel[]): { kernel: Kernel; runs: number } {
+function mergeKernel(timed: NonEmpty<Kernel>, countersOnly: Kernel[]): MergedKernel {
   const most = highest(...timed.map((kernel) => kernel.timed));
   const complete = timed.filter((kernel) => kernel.timed === most);
   const byRichness = rankBy([...timed, ...countersOnly], ({ measures }) => measures.length);
@@ -38,10 +47,11 @@ function mergeKernel(timed: NonEmpty<Kernel>, countersOnly: Kernel[]): { kernel:
     ({ name }) => name,
   );
   const totals = present(complete.map((kernel) => kernel.totalNs));
+  const outliers = outliersOf(totals, timerResolution([base]));
   const kernel = {
     ...base,
     gpu: byRichness.find(({ gpu }) => gpu)?.gpu ?? null,
-    totalNs: totals.length > 0 ? mean(totals) : null,
+    totalNs: totals.length > 0 ? mean(totals.filter((ns) => !outliers.includes(ns))) : null,
     minNs: totals.length > 0 ? Math.min(...present(complete.map(({ minNs }) => minNs))) : null,
     maxNs: highest(...complete.map(({ maxNs }) => maxNs)) ?? null,
     measures,
@@ -49,7 +59,11 @@ function mergeKernel(timed: NonEmpty<Kernel>, countersOnly: Kernel[]): { kernel:
     hasRules: byRichness.some(({ hasRules }) => hasRules),
     ncuAdvice: byRichness.find(({ ncuAdvice }) => ncuAdvice)?.ncuAdvice ?? null,
   };
-  return { kernel, runs: complete.length };
+  return {
+    kernel,
+    runs: complete.length,
+    outlying: complete.filter(({ totalNs }) => outliers.includes(totalNs ?? -1)),
+  };
 }
 
 function mergeRanges(runs: Run[], launches: number): RangeTime[] {
@@ -65,6 +79,18 @@ function mergeRanges(runs: Run[], launches: number): RangeTime[] {
     ...same[0],
     totalNs: mean(same.map(({ totalNs }) => totalNs)),
   }));
+}
+
+/** One notice for each run that some kernel's figure leaves out, with the kernel that strayed by most time. */
+function outlyingRuns(runs: Run[], merged: MergedKernel[]): Notice[] {
+  const usual = new Map(merged.flatMap(({ kernel, outlying }) => outlying.map((own) => [own, kernel.totalNs ?? 0])));
+  return runs.flatMap(({ file, kernels }): Notice[] => {
+    const strays = kernels
+      .filter((kernel) => usual.has(kernel))
+      .map((own) => ({ kernel: functionName(own.name), ns: own.totalNs ?? 0, usualNs: usual.get(own) ?? 0 }));
+    const [worst] = rankBy(strays, ({ ns, usualNs }) => Math.abs(ns - usualNs));
+    return worst ? [{ id: "outlying-run", file, ...worst, others: strays.length - 1 }] : [];
+  });
 }
 
 /** `counters` are further captures that lend their metrics but are not timed. */
@@ -87,12 +113,15 @@ export function mergeRuns(given: Run[], counters: Run[] = []): MergedRuns {
       ({ key }) => key,
     ),
   ].map(([key, same]) =>
-    same.length === 1 && !counted.has(key) ? { kernel: same[0], runs: 1 } : mergeKernel(same, counted.get(key) ?? []),
+    same.length === 1 && !counted.has(key)
+      ? { kernel: same[0], runs: 1, outlying: [] }
+      : mergeKernel(same, counted.get(key) ?? []),
   );
   const kernels = merged.map(({ kernel }) => kernel);
   const launches = launchCount(kernels);
   for (const run of runs)
     if (launchCount(run.kernels) < launches) notices.push({ id: "partial-capture", file: run.file });
+  notices.push(...outlyingRuns(runs, merged));
   return {
     kernels,
     ranges: mergeRanges(runs, launches),
