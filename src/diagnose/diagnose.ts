@@ -7,6 +7,7 @@ import { type Cause, findCauses, type SetAside, uncheckedCauses } from "./find-c
 import { type Language, languageOf } from "./language.js";
 import { hidesDram, unitLoads } from "./loads.js";
 import { type Origin, originOf } from "./origin.js";
+import { type Rates, ratesOf } from "./rates.js";
 import { type DeclaredDevice, type Residency, residencyOf } from "./residency.js";
 import { type RooflinePoint, rooflinePoint } from "./roofline.js";
 import type { FilePlace } from "./source/lines.js";
@@ -35,6 +36,7 @@ export interface Diagnosis {
   origin: Origin;
   language: Language;
   residency: Residency;
+  rates: Rates;
   roofline: RooflinePoint | null;
 }
 
@@ -51,8 +53,9 @@ export function diagnose(
   kernel: Kernel,
   { device, thresholds, programs, codeOf, placeOf }: DiagnosisContext,
 ): Diagnosis {
-  const metrics = unitLoads(kernel.metrics);
   const residency = residencyOf(kernel, device);
+  const rates = ratesOf(kernel, residency);
+  const metrics = unitLoads(kernel, residency.cc, rates);
   const kernelClass = classify(metrics, residency, thresholds);
   const origin = originOf(kernel.name);
   const code = origin === "own" ? codeOf(kernel) : null;
@@ -75,6 +78,7 @@ export function diagnose(
     origin,
     language: languageOf(kernel, listing, programs),
     residency,
-    roofline: rooflinePoint(kernel),
+    rates,
+    roofline: rooflinePoint(rates),
   };
 }

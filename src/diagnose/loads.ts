@@ -2,7 +2,9 @@
 import { chipOf } from "../gpu/chips.js";
 import type { Metrics } from "../gpu/metrics.js";
 import { WARP } from "../gpu/occupancy.js";
+import type { Kernel } from "../model/kernel.js";
 import { highest } from "../support/collections.js";
+import type { Rates } from "./rates.js";
 
 const SM_UNITS = ["issue", "alu", "fp32", "fmaHeavy", "fp16", "fp64", "sfu", "tensor", "lsu"] as const;
 /** Four schedulers issue at most one instruction a cycle each. */
@@ -11,6 +13,13 @@ const PERCENT_PER_IPC = 25;
 const ISSUE_SLACK = 1.02;
 /** Addresses use the FMA pipes too. In the labelled FP32 kernels they take less than the rest of this share. */
 const MOSTLY_FP32 = 0.7;
+/**
+ * A half2 instruction holds the tensor pipe for one turn, and a matrix instruction for two or more. Without FP16 work,
+ * the labelled scalar kernels put that pipe at up to 7%.
+ */
+const HALF2 = { cyclesEach: 1.5, percent: 10 };
+/** Midway between a counter that is right and one that reads half. */
+const SLOWED_BOARD = 1.5;
 
 /** The share of the kernel's duration in which the average SM had a block. */
 export function activeShare({ activeCycles, cycles }: Metrics): number | undefined {
@@ -39,6 +48,30 @@ export function hidesDram({ dram, l2, l1 }: Metrics, cc: string | null): boolean
   return dram === undefined && (chipOf(cc).integrated || (l2 !== undefined && l1 !== undefined));
 }
 
+/** Whether the tensor pipe's load is that of matrix instructions. */
+export function fillsTensorPipe(metrics: Metrics, cc: string | null): boolean {
+  const { tensor = 0, adaTensor = tensor, tensorIssue, fp16 = 0, asyncMma, matrixLoads } = metrics;
+  if (adaTensor === 0) return false;
+  if (!chipOf(cc).halfOnTensorPipe || asyncMma || matrixLoads) return true;
+  const load = tensor / (activeShare(metrics) || 1);
+  return tensor >= HALF2.cyclesEach * (tensorIssue ?? tensor) || (load >= HALF2.percent && fp16 < tensor / 2);
+}
+
+/** The tensor cores' load as a share of what this board can do, which its pipe's counter may put at half. */
+function withTensorLoad({ metrics, hasRules }: Kernel, cc: string | null, rates: Rates): Metrics {
+  const { tensor, adaTensor, compute, fp16 } = metrics;
+  if (!rates.onTensorCores)
+    return tensor ? { ...metrics, tensor: 0, ...(fp16 && { fp16: Math.max(fp16, tensor) }) } : metrics;
+  // A details page quotes its figure without the counter's name.
+  const isHalved = chipOf(cc).pipeReadsHalf && !hasRules && tensor !== undefined && tensor <= 50;
+  const pipe = adaTensor ?? (isHalved ? 2 * tensor : tensor);
+  const counted = rates.operationsPercent ?? 0;
+  const load = pipe === undefined || counted > SLOWED_BOARD * pipe ? counted : pipe;
+  return load === tensor || load === 0
+    ? metrics
+    : { ...metrics, tensor: load, compute: compute && Math.max(compute, load) };
+}
+
 /** Some versions' details pages give the SM's units as a share of active cycles, and not of all. */
 function overElapsedCycles(metrics: Metrics): Metrics {
   const { issue = 0, elapsedIpc, compute = 100 } = metrics;
@@ -59,8 +92,8 @@ function withMemoryController(metrics: Metrics): Metrics {
 }
 
 /** The FMA pipes run FP32, FP16 and integer multiplies. Their load goes to whichever of these fills them. */
-export function unitLoads(given: Metrics): Metrics {
-  const metrics = overElapsedCycles(withMemoryController(given));
+export function unitLoads(kernel: Kernel, cc: string | null, rates: Rates): Metrics {
+  const metrics = overElapsedCycles(withMemoryController(withTensorLoad(kernel, cc, rates)));
   const { fp32, fmaHeavy, ...others } = metrics;
   const busiest = highest(fp32, fmaHeavy);
   const share = arithmeticShare(metrics, "fp32");

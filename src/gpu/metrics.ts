@@ -1,3 +1,5 @@
+import type { NumberType } from "./chips.js";
+
 /** What a metric measures. It decides the units we accept and how launches are averaged. */
 export type Kind = "time" | "percent" | "frequency" | "bytes" | "byteRate" | "count" | "ratio";
 
@@ -10,6 +12,8 @@ export interface Metric {
   names: string[];
   /** What the details page, the GUI and older versions call the first name. */
   labels: string[];
+  /** Its names count overlapping parts of one total, and each chip has only some, so the largest value stands. */
+  takesLargest?: true;
 }
 
 /** Memory moves in sectors of this size. */
@@ -37,6 +41,8 @@ const warps = inSection("WarpStateStats");
 const source = inSection("SourceCounters");
 const roofline = inSection("SpeedOfLight_RooflineChart");
 const chart = inSection("MemoryWorkloadAnalysis_Chart");
+const halfRoofline = inSection("SpeedOfLight_HierarchicalHalfRooflineChart");
+const tensorRoofline = inSection("SpeedOfLight_HierarchicalTensorRooflineChart");
 const other = inSection(null);
 
 const busy = (...counters: string[]): string[] => [ELAPSED, ACTIVE].flatMap((end) => counters.map((c) => c + end));
@@ -65,6 +71,35 @@ const achieved = (op: string): Metric =>
   perCycle(op, ".per_cycle_elapsed", `Predicated-On ${op} Thread Instructions Executed Per Cycle`);
 const peak = (op: string): Metric =>
   perCycle(op, ".peak_sustained", `Theoretical Predicated-On ${op} Thread Instructions Executed`);
+const half = (op: string, end = ".per_cycle_elapsed"): Metric =>
+  halfRoofline(`${op} thread instructions a cycle`, "ratio", operations(op.toLowerCase(), end));
+
+/** What follows `src_` in the names of the tensor cores' counters, on any chip from Volta to Blackwell. */
+// biome-ignore format: a table
+const TENSOR_PATHS = {
+  FP64: ["fp64"], TF32: ["tf32_dst_fp32"], BF16: ["bf16_dst_fp32"], INT8: ["int8"], INT4: ["int4"], FP4: ["fp4_dst_fp32"],
+  FP16: ["fp16", "fp16_dst_fp32", "fp16_dst_fp16", "fp16_bf16_tf32_dst_fp32"],
+  FP8: ["fp8", "fp8_dst_fp32", "fp8_dst_fp16", "fp4_fp6_fp8_dst_fp32", "fp4_fp6_fp8_dst_fp16"],
+  FP6: ["fp4_fp6_dst_fp32", "fp4_fp6_dst_fp16"],
+};
+const ALL_PATHS = Object.values(TENSOR_PATHS).flat();
+/** Hopper and Blackwell count the sparse work of these types only by instruction. */
+const SPARSE_BY_INSTRUCTION = [
+  ...["hmma", "hgmma", "utchmma"].flatMap((op) =>
+    ["bf16_dst_fp32", "tf32_dst_fp32", op === "hgmma" ? "fp16" : "fp16_dst_fp32"].map((path) => `op_${op}_src_${path}`),
+  ),
+  ...["imma", "igmma", "utcimma"].map((op) => `op_${op}_src_int8`),
+  ...["op_utcqmma_src_fp4_fp6_fp8_dst_fp32", "op_utcomma_src_fp4_dst_fp32"],
+];
+const counters = (paths: string[], ends = ["", "_sparsity_off", "_sparsity_on"]): string[] =>
+  paths.flatMap((path) =>
+    ends.map((end) => `sm__ops_path_tensor_${path.startsWith("op_") ? "" : "src_"}${path}${end}.sum`),
+  );
+const tensorOperations = (kind: string, names: string[]): Metric => ({
+  ...tensorRoofline(`Tensor core operations, ${kind}`, "count", names),
+  takesLargest: true,
+});
+const operationsIn = (type: keyof typeof TENSOR_PATHS): Metric => tensorOperations(type, counters(TENSOR_PATHS[type]));
 
 // biome-ignore format: one metric a line reads as the table it is
 export const METRICS = {
@@ -92,6 +127,7 @@ export const METRICS = {
   waves: launch("Waves", "ratio", "launch__waves_per_multiprocessor", "Waves Per SM"),
   sms: launch("SMs", "count", ["launch__sm_count", "device__attribute_multiprocessor_count"], "# SMs"),
   passes: launch("Replay passes", "count", "profiler__replayer_passes"),
+  l2Size: launch("L2 cache size", "count", "device__attribute_l2_cache_size"),
   ccMajor: launch("Compute capability, major", "count", "device__attribute_compute_capability_major"),
   ccMinor: launch("Compute capability, minor", "count", "device__attribute_compute_capability_minor"),
 
@@ -110,7 +146,11 @@ export const METRICS = {
   fp16: compute("FP16 pipe", "percent", [...pipe("fp16"), ...busy("sm__inst_executed_pipe_fma_type_fp16")], "SM: Pipe Fp16 Cycles Active", "SM: Inst Executed Pipe Fp16"),
   fp64: compute("FP64 pipe", "percent", pipe("fp64"), "SM: Pipe Fp64 Cycles Active"),
   sfu: compute("Special function pipe", "percent", busy("sm__inst_executed_pipe_xu"), "SM: Inst Executed Pipe Xu"),
-  tensor: compute("Tensor cores", "percent", [...pipe("tensor"), ...busy("sm__pipe_tensor_cycles_active_v2", "sm__pipe_tc_cycles_active", "sm__pipe_tensor_op_hmma_cycles_active")], "SM: Pipe Tensor Cycles Active", "SM: Pipe Tensor Cycles Active V2"),
+  tensor: compute("Tensor cores", "percent", [...pipe("tensor"), ...busy("sm__pipe_tc_cycles_active", "sm__pipe_tensor_op_hmma_cycles_active", "sm__pipe_tensor_subpipe_hmma_cycles_active")], "SM: Pipe Tensor Cycles Active"),
+  adaTensor: compute("Tensor cores, on CC 8.9", "percent", busy("sm__pipe_tensor_cycles_active_v2", "sm__pipe_tensor_op_hmma_cycles_active_v2"), "SM: Pipe Tensor Cycles Active V2"),
+  fp64Tensor: compute("Tensor cores, in FP64", "percent", busy("sm__pipe_tensor_op_dmma_cycles_active", "sm__pipe_tensor_subpipe_dmma_cycles_active")),
+  tensorIssue: compute("Floating-point tensor instructions", "percent", busy("sm__inst_executed_pipe_tensor_op_hmma")),
+  asyncMma: compute("wgmma or tcgen05 instructions", "percent", busy("sm__inst_executed_pipe_tensor_op_gmma", "sm__pipe_tc_cycles_active", "sm__inst_executed_pipe_tc")),
   lsu: compute("Load/store pipe", "percent", busy("sm__inst_executed_pipe_lsu"), "SM: Inst Executed Pipe Lsu"),
   constantCache: light("Indexed constant cache", "percent", `idc__request_cycles_active${ELAPSED}`, "IDC: Request Cycles Active"),
   elapsedIpc: compute("Instructions per elapsed cycle", "ratio", "sm__inst_executed.avg.per_cycle_elapsed", "Executed Ipc Elapsed"),
@@ -142,6 +182,11 @@ export const METRICS = {
   sectorsPerStore: other("Sectors per store request", "ratio", "l1tex__average_t_sectors_per_request_pipe_lsu_mem_global_op_st.ratio"),
   loadRequests: traffic("Global load requests", "count", requests("global_op_ld")),
   storeRequests: traffic("Global store requests", "count", requests("global_op_st")),
+  loadInstructions: traffic("Global load instructions", "count", issued("global_ld")),
+  asyncCopies: traffic("cp.async instructions", "count", "smsp__inst_executed_op_ldgsts.sum"),
+  tmaLoads: traffic("TMA load instructions", "count", issued("tma_ld")),
+  matrixLoads: traffic("ldmatrix instructions", "count", "smsp__inst_executed_op_ldsm.sum"),
+  bytesFromL2: traffic("Bytes that the SMs read from L2", "bytes", "l1tex__m_xbar2l1tex_read_bytes.sum"),
   sharedLoads: traffic("Shared load instructions", "count", issued("shared_ld")),
   sharedStores: traffic("Shared store instructions", "count", issued("shared_st")),
   sharedAtomicInstructions: traffic("Shared atomic instructions", "count", issued("shared_atom")),
@@ -184,6 +229,12 @@ export const METRICS = {
   faddRate: achieved("FADD"), fmulRate: achieved("FMUL"), ffmaRate: achieved("FFMA"), ffmaPeak: peak("FFMA"),
   fadd2Rate: achieved("FADD2"), fmul2Rate: achieved("FMUL2"), ffma2Rate: achieved("FFMA2"),
   daddRate: achieved("DADD"), dmulRate: achieved("DMUL"), dfmaRate: achieved("DFMA"), dfmaPeak: peak("DFMA"),
+  haddRate: half("HADD"), hmulRate: half("HMUL"), hfmaRate: half("HFMA"), hfmaPeak: half("HFMA", ".peak_sustained"),
+  fp64Operations: operationsIn("FP64"), tf32Operations: operationsIn("TF32"), bf16Operations: operationsIn("BF16"),
+  fp16Operations: operationsIn("FP16"), fp8Operations: operationsIn("FP8"), fp6Operations: operationsIn("FP6"),
+  fp4Operations: operationsIn("FP4"), int8Operations: operationsIn("INT8"), int4Operations: operationsIn("INT4"),
+  halfSumOperations: tensorOperations("summed in FP16", counters(ALL_PATHS.filter((path) => path.endsWith("dst_fp16")))),
+  sparseOperations: tensorOperations("sparse", counters([...ALL_PATHS, ...SPARSE_BY_INSTRUCTION], ["_sparsity_on"])),
   dramPeak: roofline("DRAM bytes per cycle at peak", "ratio", "dram__bytes.sum.peak_sustained", "Theoretical DRAM Bytes Accessible"),
   dramClock: roofline("DRAM clock", "frequency", "dram__cycles_elapsed.avg.per_second", "DRAM Frequency", "Memory Frequency"),
 } satisfies Record<string, Metric>;
@@ -194,3 +245,9 @@ export type MetricId = keyof typeof METRICS;
 export type Metrics = Partial<Record<MetricId, number>>;
 
 export const METRIC_IDS = Object.keys(METRICS) as MetricId[];
+
+/** The counters of the tensor cores' operations, one for each type of operand. */
+export const TENSOR_OPERATIONS = Object.keys(TENSOR_PATHS).map((type) => ({
+  type: type as NumberType,
+  id: `${type.toLowerCase()}Operations` as MetricId,
+}));

@@ -3,8 +3,8 @@ import { type Region, regionOf } from "../../diagnose/classify.js";
 import type { Thresholds } from "../../diagnose/thresholds.js";
 import { groupBy } from "../../support/collections.js";
 import type { ProfileView } from "../profile-view.js";
-import { axes, numbered, PLOT, scatterChart } from "./scatter.js";
-import { CLASS_COLOURS, element, label, MUTED, round } from "./svg.js";
+import { axes, type Caption, numbered, PLOT, scatterChart } from "./scatter.js";
+import { CLASS_COLOURS, element, round } from "./svg.js";
 
 const x = scaleLinear([0, 100], [PLOT.left, PLOT.right]).clamp(true);
 const y = scaleLinear([0, 100], [PLOT.bottom, PLOT.top]).clamp(true);
@@ -37,17 +37,19 @@ export function classChart({ kernels }: ProfileView, thresholds: Thresholds): st
   });
   if (points.length < 2) return null;
   const { roof, low } = thresholds;
-  const caption = (text: string, memory: number, compute: number): string =>
-    label(x(memory), y(compute), text, { "text-anchor": "middle", fill: MUTED, "font-style": "italic" });
-  const ticks = [0, 20, 40, 60, 80, 100];
-  return scatterChart("Compute against memory throughput", points, [
-    ...regions(thresholds),
+  const caption = (text: string, memory: number, compute: number): Caption => ({ text, x: x(memory), y: y(compute) });
+  const captions = [
     caption("latency-bound", low / 2, low - 8),
     caption("or launch-starved", low / 2, low - 13),
     caption("compute-bound", 30, 94),
     caption("memory-bound", 80, 40),
     caption("balanced", (low + roof) / 2 - 1, (low + roof) / 2 - 2),
     caption("either", (roof + 100) / 2, 94),
+  ];
+  const ticks = [0, 20, 40, 60, 80, 100];
+  const ground = [
+    ...regions(thresholds),
     ...axes({ scale: x, title: "Memory, % of peak", ticks }, { scale: y, title: "Compute, % of peak", ticks }),
-  ]);
+  ];
+  return scatterChart("Compute against memory throughput", points, ground, { captions });
 }

@@ -1,9 +1,10 @@
 import { scaleLog } from "d3-scale";
-import { distinctBy, present, sum } from "../../support/collections.js";
-import { count } from "../markdown/format.js";
+import { type Rates, rateFigures } from "../../diagnose/rates.js";
+import { distinctBy, present, rankBy, sum } from "../../support/collections.js";
+import { count, figureText } from "../markdown/format.js";
 import type { ProfileView } from "../profile-view.js";
 import { axes, numbered, PLOT, scatterChart } from "./scatter.js";
-import { INK, label, line, MUTED, type Scale } from "./svg.js";
+import { INK, line, type Scale } from "./svg.js";
 
 const TERA = 1e12;
 
@@ -16,6 +17,10 @@ function decades(values: number[], range: number[]): { scale: Scale; ticks: numb
   };
 }
 
+function roofName({ arithmetic, onTensorCores }: Rates): string {
+  return `${arithmetic}${onTensorCores ? " tensor core" : ""}`;
+}
+
 export function rooflineChart({ kernels }: ProfileView): string | null {
   const placed = present(
     numbered(kernels).map((entry) => entry.kernel.roofline && { ...entry, ...entry.kernel.roofline }),
@@ -23,7 +28,11 @@ export function rooflineChart({ kernels }: ProfileView): string | null {
   const bandwidth = placed[0]?.peakBandwidth;
   // A roofline of only the minor kernels would mislead.
   if (bandwidth === undefined || sum(placed.map(({ kernel }) => kernel.share ?? 100)) < 100 / 3) return null;
-  const roofs = distinctBy(placed, ({ precision }) => precision);
+  // A type has one roof on the tensor cores and another off them. Each is drawn at its largest kernel's clock.
+  const roofs = rankBy(
+    distinctBy(placed, ({ kernel }) => roofName(kernel.rates)),
+    ({ peakFlops }) => peakFlops,
+  );
   const x = decades(
     [
       ...placed.map(({ flopsPerByte }) => flopsPerByte),
@@ -38,20 +47,25 @@ export function rooflineChart({ kernels }: ProfileView): string | null {
     ),
     [PLOT.bottom, PLOT.top],
   );
-  const lines = roofs.flatMap(({ precision, peakFlops }, at) => {
+  const lines = roofs.flatMap(({ peakFlops }) => {
     const [ridge, top] = [x.scale(peakFlops / bandwidth), y.scale(peakFlops / TERA)];
     return [
       line(PLOT.left, y.scale((leftmost * bandwidth) / TERA), ridge, top, INK),
       line(ridge, top, PLOT.right, top, INK),
-      label(PLOT.left + 8, PLOT.top + 32 + at * 16, `${precision} roof ${count(peakFlops / TERA)} TFLOP/s`, {
-        fill: MUTED,
-      }),
     ];
   });
   const points = placed.map((entry) => ({ ...entry, x: x.scale(entry.flopsPerByte), y: y.scale(entry.flops / TERA) }));
-  return scatterChart("Roofline, without tensor core and integer work", points, [
-    ...axes({ ...x, title: "FLOP per DRAM byte" }, { ...y, title: "TFLOP/s" }),
-    label(PLOT.left + 8, PLOT.top + 16, `DRAM roof ${count(bandwidth / TERA)} TB/s`, { fill: MUTED }),
-    ...lines,
-  ]);
+  return scatterChart(
+    "Roofline, by each kernel's main arithmetic",
+    points,
+    [...axes({ ...x, title: "FLOP per DRAM byte" }, { ...y, title: "TFLOP/s" }), ...lines],
+    {
+      notes: [
+        ...roofs.map(
+          ({ kernel: { rates } }) => `${roofName(rates)} roof ${figureText(rateFigures(rates).peakOperationRate)}`,
+        ),
+        `DRAM roof ${count(bandwidth / TERA)} TB/s`,
+      ],
+    },
+  );
 }

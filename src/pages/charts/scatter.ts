@@ -1,5 +1,17 @@
 import type { DiagnosedKernel } from "../../diagnose/diagnosed-kernel.js";
-import { CLASS_COLOURS, chart, element, fitted, label, line, MUTED, RULE, type Scale, WIDTH } from "./svg.js";
+import {
+  CHARACTER_WIDTH,
+  CLASS_COLOURS,
+  chart,
+  element,
+  fitted,
+  label,
+  line,
+  MUTED,
+  RULE,
+  type Scale,
+  WIDTH,
+} from "./svg.js";
 
 export const PLOT = { left: 64, right: 380, top: 44, bottom: 344 };
 const MOST_POINTS = 12;
@@ -39,28 +51,49 @@ export function axes(x: Axis, y: Axis): string[] {
   ];
 }
 
+/** A text on the plot, which discs keep clear of. */
+export interface Caption {
+  text: string;
+  x: number;
+  y: number;
+}
+
+const RADIUS = 10;
+
+function covers(spot: { x: number; y: number }, { text, x, y }: Caption): boolean {
+  return Math.abs(spot.x - x) < RADIUS + (text.length * CHARACTER_WIDTH) / 2 && Math.abs(spot.y - y + 4) < RADIUS + 7;
+}
+
 /** Names would collide on the plot, so each kernel gets a numbered disc, and a line with its name and class under it. */
-export function scatterChart(title: string, points: (Numbered & { x: number; y: number })[], ground: string[]): string {
+export function scatterChart(
+  title: string,
+  points: (Numbered & { x: number; y: number })[],
+  ground: string[],
+  { captions = [], notes = [] }: { captions?: Caption[]; notes?: string[] },
+): string {
   const placed: { x: number; y: number }[] = [];
+  const keyTop = KEY_TOP + notes.length * KEY_ROW;
   const disc = (x: number, y: number, number: number, fill: string): string[] => [
-    element("circle", { cx: x, cy: y, r: 10, fill, stroke: "#fff" }),
+    element("circle", { cx: x, cy: y, r: RADIUS, fill, stroke: "#fff" }),
     label(x, y + 4.5, `${number}`, { "text-anchor": "middle", "font-weight": "bold", fill: "#fff" }),
   ];
   const layers = points.map(({ kernel, number, x, y }, at) => {
     const fill = CLASS_COLOURS[kernel.class];
-    // A disc that would cover another steps aside, with a line back to its true place.
+    // A disc that would cover another, or a caption, steps aside, with a line back to its true place.
     const inward = { x: x < (PLOT.left + PLOT.right) / 2 ? 1 : -1, y: y < (PLOT.top + PLOT.bottom) / 2 ? 1 : -1 };
-    const spots = [0, 1, 2, 3].flatMap((ring) =>
+    const spots = [0, 1, 2, 3, 4, 5].flatMap((ring) =>
       Array.from({ length: ring + 1 }, (_, step) => ({
-        x: x + inward.x * 20 * (ring - step),
-        y: y + inward.y * 20 * step,
+        x: x + inward.x * 2 * RADIUS * (ring - step),
+        y: y + inward.y * 2 * RADIUS * step,
       })),
     );
-    const spot = spots.find((next) =>
-      placed.every((other) => Math.hypot(other.x - next.x, other.y - next.y) >= 18),
+    const spot = spots.find(
+      (next) =>
+        placed.every((other) => Math.hypot(other.x - next.x, other.y - next.y) >= 18) &&
+        !captions.some((caption) => covers(next, caption)),
     ) ?? { x, y };
     placed.push(spot);
-    const keyY = KEY_TOP + at * KEY_ROW;
+    const keyY = keyTop + at * KEY_ROW;
     return {
       leader:
         spot.x === x && spot.y === y
@@ -75,5 +108,11 @@ export function scatterChart(title: string, points: (Numbered & { x: number; y: 
     };
   });
   const marks = [...layers.flatMap(({ leader }) => leader), ...layers.flatMap((layer) => layer.marks)];
-  return chart(title, KEY_TOP + points.length * KEY_ROW, [...ground, ...marks]);
+  const texts = [
+    ...captions.map(({ text, x, y }) =>
+      label(x, y, text, { "text-anchor": "middle", fill: MUTED, "font-style": "italic" }),
+    ),
+    ...notes.map((note, at) => label(16, KEY_TOP + 4 + at * KEY_ROW, note, { fill: MUTED })),
+  ];
+  return chart(title, keyTop + points.length * KEY_ROW, [...ground, ...texts, ...marks]);
 }

@@ -1,0 +1,115 @@
+import { type NumberType, tensorPeak } from "../gpu/chips.js";
+import { type Metrics, TENSOR_OPERATIONS } from "../gpu/metrics.js";
+import type { Figure } from "../model/figure.js";
+import { countedNs, dramBytes, type Kernel } from "../model/kernel.js";
+import { rankBy } from "../support/collections.js";
+import { fillsTensorPipe } from "./loads.js";
+import type { Residency } from "./residency.js";
+
+/** How fast a kernel runs, against this GPU's peaks at the clock that it ran at. Null is unknown. */
+export interface Rates {
+  /** The type of its main kind of arithmetic, which the operations count. A multiply-add is two. */
+  arithmetic: NumberType | null;
+  onTensorCores: boolean;
+  /** Of one launch, with any padding of its tiles. */
+  operations: number | null;
+  operationsPerSecond: number | null;
+  peakOperationsPerSecond: number | null;
+  operationsPercent: number | null;
+  /** Read from and written to DRAM. */
+  bytesPerSecond: number | null;
+  peakBytesPerSecond: number | null;
+  bytesPercent: number | null;
+}
+
+interface Work {
+  type: NumberType;
+  onTensorCores: boolean;
+  operations: number;
+  /** Of the whole GPU, in a cycle. */
+  peak: number | undefined;
+}
+
+/** Counters of different passes disagree by a little. Any further above a peak, the peak is not this board's. */
+const MOST_PERCENT = 103;
+
+function tensorWork({ metrics, gpu }: Kernel, { cc, sms }: Residency): Work | undefined {
+  const [main] = rankBy(
+    TENSOR_OPERATIONS.filter(({ id }) => metrics[id]),
+    ({ id }) => metrics[id],
+  );
+  if (!main) return undefined;
+  const operations = metrics[main.id] ?? 0;
+  const isMostly = (part = 0): boolean => part > operations / 2;
+  const dense = tensorPeak(cc, gpu, main.type, isMostly(metrics.halfSumOperations));
+  const peak = dense && sms ? dense * sms * (isMostly(metrics.sparseOperations) ? 2 : 1) : undefined;
+  return { type: main.type, onTensorCores: true, operations, peak };
+}
+
+function scalarWork(metrics: Metrics, cycles: number): Work | undefined {
+  const count = (add = 0, multiply = 0, fused = 0): number => add + multiply + 2 * fused;
+  const paired = 2 * count(metrics.fadd2Rate, metrics.fmul2Rate, metrics.ffma2Rate);
+  const single = (count(metrics.faddRate, metrics.fmulRate, metrics.ffmaRate) + paired) * cycles;
+  // The compiler also uses half2 instructions to move constants, which leaves the FP16 pipe itself idle.
+  const half = metrics.fp16 ? 2 * count(metrics.haddRate, metrics.hmulRate, metrics.hfmaRate) * cycles : 0;
+  const kinds: [NumberType, number, number | undefined][] = [
+    ["FP32", single || count(metrics.fadd, metrics.fmul, metrics.ffma), metrics.ffmaPeak],
+    ["FP64", count(metrics.daddRate, metrics.dmulRate, metrics.dfmaRate) * cycles, metrics.dfmaPeak],
+    ["FP16", half, metrics.hfmaPeak && 2 * metrics.hfmaPeak],
+  ];
+  const [type, operations, fused] = kinds.reduce((main, kind) => (kind[1] > main[1] ? kind : main));
+  // Where no counter has the half-precision work, the rest is not the main kind.
+  const isMain = metrics.hfmaRate !== undefined || (metrics.fp16 ?? 0) <= (metrics.fp32 ?? 0) / 2;
+  return operations > 0 && isMain ? { type, onTensorCores: false, operations, peak: fused && 2 * fused } : undefined;
+}
+
+export function ratesOf(kernel: Kernel, residency: Residency): Rates {
+  const { metrics } = kernel;
+  const seconds = (countedNs(kernel) ?? 0) / 1e9;
+  const clock = metrics.clock ?? (metrics.cycles && seconds ? metrics.cycles / seconds : 0);
+  const work =
+    tensorWork(kernel, residency) ??
+    (fillsTensorPipe(metrics, residency.cc) ? undefined : scalarWork(metrics, clock * seconds));
+  const operationsPerSecond = work && seconds ? work.operations / seconds : null;
+  const peak = (work?.peak ?? 0) * clock;
+  const percent = operationsPerSecond && peak ? (100 * operationsPerSecond) / peak : Number.POSITIVE_INFINITY;
+  const bytes = dramBytes(kernel);
+  const bytesPerSecond = metrics.dramRate ?? (bytes !== undefined && seconds ? bytes / seconds : null);
+  const peakBytesPerSecond = (metrics.dramPeak ?? 0) * (metrics.dramClock ?? 0) || null;
+  return {
+    arithmetic: work?.type ?? null,
+    onTensorCores: work?.onTensorCores ?? fillsTensorPipe(metrics, residency.cc),
+    operations: work ? Math.round(work.operations) : null,
+    operationsPerSecond,
+    peakOperationsPerSecond: percent <= MOST_PERCENT ? peak : null,
+    operationsPercent: percent <= MOST_PERCENT ? percent : null,
+    bytesPerSecond,
+    peakBytesPerSecond,
+    bytesPercent:
+      bytesPerSecond === null
+        ? null
+        : peakBytesPerSecond
+          ? (100 * bytesPerSecond) / peakBytesPerSecond
+          : (metrics.dram ?? null),
+  };
+}
+
+/** Operations a second as people quote them, such as 549.1 TFLOP/s or 1,203 TOP/s. */
+export function operationRate(perSecond: number | null, type: NumberType | null): Figure {
+  const [scale, prefix] = (perSecond ?? 0) < 1e12 ? [1e9, "G"] : [1e12, "T"];
+  const unit = `${prefix}${type?.startsWith("INT") ? "OP" : "FLOP"}/s`;
+  return { value: perSecond === null ? null : perSecond / scale, kind: "ratio", unit };
+}
+
+/** The rates under the names that notes cite them by. */
+export function rateFigures(rates: Rates) {
+  return {
+    operationRate: operationRate(rates.operationsPerSecond, rates.arithmetic),
+    peakOperationRate: operationRate(rates.peakOperationsPerSecond, rates.arithmetic),
+    operationsPercent: { value: rates.operationsPercent, kind: "percent" },
+    arithmetic: { value: rates.arithmetic, kind: "code" },
+    byteRate: { value: rates.bytesPerSecond, kind: "byteRate" },
+    peakByteRate: { value: rates.peakBytesPerSecond, kind: "byteRate" },
+    bytesPercent: { value: rates.bytesPercent, kind: "percent" },
+  } satisfies Record<string, Figure>;
+}
