@@ -70,11 +70,16 @@ export function meanNs({ totalNs, timed }: Pick<Kernel, "totalNs" | "timed">): n
   return totalNs === null ? null : totalNs / timed;
 }
 
+/** The duration of the launches that the counters come from, which may be only some of those that were timed. */
+export function countedNs(kernel: Kernel): number | null {
+  return kernel.metrics.duration ?? meanNs(kernel);
+}
+
 export function dramBytes(kernel: Kernel): number | undefined {
   const { dramBytes: bytes, dramRead, dramWritten, dramRate } = kernel.metrics;
   if (bytes !== undefined) return bytes;
   if (dramRead !== undefined && dramWritten !== undefined) return dramRead + dramWritten;
-  const ns = meanNs(kernel);
+  const ns = countedNs(kernel);
   return dramRate === undefined || ns === null ? undefined : (dramRate * ns) / 1e9;
 }
 

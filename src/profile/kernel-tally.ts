@@ -193,7 +193,10 @@ const USES = groupBy(
 export function toMetrics(measures: Measure[]): Metrics {
   const uses = measures.flatMap(({ name, value }) => USES.get(name)?.map((use) => ({ use, value })) ?? []);
   // Of two entries for one metric, the later one stays.
-  uses.sort((a, b) => a.use.order - b.use.order || b.use.rank - a.use.rank);
+  uses.sort(
+    (a, b) =>
+      a.use.order - b.use.order || (METRICS[a.use.id].takesLargest ? a.value - b.value : b.use.rank - a.use.rank),
+  );
   const entries = uses.map(({ use, value }) => [use.id, value]);
   // Set one by one, the keys would make V8 keep each object as a hash table, at several times the size.
   return Object.fromEntries(entries);

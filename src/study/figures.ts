@@ -5,6 +5,7 @@ import type { Sweep } from "../compare/sweep/sweep.js";
 import type { WorkloadComparison } from "../compare/workload.js";
 import type { DiagnosedKernel } from "../diagnose/diagnosed-kernel.js";
 import type { ProfiledSeries } from "../diagnose/profile.js";
+import { rateFigures } from "../diagnose/rates.js";
 import { METRIC_IDS, METRICS } from "../gpu/metrics.js";
 import type { Figure } from "../model/figure.js";
 import { settingName, settingText } from "../model/setting.js";
@@ -43,6 +44,7 @@ function kernelFigures(scope: string[], kernel: DiagnosedKernel): Entries {
       ]),
     ),
     ...Object.fromEntries(known),
+    ...rateFigures(kernel.rates),
     name: figure(kernel.label, "code"),
     time: figure(kernel.totalNs, "time"),
     duration: figure(kernel.meanNs, "time"),
