@@ -1,8 +1,20 @@
+import { present } from "../support/collections.js";
 import { libraryName } from "./library-name.js";
 import { parseName } from "./parse-name.js";
 
 /** Triton times each configuration five times, each after a cache flush, before it decides how often to go on. */
 const LEAST_FLUSHED = 3;
+const LEAST_UNFLUSHED = 5;
+/** A tuner's own clock may rank near ties differently from the profiler. */
+const NEAR_BEST = 1.1;
+
+/** A name with its grid, block, registers and shared memory. */
+export interface Configuration {
+  name: string;
+  /** Equal for configurations that differ only in their grid, as the levels of a pyramid do. */
+  compiledAs: string;
+  meanNs: number | null;
+}
 
 /** One search for a kernel's fastest configuration. */
 export interface Tuning {
@@ -23,53 +35,67 @@ function isFlush(name: string): boolean {
   return libraryName(name)?.kind === "fill" && /FillFunctor<(?:int|signed char)>/.test(templateArguments.join());
 }
 
-/**
- * Finds autotuning: two or more configurations of one kernel in turn, each several times after a cache flush, and
- * then one of them again. Without that last launch it is a benchmark, whose launches are the workload.
- *
- * `order` has a place in `configurations` for each launch. A configuration is a name with its grid, block, registers
- * and shared memory.
- */
-export function findTunings(order: ArrayLike<number>, configurations: readonly { name: string }[]): Tuning[] {
-  const flushes = configurations.map(({ name }) => /elementwise|spin_kernel/.test(name) && isFlush(name));
-  if (!flushes.includes(true)) return [];
-  const configurationAt = (at: number): number => order[at] as number;
-  const flushAt = (at: number): boolean => flushes[configurationAt(at)] === true;
-  const nameOf = (configuration: number): string | undefined => configurations[configuration]?.name;
+/** Launches of one configuration in a row, with any flushes between them. */
+interface Burst {
+  configuration: number;
+  /** How many of them a tuner may have timed, and where the last of those ends. */
+  timed: number;
+  timedEnd: number;
+  end: number;
+}
 
-  /** The launches of one configuration from `start`, with any flushes between them. `timed` ends its last flushed one. */
-  function burstAt(start: number): { configuration: number; flushed: number; timed: number; end: number } {
-    const burst = { configuration: -1, flushed: 0, timed: start, end: start };
+/**
+ * Finds autotuning: several configurations of one kernel in turn, each several times after a cache flush, and then one
+ * of them again. Without that last launch it is a benchmark, whose launches are the workload. A filter by kernel name
+ * hides the flushes; then it takes three builds of the kernel, and a return to the fastest.
+ *
+ * `order` has a place in `configurations` for each launch.
+ */
+export function findTunings(order: ArrayLike<number>, configurations: readonly Configuration[]): Tuning[] {
+  const flushes = configurations.map(({ name }) => /elementwise|spin_kernel/.test(name) && isFlush(name));
+  const showsFlushes = flushes.includes(true);
+  const flushAt = (at: number): boolean => flushes[order[at] as number] === true;
+  const nameOf = ({ configuration }: Burst): string | undefined => configurations[configuration]?.name;
+  const isTimed = ({ timed }: Burst): boolean => timed >= (showsFlushes ? LEAST_FLUSHED : LEAST_UNFLUSHED);
+
+  function burstAt(start: number): Burst {
+    const burst = { configuration: -1, timed: 0, timedEnd: start, end: order.length };
     for (let at = start; at < order.length; at++) {
       if (flushAt(at)) continue;
-      if (burst.configuration >= 0 && configurationAt(at) !== burst.configuration) break;
-      [burst.configuration, burst.end] = [configurationAt(at), at + 1];
-      if (at > start && flushAt(at - 1)) [burst.flushed, burst.timed] = [burst.flushed + 1, at + 1];
+      if (burst.configuration >= 0 && order[at] !== burst.configuration) break;
+      burst.configuration = order[at] as number;
+      burst.end = at + 1;
+      if (showsFlushes && !(at > start && flushAt(at - 1))) continue;
+      burst.timed++;
+      burst.timedEnd = at + 1;
     }
     return burst;
   }
 
+  function isChoice(tried: number[], next: Burst): boolean {
+    if (tried.length < 2 || !tried.includes(next.configuration)) return false;
+    // A benchmark that goes round again returns to its first configuration, and then to its second.
+    if (isTimed(next) && burstAt(next.end).configuration === tried[1]) return false;
+    const all = present(tried.map((number) => configurations[number]));
+    const chosenNs = configurations[next.configuration]?.meanNs ?? Number.NaN;
+    const isFastest = all.every(({ meanNs }) => chosenNs <= (meanNs ?? Number.NaN) * NEAR_BEST);
+    return showsFlushes || (isFastest && new Set(all.map(({ compiledAs }) => compiledAs)).size > 2);
+  }
+
   const tunings: Tuning[] = [];
   for (let start = 0; start < order.length; ) {
-    let burst = burstAt(start);
-    const [name = "", tried] = [nameOf(burst.configuration), [] as number[]];
-    let end = start;
-    while (
-      burst.flushed >= LEAST_FLUSHED &&
-      nameOf(burst.configuration) === name &&
-      !tried.includes(burst.configuration)
-    ) {
+    let [burst, end] = [burstAt(start), start];
+    const [name, tried] = [nameOf(burst), [] as number[]];
+    while (isTimed(burst) && nameOf(burst) === name && !tried.includes(burst.configuration)) {
       tried.push(burst.configuration);
-      end = burst.timed;
+      end = burst.timedEnd;
       burst = burstAt(end);
     }
-    // A benchmark that goes round again returns to its first configuration, and then to its second.
-    const isRound = burst.flushed >= LEAST_FLUSHED && burstAt(burst.end).configuration === tried[1];
-    if (tried.length > 1 && tried.includes(burst.configuration) && !isRound) {
+    if (name !== undefined && isChoice(tried, burst)) {
       while (flushAt(end)) end++;
       tunings.push({ name, start, end, tried, chosen: burst.configuration });
       start = end + 1;
-    } else start = tried.length > 0 ? end : burst.configuration < 0 ? order.length : burst.end;
+    } else start = tried.length > 0 ? end : burst.end;
   }
   return tunings;
 }

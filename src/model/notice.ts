@@ -11,10 +11,13 @@ export interface GpuTime {
 export type Notice =
   | { id: "profiler"; level: "warning" | "error"; text: string }
   | { id: "failed-launches" | "untimed-launches" | "rounded-to-zero" | "several-tables"; count: number }
+  | { id: "several-sizes"; count: number }
+  | { id: "autotuning"; kernels: string[]; configurations: number; launches: number }
   | { id: "derived-duration" | "ranges-only" | "open-table" | "short-last-launch" }
   | { id: "all-missing" | "unnamed-kernel" | "other-tables" }
   | { id: "several-gpus"; file: string; gpus: GpuTime[] }
   | { id: "overlapping-launches"; file: string; summedNs: number; busyNs: number }
+  | { id: "whole-graphs"; whole: "graph" | "range" }
   | { id: "same-run"; files: string[] }
   | { id: "partial-capture"; file: string }
   | { id: "outlying-run"; file: string; kernel: string; ns: number; usualNs: number; others: number }

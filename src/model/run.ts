@@ -1,4 +1,4 @@
-import type { Kernel } from "./kernel.js";
+import type { Kernel, KernelId } from "./kernel.js";
 import type { Tool } from "./launch.js";
 import type { Notice } from "./notice.js";
 
@@ -46,7 +46,16 @@ export interface Versions {
 /** One capture file: one execution of the program. */
 export interface Run extends CaptureFacts {
   file: string;
+  /** Without the launches of any autotuning. */
   kernels: Kernel[];
+  /** The kernels that autotuning launched, whether or not the program then used them. */
+  trials?: ReadonlySet<KernelId> | undefined;
+  /** The kernels that ran only before the program's loop. */
+  startUp?: ReadonlySet<KernelId> | undefined;
+  /** Where a kernel's launches differ in their operations, a part for each problem size. */
+  sizes?: ReadonlyMap<KernelId, Kernel[]> | undefined;
+  /** Where they differ in registers or shared memory, a part for each configuration. */
+  configurations?: ReadonlyMap<KernelId, Kernel[]> | undefined;
   ranges: RangeTime[];
   processes: string[];
   devices: number;

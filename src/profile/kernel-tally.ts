@@ -1,8 +1,10 @@
 import { METRIC_IDS, METRICS, type Metrics } from "../gpu/metrics.js";
+import { wholeOf } from "../identity/identify.js";
+import type { Configuration } from "../identity/launch-roles.js";
 import type { Kernel, KernelId, Measure } from "../model/kernel.js";
 import type { Identity, Launch, MetricSlot, NcuAdvice } from "../model/launch.js";
 import type { Setting } from "../model/setting.js";
-import { compact, groupBy } from "../support/collections.js";
+import { compact, groupBy, sum } from "../support/collections.js";
 
 // Five numbers for each slot, side by side in one array.
 const [SUM, COUNT, TIMED_SUM, TIME, ONLY_VALUE, WIDTH] = [0, 1, 2, 3, 4, 5];
@@ -10,6 +12,7 @@ const NO_SUMS = new Float64Array(0);
 const MOST_FOLLOWERS = 16;
 const MOST_POOLED = 256;
 const ADDITIVE = new Set(["time", "bytes", "count"]);
+const OF_ONE_LAUNCH = /^launch__(?!sm_count)|^sm__maximum_warps/;
 const RESOURCES = new Set(
   [METRICS.registers, METRICS.staticShared, METRICS.dynamicShared].flatMap(({ names }) => names),
 );
@@ -37,10 +40,19 @@ export class MeasurePool {
   }
 }
 
+/** What may differ between launches of one name and shape. A capture that lacks one of these has 0. */
+export interface Variation {
+  registers: number;
+  sharedBytes: number;
+  operations: number;
+}
+
 /** Running totals for one kernel, so that memory follows the kernels and not the launches. */
 export class KernelTally {
   /** The kernel whose row came after this one's last time. */
   usualNext: KernelTally | undefined;
+  /** Another tally of the same key, whose launches have another variation. */
+  sibling: KernelTally | undefined;
   private readonly followers = new Map<KernelId, number>();
   private launches = 0;
   private failed = 0;
@@ -60,7 +72,14 @@ export class KernelTally {
     readonly key: KernelId,
     readonly identity: Identity,
     readonly setting: Setting | null,
+    readonly variation: Variation,
   ) {}
+
+  get configuration(): Configuration {
+    const { identity, variation, timed, totalNs } = this;
+    const compiledAs = `${identity.block} ${variation.registers} ${variation.sharedBytes}`;
+    return { name: identity.name, compiledAs, meanNs: timed > 0 ? totalNs / timed : null };
+  }
 
   add(launch: Launch, { ns, shortest, longest }: Timing): void {
     const { count } = launch.identity;
@@ -84,7 +103,15 @@ export class KernelTally {
     if (!this.only) this.addValues(launch.values, count, time);
   }
 
-  /** Takes over the launches of a tally whose setting turned out not to be one. */
+  /** Forgets all times but these, of its launches outside autotuning. Its counters are of the same work in any case. */
+  keepOnly(times: number[]): void {
+    const known = times.filter((ns) => ns > 0);
+    [this.launches, this.failed, this.timed, this.totalNs] = [times.length, 0, known.length, sum(known)];
+    this.minNs = known.reduce((a, b) => Math.min(a, b), Number.POSITIVE_INFINITY);
+    this.maxNs = known.reduce((a, b) => Math.max(a, b), 0);
+  }
+
+  /** Takes over the launches of another variation, or of a setting that turned out not to be one. */
   absorb(other: KernelTally): void {
     this.launches += other.launches;
     this.failed += other.failed;
@@ -112,20 +139,22 @@ export class KernelTally {
 
   finish(pool: MeasurePool): Kernel {
     const { slots } = pool;
+    const { name, grid, block, cc, gpu } = this.identity;
+    // A whole graph is given the launch settings of one of its kernels.
+    const isKernel = wholeOf(name) === null;
     const measures = slots.flatMap((slot) => {
-      const value = slot.ambiguous ? undefined : this.average(slot);
+      const value = slot.ambiguous || (!isKernel && OF_ONE_LAUNCH.test(slot.name)) ? undefined : this.average(slot);
       return value === undefined ? [] : [pool.measure(slot, value)];
     });
     const metrics = toMetrics(measures);
-    const { name, grid, block, cc, gpu } = this.identity;
     const whole = (size: number | undefined): number[] | null => (size === undefined ? null : [Math.round(size)]);
     const attribute = metrics.ccMajor === undefined ? null : `${metrics.ccMajor}.${metrics.ccMinor ?? 0}`;
     const isTimed = this.timed > 0;
     return {
       key: this.key,
       name,
-      grid: grid ?? whole(metrics.blocks),
-      block: block ?? whole(metrics.threads),
+      grid: isKernel ? (grid ?? whole(metrics.blocks)) : null,
+      block: isKernel ? (block ?? whole(metrics.threads)) : null,
       cc: cc || attribute,
       gpu: gpu || null,
       setting: this.setting,
@@ -177,10 +206,13 @@ export class KernelTally {
   /** Counts are averaged per launch. Percentages and rates are weighted by duration, as the time is spent. */
   private average({ slot, kind }: MetricSlot): number | undefined {
     if (this.only) return this.only.values[slot];
-    const [sum = 0, count = 0, timedSum = 0, time = 0, only = 0] = this.sums.subarray(slot * WIDTH, (slot + 1) * WIDTH);
+    const [total = 0, count = 0, timedSum = 0, time = 0, only = 0] = this.sums.subarray(
+      slot * WIDTH,
+      (slot + 1) * WIDTH,
+    );
     if (count === 0) return undefined;
     if (!Number.isNaN(only)) return only;
-    return ADDITIVE.has(kind) || time === 0 ? sum / count : timedSum / time;
+    return ADDITIVE.has(kind) || time === 0 ? total / count : timedSum / time;
   }
 }
 

@@ -1,7 +1,16 @@
 import type { Launch } from "../model/launch.js";
 
-// Four numbers for each launch, side by side in one array.
+// Four numbers for each launch, side by side in one array. Its kernel and its NVTX range share one.
 const [POSITION, KERNEL, LANE, NS, WIDTH] = [0, 1, 2, 3, 4];
+const KERNELS = 2 ** 24;
+
+/** The launches as they ran. `before` is the kernel just before in the same stream, or -1. */
+export interface Sequence {
+  kernels: Int32Array;
+  before: Int32Array;
+  rangeAt(place: number): number;
+  nsAt(place: number): number;
+}
 
 /** A stream of one GPU, in one process of one table. */
 interface Lane {
@@ -21,8 +30,8 @@ export class LaunchOrder {
   private readonly laneNumbers = new Map<string, number>();
   private lastLane = -1;
 
-  /** `kernel` is any number that the caller knows the launch's kernel by. */
-  add(launch: Launch, kernel: number, ns: number): void {
+  /** `kernel` and `range` are any numbers that the caller knows them by. */
+  add(launch: Launch, kernel: number, range: number, ns: number): void {
     const at = this.size++ * WIDTH;
     if (at === this.entries.length) {
       const grown = new Float64Array(at * 2);
@@ -31,7 +40,7 @@ export class LaunchOrder {
     }
     const { entries } = this;
     entries[at + POSITION] = launch.position;
-    entries[at + KERNEL] = kernel;
+    entries[at + KERNEL] = range * KERNELS + kernel;
     // An odd number marks a row of a summary, which does not say what ran next to it.
     entries[at + LANE] = this.laneOf(launch) * 2 + Number(launch.identity.count > 1);
     entries[at + NS] = ns;
@@ -39,16 +48,23 @@ export class LaunchOrder {
     this.isSorted &&= at === 0 || this.compare(at - WIDTH, at) <= 0;
   }
 
-  /** Visits the launches as they ran. `before` is the kernel just before in the same stream, or -1. */
-  each(visit: (kernel: number, before: number) => void): void {
+  sequence(): Sequence {
+    const [places, kernels, before] = [this.inOrder(), new Int32Array(this.size), new Int32Array(this.size)];
     const latest = new Map<string, number>();
-    this.inOrder((at) => {
+    places.forEach((at, place) => {
       const { process } = this.laneAt(at);
-      const [before, lane] = [latest.get(process), this.field(at, LANE)];
-      const follows = before !== undefined && lane % 2 === 0 && this.field(before, LANE) === lane;
-      visit(this.field(at, KERNEL), follows ? this.field(before, KERNEL) : -1);
+      const [earlier, lane] = [latest.get(process), this.field(at, LANE)];
+      const follows = earlier !== undefined && lane % 2 === 0 && this.field(earlier, LANE) === lane;
+      kernels[place] = this.field(at, KERNEL) % KERNELS;
+      before[place] = follows ? this.field(earlier, KERNEL) % KERNELS : -1;
       latest.set(process, at);
     });
+    return {
+      kernels,
+      before,
+      rangeAt: (place) => Math.floor(this.field(places[place] as number, KERNEL) / KERNELS),
+      nsAt: (place) => this.field(places[place] as number, NS),
+    };
   }
 
   /** The time in which any kernel ran. Null unless a trace has several streams, which may overlap. */
@@ -56,19 +72,18 @@ export class LaunchOrder {
     if (!this.hasStarts || this.lanes.length < 2 || this.lanes.some(({ table }) => table !== this.lanes[0]?.table))
       return null;
     let [busy, end] = [0, Number.NEGATIVE_INFINITY];
-    this.inOrder((at) => {
+    for (const at of this.inOrder()) {
       const start = this.field(at, POSITION);
       const ownEnd = start + this.field(at, NS);
       busy += Math.max(0, ownEnd - Math.max(start, end));
       end = Math.max(end, ownEnd);
-    });
+    }
     return busy;
   }
 
-  private inOrder(visit: (at: number) => void): void {
+  private inOrder(): Uint32Array {
     const places = new Uint32Array(this.size).map((_, index) => index * WIDTH);
-    if (!this.isSorted) places.sort((a, b) => this.compare(a, b) || a - b);
-    for (let index = 0; index < places.length; index++) visit(places[index] as number);
+    return this.isSorted ? places : places.sort((a, b) => this.compare(a, b) || a - b);
   }
 
   private compare(a: number, b: number): number {

@@ -15,14 +15,14 @@ export async function readRun(source: Source, { decimal, extras = [] }: ReadOpti
   const catalog = new Catalog(extras);
   const tally = new RunTally(catalog.metrics);
   const facts = await readLaunches(source, catalog, decimal, (launch) => tally.add(launch));
-  const kernels = tally.finish();
+  const workload = tally.finish();
+  const { kernels } = workload;
   return {
     ...facts,
+    ...workload,
     file: source.name,
     passes: facts.passes ?? kernels[0]?.metrics.passes ?? null,
-    notices: [...facts.notices, ...tally.notices(source.name)],
-    kernels,
-    ranges: [...tally.ranges.values()],
+    notices: [...facts.notices, ...tally.notices(source.name), ...workload.notices],
     processes: [...tally.processes],
     devices: tally.devices.size,
     labels: [...catalog.labels],

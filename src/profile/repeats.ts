@@ -1,4 +1,6 @@
-import { functionName } from "../identity/parse-name.js";
+import { kernelLabels } from "../identity/kernel-labels.js";
+import { isBare } from "../identity/makers.js";
+import { functionName, parseName } from "../identity/parse-name.js";
 import { codeKey, type Kernel, shapeKey } from "../model/kernel.js";
 import type { Run } from "../model/run.js";
 import { distinctBy, groupBy } from "../support/collections.js";
@@ -17,15 +19,18 @@ function otherProgram({ programs: before }: Run, { programs: after }: Run): stri
   return isOther ? `it profiles ${after[0]}, not ${before[0]}` : undefined;
 }
 
-/** One build compiles a kernel one way. Some forms round sizes to ten bytes. */
+/** One build compiles a kernel one way, but Triton compiles a bare name anew for each shape. Some forms round sizes. */
 function otherCode(first: Run, second: Run): string | undefined {
-  const before = groupBy(first.kernels, codeKey);
+  const compiledAs = (kernel: Kernel): string => (isBare(parseName(kernel.name)) ? kernel.key : codeKey(kernel));
+  const before = groupBy(first.kernels, compiledAs);
   for (const kernel of second.kernels) {
-    const { name, metrics } = kernel;
+    const [earlier] = before.get(compiledAs(kernel)) ?? [];
+    if (!earlier || (earlier.launches !== kernel.launches && !(earlier.steadyResources && kernel.steadyResources)))
+      continue;
     for (const id of ["registers", "staticShared"] as const) {
-      const [was, is] = [before.get(codeKey(kernel))?.[0].metrics[id], metrics[id]];
+      const [was, is] = [earlier.metrics[id], kernel.metrics[id]];
       if (was !== undefined && is !== undefined && Math.abs(is - was) > (id === "registers" ? 0.5 : 10))
-        return `${functionName(name)} has ${is} ${RESOURCES[id]}, not ${was}`;
+        return `${functionName(kernel.name)} has ${is} ${RESOURCES[id]}, not ${was}`;
     }
   }
   return undefined;
@@ -50,7 +55,9 @@ function otherKernels(first: Run, second: Run): string | undefined {
     const rival = before.get(place);
     if (rival?.name === kernel.name && shapeKey(rival) !== shapeKey(kernel))
       return `${functionName(kernel.name)} has another launch shape`;
-    if (rival) return `it launches ${functionName(kernel.name)} in place of ${functionName(rival.name)}`;
+    if (!rival) continue;
+    const [was, is] = kernelLabels([rival.name, kernel.name]).values();
+    return `it launches ${(is ?? was)?.label} in place of ${was?.label}`;
   }
   return undefined;
 }

@@ -1,22 +1,22 @@
 import { METRICS, type MetricId } from "../gpu/metrics.js";
+import { wholeOf } from "../identity/identify.js";
 import { LIMITS } from "../input/limits.js";
-import type { Kernel } from "../model/kernel.js";
 import type { Identity, Launch, MetricSlot } from "../model/launch.js";
 import type { GpuTime, Notice } from "../model/notice.js";
 import type { RangeTime } from "../model/run.js";
-import { parametersKey, restricted, type Setting } from "../model/setting.js";
-import { remember, sum } from "../support/collections.js";
+import type { Setting } from "../model/setting.js";
+import { distinct, present, remember, sum } from "../support/collections.js";
 import { InputError } from "../support/errors.js";
 import { detached, interned, naturalOrder } from "../support/text.js";
-import { KernelTally, MeasurePool, type Timing } from "./kernel-tally.js";
+import { KernelTally, MeasurePool, type Timing, type Variation } from "./kernel-tally.js";
 import { LaunchOrder } from "./launch-order.js";
+import { isSameSize, operationsOf } from "./problem-size.js";
 import { settingIn } from "./range-setting.js";
-import { sweptParameters } from "./swept-parameters.js";
+import { keyWith, MOST_IN_SETTINGS, type Workload, workloadOf } from "./workload.js";
 
 const MOST_RANGES = 2000;
-/** More kernels in ranges with parameters than any sweep has. The parameters then count something, and are ignored. */
-const MOST_IN_SETTINGS = 5000;
-const SETTING_MARK = "\n\t";
+/** The launches of any further variation join the last. */
+const MOST_VARIATIONS = 64;
 const MOST_GPUS_SHOWN = 16;
 // Start times are rounded, which can look like a little overlap.
 const LEAST_OVERLAP = 1.02;
@@ -25,17 +25,18 @@ function sameShape(a: number[] | null, b: number[] | null): boolean {
   return a === b || (a?.length === b?.length && a?.every((size, at) => size === b?.[at]) === true);
 }
 
-function keyWith(key: string, setting: Setting | null): string {
-  return setting ? key + SETTING_MARK + Object.entries(setting).sort().join(" ") : key;
+function isLike(a: Variation, b: Variation): boolean {
+  return a.registers === b.registers && a.sharedBytes === b.sharedBytes && isSameSize(a.operations, b.operations);
 }
 
 /** Sorts one capture's launches into kernels and NVTX ranges as they stream past. */
 export class RunTally {
-  readonly ranges = new Map<string, RangeTime>();
   readonly processes = new Set<string>();
   readonly devices = new Map<string, GpuTime>();
   /** Differs between runs, and is the same for one run exported twice. */
   fingerprint = 0;
+  private readonly ranges: RangeTime[] = [];
+  private readonly rangeNumbers = new Map<string, number>();
   private readonly kernels: KernelTally[] = [];
   private readonly order = new LaunchOrder();
   private readonly byKey = new Map<string, KernelTally>();
@@ -53,34 +54,26 @@ export class RunTally {
 
   add(launch: Launch): void {
     const { identity } = launch;
-    const tally = this.tallyFor(launch);
+    const first = this.firstTallyFor(launch);
+    const tally = this.tallyOfVariation(first, launch);
     const timing = this.timing(launch);
     tally.add(launch, timing);
-    if (!launch.failed) this.addToRange(identity, timing.ns ?? 0);
+    const range = launch.failed ? 0 : this.addToRange(identity, timing.ns ?? 0);
     this.addToFingerprint(launch);
 
     this.addToGpu(identity, launch.failed ? undefined : timing.ns);
-    this.order.add(launch, tally.number, launch.failed ? 0 : (timing.ns ?? 0));
+    this.order.add(launch, tally.number, range, launch.failed ? 0 : (timing.ns ?? 0));
 
     const { lastLaunch, lastTally } = this;
     if (lastLaunch?.identity.process !== identity.process) this.processes.add(identity.process);
     if (lastLaunch) this.fewestPrinted = Math.min(this.fewestPrinted, lastLaunch.printed);
-    if (lastTally) lastTally.usualNext = tally;
+    if (lastTally) lastTally.usualNext = first;
     this.lastLaunch = launch;
-    this.lastTally = tally;
+    this.lastTally = first;
   }
 
-  /** The kernels, in the order of their first launches. */
-  finish(): Kernel[] {
-    const pool = new MeasurePool(this.metrics);
-    const kernels = this.inSettings > 0 ? this.bySweptParameters(pool) : this.kernels;
-    const inOrder = new Set<KernelTally>();
-    this.order.each((kernel, before) => {
-      const tally = kernels[kernel] as KernelTally;
-      inOrder.add(tally);
-      if (before >= 0) kernels[before]?.addFollower(tally.key);
-    });
-    return [...inOrder].map((tally) => tally.finish(pool));
+  finish(): Workload {
+    return workloadOf(this.kernels, this.order.sequence(), this.ranges, new MeasurePool(this.metrics));
   }
 
   notices(file: string): Notice[] {
@@ -94,27 +87,14 @@ export class RunTally {
     if (last && !last.failed && last.printed < this.fewestPrinted && Number.isFinite(this.fewestPrinted)) {
       notices.push({ id: "short-last-launch" });
     }
+    for (const whole of distinct(present(this.kernels.map(({ identity }) => wholeOf(identity.name)))))
+      notices.push({ id: "whole-graphs", whole });
     const gpus = [...this.devices.values()].sort((a, b) => naturalOrder(a.device, b.device));
     if (gpus.length > 1 && gpus.length <= MOST_GPUS_SHOWN) notices.push({ id: "several-gpus", file, gpus });
     const [summedNs, busyNs] = [sum(gpus.map(({ totalNs }) => totalNs ?? 0)), this.order.busyNs()];
     if (busyNs && summedNs > busyNs * LEAST_OVERLAP)
       notices.push({ id: "overlapping-launches", file, summedNs, busyNs });
     return notices;
-  }
-
-  /** For each tally, the one that it is part of once the parameters that are not swept are left out. */
-  private bySweptParameters(pool: MeasurePool): KernelTally[] {
-    const inRanges = this.inSettings < MOST_IN_SETTINGS ? this.kernels.filter(({ setting }) => setting) : [];
-    const swept = sweptParameters(inRanges.map((tally) => tally.finish(pool)));
-    const merged = new Map<string, KernelTally>();
-    return this.kernels.map((tally) => {
-      const names = swept.get(parametersKey(tally.setting)) ?? [];
-      const setting = tally.setting && names.length > 0 ? restricted(tally.setting, names) : null;
-      const key = keyWith(tally.key.split(SETTING_MARK)[0] ?? "", setting);
-      const whole = remember(merged, key, () => new KernelTally(merged.size, key, tally.identity, setting));
-      whole.absorb(tally);
-      return whole;
-    });
   }
 
   private value(launch: Launch, id: MetricId): number | undefined {
@@ -150,7 +130,30 @@ export class RunTally {
     return { ns, shortest: this.value(launch, "shortest"), longest: this.value(launch, "longest") };
   }
 
-  private tallyFor(launch: Launch): KernelTally {
+  private variationOf(launch: Launch): Variation {
+    const value = (id: MetricId): number | undefined => this.value(launch, id);
+    return {
+      registers: value("registers") ?? 0,
+      sharedBytes: (value("staticShared") ?? 0) + (value("dynamicShared") ?? 0),
+      operations: operationsOf(launch.identity.name, value),
+    };
+  }
+
+  private tallyOfVariation(first: KernelTally, launch: Launch): KernelTally {
+    const variation = this.variationOf(launch);
+    let tally = first;
+    for (let tried = 1; tried < MOST_VARIATIONS && !isLike(tally.variation, variation); tried++) {
+      if (!tally.sibling) {
+        if (this.kernels.length >= 2 * LIMITS.kernels) break;
+        tally.sibling = new KernelTally(this.kernels.length, first.key, first.identity, first.setting, variation);
+        this.kernels.push(tally.sibling);
+      }
+      tally = tally.sibling;
+    }
+    return tally;
+  }
+
+  private firstTallyFor(launch: Launch): KernelTally {
     const { identity } = launch;
     const { name, grid, block, cc, gpu, range } = identity;
     const setting = range && this.inSettings < MOST_IN_SETTINGS ? settingIn(range) : null;
@@ -173,23 +176,24 @@ export class RunTally {
     if (!this.firstGpu.has(cc)) this.firstGpu.set(cc, gpu);
     const shape = [grid ?? this.value(launch, "blocks"), block ?? this.value(launch, "threads")];
     const key = keyWith([name, ...shape, cc, this.firstGpu.get(cc) === gpu ? "" : gpu].join("\n"), setting);
-    return this.byKey.get(key) ?? this.addKernel(key, identity, setting);
+    return this.byKey.get(key) ?? this.addKernel(key, launch, setting);
   }
 
-  private addKernel(key: string, identity: Identity, setting: Setting | null): KernelTally {
+  private addKernel(key: string, launch: Launch, setting: Setting | null): KernelTally {
+    const { identity } = launch;
     if (setting) this.inSettings++;
     this.nameCharacters += identity.name.length;
     if (identity.name.length > LIMITS.kernelNameLength) {
       throw new InputError(`a kernel name is over the limit of ${LIMITS.kernelNameLength} characters`);
     }
-    if (this.kernels.length >= LIMITS.kernels || this.nameCharacters > LIMITS.allKernelNames) {
+    if (this.byKey.size >= LIMITS.kernels || this.nameCharacters > LIMITS.allKernelNames) {
       throw new InputError(
         `over the limit of ${LIMITS.kernels} different kernels, or ${LIMITS.allKernelNames} characters of names; profile fewer with --kernel-name`,
       );
     }
     // The key holds a copy of the name, where the launch's own would keep its whole chunk of the file in memory.
     const own = { ...identity, name: key.slice(0, identity.name.length), gpu: interned(identity.gpu), range: "" };
-    const tally = new KernelTally(this.kernels.length, key, own, setting);
+    const tally = new KernelTally(this.kernels.length, key, own, setting, this.variationOf(launch));
     this.byKey.set(key, tally);
     this.kernels.push(tally);
     return tally;
@@ -205,12 +209,15 @@ export class RunTally {
     if (ns !== undefined) entry.totalNs = (entry.totalNs ?? 0) + ns * count;
   }
 
-  private addToRange({ range, count }: Identity, ns: number): void {
-    const name = this.ranges.size < MOST_RANGES || range === "" || this.ranges.has(range) ? range : "(further ranges)";
-    const entry = this.ranges.get(name) ?? { name, launches: 0, totalNs: 0 };
-    if (entry.launches === 0) this.ranges.set(name, entry);
+  /** Returns the range's number. */
+  private addToRange({ range, count }: Identity, ns: number): number {
+    const { ranges, rangeNumbers } = this;
+    const name = ranges.length < MOST_RANGES || range === "" || rangeNumbers.has(range) ? range : "(further ranges)";
+    const number = remember(rangeNumbers, name, () => ranges.push({ name, launches: 0, totalNs: 0 }) - 1);
+    const entry = ranges[number] as RangeTime;
     entry.launches += count;
     entry.totalNs += ns * count;
+    return number;
   }
 
   /** Cycle counts are exact in every form, where durations are rounded in some. */

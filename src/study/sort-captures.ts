@@ -1,5 +1,6 @@
 import type { SourcePage } from "../model/code.js";
 import type { Series } from "../model/series.js";
+import { isCounterPass, joinPasses } from "../profile/join-passes.js";
 import { codeFinder } from "../profile/match-code.js";
 import { type Capture, isRun } from "../profile/read-capture.js";
 import { InputError } from "../support/errors.js";
@@ -22,5 +23,8 @@ export function sortCaptures(
       folder ? `${folder}/${page.file}` : page.file,
     );
   }
-  return { runs: timed.filter(isRun), counters: untimed.filter(isRun), sourcePages };
+  const passes = joinPasses(all.filter(isRun));
+  const named = passes.slice(0, timed.filter(isRun).length);
+  const runs = named.filter((run) => !isCounterPass(run, named));
+  return { runs, counters: passes.filter((run) => !runs.includes(run)), sourcePages };
 }

@@ -1,0 +1,135 @@
+// The captures of one series may be different passes over one program: one times every launch, and another has
+// counters for a few. They may also spell a name differently.
+import { functionName, parseName } from "../identity/parse-name.js";
+import { canBeOneKernel } from "../identity/relation.js";
+import { type Kernel, type KernelId, launchCount } from "../model/kernel.js";
+import type { Run } from "../model/run.js";
+import { distinct, groupBy, rankBy } from "../support/collections.js";
+import { isSameSize, operationsOf } from "./problem-size.js";
+
+/** With more, the work varies from launch to launch, and a row for each would hide the kernel's share. */
+const MOST_SIZES = 12;
+/** Some forms round sizes to ten bytes, and nsys to a thousand. */
+const ROUNDING = { registers: 0.5, staticShared: 1000, dynamicShared: 1000 } as const;
+
+const namesIn = ({ kernels }: Run): string[] => distinct(kernels.map(({ name }) => name));
+const sizeOf = ({ name, metrics }: Kernel): number => operationsOf(name, (id) => metrics[id]);
+
+/** A key starts with its kernel's name. */
+function renamed(run: Run, spellings: Map<string, string>): Run {
+  const keys = new Map(
+    run.kernels.map(({ key, name }) => [key, (spellings.get(name) ?? name) + key.slice(name.length)]),
+  );
+  const keyOf = (key: KernelId): KernelId => keys.get(key) ?? key;
+  const respelled = (kernel: Kernel): Kernel => ({
+    ...kernel,
+    key: keyOf(kernel.key),
+    name: spellings.get(kernel.name) ?? kernel.name,
+    followers: new Map([...kernel.followers].map(([key, count]) => [keyOf(key), count])),
+  });
+  const parts = (all: Run["sizes"]) => all && new Map([...all].map(([key, some]) => [keyOf(key), some.map(respelled)]));
+  return {
+    ...run,
+    kernels: run.kernels.map(respelled),
+    sizes: parts(run.sizes),
+    configurations: parts(run.configurations),
+    startUp: run.startUp && new Set([...run.startUp].map(keyOf)),
+  };
+}
+
+/** Gives each kernel the plainest and fullest name that any run has for it, where only one kernel fits. */
+function withOneSpelling(runs: Run[]): Run[] {
+  const legibility = (run: Run): number => {
+    const names = namesIn(run);
+    const isPoor = (name: string): boolean => name.startsWith("_Z") || parseName(name).isCut;
+    return names.some(isPoor) ? 0 : names.length * (names.some((name) => name.includes("(")) ? 2 : 1);
+  };
+  if (runs.every((run) => namesIn(run).join() === namesIn(runs[0] as Run).join())) return runs;
+  const known = new Set<string>();
+  const respelled = new Map<Run, Run>();
+  for (const run of rankBy(runs, legibility)) {
+    const own = new Set(namesIn(run));
+    const free = groupBy(
+      [...known].filter((name) => !own.has(name)),
+      functionName,
+    );
+    const matches = [...own].flatMap((name) => {
+      const [only, rival] = known.has(name)
+        ? []
+        : (free.get(functionName(name)) ?? []).filter((other) => canBeOneKernel(name, other));
+      return only && !rival ? [[name, only] as const] : [];
+    });
+    const spellings = new Map(
+      [...groupBy(matches, ([, other]) => other).values()].flatMap((same) => (same.length > 1 ? [] : same)),
+    );
+    for (const name of own) known.add(spellings.get(name) ?? name);
+    if (spellings.size > 0) respelled.set(run, renamed(run, spellings));
+  }
+  return runs.map((run) => respelled.get(run) ?? run);
+}
+
+function hasResourcesOf(a: Kernel, b: Kernel): boolean {
+  return (["registers", "staticShared", "dynamicShared"] as const).every(
+    (id) => !(Math.abs((a.metrics[id] ?? Number.NaN) - (b.metrics[id] ?? Number.NaN)) > ROUNDING[id]),
+  );
+}
+
+/** A pass over a few launches cannot show that some of them were trials, but the pass over all of them can. */
+function withoutTrials(run: Run, whole: Run): Run {
+  if (!whole.trials || run.trials) return run;
+  const work = new Map(whole.kernels.map((kernel) => [kernel.key, kernel]));
+  const kernels = run.kernels.flatMap((kernel) => {
+    if (!whole.trials?.has(kernel.key)) return [kernel];
+    const chosen = work.get(kernel.key);
+    if (!chosen?.steadyResources) return chosen ? [kernel] : [];
+    return (run.configurations?.get(kernel.key) ?? [kernel]).filter((one) => hasResourcesOf(one, chosen)).slice(0, 1);
+  });
+  return { ...run, kernels };
+}
+
+/** One kernel for each problem size, where every capture of the kernel counted operations and so can be split alike. */
+function splitBySize(runs: Run[]): Run[] {
+  const partsOf = (run: Run, kernel: Kernel): Kernel[] => run.sizes?.get(kernel.key) ?? [kernel];
+  const mixed = new Set(runs.flatMap((run) => [...(run.sizes?.keys() ?? [])]));
+  if (mixed.size === 0) return runs;
+  const parts = runs.flatMap((run) =>
+    run.kernels.flatMap((kernel) => (mixed.has(kernel.key) ? partsOf(run, kernel) : [])),
+  );
+  const sizes = new Map<KernelId, number[]>();
+  for (const [key, same] of groupBy(parts, ({ key }) => key)) {
+    const counts = same.map(sizeOf);
+    const unlike = counts.filter((count, at) => counts.findIndex((other) => isSameSize(count, other)) === at);
+    const isSorted = counts.every((count) => unlike.some((size) => isSameSize(count, size)));
+    if (isSorted && !counts.includes(0) && unlike.length <= MOST_SIZES) sizes.set(key, unlike);
+  }
+  return runs.map((run) => {
+    const kernels = run.kernels.flatMap((kernel) => {
+      const known = sizes.get(kernel.key);
+      if (!known) return [kernel];
+      return partsOf(run, kernel).map((part) => {
+        const size = known.find((other) => isSameSize(sizeOf(part), other));
+        return { ...part, key: `${part.key}\n${size?.toPrecision(2)} operations` };
+      });
+    });
+    const notices =
+      sizes.size > 0 ? [...run.notices, { id: "several-sizes", count: sizes.size } as const] : run.notices;
+    return { ...run, kernels, notices };
+  });
+}
+
+/** The same runs, in their order, with one key for each kernel of the program. */
+export function joinPasses(given: Run[]): Run[] {
+  const runs = given.length > 1 ? withOneSpelling(given) : given;
+  const tuned = runs.find(({ trials }) => trials);
+  return splitBySize(tuned ? runs.map((run) => withoutTrials(run, tuned)) : runs);
+}
+
+/** It has more metrics than another run, for only some of that run's launches. Those are no sample of the program's time. */
+export function isCounterPass(run: Run, runs: Run[]): boolean {
+  return runs.some((whole) => {
+    if (whole.labels.length >= run.labels.length || launchCount(whole.kernels) <= launchCount(run.kernels))
+      return false;
+    const timed = new Map(whole.kernels.map((kernel) => [kernel.key, kernel.timed]));
+    return run.kernels.every(({ key, launches }) => (timed.get(key) ?? 0) >= launches);
+  });
+}

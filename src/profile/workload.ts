@@ -1,0 +1,129 @@
+// Turns one capture's tallies into its kernels, once the order of all launches is known.
+import { findStartUp, findTunings, type Tuning } from "../identity/launch-roles.js";
+import { functionName } from "../identity/parse-name.js";
+import type { Kernel, KernelId } from "../model/kernel.js";
+import type { Notice } from "../model/notice.js";
+import type { RangeTime, Run } from "../model/run.js";
+import { parametersKey, restricted, type Setting } from "../model/setting.js";
+import { distinct, groupBy, type NonEmpty, remember, sum } from "../support/collections.js";
+import { KernelTally, type MeasurePool } from "./kernel-tally.js";
+import type { Sequence } from "./launch-order.js";
+import { isSameSize } from "./problem-size.js";
+import { sweptParameters } from "./swept-parameters.js";
+
+/** More kernels in ranges with parameters than any sweep has. The parameters then count something, and are ignored. */
+export const MOST_IN_SETTINGS = 5000;
+const SETTING_MARK = "\n\t";
+const MOST_NAMED = 5;
+
+export type Workload = Pick<Run, "kernels" | "ranges" | "trials" | "startUp" | "sizes" | "configurations" | "notices">;
+type Keyed = Pick<Kernel, "key" | "setting">;
+
+export function keyWith(key: string, setting: Setting | null): string {
+  return setting ? key + SETTING_MARK + Object.entries(setting).sort().join(" ") : key;
+}
+
+function joined(parts: NonEmpty<KernelTally>, { key, setting }: Keyed = parts[0]): KernelTally {
+  const [first] = parts;
+  if (parts.length === 1 && first.key === key) return first;
+  const whole = new KernelTally(first.number, key, first.identity, setting, first.variation);
+  for (const part of parts) whole.absorb(part);
+  return whole;
+}
+
+/** Each tally's key and setting, once the parameters that are not swept are left out. */
+function sweptKeys(tallies: KernelTally[], pool: MeasurePool): Keyed[] {
+  const inRanges = [
+    ...groupBy(
+      tallies.filter(({ setting }) => setting),
+      ({ key }) => key,
+    ).values(),
+  ];
+  if (inRanges.length === 0) return tallies;
+  const swept = sweptParameters(
+    inRanges.length < MOST_IN_SETTINGS ? inRanges.map((same) => joined(same).finish(pool)) : [],
+  );
+  return tallies.map((tally) => {
+    const names = swept.get(parametersKey(tally.setting)) ?? [];
+    const setting = tally.setting && names.length > 0 ? restricted(tally.setting, names) : null;
+    return { key: keyWith(tally.key.split(SETTING_MARK)[0] ?? "", setting), setting };
+  });
+}
+
+/** Takes the trials' times out of their tallies and ranges, and returns which launches they are. */
+function leaveOut(tunings: Tuning[], tallies: KernelTally[], sequence: Sequence, ranges: RangeTime[]): Uint8Array {
+  const isTrial = new Uint8Array(tunings.length > 0 ? sequence.kernels.length : 0);
+  for (const { start, end } of tunings) isTrial.fill(1, start, end);
+  const workTimes = new Map<number, number[]>();
+  isTrial.forEach((trial, place) => {
+    const range = ranges[sequence.rangeAt(place)];
+    if (!trial) return;
+    remember(workTimes, sequence.kernels[place] as number, () => []);
+    if (range) [range.launches, range.totalNs] = [range.launches - 1, range.totalNs - sequence.nsAt(place)];
+  });
+  isTrial.forEach((trial, place) => {
+    if (!trial) workTimes.get(sequence.kernels[place] as number)?.push(sequence.nsAt(place));
+  });
+  for (const [number, times] of workTimes) tallies[number]?.keepOnly(times);
+  return isTrial;
+}
+
+function tuningNotice(tunings: Tuning[]): Notice {
+  return {
+    id: "autotuning",
+    kernels: distinct(tunings.map(({ name }) => functionName(name))).slice(0, MOST_NAMED),
+    configurations: sum(tunings.map(({ tried }) => tried.length)),
+    launches: sum(tunings.map(({ start, end }) => end - start)),
+  };
+}
+
+/** The kernels come in the order of their first launches. */
+export function workloadOf(
+  tallies: KernelTally[],
+  sequence: Sequence,
+  ranges: RangeTime[],
+  pool: MeasurePool,
+): Workload {
+  const keyed = sweptKeys(tallies, pool);
+  const keyedOf = (number: number): Keyed => keyed[number] as Keyed;
+  const configurations = tallies.map((tally) => tally.configuration);
+  // Configurations that NVTX ranges name are a sweep, which is what the capture is for.
+  const tunings = findTunings(sequence.kernels, configurations).filter(({ tried }) =>
+    tried.every((number) => keyedOf(number).setting === keyedOf(tried[0] ?? 0).setting),
+  );
+  const isTrial = leaveOut(tunings, tallies, sequence, ranges);
+  const work = tunings.length > 0 ? sequence.kernels.filter((_, place) => !isTrial[place]) : sequence.kernels;
+  const used = distinct(work).map((number) => tallies[number] as KernelTally);
+  const groups = [...groupBy(used, ({ number }) => keyedOf(number).key).values()];
+  const whole = (parts: NonEmpty<KernelTally>): KernelTally => joined(parts, keyedOf(parts[0].number));
+
+  const partsBy = (kindOf: (tally: KernelTally, all: KernelTally[]) => unknown): Map<KernelId, Kernel[]> =>
+    new Map(
+      groups.flatMap((group) => {
+        const kinds = group.length > 1 ? [...groupBy(group, (tally) => kindOf(tally, group)).values()] : [];
+        if (kinds.length < 2) return [];
+        return [[keyedOf(group[0].number).key, kinds.map((parts) => whole(parts).finish(pool))]];
+      }),
+    );
+
+  const wholes = groups.map(whole);
+  const placeOf = new Int32Array(tallies.length).fill(-1);
+  for (const [at, group] of groups.entries()) for (const { number } of group) placeOf[number] = at;
+  sequence.before.forEach((before, place) => {
+    if (before < 0 || isTrial[place] || isTrial[place - 1]) return;
+    wholes[placeOf[before] as number]?.addFollower(keyedOf(sequence.kernels[place] as number).key);
+  });
+  const trials = tunings.flatMap(({ start, end }) => distinct(sequence.kernels.subarray(start, end)));
+  const startUp = findStartUp(work.map((number) => placeOf[number] as number));
+  return {
+    kernels: wholes.map((tally) => tally.finish(pool)),
+    ranges: ranges.filter(({ launches }) => launches > 0),
+    trials: trials.length > 0 ? new Set(trials.map((number) => keyedOf(number).key)) : undefined,
+    startUp: new Set([...startUp].map((at) => (wholes[at] as KernelTally).key)),
+    sizes: partsBy(({ variation }, all) =>
+      all.find((other) => isSameSize(other.variation.operations, variation.operations)),
+    ),
+    configurations: partsBy(({ variation }) => `${variation.registers} ${variation.sharedBytes}`),
+    notices: tunings.length > 0 ? [tuningNotice(tunings)] : [],
+  };
+}
