@@ -49,7 +49,8 @@ async function readSide(variant: string, typed: string[], scratch: string, { dec
   for (const path of new Set((await Promise.all(typed.map(expanded))).flat()))
     files.push(await readGiven(path, join(scratch, `${variant}${files.length}.csv`), decimal));
   const captures = files.map(({ capture }) => capture);
-  const { runs } = sortCaptures(captures, []);
+  const sorted = sortCaptures(captures, []);
+  const runs = [...sorted.runs, ...sorted.counters];
   requireRepeats(runs);
   requireOneSetting(files);
   return { variant, files, runs: runs as NonEmpty<Run> };
