@@ -8,7 +8,7 @@ import { compact } from "../support/collections.js";
 import { type Delta, deltasOf } from "./deltas.js";
 import { type Criterion, hasMoved, type Verdict } from "./judge.js";
 import { judgeKernelTime, type TimeChange } from "./kernel-time.js";
-import type { BySide, Pair } from "./pair.js";
+import { type BySide, isGroup, type Pair } from "./pair.js";
 import type { TimedRuns } from "./timed-kernel.js";
 import { passesOf } from "./work.js";
 
@@ -102,7 +102,7 @@ export function kernelChange(
     { series: sides.baseline, kernels: before },
     { series: sides.candidate, kernels: after },
     criterion,
-    { blocked, sameWork, grouped: pair.explicit !== null, renamed: pair.renamed !== null },
+    { blocked, sameWork, grouped: isGroup(pair), renamed: pair.renamed !== null },
   );
   const shape = shapeOf(before, after);
   const lone = before.length === 0 ? "added" : after.length === 0 ? "removed" : null;
@@ -111,7 +111,7 @@ export function kernelChange(
     candidate: of(after),
   });
   return {
-    name: pair.explicit ? label.label : ((before[0] ?? after[0])?.name ?? label.label),
+    name: isGroup(pair) ? label.label : ((before[0] ?? after[0])?.name ?? label.label),
     label: label.label,
     id: label.id,
     ...change,
@@ -124,7 +124,7 @@ export function kernelChange(
     members: each((kernels) => kernels.map((kernel) => kernel.label)),
     launches: each(launchCount),
     summedNs: each(totalNs),
-    launchNs: each((kernels) => meanLaunchNs(kernels, pair.explicit !== null)),
+    launchNs: each((kernels) => meanLaunchNs(kernels, isGroup(pair))),
     before: shape,
     after: shapeOf(after, before),
     deltas: compact(isMajor || hasMoved(change) ? deltasOf(before, after) : []),

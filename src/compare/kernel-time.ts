@@ -50,7 +50,8 @@ export function judgeKernelTime(
   const members = [baseline.kernels.length, candidate.kernels.length] as const;
   if (members.includes(0) || isEven([...before, ...after])) return summed(blocked);
   const isWhole = sameWork && isEven(before) && isEven(after);
-  const isFused = (isWhole && (grouped || renamed)) || (grouped && members[0] + members[1] > 2);
+  // The mean launch of several kernels or shapes changes with their mix.
+  const isFused = (isWhole && (grouped || renamed)) || members[0] + members[1] > 2;
   if (isFused || isRebatched({ baseline: baseline.kernels, candidate: candidate.kernels }))
     return summed(blocked || !isWhole);
   const change = judged("launch", { blocked, bias: cutBias(before, after) });

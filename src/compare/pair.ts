@@ -15,10 +15,18 @@ export interface ExplicitPair {
 export interface Pair<K extends TimedKernel = TimedKernel> extends BySide<K[]> {
   label: string;
   explicit: ExplicitPair | null;
-  /** Why kernels of different names were paired without being asked. */
-  renamed: "template" | "only-left" | null;
+  /**
+   * Why kernels of different names were paired without being asked. `template`: one job with other sizes or types.
+   * `renumbered`: a line number, counter or hash in the name changed. `pooled`: so did several, in an unknown order.
+   */
+  renamed: "template" | "only-left" | "renumbered" | "pooled" | null;
 }
 
 export function isPaired({ baseline, candidate }: Pair): boolean {
   return baseline.length > 0 && candidate.length > 0;
+}
+
+/** Its kernels do one job together, so it counts once for each pass through them. */
+export function isGroup({ explicit, renamed }: Pair): boolean {
+  return explicit !== null || renamed === "pooled";
 }

@@ -1,9 +1,10 @@
-import { type KernelId, shapeKey } from "../model/kernel.js";
+import { generatedPart } from "../identity/stem.js";
+import { type KernelId, launchCount, shapeKey } from "../model/kernel.js";
 import { goesBy } from "../profile/labels.js";
-import { withoutParameters } from "../profile/short-names.js";
-import { distinct, groupBy } from "../support/collections.js";
+import { distinct, groupBy, rankBy, remember } from "../support/collections.js";
 import { InputError } from "../support/errors.js";
-import { type BySide, type ExplicitPair, isPaired, type Pair } from "./pair.js";
+import { type BySide, type ExplicitPair, isPaired, type Pair, SIDES, type Side } from "./pair.js";
+import { type Namesakes, pairNames } from "./pair-names.js";
 import { findRenames } from "./renames.js";
 import type { TimedKernel, TimedKernels } from "./timed-kernel.js";
 
@@ -11,17 +12,39 @@ import type { TimedKernel, TimedKernels } from "./timed-kernel.js";
 function sideLabel(kernels: TimedKernel[], explicit: boolean): string {
   const [first, second] = kernels;
   if (!first || !second) return first?.label ?? "";
-  const names = distinct(kernels.map(({ shortName }) => shortName)).join(" + ");
-  return explicit ? names : `${names} (${kernels.length} shapes)`;
+  const names = distinct(kernels.map(({ shortName }) => shortName));
+  if (explicit) return names.join(" + ");
+  return names.length > 1
+    ? `${generatedPart(first.name)?.stem} (${names.length} kernels)`
+    : `${first.shortName} (${kernels.length} shapes)`;
 }
 
 function pairOf<K extends TimedKernel>(baseline: K[], candidate: K[], explicit: ExplicitPair | null = null): Pair<K> {
-  const sides = distinct([baseline, candidate].map((kernels) => sideLabel(kernels, explicit !== null)));
-  return { label: explicit?.name ?? sides.filter(Boolean).join(" → "), explicit, renamed: null, baseline, candidate };
+  const [was, is] = [sideLabel(baseline, explicit !== null), sideLabel(candidate, explicit !== null)];
+  const label = explicit?.name ?? (was && is && was !== is ? `${was} → ${is}` : was || is);
+  return { label, explicit, renamed: null, baseline, candidate };
+}
+
+/**
+ * A shape is no identity: give each thread four pixels, and a pyramid's first level has the grid that its second had.
+ * So a shape must keep its place among the launches of its name, unless shapes were only reordered, added or dropped.
+ */
+function areShifted(sides: BySide<TimedKernel[]>, place: (side: Side, kernel: TimedKernel) => number): boolean {
+  const [was = [], is = []] = SIDES.map((side) => rankBy(sides[side], (kernel) => -place(side, kernel)).map(shapeKey));
+  const places = new Map(is.map((shape, at) => [shape, at]));
+  const kept = was.filter((shape) => places.has(shape)).length;
+  const isSubset = kept === Math.min(was.length, is.length);
+  if (isSubset && (was.length === is.length || launchCount(sides.baseline) !== launchCount(sides.candidate)))
+    return false;
+  return was.some((shape, at) => (places.get(shape) ?? at) !== at);
 }
 
 /** Equal shapes pair first. What is left of the name on each side changed shape, and pairs as a whole. */
-function pairByShape<K extends TimedKernel>(baseline: K[], candidate: K[]): Pair<K>[] {
+function pairByShape<K extends TimedKernel>(names: Namesakes<K>, place: Parameters<typeof areShifted>[1]): Pair<K>[] {
+  const { baseline, candidate, renamed } = names;
+  const named = (pair: Pair<K>): Pair<K> => (renamed && isPaired(pair) ? { ...pair, renamed } : pair);
+  if ((baseline.length <= 1 && candidate.length <= 1) || renamed === "pooled" || areShifted(names, place))
+    return [named(pairOf(baseline, candidate))];
   const [before, after] = [groupBy(baseline, shapeKey), groupBy(candidate, shapeKey)];
   const pairs = [...before].flatMap(([shape, kernels]) => {
     const twins = after.get(shape);
@@ -31,7 +54,7 @@ function pairByShape<K extends TimedKernel>(baseline: K[], candidate: K[]): Pair
     baseline.filter((kernel) => !after.has(shapeKey(kernel))),
     candidate.filter((kernel) => !before.has(shapeKey(kernel))),
   );
-  return rest.baseline.length + rest.candidate.length > 0 ? [...pairs, rest] : pairs;
+  return (rest.baseline.length + rest.candidate.length > 0 ? [...pairs, rest] : pairs).map(named);
 }
 
 /** Members keep the order in which the pair names them. */
@@ -56,32 +79,26 @@ function explicitPairs<K extends TimedKernel>(baseline: K[], candidate: K[], giv
   });
 }
 
-function pairByName<K extends TimedKernel>(baseline: K[], candidate: K[], given: ExplicitPair[]): Pair<K>[] {
-  const grouped = explicitPairs(baseline, candidate, given);
-  // A kernel whose parameters changed is still the same kernel.
-  const byName = (side: "baseline" | "candidate", kernels: K[], others: K[]): Map<string, K[]> => {
-    const taken = new Set(grouped.flatMap((pair) => pair[side].map(({ key }) => key)));
-    const exact = new Set(others.map(({ name }) => name));
-    return groupBy(
-      kernels.filter(({ key }) => !taken.has(key)),
-      ({ name }) => (exact.has(name) ? name : `~${withoutParameters(name)}`),
-    );
-  };
-  const [before, after] = [byName("baseline", baseline, candidate), byName("candidate", candidate, baseline)];
-  const names = distinct([...before.keys(), ...after.keys()]);
-  return [...names.flatMap((name) => pairByShape(before.get(name) ?? [], after.get(name) ?? [])), ...grouped];
-}
-
 /** The author's pairs come first, then equal names, then renames that are beyond doubt. */
 export function pairKernels<K extends TimedKernel>(sides: BySide<TimedKernels<K>>, given: ExplicitPair[]): Pair<K>[] {
-  const pairs = pairByName(sides.baseline.kernels, sides.candidate.kernels, given);
+  const grouped = explicitPairs(sides.baseline.kernels, sides.candidate.kernels, given);
+  const free = (side: Side): K[] => {
+    const taken = new Set(grouped.flatMap((pair) => pair[side]));
+    return sides[side].kernels.filter((kernel) => !taken.has(kernel));
+  };
+  const places = new Map<Side, Map<KernelId, number>>();
+  const place = (side: Side, { key }: TimedKernel): number =>
+    remember(places, side, () => new Map(sides[side].runs[0]?.kernels.map((one, at) => [one.key, at]))).get(key) ?? 0;
+  const byShape = (names: Namesakes<K>): Pair<K>[] => pairByShape(names, place);
+  const pairs = [
+    ...pairNames({ baseline: free("baseline"), candidate: free("candidate") }).flatMap(byShape),
+    ...grouped,
+  ];
   const renames = findRenames(sides, pairs);
   if (renames.length === 0) return pairs;
   const taken = new Set(renames.flatMap(({ baseline, candidate }) => [...baseline, ...candidate]));
   return [
     ...pairs.filter(({ baseline, candidate }) => ![...baseline, ...candidate].some((kernel) => taken.has(kernel))),
-    ...renames.flatMap(({ baseline, candidate, renamed }) =>
-      pairByShape(baseline, candidate).map((pair) => (isPaired(pair) ? { ...pair, renamed } : pair)),
-    ),
+    ...renames.flatMap(byShape),
   ];
 }

@@ -1,8 +1,10 @@
+import { identify } from "../identity/identify.js";
+import { familyOf, relationOf } from "../identity/relation.js";
 import type { KernelId } from "../model/kernel.js";
-import { functionName } from "../profile/short-names.js";
 import { groupBy } from "../support/collections.js";
 import { type BySide, isPaired, type Pair, SIDES, type Side } from "./pair.js";
-import type { TimedKernel, TimedRuns } from "./timed-kernel.js";
+import { areRelatedNames } from "./related-names.js";
+import type { TimedKernel, TimedKernels, TimedRuns } from "./timed-kernel.js";
 import { launchesDiffer, mayReplace } from "./work.js";
 
 /** Kernels of one name that became kernels of another. */
@@ -10,44 +12,60 @@ export interface Rename<K> extends BySide<K[]> {
   renamed: NonNullable<Pair["renamed"]>;
 }
 
-const hasOneName = (kernels: TimedKernel[]): boolean =>
-  kernels.length > 0 && kernels.every(({ name }) => name === kernels[0]?.name);
+/** Undefined unless they all have one name. */
+const soleName = ([first, ...others]: TimedKernel[]): string | undefined =>
+  others.every(({ name }) => name === first?.name) ? first?.name : undefined;
 
 const keysOf = (kernels: TimedKernel[]): Set<KernelId> => new Set(kernels.map(({ key }) => key));
-
-function sameTemplates<K extends TimedKernel>(lone: BySide<K[]>): Rename<K>[] {
-  const byTemplate = (side: Side): Map<string, K[]> => groupBy(lone[side], ({ name }) => functionName(name));
-  const after = byTemplate("candidate");
-  return [...byTemplate("baseline")].flatMap(([template, baseline]) => {
-    const candidate = after.get(template) ?? [];
-    const isRenamed = hasOneName(baseline) && hasOneName(candidate) && baseline[0]?.name !== candidate[0]?.name;
-    return isRenamed ? [{ baseline, candidate, renamed: "template" }] : [];
-  });
-}
+const orderOf = ({ runs }: TimedRuns): KernelId[] => runs[0]?.kernels.map(({ key }) => key) ?? [];
 
 /** The kernels that first ran straight before or after one of these. */
-function neighboursOf({ runs }: TimedRuns, kernels: TimedKernel[]): Set<KernelId> {
-  const [order, own] = [runs[0]?.kernels.map(({ key }) => key) ?? [], keysOf(kernels)];
+function neighboursOf(side: TimedRuns, kernels: TimedKernel[]): Set<KernelId> {
+  const [order, own] = [orderOf(side), keysOf(kernels)];
   return new Set(order.filter((_, at) => own.has(order[at - 1] ?? "") || own.has(order[at + 1] ?? "")));
 }
 
-/** How many of the `counted` kernels first ran before any of these. */
-function placeOf({ runs }: TimedRuns, kernels: TimedKernel[], counted: TimedKernel[]): number {
-  const [order, own] = [runs[0]?.kernels.map(({ key }) => key) ?? [], keysOf(kernels)];
-  const first = order.findIndex((key) => own.has(key));
-  const earlier = new Set(order.slice(0, first));
-  return new Set(counted.filter(({ key }) => earlier.has(key)).map(({ name }) => name)).size;
+/** Tells whether two kernels first ran after equally many of the `paired` names. */
+function samePlace(
+  sides: BySide<TimedRuns>,
+  paired: BySide<TimedKernel[]>[],
+): (pair: BySide<TimedKernel[]>) => boolean {
+  const [was, is] = SIDES.map((side) => {
+    const names = new Map(paired.flatMap((pair) => pair[side].map(({ key, name }) => [key, name])));
+    const seen = new Set<string | undefined>([undefined]);
+    return new Map(orderOf(sides[side]).map((key) => [key, seen.add(names.get(key)).size]));
+  });
+  const first = (kernels: TimedKernel[], places?: Map<KernelId, number>): number =>
+    Math.min(...kernels.map(({ key }) => places?.get(key) ?? 0));
+  // A summary has no launch shapes, and is sorted by time.
+  return ({ baseline, candidate }) => !baseline[0]?.grid || first(baseline, was) === first(candidate, is);
+}
+
+/** One job with other sizes or types. Where the job has other kernels too, only its place tells which this one is. */
+function retuned<K extends TimedKernel>(sides: BySide<TimedRuns>, lone: BySide<K[]>, paired: Pair<K>[]): Rename<K>[] {
+  const byFamily = (side: Side): Map<string, K[]> => groupBy(lone[side], ({ name }) => familyOf(name));
+  const [after, isInPlace] = [byFamily("candidate"), samePlace(sides, paired)];
+  const hasSiblings = new Set(paired.flatMap(({ baseline }) => baseline.map(({ name }) => familyOf(name))));
+  return [...byFamily("baseline")].flatMap(([family, baseline]): Rename<K>[] => {
+    const pair = { baseline, candidate: after.get(family) ?? [] };
+    const [was, is] = [soleName(pair.baseline), soleName(pair.candidate)];
+    if (!was || !is || relationOf(was, is) !== "retuned") return [];
+    const isGeneric = hasSiblings.has(family) || identify(was).origin !== "own";
+    return !isGeneric || isInPlace(pair) ? [{ ...pair, renamed: "template" }] : [];
+  });
 }
 
 /** Among the kernels that `pairs` left alone, those whose counterpart is beyond doubt. */
-export function findRenames<K extends TimedKernel>(sides: BySide<TimedRuns>, pairs: Pair<K>[]): Rename<K>[] {
-  if (!mayReplace(pairs, sides)) return [];
+export function findRenames<K extends TimedKernel>(sides: BySide<TimedKernels<K>>, pairs: Pair<K>[]): Rename<K>[] {
   const [paired, unpaired] = [pairs.filter(isPaired), pairs.filter((pair) => !isPaired(pair))];
+  if (unpaired.length === 0 || !mayReplace(pairs, sides)) return [];
   const of = (list: BySide<K[]>[], side: Side): K[] => list.flatMap((pair) => pair[side]);
-  const templates = sameTemplates({ baseline: of(unpaired, "baseline"), candidate: of(unpaired, "candidate") });
+  const byName = paired.filter(({ explicit }) => !explicit);
+  const lone = { baseline: of(unpaired, "baseline"), candidate: of(unpaired, "candidate") };
+  const templates = retuned(sides, lone, byName);
   const restOf = (side: Side): K[] => {
     const taken = keysOf(of(templates, side));
-    return of(unpaired, side).filter(({ key }) => !taken.has(key));
+    return lone[side].filter(({ key }) => !taken.has(key));
   };
   const rest = { baseline: restOf("baseline"), candidate: restOf("candidate") };
   // Kernels that vanish with nothing in their place may have been fused into their neighbour, or the reverse.
@@ -56,11 +74,14 @@ export function findRenames<K extends TimedKernel>(sides: BySide<TimedRuns>, pai
     const beside = neighboursOf(sides[spare], rest[spare]);
     return templates.filter((rename) => !rename[spare].some(({ key }) => beside.has(key)));
   }
-  const isNew = (side: Side): boolean =>
-    hasOneName(rest[side]) && !of(paired, side).some(({ name }) => name === rest[side][0]?.name);
-  const byName = [...paired.filter(({ explicit }) => !explicit), ...templates];
-  const [was, is] = SIDES.map((side) => placeOf(sides[side], rest[side], of(byName, side)));
+  const [was, is] = SIDES.map((side) => {
+    const name = soleName(rest[side]);
+    return of(paired, side).some((kernel) => kernel.name === name) ? undefined : name;
+  });
+  if (!was || !is || relationOf(was, is) === "different") return templates;
+  // A place in the launch order does not make two kernels one. Being all that the two sides ran does.
+  const isOneJob = paired.length + templates.length === 0 || areRelatedNames(was, is);
   // Where another kernel lost launches, the new one may have taken over those as well.
-  const isRenamed = SIDES.every(isNew) && was === is && !paired.some(launchesDiffer);
+  const isRenamed = isOneJob && samePlace(sides, [...byName, ...templates])(rest) && !paired.some(launchesDiffer);
   return isRenamed ? [...templates, { ...rest, renamed: "only-left" }] : templates;
 }

@@ -1,7 +1,7 @@
 // Whether two sides did the same work. Summed times say nothing unless they did.
 import { meanNs, product, totalNs } from "../model/kernel.js";
 import { highest, sum } from "../support/collections.js";
-import { type BySide, isPaired, type Pair, SIDES, type Side } from "./pair.js";
+import { type BySide, isGroup, isPaired, type Pair, SIDES, type Side } from "./pair.js";
 import { timedLaunches } from "./samples.js";
 import type { KernelTime, LaunchedKernel, TimedRuns } from "./timed-kernel.js";
 
@@ -20,8 +20,8 @@ export function passesOf(kernels: KernelTime[], grouped: boolean): number {
   return grouped ? (highest(...kernels.map(({ timed }) => timed)) ?? 0) : timedLaunches(kernels);
 }
 
-export function launchesDiffer({ baseline, candidate, explicit }: Pair): boolean {
-  return passesOf(baseline, explicit !== null) !== passesOf(candidate, explicit !== null);
+export function launchesDiffer(pair: Pair): boolean {
+  return passesOf(pair.baseline, isGroup(pair)) !== passesOf(pair.candidate, isGroup(pair));
 }
 
 /** The logarithm of candidate over baseline, for one launch. NaN when either lacks the figure. */
@@ -59,11 +59,11 @@ export function unequalPairs(pairs: Pair[], sides: BySide<TimedRuns>): Pair[] {
   return pairs.filter((pair) => (isPaired(pair) ? launchesDiffer(pair) : !areReplaced));
 }
 
-function hasOtherCode({ baseline: [a], candidate: [b] }: Pair): boolean {
+function hasOtherCode({ baseline: [a], candidate: [b], renamed }: Pair): boolean {
   const differs = (before: number | undefined, after: number | undefined): boolean =>
     before !== undefined && after !== undefined && Math.abs(before - after) > ROUNDING * before;
   return (
-    a?.name !== b?.name ||
+    (renamed !== "renumbered" && a?.name !== b?.name) ||
     differs(a?.metrics.registers, b?.metrics.registers) ||
     differs(a?.metrics.staticShared, b?.metrics.staticShared)
   );
@@ -90,7 +90,7 @@ function otherInputIn(pair: Pair): "proof" | "sign" | "traffic" | null {
 function showsOtherInput(pairs: Pair[]): boolean {
   // Fusion and batching change launches and threads with good reason.
   const found = pairs
-    .filter((pair) => isPaired(pair) && !pair.explicit && !isRebatched(pair))
+    .filter((pair) => isPaired(pair) && !isGroup(pair) && !isRebatched(pair))
     .map((pair) => ({
       evidence: otherInputIn(pair),
       ns: highest(totalNs(pair.baseline), totalNs(pair.candidate)) ?? 1,

@@ -40,7 +40,9 @@ export interface ComparisonView extends Comparison {
   /** One candidate on several workloads, which alone tell the overview's rows apart. */
   hasWorkloadRows: boolean;
   /** The best candidate on its best-diagnosed workload, with what has no counterpart or another name. */
-  lead: (WorkloadComparison & Record<"added" | "removed" | "renamed", KernelChange[]>) | null;
+  lead:
+    | (WorkloadComparison & Record<"added" | "removed" | "renamed", KernelChange[]> & { pairToTry: string | null })
+    | null;
   /** Those with a table of kernels, the lead first. */
   detailed: WorkloadView[];
   moreDetailed: number;
@@ -150,6 +152,12 @@ function withSides(change: FigureChange): Omit<EndToEndRow, "variant" | "workloa
   return { ...change, sides: { baseline: side(change.baseline), candidate: side(change.candidate) } };
 }
 
+/** What `--pair` would take, where one kernel went and one came. */
+function pairToTry({ kernels }: WorkloadComparison): string | null {
+  const lone = ["removed", "added"].map((way) => kernels.filter(({ verdict }) => verdict === way));
+  return lone.every(({ length }) => length === 1) ? lone.map(([only]) => only?.id).join("=") : null;
+}
+
 function shownOf(
   { rankings, baseline }: Comparison,
   all: WorkloadComparison[],
@@ -213,6 +221,7 @@ export function comparisonView(report: Comparison): ComparisonView {
           added: inLead(({ verdict }) => verdict === "added"),
           removed: inLead(({ verdict }) => verdict === "removed"),
           renamed: inLead(({ renamed }) => renamed),
+          pairToTry: pairToTry(lead),
         }
       : null,
     all,

@@ -55,7 +55,11 @@ describe("renames", () => {
   const sides = (before, after) => ab(runs("a", launches(before, 1e5)), runs("b", launches(after, 5e4)));
 
   test.each([
-    ["the only one left", "a old z", "a new z", ["old → new"]],
+    ["the only one left", "a k z", "a k_v2 z", ["k → k_v2"]],
+    ["two versions", "a naive_mm z", "a mmTiled z", ["naive_mm → mmTiled"]],
+    ["all that ran", "old", "new", ["old → new"]],
+    ["another job in the same place", "a checksum z", "a encode z", []],
+    ["another level of a template", "a k<0> k<1> z", "a k<1> k<2> z", []],
     ["one template", "k<1> j<1>", "k<2> j<2>", ["j<1> → j<2>", "k<1> → k<2>"]],
     ["a template beside a fusion", "k<1> x y", "k<2> xy", ["k<1> → k<2>"]],
     ["two left on each side", "a b", "c d", []],
@@ -71,7 +75,8 @@ describe("renames", () => {
   });
 
   test("the page says so, and pairs overrides it", async () => {
-    expect((await sides("a old", "a new").run()).out).toContain("`old` with `new`, the only kernel left on each side");
+    expect((await sides("a k", "a k_v2").run()).out).toContain("`k` with `k_v2`, the only kernel left on each side");
+    expect((await sides("a old", "a new").run()).out).toContain("`--pair old=new`");
     expect(verdicts(await sides("a old", "a new").json("--pair", "a+old=new"))).toEqual({
       "a + old → new": "faster",
       a: "added",
