@@ -43,7 +43,9 @@ test.each([
 ])("%s, where %s is better, is %s", async (name, better, words) => {
   const page = await figure(name, better, [400, 401, 399], [100, 100, 100]);
   expect(page).toContain(`**${words}** in`);
-  expect(/faster|slower/.test(page.split(/^## (?:Sources|Findings)/m)[0])).toBe(!words.endsWith("lower") || words.endsWith("slower"));
+  expect(/faster|slower/.test(page.split(/^## (?:Sources|Findings)/m)[0])).toBe(
+    !words.endsWith("lower") || words.endsWith("slower"),
+  );
 });
 
 describe("another clock", () => {
