@@ -32,7 +32,12 @@ const SAME_FIGURE = 0.02;
 /** Loops and addresses take other issue slots even in tuned code: cuBLAS's FP32 product has 0.87. */
 const MOSTLY_ARITHMETIC = 0.75;
 
-export function leavesGpuEmpty({ waves, blocks, threads, sms }: Residency, { starvedWaves }: Thresholds): boolean {
+export function leavesSmsIdle({ blocks, sms }: Residency): boolean {
+  return blocks !== null && sms !== null && blocks < NEARLY_ALL * sms;
+}
+
+export function leavesGpuEmpty(residency: Residency, { starvedWaves }: Thresholds): boolean {
+  const { waves, blocks, threads } = residency;
   if (
     waves === null &&
     blocks !== null &&
@@ -41,7 +46,7 @@ export function leavesGpuEmpty({ waves, blocks, threads, sms }: Residency, { sta
     blocks * threads <= TINY_GRID.threads
   )
     return true;
-  return (waves !== null && waves < starvedWaves) || (blocks !== null && sms !== null && blocks < NEARLY_ALL * sms);
+  return (waves !== null && waves < starvedWaves) || leavesSmsIdle(residency);
 }
 
 /** Both are at a roof, and the one that the other feeds is the limit. */
@@ -73,6 +78,11 @@ export function classify(metrics: Metrics, residency: Residency, thresholds: Thr
   const leastCompute = compute ?? highest(metrics.issue, ...MATH_PIPES.map((pipe) => metrics[pipe])) ?? 0;
   const leastMemory = memory ?? highest(...MEMORY_LEVELS.map((level) => metrics[level])) ?? 0;
   const region = regionOf(leastCompute, leastMemory, thresholds);
+  // Shared memory feeds the tensor cores, so it is no limit of its own while it keeps them nearly as busy.
+  const feedsTensor =
+    (metrics.tensor ?? 0) >= Math.max(low, NEARLY_ALL * leastMemory) &&
+    (highest(metrics.dram, metrics.l2) ?? 100) < roof;
+  if (feedsTensor) return "compute-bound";
   if (region === "two-roofs") return classAtTwoRoofs(metrics, leastCompute, leastMemory, thresholds);
   if (region !== "both-low" && Math.max(leastCompute, leastMemory) >= roof) return region;
   if (compute === undefined) return "unknown";

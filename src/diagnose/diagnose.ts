@@ -1,22 +1,22 @@
+import { type Authorship, identify, wholeOf } from "../identity/identify.js";
 import type { KernelCode } from "../model/code.js";
 import type { Kernel } from "../model/kernel.js";
 import { compact } from "../support/collections.js";
 import type { CauseId } from "./causes/rules.js";
 import { busiestUnit, classify, type HardwareUnit, isHonestRoof, type KernelClass, unitAtRoof } from "./classify.js";
 import { type Cause, findCauses, type SetAside, uncheckedCauses } from "./find-causes.js";
-import { type Language, languageOf } from "./language.js";
 import { hidesDram, unitLoads } from "./loads.js";
-import { type Origin, originOf } from "./origin.js";
+import { type MatrixKernel, matrixOf } from "./matrix/matrix-kernel.js";
 import { type Rates, ratesOf } from "./rates.js";
 import { type DeclaredDevice, type Residency, residencyOf } from "./residency.js";
 import { type RooflinePoint, rooflinePoint } from "./roofline.js";
 import type { FilePlace } from "./source/lines.js";
-import { listingOf } from "./source/listing.js";
+import { type Listing, listingOf } from "./source/listing.js";
 import { largestWaits, type Wait } from "./stalls.js";
 import type { Thresholds } from "./thresholds.js";
 
 /** What limits a kernel, and what to change. */
-export interface Diagnosis {
+export interface Diagnosis extends Authorship {
   class: KernelClass;
   /** The unit at its roof, if any. */
   unit: HardwareUnit | null;
@@ -33,8 +33,8 @@ export interface Diagnosis {
   source: "lines" | "opcodes" | null;
   /** The GPU has no DRAM counters, so nothing shows whether its bandwidth is used up. */
   dramHidden: boolean;
-  origin: Origin;
-  language: Language;
+  /** Null unless it runs on the tensor cores. */
+  matrix: MatrixKernel | null;
   residency: Residency;
   rates: Rates;
   roofline: RooflinePoint | null;
@@ -49,6 +49,19 @@ export interface DiagnosisContext {
   placeOf(path: string): FilePlace;
 }
 
+/** Only the user's own kernels get a listing, since nobody edits the others. */
+function authorshipOf(
+  { name, block, metrics }: Kernel,
+  code: KernelCode | null,
+  programs: string[],
+): Authorship & { listing: Listing | null } {
+  const instructions = code?.instructions ?? [];
+  const ownFiles = instructions.find(({ lines }) => lines.length > 0)?.lines.map(({ path }) => path);
+  const authorship = identify(name, { block, staticShared: metrics.staticShared, programs, ownFiles });
+  const isListed = code && authorship.origin === "own";
+  return { ...authorship, listing: isListed ? listingOf({ name, executed: code.executed, instructions }) : null };
+}
+
 export function diagnose(
   kernel: Kernel,
   { device, thresholds, programs, codeOf, placeOf }: DiagnosisContext,
@@ -56,13 +69,16 @@ export function diagnose(
   const residency = residencyOf(kernel, device);
   const rates = ratesOf(kernel, residency);
   const metrics = unitLoads(kernel, residency.cc, rates);
-  const kernelClass = classify(metrics, residency, thresholds);
-  const origin = originOf(kernel.name);
-  const code = origin === "own" ? codeOf(kernel) : null;
-  const listing = code && listingOf(code);
-  const subject = { kernel, metrics, listing, residency, class: kernelClass, origin, thresholds };
+  const { listing, ...authorship } = authorshipOf(kernel, codeOf(kernel), programs);
+  const { origin, language } = authorship;
+  // A whole graph or range has no launch shape, and no one kernel to change.
+  const isWhole = wholeOf(kernel.name) !== null;
+  const kernelClass = classify(metrics, isWhole ? { ...residency, blocks: null, waves: null } : residency, thresholds);
+  const scalar = { kernel, metrics, listing, residency, rates, class: kernelClass, origin, language, thresholds };
+  const onTensorCores = matrixOf(scalar);
+  const subject = { ...scalar, ...onTensorCores };
   const { causes, setAside } =
-    kernel.failed === kernel.launches ? { causes: [], setAside: null } : findCauses(subject, placeOf);
+    kernel.failed === kernel.launches || isWhole ? { causes: [], setAside: null } : findCauses(subject, placeOf);
   const unit = unitAtRoof(metrics, kernelClass, thresholds);
   return {
     class: kernelClass,
@@ -71,12 +87,12 @@ export function diagnose(
     busiest: unit ? { unit, percent: metrics[unit] ?? 0 } : busiestUnit(metrics, kernelClass),
     causes: compact(causes),
     setAside,
-    unchecked: origin === "library" && kernelClass !== "unknown" ? [] : uncheckedCauses(subject, causes),
+    unchecked: isWhole || (origin === "library" && kernelClass !== "unknown") ? [] : uncheckedCauses(subject, causes),
     waits: compact(largestWaits(metrics)),
     source: listing && (listing.hasLines ? "lines" : "opcodes"),
     dramHidden: hidesDram(metrics, residency.cc),
-    origin,
-    language: languageOf(kernel, listing, programs),
+    ...authorship,
+    matrix: onTensorCores?.matrix ?? null,
     residency,
     rates,
     roofline: rooflinePoint(rates),

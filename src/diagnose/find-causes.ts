@@ -3,6 +3,8 @@ import { rankBy, remember } from "../support/collections.js";
 import type { Detection, Rule, Symptom } from "./causes/rule.js";
 import { type CauseId, type Evidence, RULES, ruleFor } from "./causes/rules.js";
 import { hidesDram } from "./loads.js";
+import type { MatrixSubject } from "./matrix/matrix-kernel.js";
+import { MATRIX_RULES } from "./matrix/rules.js";
 import { type CauseLine, type FilePlace, heaviestLines } from "./source/lines.js";
 import type { Subject } from "./subject.js";
 
@@ -11,6 +13,8 @@ export interface Cause {
   id: CauseId;
   /** The estimated share of the kernel's time that removing it saves; null when it cannot be estimated. */
   gain: number | null;
+  /** The gain is a bound, which assumes that the work can be split or that the library has a better kernel. */
+  atMost: boolean;
   evidence: Evidence;
   /** Where to make the change, the likeliest line first. Empty without a line table, or for a cause in the launch. */
   lines: CauseLine[];
@@ -47,8 +51,10 @@ function isExplained({ symptom, gain, rule }: Found, all: Found[]): boolean {
   );
 }
 
-function rulesFor({ origin }: Subject): Found["rule"][] {
-  return RULES.filter((rule) => (origin === "library" ? rule.ofTheCall : origin === "own" || !rule.ownOnly));
+function rulesFor(subject: Subject | MatrixSubject): Found["rule"][] {
+  const { origin } = subject;
+  const rules: Found["rule"][] = "matrix" in subject ? MATRIX_RULES : RULES;
+  return rules.filter((rule) => (origin === "library" ? rule.ofTheCall : origin === "own" || !rule.ownOnly));
 }
 
 function detections(subject: Subject): Found[] {
@@ -76,15 +82,21 @@ export function findCauses(
   const found = all.filter(matters);
   const voiding = found.filter(({ rule }) => rule.voidsTheRest);
   const roots = voiding.length > 0 ? voiding : found.filter((detection) => !isExplained(detection, found));
-  const causes = rankBy(roots, ({ gain }) => gain ?? thresholds.leastGain / 100)
-    .slice(0, MOST_CAUSES)
-    .map(({ rule, gain, evidence, weight }) => ({
+  const ranked = rankBy(roots, ({ gain, later }) => (gain ?? thresholds.leastGain / 100) - (later ? 2 : 0));
+  const isReplaced = ranked[0]?.replacesCode ?? false;
+  const causes = ranked
+    .slice(0, isReplaced ? 1 : MOST_CAUSES)
+    .map(({ rule, gain, evidence, weight, atMost = false }) => ({
       id: rule.id,
       gain: capped(gain),
+      atMost,
       evidence,
       lines: listing && weight ? heaviestLines(listing, weight, placeOf) : [],
     }));
-  const aside = voiding.length > 0 ? undefined : all.find((detection) => detection.rule.notable && !matters(detection));
+  const aside =
+    voiding.length > 0 || isReplaced
+      ? undefined
+      : all.find((detection) => detection.rule.notable && !matters(detection));
   return { causes, setAside: aside ? { id: aside.rule.id, evidence: aside.evidence } : null };
 }
 

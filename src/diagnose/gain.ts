@@ -1,6 +1,7 @@
 // A change removes some of each unit's work. The kernel then takes as long as the unit with the most work left.
 import { chipOf } from "../gpu/chips.js";
-import { meanNs } from "../model/kernel.js";
+import type { Metrics } from "../gpu/metrics.js";
+import { countedNs } from "../model/kernel.js";
 import { highest, present, sum } from "../support/collections.js";
 import { peakPercent, type Subject } from "./subject.js";
 
@@ -25,6 +26,22 @@ export function headroom(...percents: (number | undefined)[]): number {
   return 1 - load(highest(...percents) ?? 0);
 }
 
+/** The share of today's time that DRAM would need for the same traffic. */
+export function dramTime({ dram = 0 }: Metrics): number {
+  return dram / ATTAINABLE_DRAM;
+}
+
+/** The share of today's time that starting and draining take, which no change removes. */
+export function rampShare({ kernel, residency }: Subject): number {
+  const ns = countedNs(kernel);
+  return ns ? Math.min(1, chipOf(residency.cc).rampNs / ns) : 0;
+}
+
+/** The time of units that work at once, each of which alone would need one of these. */
+export function overlapped(times: number[]): number {
+  return sum(times.map((time) => time ** OVERLAP)) ** (1 / OVERLAP);
+}
+
 /** What is left after a change. */
 export interface Remainder {
   /** The share of the instructions, and of the DRAM traffic, that stays. */
@@ -43,15 +60,15 @@ export function gainLeaving(
 ): number | null {
   const { metrics, residency, kernel } = subject;
   if (peakPercent(metrics) === undefined) return null;
-  const ns = meanNs(kernel);
+  const ns = countedNs(kernel);
   const times = present([
-    ((metrics.dram ?? 0) * dram) / ATTAINABLE_DRAM,
+    dramTime(metrics) * dram,
     load((metrics.issue ?? metrics.compute ?? 0) * instructions),
     load(metrics.tensor ?? 0),
     ns && !regrids ? ((residency.waves ?? 0) * chipOf(residency.cc).waveNs) / ns : 0,
     ...others,
   ]);
-  return Math.max(0, 1 - sum(times.map((time) => time ** OVERLAP)) ** (1 / OVERLAP));
+  return Math.max(0, 1 - overlapped(times));
 }
 
 /** The gain from not executing this share of the instructions, which saves time only as far as the SM is the limit. */

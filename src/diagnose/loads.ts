@@ -15,9 +15,9 @@ const ISSUE_SLACK = 1.02;
 const MOSTLY_FP32 = 0.7;
 /**
  * A half2 instruction holds the tensor pipe for one turn, and a matrix instruction for two or more. Without FP16 work,
- * the labelled scalar kernels put that pipe at up to 7%.
+ * the labelled scalar kernels put that pipe at up to 7%, and under 1% the two counters disagree by chance.
  */
-const HALF2 = { cyclesEach: 1.5, percent: 10 };
+const HALF2 = { cyclesEach: 1.5, percent: 10, noise: 1 };
 /** Midway between a counter that is right and one that reads half. */
 const SLOWED_BOARD = 1.5;
 
@@ -51,10 +51,11 @@ export function hidesDram({ dram, l2, l1 }: Metrics, cc: string | null): boolean
 /** Whether the tensor pipe's load is that of matrix instructions. */
 export function fillsTensorPipe(metrics: Metrics, cc: string | null): boolean {
   const { tensor = 0, adaTensor = tensor, tensorIssue, fp16 = 0, asyncMma, matrixLoads } = metrics;
-  if (adaTensor === 0) return false;
+  if (adaTensor === 0 || (metrics.fp16Operations === 0 && metrics.bf16Operations === 0)) return false;
   if (!chipOf(cc).halfOnTensorPipe || asyncMma || matrixLoads) return true;
   const load = tensor / (activeShare(metrics) || 1);
-  return tensor >= HALF2.cyclesEach * (tensorIssue ?? tensor) || (load >= HALF2.percent && fp16 < tensor / 2);
+  const holdsLonger = load >= HALF2.noise && tensor >= HALF2.cyclesEach * (tensorIssue ?? tensor);
+  return holdsLonger || (load >= HALF2.percent && fp16 < tensor / 2);
 }
 
 /** The tensor cores' load as a share of what this board can do, which its pipe's counter may put at half. */

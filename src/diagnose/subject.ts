@@ -1,9 +1,10 @@
 import type { Metrics } from "../gpu/metrics.js";
 import { warpsIn } from "../gpu/occupancy.js";
+import type { Language, Origin } from "../identity/identify.js";
 import type { Kernel } from "../model/kernel.js";
 import { highest } from "../support/collections.js";
 import { type KernelClass, MATH_PIPES } from "./classify.js";
-import type { Origin } from "./origin.js";
+import type { Rates } from "./rates.js";
 import type { Residency } from "./residency.js";
 import type { Listing } from "./source/listing.js";
 import type { Thresholds } from "./thresholds.js";
@@ -18,6 +19,8 @@ export interface Subject {
   residency: Residency;
   class: KernelClass;
   origin: Origin;
+  language: Language;
+  rates: Rates;
   thresholds: Thresholds;
 }
 

@@ -22,6 +22,8 @@ export interface Chip {
   waveNs: number;
   /** Every kernel's SMs idle this long while it starts and drains. */
   rampNs: number;
+  /** FP32 operations that one SM does in a cycle, off the tensor cores. */
+  fp32PerCycle: number;
   /** It has `cp.async`, which copies to shared memory without waiting. */
   copiesAhead: boolean;
   /** Some half2 arithmetic, and moves of constants, run on the tensor pipe and count towards its load. */
@@ -51,6 +53,10 @@ const TENSOR_ROWS: Row[] = [
   ["12.0 12.1", 1024, "BF16 TF32 INT8 FP8 FP6 FP4", 0, "mma.sync", 1,     0.8],
 ];
 
+// biome-ignore format: a table
+export const OPERAND_BYTES: Record<NumberType, number> = {
+  FP64: 8, FP32: 4, TF32: 4, BF16: 2, FP16: 2, FP8: 1, FP6: 1, INT8: 1, FP4: 0.5, INT4: 0.5,
+};
 /** Each type's rate against FP16's. */
 const RATES: Partial<Record<NumberType, number>> = { TF32: 0.5, BF16: 1, FP8: 2, FP6: 2, INT8: 2, FP4: 4, INT4: 4 };
 const INTEGRATED = ["5.3", "6.2", "7.2", "8.7", "10.1", "11.0", "12.1"];
@@ -68,6 +74,7 @@ function describe(cc: string): Chip {
   return {
     ...HOPPER_TIMES,
     integrated: INTEGRATED.includes(cc),
+    fp32PerCycle: Number(cc) > 8 ? 256 : 128,
     copiesAhead: Number(cc) >= 8,
     // These have `sm__inst_executed_pipe_tensor_op_hmma_type_hfma2`. An unnamed chip may be one of them.
     halfOnTensorPipe: ["8.0", "9.0", ""].includes(cc),

@@ -1,11 +1,15 @@
-import { headroom } from "../gain.js";
+import { libraryName } from "../../identity/library-name.js";
+import { headroom, rampShare } from "../gain.js";
 import { peakPercent } from "../subject.js";
 import type { Rule } from "./rule.js";
 
 export interface Evidence {
-  peak: number;
-  tensor: number | undefined;
+  peak: number | undefined;
   attention: boolean;
+  /** A product or convolution that is on the tensor cores already. */
+  onTensorCores: boolean;
+  /** It only converts a tensor between NCHW and NHWC. */
+  convertsLayout: boolean;
 }
 
 /** A library tunes its own registers, tiles and waits. Far from every roof, the call is what can change. */
@@ -14,10 +18,15 @@ export const libraryCall: Rule<"library-call", Evidence> = {
   lineless: true,
   ofTheCall: true,
   canCheck: () => true,
-  find({ kernel, metrics, thresholds, origin }) {
+  find(subject) {
+    const { kernel, metrics, thresholds, origin, rates } = subject;
+    if (origin !== "library") return null;
     const peak = peakPercent(metrics);
-    if (origin !== "library" || peak === undefined || peak >= thresholds.low) return null;
-    const attention = /sdpa|flash|fmha/i.test(kernel.name);
-    return { gain: headroom(peak), evidence: { peak, tensor: metrics.tensor, attention }, symptom: "unused-gpu" };
+    const convertsLayout = /nchwToNhwc|nhwcToNchw/.test(kernel.name);
+    const attention = libraryName(kernel.name)?.kind === "attention";
+    const evidence = { peak, attention, onTensorCores: rates.onTensorCores, convertsLayout };
+    if (convertsLayout) return { gain: 1, evidence, atMost: true, replacesCode: true };
+    if (peak === undefined || peak >= thresholds.low) return null;
+    return { gain: Math.max(0, headroom(peak) - rampShare(subject)), evidence, symptom: "unused-gpu", atMost: true };
   },
 };

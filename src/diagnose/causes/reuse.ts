@@ -8,19 +8,38 @@ import { OPCODES } from "../source/sass.js";
 import { hasSourceRules, perWarp, type Subject, showsWaste } from "../subject.js";
 import type { Detection, Rule } from "./rule.js";
 
-export interface Evidence {
+interface LoadEvidence {
   /** The next step: tiles in shared memory, several outputs a thread, wider loads, or a sum kept in a register. */
   step: "tiles" | "outputs" | "wider" | "register";
   /** How many times the kernel asks for each byte that DRAM moves. */
   times: number | undefined;
+  /** It is more often than that. */
+  isCapped?: boolean;
   /** Of the instructions. */
   loadPercent: number | undefined;
   shared: boolean;
   storesPerThread: number | undefined;
 }
 
+/** Of a kernel on the tensor cores. */
+interface TileEvidence {
+  /** The next step: a tile in shared memory for each block, a larger one, or a larger part of it for each warp. */
+  step: "block-tiles" | "larger-tiles" | "warp-tiles";
+  attention: boolean;
+  /** The largest tile whose sums fit in registers. */
+  largest: string;
+  tileSide: number | undefined;
+  /** It is L2 that is busy, and not L1 and shared memory. */
+  fromL2: boolean;
+  pathPercent: number | undefined;
+}
+
+export type Evidence = LoadEvidence | TileEvidence;
+
 /** One read and one write of each byte make two requests, so three are a repeat. */
 const LEAST_REPEATS = 3;
+/** Data that stays in L2 makes any larger figure meaningless. */
+const MOST_TIMES = 1000;
 /** A thread with one output does at most one FMA for each load, and one with 2 by 2 outputs does two. */
 const FMAS_WITH_SEVERAL_OUTPUTS = 1.8;
 // Fitted on the products, convolutions and stencils of the everyday, field and ladders sets.
@@ -91,7 +110,14 @@ function inRepeatedLoads(subject: Subject): Detection<Evidence> | null {
       others: [Math.min(arithmetic, Math.max(KEPT.time, kept)), KEPT.loads * load(path)],
       regrids: true,
     }),
-    evidence: { step, times, loadPercent: 100 * share, shared, storesPerThread: undefined },
+    evidence: {
+      step,
+      times: times && Math.min(times, MOST_TIMES),
+      ...((times ?? 0) > MOST_TIMES && { isCapped: true }),
+      loadPercent: 100 * share,
+      shared,
+      storesPerThread: undefined,
+    },
     weight: loads,
     symptom: "busy-unit",
   };

@@ -17,10 +17,16 @@ export interface Detection<Evidence> {
   explains?: Symptom[];
   /** Listed whatever its gain. */
   always?: boolean;
+  /** Listed after the others whatever its gain, since it takes a rewrite or may not be possible. */
+  later?: boolean;
+  /** The change replaces the code that the other causes lie in. */
+  replacesCode?: boolean;
+  /** The gain is a bound, which assumes something that the counters cannot show. */
+  atMost?: boolean;
 }
 
 /** All that the code knows of one cause. Its words are in `templates/causes/<id>.hbs`. */
-export interface Rule<Id extends string = string, Evidence = object> {
+export interface Rule<Id extends string = string, Evidence = object, Of extends Subject = Subject> {
   id: Id;
   explains?: Symptom[];
   /** The caller of a library's kernel can change it. */
@@ -38,6 +44,6 @@ export interface Rule<Id extends string = string, Evidence = object> {
   /** No other cause holds beside it. */
   voidsTheRest?: true;
   /** Whether the capture holds enough to rule the cause out. */
-  canCheck(subject: Subject): boolean;
-  find(subject: Subject): Detection<Evidence> | null;
+  canCheck(subject: Of): boolean;
+  find(subject: Of): Detection<Evidence> | null;
 }

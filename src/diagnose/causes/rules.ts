@@ -1,3 +1,4 @@
+import { alignment } from "./alignment.js";
 import { atomics } from "./atomics.js";
 import { bankConflicts } from "./bank-conflicts.js";
 import { barrier } from "./barrier.js";
@@ -14,7 +15,9 @@ import { integerMath } from "./integer-math.js";
 import { libraryCall } from "./library-call.js";
 import { localMemory } from "./local-memory.js";
 import { memoryLatency } from "./memory-latency.js";
+import { mmaGeneration } from "./mma-generation.js";
 import { narrowAccess } from "./narrow-access.js";
+import { pipelining } from "./pipelining.js";
 import { registers } from "./registers.js";
 import { reuse } from "./reuse.js";
 import type { Rule } from "./rule.js";
@@ -22,12 +25,15 @@ import { sharedMemory } from "./shared-memory.js";
 import { slowMath } from "./slow-math.js";
 import { smallGrid } from "./small-grid.js";
 import { tailWave } from "./tail-wave.js";
+import { tensorCores } from "./tensor-cores.js";
+import { tileOrder } from "./tile-order.js";
 import { uncoalesced } from "./uncoalesced.js";
 import { unfusedFp32 } from "./unfused-fp32.js";
 
-/** Every cause. Equal gains keep this order. */
-const ALL = [
+/** The causes of a kernel that is not on the tensor cores. Equal gains keep this order. */
+const SCALAR = [
   debugBuild,
+  tensorCores,
   smallGrid,
   tailWave,
   hostMemory,
@@ -53,12 +59,13 @@ const ALL = [
   memoryLatency,
   libraryCall,
 ];
+const ALL = [...SCALAR, alignment, tileOrder, pipelining, mmaGeneration];
 
 export type CauseId = (typeof ALL)[number]["id"];
 export type Evidence = NonNullable<ReturnType<(typeof ALL)[number]["find"]>>["evidence"];
 
-export const RULES: Rule<CauseId, Evidence>[] = ALL;
+export const RULES: Rule<CauseId, Evidence>[] = SCALAR;
 
 export function ruleFor(id: CauseId): Rule<CauseId, Evidence> {
-  return RULES.find((rule) => rule.id === id) as Rule<CauseId, Evidence>;
+  return ALL.find((rule) => rule.id === id) as Rule<CauseId, Evidence>;
 }

@@ -7,6 +7,9 @@ export interface Evidence {
   waveBlocks: number | null;
   tailBlocks: number | null;
   idlePercent: number;
+  /** The blocks compute the tiles of a product, and a persistent one loops over several. */
+  tiles?: true;
+  persistent?: boolean;
 }
 
 /** Every kernel's SMs idle a little while it starts and drains. The planted set's smallest tail loses just more. */

@@ -1,0 +1,64 @@
+import { libraryName } from "../../identity/library-name.js";
+import { bestGain } from "../matrix/matrix-gain.js";
+import type { MatrixSubject } from "../matrix/matrix-kernel.js";
+import { operandLoads } from "../matrix/operand-loads.js";
+import { executedIf } from "../source/listing.js";
+import { OPCODES } from "../source/sass.js";
+import type { Detection, Rule } from "./rule.js";
+
+export interface Evidence {
+  /** That a thread loads at once. */
+  bytes: number | undefined;
+  /** What a library's name gives: the elements that it loads at once, or else the older architecture that it is for. */
+  elements: number | undefined;
+  builtFor: number | undefined;
+  convolution: boolean;
+}
+
+/** Tensor-core kernels copy 16 bytes a thread. A library falls back to 8, 4 or 2, with slack for a mixture. */
+const MOST_BYTES = 12;
+const WIDEST: Record<string, number> = { f16: 8, bf16: 8, tf32: 4, f8: 16, i8: 16, f64: 1 };
+
+function inLibrary(subject: MatrixSubject): Detection<Evidence> | null {
+  const { kernel, residency, metrics } = subject;
+  const { alignment, type, architecture, kind } = libraryName(kernel.name) ?? {};
+  const bytes = operandLoads(subject)?.bytes;
+  const isNarrow = alignment && alignment < (WIDEST[type ?? ""] ?? 0);
+  // Without counters for its loads, a product for an older major version is the sign of such a fallback.
+  const isOlder =
+    metrics.loadRequests === undefined &&
+    kind === "matmul" &&
+    !alignment &&
+    architecture &&
+    Math.floor(architecture / 10) < Math.floor(Number(residency.cc));
+  if (!isNarrow && !isOlder && (bytes ?? MOST_BYTES) >= MOST_BYTES) return null;
+  return {
+    gain: bestGain(subject, true),
+    evidence: {
+      bytes,
+      elements: isNarrow ? alignment : undefined,
+      builtFor: isOlder ? architecture : undefined,
+      convolution: kind === "convolution",
+    },
+  };
+}
+
+function inOwnKernel(subject: MatrixSubject): Detection<Evidence> | null {
+  const loads = operandLoads(subject);
+  // Triton widens every load that it can prove aligned. In CUDA, only rows that straddle sectors show it.
+  if (!loads?.isByElement || !(loads.isMisaligned || subject.language === "triton")) return null;
+  return {
+    gain: bestGain(subject),
+    evidence: { bytes: loads.bytes, elements: undefined, builtFor: undefined, convolution: false },
+    weight: executedIf(OPCODES.globalLoad),
+  };
+}
+
+/** Rows do not start on 16 bytes, so operands are loaded an element at a time, and neither `cp.async` nor TMA can copy them. */
+export const alignment: Rule<"alignment", Evidence, MatrixSubject> = {
+  id: "alignment",
+  ofTheCall: true,
+  explains: ["memory-wait", "busy-unit", "unused-gpu"],
+  canCheck: ({ metrics }) => metrics.loadRequests !== undefined,
+  find: (subject) => (subject.origin === "own" ? inOwnKernel(subject) : inLibrary(subject)),
+};

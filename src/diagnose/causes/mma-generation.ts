@@ -1,0 +1,33 @@
+import type { Mma } from "../../gpu/chips.js";
+import { dramTime, NEAR_BUSIEST } from "../gain.js";
+import { arithmeticTime, bestGain } from "../matrix/matrix-gain.js";
+import type { MatrixSubject } from "../matrix/matrix-kernel.js";
+import { executedIf } from "../source/listing.js";
+import type { Rule } from "./rule.js";
+
+export interface Evidence {
+  newest: Mma;
+  /** The percent of the GPU's peak that `mma.sync` can reach. */
+  limitPercent: number;
+}
+
+/** It multiplies with `mma.sync` on a GPU whose tensor cores reach their peak only with newer instructions. */
+export const mmaGeneration: Rule<"mma-generation", Evidence, MatrixSubject> = {
+  id: "mma-generation",
+  ofTheCall: true,
+  explains: ["unused-gpu"],
+  canCheck: ({ matrix }) => matrix.mma !== null,
+  find(subject) {
+    const { matrix, cores, metrics, origin } = subject;
+    // FP64 has no newer instruction, and the caller of a library can choose only among attention's backends.
+    const hasChoice = !metrics.fp64Tensor && (origin === "own" || matrix.softmax);
+    if (matrix.mma === null || matrix.mma === cores.newest || !hasChoice) return null;
+    if (arithmeticTime(subject) < NEAR_BUSIEST * dramTime(metrics)) return null;
+    return {
+      gain: bestGain(subject, true),
+      evidence: { newest: cores.newest, limitPercent: 100 * cores.syncShare },
+      weight: executedIf(/^[HI]MMA/),
+      later: origin === "own",
+    };
+  },
+};

@@ -1,0 +1,92 @@
+// After a change, a tensor-core kernel runs as fast as a good one of its kind, unless another unit then holds it back.
+import { chipOf } from "../../gpu/chips.js";
+import { highest } from "../../support/collections.js";
+import { dramTime, load, overlapped, rampShare } from "../gain.js";
+import { activeShare } from "../loads.js";
+import { type MatrixSubject, peakShare } from "./matrix-kernel.js";
+
+// Fitted on the twins of the tensor set and on the sweep of a Triton product, all on an H100.
+/** The share of its pipe that `mma.sync` usually fills on a GPU that is built for newer instructions. */
+const USUAL_WHEN_OLD = 0.5;
+/** Warps take turns between products and softmax: the pipe's share while they multiply, and the cost of the rest. */
+const SOFTMAX = { faster: 1.2, cost: 1.1 };
+/** The SMs of a large grid are active for this share of the time. */
+const FULLY_ACTIVE = 0.95;
+/** The bytes a cycle that one SM would fetch from L2 at 100% of L2's throughput. */
+const FETCH_PER_CYCLE = 56;
+
+/** The share of the GPU that the grid keeps at work. */
+export function filledShare({ metrics }: MatrixSubject): number {
+  return Math.min(1, (activeShare(metrics) || 1) / FULLY_ACTIVE);
+}
+
+/** The load of the SMs' own links to L2 while they work, in percent. Unlike L2's, it leaves out misses. */
+export function fetchPercent(subject: MatrixSubject): number | undefined {
+  const { metrics, residency } = subject;
+  const { bytesFromL2, cycles } = metrics;
+  if (bytesFromL2 === undefined || !cycles || !residency.sms) return undefined;
+  return (100 * bytesFromL2) / (FETCH_PER_CYCLE * residency.sms * cycles * filledShare(subject));
+}
+
+/** The share of today's time that the arithmetic needs in a good kernel, with today's instructions or the newest. */
+export function arithmeticTime(subject: MatrixSubject, newest = false): number {
+  const { matrix, cores, metrics, kernel, residency, rates } = subject;
+  const isOld = matrix.mma === "mma.sync" && cores.syncShare < 1 && !metrics.fp64Tensor;
+  // A GeForce board's sums in FP32 fill the pipe at half of its counter, and only the operations show which it has.
+  const mayBeFull =
+    rates.operations === null && mayReadHalf(residency.cc, kernel, metrics) && matrix.tensorPercent <= 50;
+  const products =
+    isOld && newest
+      ? peakShare(subject, matrix, cores) / cores.usualShare
+      : ((mayBeFull ? 2 : 1) * matrix.tensorPercent) / 100 / (isOld ? USUAL_WHEN_OLD : cores.usualShare);
+  return Math.max(products, products / SOFTMAX.faster + (SOFTMAX.cost * (metrics.sfu ?? 0)) / 100);
+}
+
+function mayReadHalf(
+  cc: string | null,
+  { gpu, hasRules }: MatrixSubject["kernel"],
+  { adaTensor }: MatrixSubject["metrics"],
+): boolean {
+  const { pipeReadsHalf } = chipOf(cc);
+  return pipeReadsHalf ? hasRules && adaTensor === undefined : cc === "8.6" && /geforce/i.test(gpu ?? "GeForce");
+}
+
+/** What is left after a change. Each is a share of today's time, and is as today unless given. */
+export interface MatrixRemainder {
+  arithmetic?: number;
+  dram?: number;
+  /** The share of the instructions, and of the traffic through L2 and through L1, that stays. */
+  instructions?: number;
+  l2?: number;
+  l1?: number;
+  others?: number[];
+}
+
+export function matrixGain(subject: MatrixSubject, remainder: MatrixRemainder): number {
+  const { metrics } = subject;
+  const {
+    arithmetic = arithmeticTime(subject),
+    dram = dramTime(metrics),
+    instructions = 1,
+    l2 = 1,
+    l1 = 1,
+    others = [],
+  } = remainder;
+  const filled = filledShare(subject);
+  const fetching =
+    l2 * load(highest(fetchPercent(subject), l2 === 1 && remainder.dram === undefined ? metrics.l2 : 0) ?? 0);
+  // The units of one SM get in each other's way. DRAM is a limit apart, which stages hide in full.
+  const inSm = overlapped([
+    arithmetic / filled,
+    (instructions * load(metrics.issue ?? 0)) / filled,
+    fetching,
+    l1 * load(metrics.l1 ?? 0),
+    ...others,
+  ]);
+  return Math.max(0, 1 - Math.max(inSm, dram) - rampShare(subject));
+}
+
+/** The most that any one change to the kernel's loads and stores can save. */
+export function bestGain(subject: MatrixSubject, newest = false): number {
+  return matrixGain(subject, { arithmetic: arithmeticTime(subject, newest), instructions: 0, l2: 0, l1: 0 });
+}

@@ -1,0 +1,98 @@
+import { chipOf, type Mma, OPERAND_BYTES, type TensorCores } from "../../gpu/chips.js";
+import { SECTOR_BYTES } from "../../gpu/metrics.js";
+import { libraryName } from "../../identity/library-name.js";
+import type { Subject } from "../subject.js";
+
+/** How a kernel on the tensor cores works. Null is unknown. */
+export interface MatrixKernel {
+  mma: Mma | null;
+  /** How operands reach the tensor cores: copied ahead, staged in shared memory through registers, or not staged. */
+  loads: "TMA" | "cp.async" | "registers" | "direct" | null;
+  /** Some warps only load, and so wait most of the time. */
+  warpSpecialised: boolean;
+  /** It takes exponentials between its products, as attention does. */
+  softmax: boolean;
+  /** The tensor pipe's load, in percent of what its instructions allow on this board. */
+  tensorPercent: number;
+  /** The side of the square tile that would fetch as many bytes from L2 for the same work. */
+  tileSide: number | null;
+}
+
+/** What a rule for tensor-core kernels looks at. */
+export interface MatrixSubject extends Subject {
+  matrix: MatrixKernel;
+  cores: TensorCores;
+}
+
+type Facts = Omit<Subject, "class">;
+
+/** Attention with heads of 256 keeps the special function pipe a quarter as busy as Hopper's tensor pipe. */
+const EXPONENTIALS_PER_FP16_RATE = 1 / 4096 / 5;
+/** Three of the four warps in a producer's group end at once, which is a quarter of a block of three groups. */
+const MOST_OCCUPIED = 0.85;
+
+function executes({ listing }: Facts, opcodes: RegExp): boolean | undefined {
+  return listing?.sites.some(({ opcode, executed }) => executed > 0 && opcodes.test(opcode));
+}
+
+function mmaOf(facts: Facts, { newest }: TensorCores): Mma | null {
+  const { asyncMma } = facts.metrics;
+  const builtFor = libraryName(facts.kernel.name)?.architecture;
+  if (newest === "mma.sync") return newest;
+  const isNewest =
+    asyncMma === undefined
+      ? (executes(facts, /^(?:[HIQB]GMMA|UTC\w+MMA)/) ?? (builtFor ? builtFor >= 90 : undefined))
+      : asyncMma > 0;
+  return isNewest === undefined ? null : isNewest ? newest : "mma.sync";
+}
+
+function loadsOf({ metrics, residency }: Facts): MatrixKernel["loads"] {
+  const { tmaLoads, asyncCopies = 0, loadInstructions, bytesFromL2 = 0, globalLoads = 0 } = metrics;
+  if (residency.sharedBytes === 0) return "direct";
+  if (loadInstructions === undefined) return null;
+  // TMA's bytes are the only large ones that no load counter has.
+  if (tmaLoads && globalLoads * SECTOR_BYTES <= bytesFromL2 / 2) return "TMA";
+  return asyncCopies >= loadInstructions / 2 && asyncCopies > 0 ? "cp.async" : "registers";
+}
+
+/** The share of the peak of the GPU's newest instructions that the kernel reaches. */
+export function peakShare(
+  { rates, metrics }: Facts,
+  { mma, tensorPercent }: Pick<MatrixKernel, "mma" | "tensorPercent">,
+  cores: TensorCores,
+): number {
+  const isSlower = mma === "mma.sync" && !metrics.fp64Tensor;
+  return (rates.operationsPercent ?? tensorPercent * (isSlower ? cores.syncShare : 1)) / 100;
+}
+
+/** A square tile of side n does n operations for each number that it fetches. Narrower types run as much faster. */
+function tileSide({ metrics, residency, rates }: Facts, share: number, { perCycle }: TensorCores): number | null {
+  const { bytesFromL2, idealGlobalSectors, tmaLoads, cycles } = metrics;
+  if (!bytesFromL2 || !cycles || !residency.sms) return null;
+  // Spills and half-used sectors are fetched too, and say nothing of the tile.
+  const bytes =
+    idealGlobalSectors && !tmaLoads ? Math.min(bytesFromL2, idealGlobalSectors * SECTOR_BYTES) : bytesFromL2;
+  if (rates.operations && rates.arithmetic) return (OPERAND_BYTES[rates.arithmetic] * rates.operations) / bytes;
+  return (2 * share * perCycle.FP16 * residency.sms * cycles) / bytes;
+}
+
+export function matrixOf(facts: Facts): Pick<MatrixSubject, "matrix" | "cores"> | null {
+  const { kernel, metrics, residency, rates } = facts;
+  const cores = chipOf(residency.cc).tensor;
+  if (!rates.onTensorCores || !cores || !metrics.tensor) return null;
+  const [mma, loads, tensorPercent] = [mmaOf(facts, cores), loadsOf(facts), metrics.tensor];
+  const share = peakShare(facts, { mma, tensorPercent }, cores);
+  const occupied = (metrics.achievedOccupancy ?? 100) / (residency.occupancy ?? 100);
+  const hasIdleWarps = occupied <= MOST_OCCUPIED && residency.blocksPerSm === 1;
+  const matrix = {
+    mma,
+    loads,
+    warpSpecialised: executes(facts, /^USETMAXREG/) || (loads === "TMA" && hasIdleWarps),
+    softmax:
+      libraryName(kernel.name)?.kind === "attention" ||
+      (metrics.sfu ?? 0) >= 100 * share * cores.perCycle.FP16 * EXPONENTIALS_PER_FP16_RATE,
+    tensorPercent,
+    tileSide: tileSide(facts, share, cores),
+  };
+  return { matrix, cores };
+}

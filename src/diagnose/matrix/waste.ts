@@ -1,0 +1,72 @@
+// The scalar rules' counters leave out TMA's traffic and overstate that of `cp.async`. These weigh them against all of it.
+import { SECTOR_BYTES } from "../../gpu/metrics.js";
+import { alignment } from "../causes/alignment.js";
+import { bankConflicts } from "../causes/bank-conflicts.js";
+import { localMemory } from "../causes/local-memory.js";
+import type { Evidence as NarrowEvidence } from "../causes/narrow-access.js";
+import type { Detection } from "../causes/rule.js";
+import { uncoalesced } from "../causes/uncoalesced.js";
+import { executedIf } from "../source/listing.js";
+import { OPCODES } from "../source/sass.js";
+import { stallShare } from "../stalls.js";
+import { wavefrontShare } from "../subject.js";
+import { bestGain, filledShare, matrixGain } from "./matrix-gain.js";
+import type { MatrixSubject } from "./matrix-kernel.js";
+import { operandLoads } from "./operand-loads.js";
+
+/** Padded rows make `cp.async` ask for a third more sectors, which is no scattering. */
+const LEAST_EXCESS = 0.45;
+/** L1 takes about a sector a cycle, so fewer excess sectors for each cycle of each SM cannot cost a tenth of the time. */
+const LEAST_EXCESS_A_CYCLE = 0.05;
+/** From this percent of the traffic on, spills are all that holds the two spilling Triton products back. */
+const SPILLS_DECIDE = 50;
+
+const fetchedSectors = ({ metrics }: MatrixSubject): number => (metrics.bytesFromL2 ?? 0) / SECTOR_BYTES;
+
+export function spills(subject: MatrixSubject): ReturnType<typeof localMemory.find> {
+  const { globalLoads, localLoads = 0 } = subject.metrics;
+  const all = globalLoads === undefined ? undefined : Math.max(globalLoads, fetchedSectors(subject) - localLoads);
+  const found = localMemory.find({ ...subject, metrics: { ...subject.metrics, globalLoads: all } });
+  if (!found) return null;
+  const { trafficPercent } = found.evidence;
+  return {
+    ...found,
+    gain: trafficPercent ? bestGain(subject) * Math.min(1, trafficPercent / SPILLS_DECIDE) : found.gain,
+    // Narrow loads need a register for each address, so their spills go when they do.
+    symptom: operandLoads(subject)?.isByElement ? "busy-unit" : undefined,
+  };
+}
+
+export function scattered(subject: MatrixSubject): ReturnType<typeof uncoalesced.find> {
+  const { globalSectors = 0, idealGlobalSectors = globalSectors } = subject.metrics;
+  const [excess, all] = [globalSectors - idealGlobalSectors, Math.max(globalSectors, fetchedSectors(subject))];
+  if (excess <= LEAST_EXCESS * all || (wavefrontShare(subject, excess) ?? 0) < LEAST_EXCESS_A_CYCLE) return null;
+  return uncoalesced.find({
+    ...subject,
+    metrics: { ...subject.metrics, globalSectors: all, idealGlobalSectors: all - excess },
+  });
+}
+
+export function conflicts(subject: MatrixSubject): ReturnType<typeof bankConflicts.find> {
+  const { sharedWavefronts = 0, idealSharedWavefronts = 0, sharedPipeWavefronts, l1 = 100 } = subject.metrics;
+  const found = bankConflicts.find(subject);
+  const [counted, needed = 0, piped = l1 / 100] = [sharedWavefronts, idealSharedWavefronts, sharedPipeWavefronts].map(
+    (count) => (count === undefined ? undefined : wavefrontShare(subject, count)),
+  );
+  if (!found || !counted) return found;
+  const replays = Math.max(0, Math.min(counted, piped) - needed) / filledShare(subject);
+  return replays === 0 ? null : { ...found, gain: matrixGain(subject, { l1: 0, others: [1 - replays] }) };
+}
+
+/** The rows are aligned, and the copy loop still takes one element at a time. */
+export function narrowCopies(subject: MatrixSubject): Detection<NarrowEvidence> | null {
+  const loads = operandLoads(subject);
+  const waiting = stallShare(subject.metrics, "memory", "queue");
+  if (!loads?.isByElement || waiting === undefined || alignment.find(subject)) return null;
+  return {
+    gain: matrixGain(subject, { l1: 0, instructions: 0, others: [1 - waiting] }),
+    evidence: { bytes: loads.bytes, stallPercent: 100 * waiting },
+    weight: executedIf(OPCODES.globalLoad),
+    explains: ["memory-wait"],
+  };
+}
