@@ -6,6 +6,7 @@ import type { CauseId } from "./causes/rules.js";
 import { busiestUnit, classify, type HardwareUnit, isHonestRoof, type KernelClass, unitAtRoof } from "./classify.js";
 import { type Cause, findCauses, type SetAside, uncheckedCauses } from "./find-causes.js";
 import { hidesDram, unitLoads } from "./loads.js";
+import { gainToBest } from "./matrix/matrix-gain.js";
 import { type MatrixKernel, matrixOf } from "./matrix/matrix-kernel.js";
 import { type Rates, ratesOf } from "./rates.js";
 import { type DeclaredDevice, type Residency, residencyOf } from "./residency.js";
@@ -22,6 +23,8 @@ export interface Diagnosis extends Authorship {
   unit: HardwareUnit | null;
   /** That unit is DRAM, or a floating-point or tensor pipe, and no cause shows that its work is avoidable. */
   honestRoof: boolean;
+  /** It is on the tensor cores, and a good kernel of its kind and size would gain too little to list. */
+  nearBest: boolean;
   busiest: { unit: HardwareUnit; percent: number } | null;
   causes: Cause[];
   /** A fault that the counters show, but whose removal would gain too little. */
@@ -79,15 +82,23 @@ export function diagnose(
   const subject = { ...scalar, ...onTensorCores };
   const { causes, setAside } =
     kernel.failed === kernel.launches || isWhole ? { causes: [], setAside: null } : findCauses(subject, placeOf);
+  const nearBest =
+    onTensorCores !== null &&
+    causes.length === 0 &&
+    100 * gainToBest({ ...scalar, ...onTensorCores }) < thresholds.leastGain;
   const unit = unitAtRoof(metrics, kernelClass, thresholds);
   return {
     class: kernelClass,
     unit,
     honestRoof: unit !== null && isHonestRoof(unit, metrics) && causes.length === 0,
+    nearBest,
     busiest: unit ? { unit, percent: metrics[unit] ?? 0 } : busiestUnit(metrics, kernelClass),
     causes: compact(causes),
     setAside,
-    unchecked: isWhole || (origin === "library" && kernelClass !== "unknown") ? [] : uncheckedCauses(subject, causes),
+    unchecked:
+      isWhole || nearBest || (origin === "library" && kernelClass !== "unknown")
+        ? []
+        : uncheckedCauses(subject, causes),
     waits: compact(largestWaits(metrics)),
     source: listing && (listing.hasLines ? "lines" : "opcodes"),
     dramHidden: hidesDram(metrics, residency.cc),

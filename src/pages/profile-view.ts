@@ -6,12 +6,14 @@ import { majorKernels, type Recommendation } from "../diagnose/recommendations.j
 import { ARCHITECTURES } from "../gpu/architectures.js";
 import { chipOf } from "../gpu/chips.js";
 import { WARP } from "../gpu/occupancy.js";
+import { functionName } from "../identity/parse-name.js";
 import { launchCount, totalNs } from "../model/kernel.js";
-import { functionName } from "../profile/short-names.js";
 import type { Analysis } from "../study/analysis.js";
 import { distinct, distinctBy, rankBy, sum } from "../support/collections.js";
 import { withoutPrivateParts } from "../support/privacy.js";
 import { clip } from "../support/text.js";
+import { type Observation, observationOf } from "./profile/observation.js";
+import { type Speed, speedOf } from "./profile/speed.js";
 
 /** Rows folded into one. */
 export interface Tail {
@@ -21,29 +23,53 @@ export interface Tail {
   share: number | null;
 }
 
+export interface KernelRow extends DiagnosedKernel {
+  /** The capture has counters, but not for this kernel. */
+  isOnlyTimed: boolean;
+}
+
 /** The part of a profile that fits a page. */
 export interface ProfileView extends Omit<Profile, "recommendations" | "ranges"> {
   variant: string;
   workload: string;
   /** The kernels that get a row, and then the folded rest, if any. */
   shown: DiagnosedKernel[];
-  rows: (DiagnosedKernel | Tail)[];
+  rows: (KernelRow | Tail)[];
   /** The kernels behind the folded row, which the reader can open. */
-  rest: { count: number; rows: (DiagnosedKernel | Tail)[]; hasClasses: boolean } | null;
+  rest: { count: number; rows: (KernelRow | Tail)[]; hasClasses: boolean } | null;
   hasClasses: boolean;
   /** Some label has the number of a launch shape. */
   numbered: boolean;
   /** The kernels that get a paragraph. */
-  discussed: DiagnosedKernel[];
+  discussed: Observation[];
+  /** What the summary names. */
+  lead: Observation | undefined;
+  largest: DiagnosedKernel[];
+  mainClasses: Profile["classes"];
+  /** The shown kernels that have a rate, and whether any is on the tensor cores. */
+  rated: (DiagnosedKernel & { speed: Speed })[];
+  hasMatrix: boolean;
+  /** The kernels without counters, where others have them. */
+  onlyTimed: { kernels: DiagnosedKernel[]; share: number | null } | null;
   /** Library kernels with nothing to gain, which share one paragraph. */
   tuned: { kernels: DiagnosedKernel[]; share: number | null } | null;
   overridden: DiagnosedKernel[];
   /** Some occupancy comes from our model, without shared memory figures. */
   modelled: boolean;
   ranges: (RangeShare | Tail)[];
-  recommendations: (Recommendation & { first: DiagnosedKernel | undefined; evidence: Evidence | undefined })[];
+  recommendations: (Recommendation & {
+    first: DiagnosedKernel | undefined;
+    evidence: Evidence | undefined;
+    atMost: boolean;
+  })[];
   /** What the capture leaves open for the discussed kernels, and the filter that would profile just those. */
-  open: { causes: { id: CauseId }[]; classes: boolean; device: boolean; filter: string | null } | null;
+  open: {
+    causes: { id: CauseId }[];
+    classes: boolean;
+    device: boolean;
+    filter: string | null;
+    launchCount: number | null;
+  } | null;
   /** The paragraphs use these terms. */
   usesSectors: boolean;
   usesWavefronts: boolean;
@@ -60,6 +86,9 @@ const MOST_FOLDED_ROWS = 100;
 const LONGEST_NAME = 2000;
 const MOST_RANGES = 10;
 const MOST_PARAGRAPHS = 8;
+const MOST_IN_SUMMARY = 3;
+/** The full counters of this many launches take a quarter of an hour, so the suggested command takes only the first few. */
+const MANY_LAUNCHES = { from: 1000, profiled: 200 };
 
 /** Folding pays only when it saves a few rows. */
 function foldAfter<T extends Omit<Tail, "folded">>(items: T[], most: number): { head: T[]; tail: Tail[] } {
@@ -73,7 +102,15 @@ function foldAfter<T extends Omit<Tail, "folded">>(items: T[], most: number): { 
   };
 }
 
-function openQuestions(kernels: DiagnosedKernel[]): ProfileView["open"] {
+function hasCounters({ metrics }: DiagnosedKernel): boolean {
+  return (metrics.compute ?? metrics.memory ?? metrics.dram) !== undefined;
+}
+
+function together(kernels: DiagnosedKernel[], { totalNs: ns }: Profile): ProfileView["tuned"] {
+  return kernels.length > 0 ? { kernels, share: ns && sum(kernels.map(({ share }) => share ?? 0)) } : null;
+}
+
+function openQuestions(kernels: DiagnosedKernel[], launches: number): ProfileView["open"] {
   const unsettled = kernels.filter((kernel) => kernel.unchecked.length > 0 || kernel.class === "unknown");
   if (unsettled.length === 0) return null;
   const names = distinct(unsettled.map(({ name }) => functionName(name)));
@@ -89,6 +126,7 @@ function openQuestions(kernels: DiagnosedKernel[]): ProfileView["open"] {
     ),
     // The command is there to be pasted into a shell, so only plain identifiers enter it.
     filter: names.every((name) => /^\w+$/.test(name)) && filter.length < 300 ? filter : null,
+    launchCount: launches > MANY_LAUNCHES.from ? MANY_LAUNCHES.profiled : null,
   };
 }
 
@@ -121,7 +159,8 @@ export function profileView({ variant, workload, profile }: ProfiledSeries, { th
   const ranges = foldAfter(profile.ranges.slice(0, -1), MOST_RANGES);
   const recommendations = profile.recommendations.slice(0, MOST_PARAGRAPHS).map((entry) => {
     const first = profile.kernels.find(({ key }) => key === entry.keys[0]);
-    return { ...entry, first, evidence: first?.causes[0]?.evidence };
+    const cause = first?.causes[0];
+    return { ...entry, first, evidence: cause?.evidence, atMost: cause?.id === entry.id && cause.atMost };
   });
   // A recommendation for a cause needs its evidence on the page.
   const advised = new Set(
@@ -135,34 +174,51 @@ export function profileView({ variant, workload, profile }: ProfiledSeries, { th
   const leading = major.filter((kernel) => !tuned.includes(kernel)).slice(0, MOST_PARAGRAPHS);
   // Past the largest few, a paragraph that would only repeat the table is left out.
   const hasNews = (kernel: DiagnosedKernel, at: number): boolean =>
-    kernel.causes.length > 0 || (kernel.class !== "unknown" && (at < 3 || kernel.unit !== null));
+    kernel.causes.length > 0 || (kernel.class !== "unknown" && (at < MOST_IN_SUMMARY || kernel.unit !== null));
   const chosen = new Set([...leading.filter(hasNews), ...advised]);
   const discussed = major.filter((kernel) => chosen.has(kernel));
   const hasClasses = profile.kernels.some((kernel) => kernel.class !== "unknown");
+  const isCounted = profile.kernels.some(hasCounters);
+  const isOnlyTimed = (kernel: DiagnosedKernel): boolean =>
+    isCounted && !hasCounters(kernel) && kernel.failed < kernel.launches;
+  const rowOf = (kernel: DiagnosedKernel): KernelRow => ({ ...kernel, isOnlyTimed: isOnlyTimed(kernel) });
+  const [lead] = profile.kernels;
   const rest = foldAfter(profile.kernels.slice(head.length), MOST_FOLDED_ROWS);
   return {
     ...profile,
     variant,
     workload,
     shown: head,
-    rows: [...head, ...tail],
-    rest: tail[0] ? { count: tail[0].folded, rows: [...rest.head, ...rest.tail], hasClasses } : null,
+    rows: [...head.map(rowOf), ...tail],
+    rest: tail[0] ? { count: tail[0].folded, rows: [...rest.head.map(rowOf), ...rest.tail], hasClasses } : null,
     hasClasses,
     numbered: head.some(({ label }) => / #\d+$/.test(label)),
-    discussed,
-    tuned:
-      tuned.length > 0 ? { kernels: tuned, share: profile.totalNs && sum(tuned.map(({ share }) => share ?? 0)) } : null,
+    discussed: discussed.map((kernel, rank) => observationOf(kernel, rank, thresholds)),
+    lead: lead && observationOf(lead, 0, thresholds),
+    largest: head.slice(0, MOST_IN_SUMMARY).filter(({ share }) => share !== null),
+    mainClasses: profile.classes.slice(0, MOST_IN_SUMMARY),
+    rated: head
+      .filter(({ rates, matrix }) => matrix || rates.operationsPerSecond || rates.bytesPerSecond)
+      .map((kernel) => ({ ...kernel, speed: speedOf(kernel) })),
+    hasMatrix: head.some(({ matrix }) => matrix),
+    onlyTimed: together(profile.kernels.filter(isOnlyTimed), profile),
+    tuned: together(tuned, profile),
     overridden: profile.kernels.filter(({ override }) => override).slice(0, MOST_FOLDED_ROWS),
     modelled: head.some(({ residency }) => residency.assumesNoSharedLimit),
     ranges: [...ranges.head, ...ranges.tail, ...profile.ranges.slice(-1)],
     recommendations,
-    open: openQuestions(leading.filter((kernel) => !isOpenForDram(kernel))),
+    open: openQuestions(
+      leading.filter((kernel) => !isOpenForDram(kernel) && !isOnlyTimed(kernel)),
+      profile.launches,
+    ),
     hidesDram: leading.some(isOpenForDram),
     usesSectors: mentions(discussed, ["uncoalesced", "local-memory", "atomics"]),
     usesWavefronts: mentions(discussed, ["bank-conflicts"]),
     linesNeed: linesNeed(discussed),
     capacity: capacityOf(
-      discussed.filter(({ causes, residency }) => causes[0]?.id === "small-grid" || residency.waves === null),
+      discussed.filter(
+        ({ causes, residency, matrix }) => !matrix && (causes[0]?.id === "small-grid" || residency.waves === null),
+      ),
     ),
   };
 }

@@ -2,7 +2,6 @@ import type { Mma } from "../../gpu/chips.js";
 import { dramTime, NEAR_BUSIEST } from "../gain.js";
 import { arithmeticTime, bestGain } from "../matrix/matrix-gain.js";
 import type { MatrixSubject } from "../matrix/matrix-kernel.js";
-import { executedIf } from "../source/listing.js";
 import type { Rule } from "./rule.js";
 
 export interface Evidence {
@@ -14,6 +13,7 @@ export interface Evidence {
 /** It multiplies with `mma.sync` on a GPU whose tensor cores reach their peak only with newer instructions. */
 export const mmaGeneration: Rule<"mma-generation", Evidence, MatrixSubject> = {
   id: "mma-generation",
+  lineless: true,
   ofTheCall: true,
   explains: ["unused-gpu"],
   canCheck: ({ matrix }) => matrix.mma !== null,
@@ -26,7 +26,6 @@ export const mmaGeneration: Rule<"mma-generation", Evidence, MatrixSubject> = {
     return {
       gain: bestGain(subject, true),
       evidence: { newest: cores.newest, limitPercent: 100 * cores.syncShare },
-      weight: executedIf(/^[HI]MMA/),
       later: origin === "own",
     };
   },

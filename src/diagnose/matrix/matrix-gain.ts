@@ -90,3 +90,8 @@ export function matrixGain(subject: MatrixSubject, remainder: MatrixRemainder): 
 export function bestGain(subject: MatrixSubject, newest = false): number {
   return matrixGain(subject, { arithmetic: arithmeticTime(subject, newest), instructions: 0, l2: 0, l1: 0 });
 }
+
+/** What a good kernel of its kind would save, with the newest instructions and every SM at work. */
+export function gainToBest(subject: MatrixSubject): number {
+  return bestGain({ ...subject, metrics: { ...subject.metrics, activeCycles: undefined } }, true);
+}
