@@ -122,7 +122,7 @@ describe("advice", () => {
     const report = await json(["report", shipped("0002-transformer-step")]);
     expect(report.kernels[0]).toMatchObject({ class: "compute-bound", unit: "tensor", causes: [] });
     expect(new Set(report.kernels.filter(({ origin }) => origin === "library").flatMap(ids))).toEqual(
-      new Set(["library-call", "small-grid"]),
+      new Set(["library-call"]),
     );
     expect(report.recommendations.map(({ id }) => id)).toEqual(["pointwise", "library-call", "foreach", "small-grid"]);
     expect(report.ranges.at(-1)).toMatchObject({ name: null, share: expect.closeTo(45, 0) });

@@ -64,7 +64,8 @@ test("a loop that stores once for each of its many items is no running sum", asy
 
 test("a thread that already has several outputs is not told to have several", async () => {
   const { kernels } = await json(["report", at("everyday", "full.raw.csv.gz")]);
-  const step = (name) => kernels.find(({ label }) => label === name).causes[0].evidence.step;
+  const step = (name) =>
+    kernels.find(({ label }) => label === name).causes.find(({ id }) => id === "reuse").evidence.step;
   expect(["sgemm", "sgemm_shared", "sgemm_v2"].map(step)).toEqual(["tiles", "outputs", "wider"]);
 });
 
