@@ -1,6 +1,7 @@
 import type { HardwareUnit, KernelClass } from "../diagnose/classify.js";
 import type { DiagnosedKernel } from "../diagnose/diagnosed-kernel.js";
 import type { Cause, SetAside } from "../diagnose/find-causes.js";
+import type { Rates } from "../diagnose/rates.js";
 import type { KernelId } from "../model/kernel.js";
 import { launchCount, totalNs } from "../model/kernel.js";
 import type { Label } from "../profile/labels.js";
@@ -22,6 +23,7 @@ export interface Shape {
   waves: number | null;
   class: KernelClass;
   unit: HardwareUnit | null;
+  rates: Rates;
   /** The first of its causes that the other side lacks, else its first. */
   cause: Cause | null;
   /** A fault of this side alone that costs too little to be a cause. */
@@ -71,6 +73,7 @@ export function shapeOf([kernel, second]: DiagnosedKernel[], others: DiagnosedKe
     waves,
     class: kernel.class,
     unit: kernel.unit,
+    rates: kernel.rates,
     cause: causes.find(isOwn) ?? causes[0] ?? null,
     setAside: setAside && isOwn(setAside) && !others.some((other) => mayHave(other, setAside)) ? setAside : null,
     minNs,

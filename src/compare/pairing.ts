@@ -39,6 +39,17 @@ function areShifted(sides: BySide<TimedKernel[]>, place: (side: Side, kernel: Ti
   return was.some((shape, at) => (places.get(shape) ?? at) !== at);
 }
 
+/** One name and shape can cover several problem sizes, which have equal keys where both sides counted them alike. */
+function pairByProblem<K extends TimedKernel>(baseline: K[], candidate: K[]): Pair<K>[] {
+  const pairs = baseline.map((kernel) =>
+    pairOf(
+      [kernel],
+      candidate.filter(({ key }) => key === kernel.key),
+    ),
+  );
+  return baseline.length === candidate.length && pairs.every(isPaired) ? pairs : [pairOf(baseline, candidate)];
+}
+
 /** Equal shapes pair first. What is left of the name on each side changed shape, and pairs as a whole. */
 function pairByShape<K extends TimedKernel>(names: Namesakes<K>, place: Parameters<typeof areShifted>[1]): Pair<K>[] {
   const { baseline, candidate, renamed } = names;
@@ -48,7 +59,7 @@ function pairByShape<K extends TimedKernel>(names: Namesakes<K>, place: Paramete
   const [before, after] = [groupBy(baseline, shapeKey), groupBy(candidate, shapeKey)];
   const pairs = [...before].flatMap(([shape, kernels]) => {
     const twins = after.get(shape);
-    return twins ? [pairOf(kernels, twins)] : [];
+    return twins ? pairByProblem(kernels, twins) : [];
   });
   const rest = pairOf(
     baseline.filter((kernel) => !after.has(shapeKey(kernel))),

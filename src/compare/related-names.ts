@@ -1,5 +1,6 @@
 // How people name another version of their own kernel.
 import { functionName } from "../identity/parse-name.js";
+import { generatedPart } from "../identity/stem.js";
 import { memoised } from "../support/text.js";
 
 /** Words that say which version it is, or how it is done, and not what it computes. */
@@ -7,12 +8,15 @@ const VERSION =
   /^(?:v?\d*|kernel|cuda|gpu|old|new|base|baseline|ref|reference|naive|simple|basic|slow|fast|faster|opt|optimi[sz]ed|improved|better|fixed|tuned|tiled|shared|smem|coalesced|unrolled|vec|vectori[sz]ed)$/;
 
 const jobWords = memoised((name): string[] =>
-  functionName(name)
+  (generatedPart(name)?.stem ?? functionName(name))
     .replace(/(?<=[a-z])(?=[A-Z])/g, "_")
     .toLowerCase()
     .split(/[^a-z\d]+/)
     .filter((word) => !VERSION.test(word)),
 );
+
+/** Equal for the versions of one function. */
+export const jobOf = memoised((name): string => jobWords(name).toSorted().join(" ") || functionName(name));
 
 /** As `blur` and `blur_rows`, or `naive_matmul` and `matmulTiled`: every telling word of one is in the other. */
 export function areRelatedNames(a: string, b: string): boolean {
@@ -24,5 +28,5 @@ export function areRelatedNames(a: string, b: string): boolean {
 export function areVersions(a: string, b: string): boolean {
   const withoutNumbers = (name: string): string => functionName(name).replace(/(?<![v\d])\d+/gi, "");
   // `stage_1` and `stage_2` are more likely two steps of one program.
-  return withoutNumbers(a) !== withoutNumbers(b) && areRelatedNames(a, b) && jobWords(a).length === jobWords(b).length;
+  return withoutNumbers(a) !== withoutNumbers(b) && jobOf(a) === jobOf(b);
 }

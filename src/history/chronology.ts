@@ -2,11 +2,13 @@ import type { ExplicitPair } from "../compare/pair.js";
 import { agree, FACTS } from "../profile/conditions.js";
 import { distinctBy, groupBy, present, rankBy } from "../support/collections.js";
 import { naturalOrder } from "../support/text.js";
-import type { MeasuredDigest, StoredSeries } from "./measurements.js";
+import type { Step } from "./course.js";
+import type { MeasuredDigest } from "./measurements.js";
 import { type Appearance, kernelsAt, keyOf, type Snapshot, snapshotOf } from "./snapshot.js";
 
 /** A comparison that a digest made itself, with both sides measured together. */
-export interface OwnChange extends Pick<StoredSeries["changes"][number], "verdict" | "ratio"> {
+export interface OwnChange {
+  step: Step;
   before: Appearance;
   after: Appearance;
 }
@@ -14,7 +16,7 @@ export interface OwnChange extends Pick<StoredSeries["changes"][number], "verdic
 /** Every series of every digest, oldest first. */
 export interface Chronology {
   snapshots: Snapshot[];
-  /** Those of one GPU, profiler settings and workload. */
+  /** Those of one GPU and profiler settings. */
   groups: Snapshot[][];
   ownChanges: Map<Snapshot, OwnChange[]>;
   pairs: ExplicitPair[];
@@ -25,7 +27,6 @@ export interface Chronology {
 /** A setting that is not stated is no mismatch. A GPU that is not named could be any, so it matches no named one. */
 function areComparable(a: Snapshot, b: Snapshot): boolean {
   return (
-    a.stored.workload === b.stored.workload &&
     !a.stored.conditions.gpu === !b.stored.conditions.gpu &&
     FACTS.every((fact) =>
       agree(
@@ -39,7 +40,7 @@ function areComparable(a: Snapshot, b: Snapshot): boolean {
 }
 
 function groupsOf(snapshots: Snapshot[]): Snapshot[][] {
-  const alike = groupBy(snapshots, ({ stored }) => JSON.stringify([stored.workload, stored.conditions, stored.typed]));
+  const alike = groupBy(snapshots, ({ stored }) => JSON.stringify([stored.conditions, stored.typed]));
   const known = ({ stored }: Snapshot): number => Object.keys(stored.conditions).length - stored.typed.length / 10;
   const groups: Snapshot[][] = [];
   const groupOf = new Map<Snapshot, Snapshot[]>();
@@ -76,21 +77,30 @@ function ownChangesOf(snapshot: Snapshot, siblings: Snapshot[], reused: Chronolo
   const { workload, changes } = snapshot.stored;
   const baseline = siblings.find(({ stored }) => stored.isBaseline && stored.workload === workload);
   if (!baseline) return [];
-  return changes.flatMap(({ verdict, ratio, ...places }) => {
+  return changes.flatMap(({ verdict, ratio, atOneClock = false, ...places }) => {
     const own = { snapshot: baseline, kernels: kernelsAt(baseline, places.baseline) };
     const before = appearanceIn(reused.get(baseline) ?? baseline, own) ?? own;
-    return [{ verdict, ratio, before, after: { snapshot, kernels: kernelsAt(snapshot, places.candidate) } }];
+    return [
+      {
+        step: { verdict, word: verdict, ratio, atOneClock },
+        before,
+        after: { snapshot, kernels: kernelsAt(snapshot, places.candidate) },
+      },
+    ];
   });
 }
 
+export function inOrderOfDate(digests: MeasuredDigest[]): MeasuredDigest[] {
+  return digests.toSorted((a, b) => naturalOrder(`${a.date} ${a.number}`, `${b.date} ${b.number}`));
+}
+
+/** `digests` are in order of date. */
 export function chronologyOf(digests: MeasuredDigest[]): Chronology {
-  const byDigest = digests
-    .toSorted((a, b) => naturalOrder(`${a.date} ${a.number}`, `${b.date} ${b.number}`))
-    .map((digest) =>
-      rankBy(digest.measurements.series, ({ isBaseline }) => Number(isBaseline)).map((stored) =>
-        snapshotOf(digest, stored),
-      ),
-    );
+  const byDigest = digests.map((digest) =>
+    rankBy(digest.measurements.series, ({ isBaseline }) => Number(isBaseline)).map((stored) =>
+      snapshotOf(digest, stored),
+    ),
+  );
   const reused = reusedAmong(byDigest.flat());
   const snapshots = byDigest.flat();
   return {

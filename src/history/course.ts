@@ -1,13 +1,9 @@
 import { hasMoved, type Verdict } from "../compare/judge.js";
-import { passesOf } from "../compare/work.js";
+import type { TimedFigure, VerdictWord } from "../compare/timed-series.js";
 import type { KernelClass } from "../diagnose/classify.js";
-import { totalNs } from "../model/kernel.js";
 import type { Conditions } from "../model/run.js";
-import { FACTS } from "../profile/conditions.js";
-import { distinct, present, rankBy } from "../support/collections.js";
-import type { StoredSeries } from "./measurements.js";
-import { type Appearance, labelOf, type Snapshot, soleKernel } from "./snapshot.js";
-import type { Step, Steps } from "./steps.js";
+import { rankBy } from "../support/collections.js";
+import type { Build, MeasuredDigest, StoredRates, WhyNotAdopted } from "./measurements.js";
 
 /** Where a measurement was published. */
 export interface Source {
@@ -20,32 +16,69 @@ export interface Source {
   commit: string | null;
 }
 
-export interface Point extends Source {
-  /** The kernel's label in that digest. Kernels that count as one are joined with `+`. */
+/** One measurement against an earlier one. */
+export interface Step {
+  verdict: Verdict;
+  word: VerdictWord;
+  /** Later over earlier; null where the two cannot be compared. */
+  ratio: number | null;
+  /** The SM clocks differed enough to change the verdict, so the ratio is of cycles. */
+  atOneClock: boolean;
+}
+
+export interface Measurement extends Source {
+  /** Its label in that digest. Kernels that count as one are joined with `+`. */
   label: string;
-  /** The mean time of one launch; for several kernels, of one pass through them all. */
-  launchNs: number;
+  /** In the unit of its series. */
+  value: number;
   runs: number;
+  driver: string | null;
+  /** The mean time of one launch; for several kernels, of one pass through them all. This and the rest are for kernels. */
+  launchNs: number | null;
+  rates: StoredRates | null;
   class: KernelClass | null;
   /** Its first cause. `gain` is the estimated share of its time that removing the cause would save. */
   cause: { id: string; evidence: Record<string, string | boolean>; gain: number | null } | null;
-  /** The verdict against the point before, or null. For a point that stands apart, against its own baseline. */
+}
+
+export interface Point extends Measurement {
+  /** The verdict against the point before, or null. For a build that was not adopted, against its own baseline. */
   step: Verdict | null;
-  /** Its time over that of the same point; null where the two cannot be compared. */
+  word: VerdictWord | null;
+  /** Its value over that of the same point; null where the two cannot be compared. */
   ratio: number | null;
+  atOneClock: boolean;
 }
 
 export interface NotAdoptedPoint extends Point {
   /** `outranked`: another candidate of its digest was better. `no-gain`: it was neither faster nor accepted. */
-  reason: "incorrect" | "rejected" | "outranked" | "no-gain" | "debug-build";
+  reason: WhyNotAdopted;
 }
 
-/** One kernel on one GPU, under one set of profiler settings, on one workload. */
-export interface Course {
+/** What is followed, and under which conditions. */
+interface Subject extends Pick<TimedFigure, "unit" | "better"> {
+  kind: "kernel" | TimedFigure["kind"];
+  /** It explains a result and decides nothing, as a step's idle share does. */
+  isContext: boolean;
+  conditions: Conditions;
+  /** Its latest name. */
+  workload: string;
+  /** What it was fused or split into. */
+  became: string | null;
+}
+
+/** The measurements of one kernel or figure, oldest first, and how to judge one against another. */
+export interface Track {
+  subject: Subject;
+  adopted: Measurement[];
+  notAdopted: NotAdoptedPoint[];
+  between(earlier: number, later: number): Step;
+}
+
+/** One kernel or figure on one GPU and workload. A kernel's also has one set of profiler settings. */
+export interface Course extends Subject {
   /** Its latest label. */
   kernel: string;
-  conditions: Conditions;
-  workload: string;
   /** Oldest first. */
   points: Point[];
   /** Candidates that were not adopted. */
@@ -54,87 +87,50 @@ export interface Course {
   overall: Step | null;
   /** The way that it has moved from first to last, where no single step shows that. */
   drift: "faster" | "slower" | null;
-  /** What it was fused or split into. */
-  became: string | null;
+  /** The last point against the best, where that came after the first and its gain has since been lost. */
+  setback: (Step & { since: Source }) | null;
 }
 
-/** A appearance of a candidate that was set apart, with the verdict of its digest. */
-export interface Attempt {
-  appearance: Appearance;
-  step: Step | null;
+/** Two ratios this near are one change, measured from two repeats of one build. */
+const SAME_RATIO = 0.005;
+
+export function sourceOf({ number, path, date }: MeasuredDigest, { variant, commit }: Build): Source {
+  return { digest: number, page: path, date, variant, commit };
 }
 
-export function sourceOf({ digest, stored }: Snapshot): Source {
-  return {
-    digest: digest.number,
-    page: digest.path,
-    date: digest.date,
-    variant: stored.variant,
-    commit: stored.commit,
-  };
+export function pointOf(measurement: Measurement, step: Step | null): Point {
+  const { verdict = null, word = null, ratio = null, atOneClock = false } = step ?? {};
+  return { ...measurement, step: verdict, word, ratio, atOneClock };
 }
 
-function pointOf(appearance: Appearance, step: Step | null): Point {
-  const { snapshot, kernels } = appearance;
-  const facts = soleKernel(appearance);
-  const isGroup = distinct(kernels.map(({ name }) => name)).length > 1;
-  return {
-    ...sourceOf(snapshot),
-    label: labelOf(appearance),
-    launchNs: (totalNs(kernels) ?? 0) / passesOf(kernels, isGroup),
-    runs: snapshot.stored.runs.length,
-    class: facts?.class ?? null,
-    cause: facts?.cause ?? null,
-    step: step?.verdict ?? null,
-    ratio: step?.ratio ?? null,
-  };
-}
-
-/** Each fact as a capture gave it, else as it was typed. */
-function conditionsOf(all: StoredSeries[]): Conditions {
-  const known = (fact: keyof Conditions): string | null =>
-    present(rankBy(all, ({ typed }) => Number(!typed.includes(fact))).map(({ conditions }) => conditions[fact]))[0] ??
-    null;
-  return Object.fromEntries(FACTS.map((fact) => [fact, known(fact)])) as Conditions;
-}
-
-function driftOf(overall: Step | null, later: Point[]): Course["drift"] {
-  if (!overall || !hasMoved(overall) || later.some(({ step }) => step === overall.verdict)) return null;
-  return overall.verdict === "faster" ? "faster" : "slower";
+/** Where one step makes the whole change, the two are given one figure. */
+function overallOf(whole: Step, later: Point[]): Step {
+  const [only, second] = later.filter(({ step }) => step === whole.verdict);
+  const isOne = hasMoved(whole) && !second && Math.abs((only?.ratio ?? 0) / (whole.ratio ?? 1) - 1) < SAME_RATIO;
+  return isOne ? { ...whole, ratio: only?.ratio ?? null } : whole;
 }
 
 /** Null if nothing was measured on or after the day `since`. */
-export function courseOf(
-  { appearances, attempts, became }: { appearances: Appearance[]; attempts: Attempt[]; became: string | null },
-  steps: Steps,
-  since: string,
-): Course | null {
-  const isRecent = ({ snapshot }: Appearance): boolean => snapshot.digest.date >= since;
-  const recent = appearances.filter(isRecent);
-  const points = recent.map((appearance, at) => {
-    const before = appearances[appearances.length - recent.length + at - 1];
-    return pointOf(appearance, before ? steps.between(before, appearance) : null);
-  });
-  const apart = attempts
-    .filter(({ appearance }) => isRecent(appearance))
-    .flatMap(({ appearance, step }) =>
-      present([appearance.snapshot.whyNotAdopted]).map((reason) => ({ ...pointOf(appearance, step), reason })),
-    );
+export function courseOf({ subject, adopted, notAdopted, between }: Track, since: string): Course | null {
+  const places = [...adopted.keys()].filter((at) => (adopted[at]?.date ?? "") >= since);
+  const points = places.map((at) => pointOf(adopted[at] as Measurement, at > 0 ? between(at - 1, at) : null));
+  const apart = notAdopted.filter(({ date }) => date >= since);
   const latest = points.at(-1) ?? apart.at(-1);
   if (!latest) return null;
-  const [first, last] = [recent[0], recent.at(-1)];
-  const overall = first && last && first !== last ? steps.between(first, last) : null;
-  const series = [...appearances, ...attempts.map(({ appearance }) => appearance)].map(
-    ({ snapshot }) => snapshot.stored,
-  );
+  const [first = 0, last = 0, later] = [places[0], places.at(-1), points.slice(1)];
+  const overall = first < last ? overallOf(between(first, last), later) : null;
+  const [best = first] = rankBy(places, (at) => (adopted[at]?.value ?? 0) * (subject.better === "higher" ? 1 : -1));
+  const sinceBest =
+    first < best && best < last && between(first, best).verdict === "faster" ? between(best, last) : null;
+  const { digest, page, date, variant, commit } = adopted[best] ?? latest;
+  const way = overall?.verdict;
   return {
     kernel: latest.label,
-    conditions: conditionsOf(series),
-    workload: series[0]?.workload ?? "",
+    ...subject,
     points,
     apart,
     overall,
-    drift: driftOf(overall, points.slice(1)),
-    became,
+    drift: (way === "faster" || way === "slower") && !later.some(({ step }) => step === way) ? way : null,
+    setback: sinceBest?.verdict === "slower" ? { ...sinceBest, since: { digest, page, date, variant, commit } } : null,
   };
 }

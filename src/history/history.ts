@@ -1,100 +1,50 @@
-import { totalNs } from "../model/kernel.js";
-import { groupBy, present, rankBy } from "../support/collections.js";
+import type { TimedKernel } from "../compare/timed-kernel.js";
+import { present, rankBy, sum } from "../support/collections.js";
 import { type Advice, adviceOf } from "./advice.js";
-import { type Chronology, chronologyOf } from "./chronology.js";
-import { type Attempt, type Course, courseOf } from "./course.js";
-import { type Line, linesByKernel, linesOf, tipOf } from "./lines.js";
-import { Links } from "./links.js";
+import { inOrderOfDate } from "./chronology.js";
+import { type Course, courseOf, type Track } from "./course.js";
+import { figureTracksOf } from "./figure-tracks.js";
+import { kernelHistoryOf } from "./kernel-tracks.js";
 import type { MeasuredDigest } from "./measurements.js";
-import { type Appearance, labelOf, type MeasuredKernel, type Snapshot } from "./snapshot.js";
-import { Steps } from "./steps.js";
 
 /** What `ncu-digest history --format json` prints. */
 export interface History {
   /** One for each kernel, GPU, profiler settings and workload. The best-measured conditions and largest kernels come first. */
   series: Course[];
+  /** One for each end-to-end figure, benchmark and figure of a step, on each GPU and workload. */
+  figures: Course[];
   /** What the digests recommended, and what came of it, largest first. */
   advice: Advice[];
 }
 
 export interface HistoryOptions {
   /** Keeps the series that have such a kernel at any point, and the advice on them. */
-  isWanted?: ((kernel: MeasuredKernel) => boolean) | undefined;
+  isWanted?: ((kernel: TimedKernel) => boolean) | undefined;
+  isWantedFigure?: ((name: string) => boolean) | undefined;
   /** The first day, or month, to show. */
   since?: string | undefined;
 }
 
-interface Strand {
-  appearances: Appearance[];
-  attempts: Attempt[];
-  became: string | null;
-}
+const sizeOf = ({ adopted, notAdopted }: Track): number => adopted.length + notAdopted.length;
 
-/** Each line with the candidates that tried to replace it. A candidate that fits no line gets a strand without one. */
-function strandsOf(group: Snapshot[], lines: Line[], { ownChanges }: Chronology): Strand[] {
-  const byKernel = linesByKernel(lines);
-  const byKey = new Map([...byKernel].map(([{ key }, line]) => [key, line]));
-  const attempts = group
-    .filter(({ whyNotAdopted }) => whyNotAdopted)
-    .flatMap((snapshot) => {
-      const changes = ownChanges.get(snapshot) ?? [];
-      const unpaired = snapshot.kernels.filter(
-        (kernel) => !changes.some(({ after }) => after.kernels.includes(kernel)),
-      );
-      return [
-        ...changes.map(({ before, after, ...step }) => ({ kernels: before.kernels, appearance: after, step })),
-        ...unpaired.map((kernel) => ({ kernels: [kernel], appearance: { snapshot, kernels: [kernel] }, step: null })),
-      ].flatMap(({ kernels, ...attempt }) =>
-        kernels.map((kernel) => ({ home: byKernel.get(kernel) ?? byKey.get(kernel.key) ?? kernel.key, attempt })),
-      );
-    });
-  const byHome = groupBy(attempts, ({ home }) => home);
-  const attemptsAt = (home: Line | string): Attempt[] => byHome.get(home)?.map(({ attempt }) => attempt) ?? [];
-  return [
-    ...lines.map((line) => ({
-      appearances: line.appearances,
-      attempts: attemptsAt(line),
-      became: line.next && labelOf(tipOf(line.next)),
-    })),
-    ...[...byHome.keys()]
-      .filter((home) => typeof home === "string")
-      .map((key) => ({ appearances: [], attempts: attemptsAt(key), became: null })),
-  ];
-}
-
-const appearancesOf = ({ appearances, attempts }: Strand): Appearance[] => [
-  ...appearances,
-  ...attempts.map(({ appearance }) => appearance),
-];
-
-export function historyOf(
-  digests: MeasuredDigest[],
-  { isWanted = () => true, since = "" }: HistoryOptions = {},
-): History {
-  const chronology = chronologyOf(digests);
-  const links = new Links(chronology.pairs);
-  const steps = new Steps(chronology, links);
-  const groups = chronology.groups.toReversed().map((group) => ({
-    group,
-    lines: linesOf(group, chronology, links),
-  }));
-  const byGroup = groups.map(({ group, lines }) =>
-    rankBy(
-      strandsOf(group, lines, chronology).filter((strand) =>
-        appearancesOf(strand).some(({ kernels }) => kernels.some(isWanted)),
-      ),
-      (strand) => Math.max(...appearancesOf(strand).map(({ kernels }) => totalNs(kernels) ?? 0)),
-    ),
-  );
+export function historyOf(given: MeasuredDigest[], options: HistoryOptions = {}): History {
+  const { isWanted = () => true, isWantedFigure = () => true, since = "" } = options;
+  const digests = inOrderOfDate(given);
+  const known = kernelHistoryOf(digests);
+  const byConditions = known.tracks.map((own) => own.filter(({ kernels }) => kernels.some(isWanted)));
   // The conditions under which these kernels were measured most often come first.
-  const strands = rankBy(byGroup, (own) => own.flatMap(appearancesOf).length).flat();
+  const tracks = rankBy(byConditions, (own) => sum(own.map(sizeOf))).flat();
   // A lone point that was then fused is told by the line of the fused kernel.
-  const told = strands.filter(({ appearances, became }) => !became || appearances.length > 1);
-  const wanted = new Set(strands.flatMap(appearancesOf).flatMap(({ kernels }) => kernels));
-  const lines = linesByKernel(groups.flatMap((entry) => entry.lines));
-  const advice = adviceOf({ chronology, steps, lines }, ({ kernels }) => kernels.some((kernel) => wanted.has(kernel)));
+  const told = tracks.filter(({ adopted, subject }) => !subject.became || adopted.length > 1);
+  const wanted = new Set(tracks.flatMap(({ kernels }) => kernels));
+  const figures = figureTracksOf(digests, known).filter(({ adopted, notAdopted }) =>
+    [...adopted, ...notAdopted].some(({ label }) => isWantedFigure(label)),
+  );
+  const advice = adviceOf(known, ({ kernels }) => kernels.some((kernel) => wanted.has(kernel)));
+  const courses = (own: Track[]): Course[] => present(own.map((track) => courseOf(track, since)));
   return {
-    series: present(told.map((strand) => courseOf(strand, steps, since))),
+    series: courses(told),
+    figures: courses(rankBy(figures, sizeOf)),
     advice: advice.filter(({ state, outcome }) => state === "open" || (outcome?.date ?? "") >= since),
   };
 }

@@ -1,8 +1,7 @@
-import { functionName } from "../profile/short-names.js";
 import { groupBy, type NonEmpty } from "../support/collections.js";
-import { memoised } from "../support/text.js";
 import type { Chronology } from "./chronology.js";
 import type { Links } from "./links.js";
+import { isRenamedWorkload } from "./programs.js";
 import { type Appearance, keyOf, type MeasuredKernel, type Snapshot } from "./snapshot.js";
 
 /** One kernel through the snapshots of one group, under whatever names it had. */
@@ -12,10 +11,6 @@ export interface Line {
   next: Line | null;
 }
 
-/** The earlier snapshots that one is paired with. Without a limit, the work would grow with the square of the digests. */
-const MOST_LOOKS = 8;
-
-const baseName = memoised(functionName);
 export const tipOf = ({ appearances }: Line): Appearance => appearances.at(-1) ?? appearances[0];
 const overlap = (a: MeasuredKernel[], b: MeasuredKernel[]): boolean => a.some((kernel) => b.includes(kernel));
 
@@ -36,59 +31,71 @@ function jointAppearances(parts: Line[], last: Appearance): NonEmpty<Appearance>
   return [first, ...others];
 }
 
-/** The ways in which a snapshot's kernels continue those of an earlier one. */
+/** The ways in which a snapshot's kernels continue those of an earlier one, which the `waiting` lines end in. */
 function successions(
   earlier: Snapshot,
+  waiting: Line[],
   snapshot: Snapshot,
-  chronology: Chronology,
   links: Links,
 ): { before: Appearance; after: Appearance }[] {
-  const own = chronology.ownChanges.get(snapshot)?.filter(({ before }) => before.snapshot === earlier) ?? [];
-  if (own.length > 0) return own;
-  const { pairs, isOtherWork } = links.between(earlier, snapshot);
+  const scoped = ({ digest, stored }: Snapshot): Parameters<typeof isRenamedWorkload>[0] => ({
+    digest,
+    workload: stored.workload,
+  });
+  const { continues } = snapshot.digest;
+  const continued =
+    continues.length === 0
+      ? []
+      : waiting
+          .flatMap(({ appearances }) => appearances.map((one) => one.snapshot))
+          .filter(({ digest }) => continues.includes(digest.path));
+  const isNamedAlike = earlier.stored.workload === snapshot.stored.workload;
+  if (!isNamedAlike && !continued.some((one) => isRenamedWorkload(scoped(one), scoped(snapshot)))) return [];
+  // Two builds of one digest that it did not compare are not steps of one another.
+  if (earlier.digest === snapshot.digest || (continued.length === 0 && !links.areOneProgram(earlier, snapshot)))
+    return [];
+  const pairs = links.pairs(earlier, snapshot, continued.length > 0);
   // Workloads without a name are told apart by their work alone.
-  if (snapshot.stored.workload === "" && isOtherWork) return [];
+  if (snapshot.stored.workload === "" && links.isOtherWork(earlier, snapshot)) return [];
   return pairs.map(({ baseline, candidate }) => ({
     before: { snapshot: earlier, kernels: baseline },
     after: { snapshot, kernels: candidate },
   }));
 }
 
-/** Joins each kernel to the latest snapshot that has it. Candidates that were set apart are on no line. */
-export function linesOf(group: Snapshot[], chronology: Chronology, links: Links): Line[] {
+/** Joins each kernel to the latest snapshot that has it. Candidates that were not adopted are on no line. */
+export function linesOf(group: Snapshot[], { ownChanges }: Chronology, links: Links): Line[] {
   const lines: Line[] = [];
-  const onLine = group.filter(({ whyNotAdopted }) => !whyNotAdopted);
-  for (const [at, snapshot] of onLine.entries()) {
+  // The lines that may go on, by the snapshot that they end in, oldest first.
+  const open = new Map<Snapshot, Line[]>();
+  for (const snapshot of group.filter(({ whyNotAdopted }) => !whyNotAdopted)) {
     const free = new Set(snapshot.kernels);
-    const open = groupBy(
-      lines.filter(({ next }) => !next),
-      (line) => tipOf(line).snapshot,
-    );
-    const names = new Set(snapshot.kernels.map(({ name }) => baseName(name)));
-    const compared = new Set(chronology.ownChanges.get(snapshot)?.map(({ before }) => before.snapshot));
-    let looks = 0;
-    for (const earlier of onLine.slice(0, at).reverse()) {
-      const waiting = open.get(earlier);
-      if (!waiting || free.size === 0) continue;
-      const mayContinue = (): boolean =>
-        earlier.kernels.some(({ name }) => names.has(baseName(name))) || links.renames(earlier, snapshot).length > 0;
-      if (!compared.has(earlier) && (looks >= MOST_LOOKS || !mayContinue())) continue;
-      looks++;
+    const reached: Line[] = [];
+    const mayContinue = links.mayContinue(snapshot);
+    for (const [earlier, waiting] of [...open].reverse()) {
+      if (free.size === 0) break;
+      const own = ownChanges.get(snapshot)?.filter(({ before }) => before.snapshot === earlier) ?? [];
+      if (own.length === 0 && !mayContinue(waiting.flatMap((line) => tipOf(line).kernels))) continue;
       const tips = new Map(waiting.map((line) => [line, tipOf(line).kernels]));
-      for (const { before, after } of successions(earlier, snapshot, chronology, links)) {
+      for (const { before, after } of own.length > 0 ? own : successions(earlier, waiting, snapshot, links)) {
         const parts = waiting.filter((line) => overlap(tips.get(line) ?? [], before.kernels));
         if (parts.length === 0 || !after.kernels.every((kernel) => free.has(kernel))) continue;
         for (const kernel of after.kernels) free.delete(kernel);
         const same = parts.find((line) => keyOf(tips.get(line) ?? []) === keyOf(before.kernels));
-        if (same) same.appearances.push(after);
-        else {
-          const joint: Line = { appearances: [...jointAppearances(parts, before), after], next: null };
-          for (const part of parts) part.next ??= joint;
-          lines.push(joint);
-        }
+        const line = same ?? { appearances: jointAppearances(parts, before), next: null };
+        line.appearances.push(after);
+        reached.push(line);
+        if (same) continue;
+        for (const part of parts) part.next ??= line;
+        lines.push(line);
       }
+      const left = waiting.filter((line) => !line.next && tipOf(line).snapshot === earlier);
+      if (left.length > 0) open.set(earlier, left);
+      else open.delete(earlier);
     }
-    lines.push(...[...free].map((kernel): Line => ({ appearances: [{ snapshot, kernels: [kernel] }], next: null })));
+    const started = [...free].map((kernel): Line => ({ appearances: [{ snapshot, kernels: [kernel] }], next: null }));
+    lines.push(...started);
+    open.set(snapshot, [...reached, ...started]);
   }
   return lines;
 }

@@ -1,23 +1,19 @@
 // Which kernels of an earlier snapshot became which of a later one.
 
-import { type ExplicitPair, isPaired, type Pair } from "../compare/pair.js";
+import type { ExplicitPair, Pair } from "../compare/pair.js";
 import { pairKernels } from "../compare/pairing.js";
+import { areVersions, jobOf } from "../compare/related-names.js";
 import { suggestsOtherInput } from "../compare/work.js";
+import { familyOf } from "../identity/relation.js";
 import { goesBy } from "../profile/labels.js";
 import { remember } from "../support/collections.js";
+import { areOneProgram } from "./programs.js";
 import type { MeasuredKernel, Snapshot } from "./snapshot.js";
 
-export interface Link {
-  pairs: Pair<MeasuredKernel>[];
-  /** The kernels suggest another input. */
-  isOtherWork: boolean;
-}
-
-const isWhole = ({ stored }: Snapshot): boolean => stored.kernels.length === stored.kernelCount;
-
 export class Links {
-  private readonly made = new Map<Snapshot, Map<Snapshot, Link>>();
-  private readonly called = new Map<Snapshot, Map<string, string[]>>();
+  private readonly otherWork = new Map<Snapshot, Map<Snapshot, boolean>>();
+  private readonly called = new Map<Snapshot, Map<string, MeasuredKernel[]>>();
+  private readonly starting = new Map<Snapshot, ExplicitPair[]>();
   private readonly known: ExplicitPair[];
 
   /** A pair holds in both directions, since an old build may be measured again. */
@@ -26,16 +22,15 @@ export class Links {
   }
 
   /** The known renames and fusions that took place between the two. No kernel is in two of them. */
-  renames(before: Snapshot, after: Snapshot): ExplicitPair[] {
+  private renames(before: Snapshot, after: Snapshot): ExplicitPair[] {
     const taken = new Set<string>();
-    return this.known.filter(({ baseline, candidate }) => {
+    return this.renamesFrom(before).filter(({ baseline, candidate }) => {
       const has = (snapshot: Snapshot, names: string[]): boolean =>
-        names.every((name) => this.keysCalled(snapshot, name).length > 0);
-      if (!has(before, baseline) || !has(after, candidate) || (has(after, baseline) && has(before, candidate)))
-        return false;
+        names.every((name) => this.kernelsCalled(snapshot, name).length > 0);
+      if (!has(after, candidate) || (has(after, baseline) && has(before, candidate))) return false;
       const keys = [
-        ...baseline.flatMap((name) => this.keysCalled(before, name)).map((key) => `before ${key}`),
-        ...candidate.flatMap((name) => this.keysCalled(after, name)).map((key) => `after ${key}`),
+        ...baseline.flatMap((name) => this.kernelsCalled(before, name)).map(({ key }) => `before ${key}`),
+        ...candidate.flatMap((name) => this.kernelsCalled(after, name)).map(({ key }) => `after ${key}`),
       ];
       if (keys.some((key) => taken.has(key))) return false;
       for (const key of keys) taken.add(key);
@@ -43,25 +38,54 @@ export class Links {
     });
   }
 
-  between(before: Snapshot, after: Snapshot): Link {
-    return remember(
-      remember(this.made, before, () => new Map()),
-      after,
-      () => {
-        const all = pairKernels({ baseline: before, candidate: after }, this.renames(before, after));
-        // Two digests may profile different programs, so the one kernel left over proves less than in an A/B.
-        const isOneProgram = isWhole(before) && isWhole(after) && all.some((pair) => isPaired(pair) && !pair.renamed);
-        const pairs = all.filter(({ renamed }) => renamed !== "only-left" || isOneProgram);
-        return { pairs: pairs.filter(isPaired), isOtherWork: suggestsOtherInput(pairs) };
-      },
+  /** A quick test of whether any of some earlier kernels can be one of this snapshot's. */
+  mayContinue(snapshot: Snapshot): (kernels: MeasuredKernel[]) => boolean {
+    if (snapshot.digest.continues.length > 0) return () => true;
+    const jobs = new Set(snapshot.kernels.flatMap(({ name }) => [jobOf(name), familyOf(name)]));
+    const former = this.renamesFrom(snapshot).flatMap(({ candidate }) => candidate);
+    return (kernels) =>
+      kernels.some(
+        (kernel) =>
+          jobs.has(jobOf(kernel.name)) ||
+          jobs.has(familyOf(kernel.name)) ||
+          former.some((name) => goesBy(kernel, name)),
+      );
+  }
+
+  areOneProgram(before: Snapshot, after: Snapshot): boolean {
+    const renamed = this.renames(before, after).flatMap(({ baseline, candidate }) => [
+      ...baseline.flatMap((name) => this.kernelsCalled(before, name)),
+      ...candidate.flatMap((name) => this.kernelsCalled(after, name)),
+    ]);
+    return areOneProgram(before, after, new Set(renamed));
+  }
+
+  /** `isContinued`: the author said that the later one continues the earlier, so they pair as the sides of an A/B do. */
+  pairs(before: Snapshot, after: Snapshot, isContinued = false): Pair<MeasuredKernel>[] {
+    const pairs = pairKernels({ baseline: before, candidate: after }, this.renames(before, after)).filter(
+      ({ renamed, baseline: [was], candidate: [is] }) =>
+        was && is && (renamed !== "only-left" || isContinued || areVersions(was.name, is.name)),
+    );
+    remember(this.otherWork, before, () => new Map()).set(after, suggestsOtherInput(pairs));
+    return pairs;
+  }
+
+  /** Their kernels suggest another input. */
+  isOtherWork(before: Snapshot, after: Snapshot): boolean {
+    return this.otherWork.get(before)?.get(after) ?? suggestsOtherInput(this.pairs(before, after));
+  }
+
+  private renamesFrom(snapshot: Snapshot): ExplicitPair[] {
+    return remember(this.starting, snapshot, () =>
+      this.known.filter(({ baseline }) => baseline.every((name) => this.kernelsCalled(snapshot, name).length > 0)),
     );
   }
 
-  private keysCalled(snapshot: Snapshot, name: string): string[] {
+  private kernelsCalled(snapshot: Snapshot, name: string): MeasuredKernel[] {
     return remember(
       remember(this.called, snapshot, () => new Map()),
       name,
-      () => snapshot.kernels.filter((kernel) => goesBy(kernel, name)).map(({ key }) => key),
+      () => snapshot.kernels.filter((kernel) => goesBy(kernel, name)),
     );
   }
 }

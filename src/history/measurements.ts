@@ -4,11 +4,13 @@ import { type CauseId, RULES } from "../diagnose/causes/rules.js";
 import { CLASSES } from "../diagnose/classify.js";
 import { FUSIONS } from "../diagnose/fusion.js";
 import { FACTS } from "../profile/conditions.js";
+import { present } from "../support/collections.js";
 
 /** The kernels of one series that are kept, besides those they were compared with. */
-export const MOST_KERNELS = 24;
+export const MOST_KERNELS = 60;
 
 const causeId = z.enum(RULES.map(({ id }): CauseId => id));
+const verdict = z.enum(["faster", "slower", "same", "inconclusive"]);
 const figure = z.number().nullable();
 const numbers = z.array(z.number());
 const names = z.array(z.string());
@@ -20,16 +22,26 @@ const cause = z.object({
   gain: figure,
 });
 
+const rates = z.object({
+  arithmetic: z.string().nullable(),
+  operationsPerSecond: figure,
+  bytesPerSecond: figure,
+});
+
 const kernel = z.object({
   label: z.string(),
   name: z.string(),
   grid: numbers.nullable(),
   block: numbers.nullable(),
+  /** Its operations, where one name and shape cover several problem sizes. */
+  problem: z.string().optional(),
   class: z.enum(CLASSES),
-  cause: cause.nullable(),
-  otherCauses: z.array(causeId).optional(),
+  /** A cause that this release no longer has costs only itself. */
+  cause: cause.nullable().catch(null),
+  otherCauses: names.optional(),
   /** Only where they differ from those of its series. */
-  unchecked: z.array(causeId).optional(),
+  unchecked: names.optional(),
+  rates: rates.optional(),
   launches: z.number(),
   timed: z.number(),
   totalNs: z.number(),
@@ -46,8 +58,9 @@ const kernel = z.object({
 const change = z.object({
   baseline: numbers,
   candidate: numbers,
-  verdict: z.enum(["faster", "slower", "same", "inconclusive"]),
+  verdict,
   ratio: figure,
+  atOneClock: z.boolean().optional(),
 });
 
 const advice = z.object({
@@ -58,13 +71,32 @@ const advice = z.object({
   saving: figure,
 });
 
-const series = z.object({
+/** One variant on one workload. */
+const build = z.object({
   variant: z.string(),
   workload: z.string(),
   isBaseline: z.boolean(),
   /** Why it was not adopted; null if it was. */
   apart: z.enum(["incorrect", "rejected", "outranked", "no-gain", "debug-build"]).nullable(),
   commit: z.string().nullable(),
+  driver: z.string().optional(),
+});
+
+/** An end-to-end figure, a benchmark or a figure of a step, with the digest's own verdict on it. */
+const timedFigure = build.extend({
+  kind: z.enum(["end-to-end", "benchmark", "step"]),
+  name: z.string(),
+  unit: z.string().nullable(),
+  better: z.enum(["higher", "lower"]),
+  values: numbers,
+  resolution: z.number(),
+  gpu: z.string().optional(),
+  method: z.string().optional(),
+  isContext: z.boolean().optional(),
+  change: z.object({ verdict, ratio: figure }).optional(),
+});
+
+const series = build.extend({
   conditions: z.partialRecord(z.enum(FACTS), z.string()),
   /** The conditions that somebody typed. */
   typed: z.array(z.enum(FACTS)),
@@ -72,23 +104,31 @@ const series = z.object({
   runs: numbers,
   /** How many kernels the captures have, kept or not. */
   kernelCount: z.number(),
-  unchecked: z.array(causeId),
+  unchecked: names,
   /** In launch order. */
   kernels: z.array(kernel),
   changes: z.array(change),
-  advice: z.array(advice),
+  advice: z.array(advice.nullable().catch(null)).transform(present),
 });
 
 export const measurementsSchema = z.object({
   margin: z.number(),
   /** Renames and fusions, as run.yaml gives them or the comparison found them. */
   pairs: z.array(z.object({ baseline: names, candidate: names })),
+  /** The digests that it continues, as run.yaml names them, and what it calls their workload. */
+  continues: names.optional(),
+  continuesAs: z.string().optional(),
   series: z.array(series),
+  figures: z.array(timedFigure).default([]),
 });
 
 export type Measurements = z.output<typeof measurementsSchema>;
 export type StoredSeries = z.output<typeof series>;
 export type StoredKernel = z.output<typeof kernel>;
+export type Build = z.output<typeof build>;
+export type WhyNotAdopted = NonNullable<Build["apart"]>;
+export type StoredFigure = z.output<typeof timedFigure>;
+export type StoredRates = z.output<typeof rates>;
 export type StoredCause = z.output<typeof cause>;
 
 export interface MeasuredDigest {
@@ -96,5 +136,9 @@ export interface MeasuredDigest {
   /** Its page, from the project's root. */
   path: string;
   date: string;
+  workstream: string | null;
+  /** The pages of the digests that it continues or supersedes. */
+  continues: string[];
+  isSuperseded: boolean;
   measurements: Measurements;
 }

@@ -1,15 +1,15 @@
 import type { KernelTime, TimedKernel, TimedKernels } from "../compare/timed-kernel.js";
 import { present } from "../support/collections.js";
 import { slugify } from "../support/text.js";
-import type { MeasuredDigest, StoredKernel, StoredSeries } from "./measurements.js";
+import type { MeasuredDigest, StoredKernel, StoredSeries, WhyNotAdopted } from "./measurements.js";
 
-export type MeasuredKernel = TimedKernel & StoredKernel;
+export type MeasuredKernel = StoredKernel & TimedKernel;
 
 /** One build on one workload in one digest. Its kernels are in the order of `stored.kernels`. */
 export interface Snapshot extends TimedKernels<MeasuredKernel> {
   digest: MeasuredDigest;
   stored: StoredSeries;
-  whyNotAdopted: StoredSeries["apart"];
+  whyNotAdopted: WhyNotAdopted | null;
 }
 
 /** A kernel in one snapshot, or several that count as one. */
@@ -19,11 +19,11 @@ export interface Appearance {
 }
 
 function measuredKernel(stored: StoredKernel): MeasuredKernel {
-  const { name, grid, block, label } = stored;
+  const { name, grid, block, label, problem = "" } = stored;
   const [minNs, maxNs, stepNs] = stored.rangeNs;
   return {
     ...stored,
-    ...{ key: `${name}\n${grid}\n${block}`, setting: null, minNs, maxNs, stepNs },
+    ...{ key: `${name}\n${grid}\n${block}\n${problem}`, setting: null, minNs, maxNs, stepNs },
     ...{ id: slugify(label, "_"), shortName: label.replace(/ #\d+$/, "") },
   };
 }

@@ -1,34 +1,38 @@
-import { criteriaFor, type Verdict } from "../compare/judge.js";
+import { type Change, criteriaFor, OTHER_DAY_MARGIN } from "../compare/judge.js";
 import { judgeKernelTime } from "../compare/kernel-time.js";
-import { distinct, sum } from "../support/collections.js";
+import { distinct, groupBy, sum } from "../support/collections.js";
 import type { Chronology } from "./chronology.js";
+import type { Step } from "./course.js";
 import type { Links } from "./links.js";
-import { MOST_KERNELS } from "./measurements.js";
 import { type Appearance, keyOf, type Snapshot } from "./snapshot.js";
 
-export interface Step {
-  verdict: Verdict;
-  /** Later over earlier; null where the two cannot be compared. */
-  ratio: number | null;
+export function stepOf({ verdict, ratio, reason, clock }: Change): Step {
+  const isKnown = reason !== "not-comparable" && Number.isFinite(ratio);
+  return { verdict, word: verdict, ratio: isKnown ? ratio : null, atOneClock: clock?.isRestated ?? false };
 }
 
 const namesOf = ({ kernels }: Appearance): string[] => distinct(kernels.map(({ name }) => name));
 
-/** Judges any appearance against an earlier one, by the rules of a comparison. */
+/** Cycles, or a locked clock, rule out most of what differs from day to day. */
+function marginOf({ snapshot: { digest, stored }, kernels }: Appearance): number {
+  const isSteady = stored.conditions.clockControl === "base" || kernels.every(({ runCycles }) => runCycles);
+  return Math.max(digest.measurements.margin, isSteady ? 0 : OTHER_DAY_MARGIN);
+}
+
+/** Judges any appearance of a kernel against an earlier one, by the rules of a comparison. */
 export class Steps {
-  private readonly tests: Map<Snapshot, number>;
+  private readonly tests = new Map<Snapshot, number>();
 
   constructor(
     private readonly chronology: Chronology,
     private readonly links: Links,
   ) {
-    // A group shares one chance of a false verdict. A line has a step for each point but one, and one test for drift.
-    this.tests = new Map(
-      chronology.groups.flatMap((group) => {
-        const tests = sum(group.map(({ stored }) => Math.min(stored.kernelCount, MOST_KERNELS)));
-        return group.map((snapshot) => [snapshot, tests] as const);
-      }),
-    );
+    // A workload shares one chance of a false verdict. A line has a step for each point but one, and one test for drift.
+    for (const group of chronology.groups)
+      for (const same of groupBy(group, ({ stored }) => stored.workload).values()) {
+        const tests = sum(same.map(({ kernels }) => kernels.length));
+        for (const snapshot of same) this.tests.set(snapshot, tests);
+      }
   }
 
   /** A digest's own verdict holds, since it measured both sides together. */
@@ -38,20 +42,20 @@ export class Steps {
     const own = this.chronology.ownChanges
       .get(after.snapshot)
       ?.find((change) => isSame(change.before, before) && isSame(change.after, after));
-    if (own) return { verdict: own.verdict, ratio: own.ratio };
-    const { isOtherWork } = this.links.between(before.snapshot, after.snapshot);
-    const margin = Math.max(...[before, after].map(({ snapshot }) => snapshot.digest.measurements.margin));
+    if (own) return own.step;
     const [was, is] = [namesOf(before), namesOf(after)];
-    const { verdict, ratio, reason } = judgeKernelTime(
-      { series: before.snapshot, kernels: before.kernels },
-      { series: after.snapshot, kernels: after.kernels },
-      criteriaFor(1, this.tests.get(after.snapshot) ?? 1, margin).kernel,
-      {
-        blocked: isOtherWork || [...before.kernels, ...after.kernels].some(({ timed, launches }) => timed < launches),
-        grouped: was.length + is.length > 2,
-        renamed: was[0] !== is[0],
-      },
+    const isUntimed = [...before.kernels, ...after.kernels].some(({ timed, launches }) => timed < launches);
+    return stepOf(
+      judgeKernelTime(
+        { series: before.snapshot, kernels: before.kernels },
+        { series: after.snapshot, kernels: after.kernels },
+        criteriaFor(1, this.tests.get(after.snapshot) ?? 1, Math.max(marginOf(before), marginOf(after))).kernel,
+        {
+          blocked: isUntimed || this.links.isOtherWork(before.snapshot, after.snapshot),
+          grouped: was.length + is.length > 2,
+          renamed: was[0] !== is[0],
+        },
+      ),
     );
-    return { verdict, ratio: reason === "not-comparable" ? null : ratio };
   }
 }

@@ -41,7 +41,11 @@ export interface ComparisonView extends Comparison {
   hasWorkloadRows: boolean;
   /** The best candidate on its best-diagnosed workload, with what has no counterpart or another name. */
   lead:
-    | (WorkloadComparison & Record<"added" | "removed" | "renamed", KernelChange[]> & { pairToTry: string | null })
+    | (WorkloadComparison &
+        Record<"added" | "removed", KernelChange[]> & {
+          renames: { why: KernelChange["renamed"]; kernels: KernelChange[] }[];
+          pairToTry: string | null;
+        })
     | null;
   /** Those with a table of kernels, the lead first. */
   detailed: WorkloadView[];
@@ -220,7 +224,12 @@ export function comparisonView(report: Comparison): ComparisonView {
           ...lead,
           added: inLead(({ verdict }) => verdict === "added"),
           removed: inLead(({ verdict }) => verdict === "removed"),
-          renamed: inLead(({ renamed }) => renamed),
+          renames: [
+            ...groupBy(
+              inLead(({ renamed }) => renamed),
+              ({ renamed }) => renamed,
+            ),
+          ].map(([why, kernels]) => ({ why, kernels })),
           pairToTry: pairToTry(lead),
         }
       : null,

@@ -1,43 +1,62 @@
 import { hasMoved } from "../compare/judge.js";
-import { isFusion } from "../diagnose/fusion.js";
-import type { Advice } from "../history/advice.js";
+import { operationRate } from "../diagnose/rates.js";
+import type { NumberType } from "../gpu/chips.js";
 import type { Course, NotAdoptedPoint, Point, Source } from "../history/course.js";
 import type { History } from "../history/history.js";
+import type { Regression } from "../history/regressions.js";
+import type { Figure } from "../model/figure.js";
 import type { Config } from "../project/config.js";
 import { hrefFrom } from "../records/record-link.js";
 import { distinct, groupBy, type NonEmpty, rankBy } from "../support/collections.js";
-import { type Capped, capped } from "./capped.js";
+import { type Capped, capped, mapRows } from "./capped.js";
+import { figureOf } from "./comparison-remarks.js";
+import { type AdviceLists, adviceLists } from "./history-advice-view.js";
 
-type Linked<T> = T & { href: string | null; commitUrl: string | null };
+export type Linked<T> = T & { href: string | null; shortCommit: string | null; commitUrl: string | null };
 
-export interface CourseView extends Omit<Course, "points" | "apart"> {
-  first: Linked<Point> | null;
-  last: Linked<Point> | null;
-  /** `label` is null where the kernel had one label throughout. */
-  points: Capped<Linked<Omit<Point, "label">> & { label: string | null }>;
-  apart: Capped<Linked<NotAdoptedPoint>>;
-  /** The latest point that is a step. */
-  lastStep: Linked<Point> | null;
+/** `label` and `driver` are null where they never changed. */
+export interface PointView extends Linked<Omit<Point, "label">> {
+  label: string | null;
+  figure: Figure;
+  isStep: boolean;
+  operationRate: Figure | null;
+  byteRate: Figure | null;
 }
 
-type AdviceView = Linked<Omit<Advice, "outcome">> & {
-  isFusion: boolean;
-  outcome: Linked<NonNullable<Advice["outcome"]>> | null;
-};
+export interface CourseView extends Omit<Course, "points" | "apart" | "setback"> {
+  first: PointView | null;
+  last: PointView | null;
+  points: Capped<PointView>;
+  notAdopted: Capped<PointView & Pick<NotAdoptedPoint, "reason">>;
+  /** The latest point that is a step. */
+  lastStep: PointView | null;
+  setback: (Omit<NonNullable<Course["setback"]>, "since"> & { since: Linked<Source> }) | null;
+  /** The change from first to last is more than one row of the table. */
+  isLong: boolean;
+  isKernel: boolean;
+  /** Some point is of several kernels. */
+  hasGroups: boolean;
+}
 
-export interface HistoryView {
-  /** The kernel that was asked for, and the first day. */
+/** The courses that were measured more than once, for each GPU, settings and workload. */
+type Overview = Capped<{ where: CourseView; courses: Capped<CourseView> }>;
+
+/** The main kernels or figures, each with its longest course first. */
+type Details = Capped<{ label: string; chart: string | null; main: CourseView; others: Capped<CourseView> }>;
+
+export interface HistoryView extends AdviceLists {
+  /** The kernel or figure that was asked for, and the first day. */
   kernel: string | null;
   since: string | null;
-  /** For each GPU, settings and workload, the kernels that were measured more than once. */
-  overview: Capped<{ where: CourseView; courses: Capped<CourseView> }>;
-  /** The kernels that have drifted or become slower, wherever they are listed. */
+  overview: Overview;
+  figureOverview: Overview;
+  /** What has drifted or become slower, wherever it is listed. */
   alerts: Capped<CourseView>;
-  backlog: Capped<AdviceView>;
-  tried: Capped<AdviceView>;
-  unproven: Capped<AdviceView>;
-  /** The main kernels, each with its longest course first. */
-  kernels: Capped<{ label: string; chart: string | null; main: CourseView; others: Capped<CourseView> }>;
+  kernels: Details;
+  figures: Details;
+  /** Every course of what was asked for. */
+  asked: CourseView[];
+  isEmpty: boolean;
   /** Digests whose pages are too old to hold what history needs. */
   unbuilt: number;
 }
@@ -53,78 +72,110 @@ export interface ViewOptions {
   chartOf?(course: Course): string | null;
 }
 
-/** Rows or entries of each list. `history KERNEL` prints all of one kernel's. */
-const MOST = { groups: 6, courses: 15, advice: 12, kernels: 8, others: 3, points: 12, apart: 5, alerts: 8 };
+/** Rows or entries of each list. `history NAME` prints all of one kernel's or figure's. */
+const MOST = {
+  groups: 6,
+  courses: 15,
+  advice: 12,
+  kernels: 8,
+  figures: 4,
+  others: 3,
+  points: 12,
+  notAdopted: 5,
+  alerts: 8,
+};
+const COMMIT_DIGITS = 12;
 
 export const sizeOf = ({ points, apart }: Course): number => points.length + apart.length;
 export const whereOf = ({ conditions, workload }: Course): string => JSON.stringify([conditions, workload]);
 const isStep = ({ step }: Point): boolean => hasMoved({ verdict: step ?? "" });
+const isAlarming = ({ drift, overall, setback, isContext }: Course): boolean =>
+  !isContext && (drift !== null || setback !== null || overall?.verdict === "slower");
 
-export function historyView({ series, advice }: History, options: ViewOptions): HistoryView {
+export function historyView({ series, figures, advice }: History, options: ViewOptions): HistoryView {
   const { config, isPage, kernel = null, since = null, unbuilt = 0, chartOf } = options;
   const cap = <T>(items: T[], list: keyof typeof MOST, first: T[] = []): Capped<T> =>
     capped(items, kernel === null ? MOST[list] : items.length, first);
-  const mapped = <T, U>({ rows, more }: Capped<T>, view: (row: T) => U): Capped<U> => ({ rows: rows.map(view), more });
   const linked = <T extends Source>(source: T): Linked<T> => ({
     ...source,
     href: isPage ? hrefFrom(config.research, source.page) : null,
+    shortCommit: source.commit?.slice(0, COMMIT_DIGITS) ?? null,
     commitUrl: isPage && config.repository && source.commit ? `${config.repository}/commit/${source.commit}` : null,
   });
   const courseView = (course: Course): CourseView => {
-    const { points, apart } = course;
-    const [first, last, steps] = [points[0], points.at(-1), points.filter(isStep)];
-    const isRenamed = distinct(points.map(({ label }) => label)).length > 1;
-    const telling = [...points.slice(0, 1), ...points.slice(-1), ...steps.toReversed(), ...points.toReversed()];
-    const [lastStep] = steps.slice(-1);
-    return {
-      ...course,
-      first: first ? linked(first) : null,
-      last: last ? linked(last) : null,
-      lastStep: lastStep ? linked(lastStep) : null,
-      points: mapped(cap(points, "points", distinct(telling)), (point) => ({
+    const { points, apart, setback, unit } = course;
+    const varies = (field: "label" | "driver"): boolean =>
+      distinct(points.flatMap((point) => point[field] ?? [])).length > 1;
+    const [isRenamed, hasDrivers] = [varies("label"), varies("driver")];
+    const view = (point: Point): PointView => {
+      const { arithmetic = null, operationsPerSecond, bytesPerSecond } = point.rates ?? {};
+      return {
         ...linked(point),
         label: isRenamed ? point.label : null,
-      })),
-      apart: mapped(cap(apart, "apart", apart.toReversed()), linked),
+        driver: hasDrivers ? point.driver : null,
+        figure: figureOf(point.value, unit),
+        isStep: isStep(point),
+        operationRate: operationsPerSecond ? operationRate(operationsPerSecond, arithmetic as NumberType | null) : null,
+        byteRate: bytesPerSecond ? { value: bytesPerSecond, kind: "byteRate" } : null,
+      };
     };
-  };
-  const adviceIn = (isListed: (entry: Advice) => boolean): Capped<AdviceView> =>
-    mapped(cap(advice.filter(isListed), "advice"), (entry) => ({
-      ...linked(entry),
-      isFusion: isFusion(entry.id),
-      outcome: entry.outcome && linked(entry.outcome),
-    }));
-  const isTried = ({ state, outcome }: Advice): boolean => state === "tried" || (state === "open" && outcome !== null);
-
-  const followed = series.filter(({ points, became }) => kernel === null && points.length > 1 && !became);
-  const shown = series.filter((course) => kernel !== null || (sizeOf(course) > 1 && !course.became));
-  const byKernel = [...groupBy(shown, (course) => course.kernel).values()];
-  const hasNews = ({ overall }: Course): boolean => overall !== null && hasMoved(overall);
-  const kernelView = (courses: NonEmpty<Course>): HistoryView["kernels"]["rows"][number] => {
-    const [main = courses[0], ...others] = rankBy(courses, ({ points }) => points.length);
+    const steps = points.filter(isStep);
+    const [first, last, lastStep] = [points[0], points.at(-1), steps.at(-1)].map((point) => point && view(point));
+    const telling = [...points.slice(0, 1), ...points.slice(-1), ...steps.toReversed(), ...points.toReversed()];
     return {
-      label: main.kernel,
-      chart: chartOf?.(main) ?? null,
-      main: courseView(main),
-      others: mapped(cap(others, "others"), courseView),
+      ...course,
+      ...{ first: first ?? null, last: last ?? null, lastStep: lastStep ?? null },
+      setback: setback && { ...setback, since: linked(setback.since) },
+      points: mapRows(cap(points, "points", distinct(telling)), view),
+      notAdopted: mapRows(cap(apart, "notAdopted", apart.toReversed()), (point) => ({
+        ...view(point),
+        reason: point.reason,
+      })),
+      isLong: points.length > 2,
+      isKernel: course.kind === "kernel",
+      hasGroups: course.kind === "kernel" && points.some((point) => point.class === null),
     };
   };
+  const followed = (all: Course[]): Course[] =>
+    all.filter(({ points, became }) => kernel === null && points.length > 1 && !became);
+  const hasNews = (course: Course): boolean => isAlarming(course) || hasMoved(course.overall ?? { verdict: "" });
+  const overviewOf = (all: Course[]): Overview =>
+    mapRows(cap([...groupBy(followed(all), whereOf).values()], "groups"), (courses) => ({
+      where: courseView(courses[0]),
+      courses: mapRows(
+        cap(courses, "courses", [...courses.filter(isAlarming), ...courses.filter(hasNews)]),
+        courseView,
+      ),
+    }));
+  const detailsOf = (all: Course[], list: "kernels" | "figures"): Details => {
+    const shown = all.filter((course) => kernel === null && sizeOf(course) > 1 && !course.became);
+    return mapRows(cap([...groupBy(shown, (course) => course.kernel).values()], list), (courses: NonEmpty<Course>) => {
+      const [main = courses[0], ...others] = rankBy(courses, ({ points }) => points.length);
+      const chart = chartOf?.(main) ?? null;
+      return { label: main.kernel, chart, main: courseView(main), others: mapRows(cap(others, "others"), courseView) };
+    });
+  };
+  const all = [...figures, ...series];
   return {
     ...{ kernel, since, unbuilt },
-    overview: mapped(cap([...groupBy(followed, whereOf).values()], "groups"), (courses) => ({
-      where: courseView(courses[0]),
-      courses: mapped(cap(courses, "courses", courses.filter(hasNews)), courseView),
-    })),
-    alerts: mapped(
-      cap(
-        followed.filter(({ drift, overall }) => drift || overall?.verdict === "slower"),
-        "alerts",
-      ),
-      courseView,
-    ),
-    backlog: adviceIn(({ state }) => state === "open"),
-    tried: adviceIn(isTried),
-    unproven: adviceIn(({ state }) => state === "changed" || state === "gone"),
-    kernels: mapped(cap(byKernel, "kernels"), kernelView),
+    overview: overviewOf(series),
+    figureOverview: overviewOf(figures),
+    alerts: mapRows(cap(followed(all).filter(isAlarming), "alerts"), courseView),
+    ...adviceLists(advice, (list) => cap(list, "advice"), linked),
+    kernels: detailsOf(series, "kernels"),
+    figures: detailsOf(figures, "figures"),
+    asked: kernel === null ? [] : rankBy(all, ({ points }) => points.length).map(courseView),
+    isEmpty: kernel === null ? all.every((course) => sizeOf(course) < 2) : all.length === 0,
   };
+}
+
+/** What the `regression` phrase words. */
+export interface RegressionView extends Regression {
+  was: Figure;
+  now: Figure;
+}
+
+export function regressionView(regression: Regression): RegressionView {
+  const { before, after, unit } = regression;
+  return { ...regression, was: figureOf(before.value, unit), now: figureOf(after.value, unit) };
 }

@@ -3,6 +3,7 @@ import { type Change, hasMoved } from "../compare/judge.js";
 import type { KernelChange, Shape } from "../compare/kernel-change.js";
 import { SIDES } from "../compare/pair.js";
 import type { WorkloadComparison } from "../compare/workload.js";
+import { rateFigures } from "../diagnose/rates.js";
 import type { Figure } from "../model/figure.js";
 import { distinct, rankBy } from "../support/collections.js";
 import { capped } from "./capped.js";
@@ -32,6 +33,13 @@ export interface Moved {
   after: Figure;
 }
 
+type RateSide = { rate: Figure; percent: number | null; of: string };
+
+export interface RateChange {
+  before: RateSide;
+  after: RateSide;
+}
+
 /** Why one kernel changed. */
 export interface Explanation {
   variant: string;
@@ -42,6 +50,8 @@ export interface Explanation {
   /** In percent, where it got faster and its cause had an estimate. */
   gains: { predicted: number; measured: number; causeRemains: boolean } | null;
   isFused: boolean;
+  /** Operations and bytes a second, where both sides have them. */
+  rates: RateChange[];
   /** The launch settings that changed, then the metrics that moved furthest. */
   moved: Moved[];
 }
@@ -76,7 +86,9 @@ const isReshaped = (kernel: KernelChange): boolean => changedSettings(kernel).le
 
 /** Something other than its time is known to differ. */
 export function isAltered(kernel: KernelChange): boolean {
-  return kernel.renamed !== null || isReshaped(kernel) || movedOf(kernel).length > 0;
+  return (
+    kernel.renamed === "template" || kernel.renamed === "only-left" || isReshaped(kernel) || movedOf(kernel).length > 0
+  );
 }
 
 /** The time that a kernel gains or loses in a run. */
@@ -90,6 +102,19 @@ function diagnosisOf({ before, after }: KernelChange): Explanation["diagnosis"] 
   if (before.class === "unknown" || after.class === "unknown") return null;
   if (before.class !== after.class || before.unit !== after.unit) return "limits";
   return after.unit ? "same-roof" : null;
+}
+
+function rateChanges({ before, after }: KernelChange): RateChange[] {
+  const [was = [], now = []] = [before, after].map((side): RateSide[] => {
+    if (!side) return [];
+    const { arithmetic, onTensorCores, operationsPercent, bytesPercent } = side.rates;
+    const { operationRate, byteRate } = rateFigures(side.rates);
+    return [
+      { rate: operationRate, percent: operationsPercent, of: `${arithmetic}${onTensorCores ? " tensor" : ""}` },
+      { rate: byteRate, percent: bytesPercent, of: "DRAM" },
+    ];
+  });
+  return was.flatMap((one, at) => (one.rate.value && now[at]?.rate.value ? [{ before: one, after: now[at] }] : []));
 }
 
 function withFewLines(side: Shape | null): Shape | null {
@@ -115,6 +140,7 @@ export function explanationOf({
             causeRemains: before?.cause?.id === after?.cause?.id,
           }
         : null,
+    rates: rateChanges(kernel),
     isFused: members.baseline.length > members.candidate.length,
     moved: [...changedSettings(kernel), ...rankBy(movedOf(kernel), movement).slice(0, MOST_MOVED)],
   };

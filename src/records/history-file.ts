@@ -5,6 +5,7 @@ import { assetFolder, type Config, type Project } from "../project/config.js";
 import type { DataFolder } from "../project/data-folders.js";
 import { decode } from "../project/files.js";
 import type { DocRecord } from "./records.js";
+import { type Reference, readReference } from "./references.js";
 import { authorshipOf } from "./stamp.js";
 
 export function historyFilePath(config: Config, folder: DataFolder): string {
@@ -14,7 +15,7 @@ export function historyFilePath(config: Config, folder: DataFolder): string {
 /** Each series and kernel starts a line, to keep diffs small. */
 export function historyFileText(measurements: Measurements): string {
   const json = JSON.stringify(measurements).replace(
-    /(?<=[[,])(?=\{"(?:variant|label)":)|(?<=,)(?="(?:changes|advice)":)/g,
+    /(?<=[[,])(?=\{"(?:variant|label)":)|(?<=,)(?="(?:changes|advice|figures)":)/g,
     "\n",
   );
   return `This digest's figures for the history page, version 1.\n\n${json}\n`;
@@ -33,9 +34,24 @@ export function storedMeasurements({ files, config }: Project, folder: DataFolde
   }
 }
 
+export type MeasuredRecord = Pick<
+  DocRecord,
+  "number" | "slug" | "path" | "date" | "status" | "workstream" | "supersedes" | "measurements"
+>;
+
 /** The records that history can use. Hand-written digests and pages of the first record version have no measurements. */
-export function measuredDigests(records: DocRecord[]): MeasuredDigest[] {
-  return records.flatMap(({ number, path, date, measurements }) =>
-    number && date && measurements ? [{ number, path, date, measurements }] : [],
-  );
+export function measuredDigests(records: MeasuredRecord[]): MeasuredDigest[] {
+  const pathsOf = (references: Reference[]): string[] =>
+    references.flatMap(({ number, slug }) =>
+      records.filter((one) => (slug ? one.slug === slug : one.number === number)).map(({ path }) => path),
+    );
+  const superseded = new Set(records.flatMap(({ supersedes }) => pathsOf(supersedes)));
+  return records.flatMap(({ number, path, date, status, workstream, supersedes, measurements }) => {
+    if (!number || !date || !measurements) return [];
+    const continued = measurements.continues?.map((typed) => readReference(typed, "digest")) ?? [];
+    const isSuperseded = superseded.has(path) || /^(?:super[sc]eded|replaced|obsolete|deprecated)/i.test(status ?? "");
+    return [
+      { number, path, date, workstream, continues: pathsOf([...continued, ...supersedes]), isSuperseded, measurements },
+    ];
+  });
 }

@@ -18,7 +18,7 @@ import { FACTS, statedFor } from "../profile/conditions.js";
 import { distinct, distinctBy, groupBy, present, rankBy } from "../support/collections.js";
 import { withoutPrivateParts } from "../support/privacy.js";
 import type { Study } from "./from-folder.js";
-import { whyNotAdopted } from "./standing.js";
+import { buildOf, short, storedFigures } from "./history-figures.js";
 
 export interface MeasurementOptions {
   /** The series whose recommendations the digest gives. */
@@ -29,11 +29,9 @@ export interface MeasurementOptions {
 
 const MOST_RUNS = 20;
 const MOST_SERIES = 16;
-/** What tells whether two sides did the same work, with the same code and clock. */
-const WORK_METRICS = ["registers", "staticShared", "dramBytes", "dram", "clock"] as const;
+/** What tells whether two sides did the same work, with the same code, and whether a kernel follows the clock. */
+const WORK_METRICS = ["registers", "staticShared", "dramBytes", "dram", "compute", "l1"] as const;
 
-/** Digits beyond these are noise, and would only lengthen the record. */
-const short = (value: number): number => Number(value.toPrecision(7));
 export const shortOrNull = (value: number | null): number | null => (value === null ? null : short(value));
 
 function markOf({ fingerprint, processes, kernels }: Run): number {
@@ -54,17 +52,28 @@ export function storedCause({ id, evidence, gain }: Cause): StoredCause {
   return { id, evidence: Object.fromEntries(words), gain: shortOrNull(gain) };
 }
 
+const problemOf = ({ key }: DiagnosedKernel): string => /\n(\S+) operations$/.exec(key)?.[1] ?? "";
+
 function storedKernel(kernel: DiagnosedKernel, series: ProfiledSeries, usual: string[]): StoredKernel {
   const { label, name, grid, block, launches, timed, unchecked, metrics } = kernel;
   const [first, ...others] = kernel.causes;
+  const { arithmetic, operationsPerSecond, bytesPerSecond } = kernel.rates;
   const runs = inEachRun(series, [kernel]);
   const runCycles = runs.map((run) => Math.round(timeSample([run], "launch").cycles[0] ?? 0));
   const runTimed = runs.map(timedLaunches);
   return {
     ...{ label, name: withoutPrivateParts(name), grid, block, class: kernel.class },
+    ...(problemOf(kernel) && { problem: problemOf(kernel) }),
     cause: first ? storedCause(first) : null,
     ...(others.length > 0 && { otherCauses: others.map(({ id }) => id) }),
     ...(unchecked.join() !== usual.join() && { unchecked }),
+    ...((operationsPerSecond || bytesPerSecond) && {
+      rates: {
+        arithmetic,
+        operationsPerSecond: shortOrNull(operationsPerSecond),
+        bytesPerSecond: shortOrNull(bytesPerSecond),
+      },
+    }),
     ...{ launches, timed, totalNs: short(kernel.totalNs ?? 0) },
     rangeNs: [short(kernel.minNs ?? 0), short(kernel.maxNs ?? 0), short(kernel.stepNs)],
     metrics: Object.fromEntries(
@@ -107,26 +116,34 @@ function storedChanges(
 ): StoredSeries["changes"] {
   const placesOf = (keys: KernelId[], kept: DiagnosedKernel[]): number[] =>
     keys.map((key) => kept.findIndex((kernel) => kernel.key === key));
-  const stored = changes.flatMap(({ keys, verdict, ratio, reason }) => {
+  const stored = changes.flatMap(({ keys, verdict, ratio, reason, clock }) => {
     if (verdict === "added" || verdict === "removed") return [];
     const places = { baseline: placesOf(keys.baseline, baseline), candidate: placesOf(keys.candidate, own) };
     if (SIDES.some((side) => places[side].includes(-1))) return [];
-    return [{ ...places, verdict, ratio: reason === "not-comparable" ? null : shortOrNull(ratio) }];
+    return [
+      {
+        ...places,
+        verdict,
+        ratio: reason === "not-comparable" ? null : shortOrNull(ratio),
+        ...(clock?.isRestated && { atOneClock: true }),
+      },
+    ];
   });
   return rankBy(stored, ({ candidate }) => -Math.min(...candidate));
 }
 
 /** What history needs of a study. */
-export function measurementsOf({ analysis, spec }: Study, { focus, isWanted }: MeasurementOptions): Measurements {
+export function measurementsOf(study: Study, { focus, isWanted }: MeasurementOptions): Measurements {
+  const { analysis, spec } = study;
   const { comparison, thresholds } = analysis;
   const compared = comparison?.candidates.flatMap(({ workloads }) => workloads) ?? [];
   const changesOf = ({ variant, workload }: ProfiledSeries): KernelChange[] =>
     compared.find((entry) => entry.variant === variant && entry.workload === workload)?.kernels ?? [];
   const timed = analysis.featured.filter(({ profile }) => profile.totalNs);
-  const apart = new Map(timed.map((series) => [series, whyNotAdopted(series, analysis, spec.data)]));
+  const adopted = timed.filter((series) => !buildOf(study, series).apart);
   const chosen = rankBy(
     timed,
-    (series) => 2 * Number(!apart.get(series)) + Number(series.workload === focus?.workload),
+    (series) => 2 * Number(adopted.includes(series)) + Number(series.workload === focus?.workload),
   ).slice(0, MOST_SERIES);
 
   // A kernel that is kept on one side of a comparison is kept on the other.
@@ -146,13 +163,16 @@ export function measurementsOf({ analysis, spec }: Study, { focus, isWanted }: M
     const kept =
       series?.profile.kernels.filter(({ key, totalNs: ns }) => ns && keysByWorkload.get(series.workload)?.has(key)) ??
       [];
-    // History joins kernels by name and shape alone.
-    const unique = distinctBy(kept, ({ name, grid, block }) => `${withoutPrivateParts(name)} ${grid} ${block}`);
+    // History joins kernels by name, shape and problem size alone.
+    const unique = distinctBy(
+      kept,
+      (one) => `${withoutPrivateParts(one.name)} ${one.grid} ${one.block} ${problemOf(one)}`,
+    );
     return rankBy(unique, ({ key }) => -(series?.runs[0]?.kernels.findIndex((kernel) => kernel.key === key) ?? 0));
   };
 
   const storedSeries = (whole: ProfiledSeries): StoredSeries => {
-    const { variant, workload, profile } = whole;
+    const { workload, profile } = whole;
     const series = { ...whole, runs: distinctBy(whole.runs, markOf).slice(0, MOST_RUNS) };
     const kept = keptOf(whole);
     const stated = FACTS.map((fact) => ({ fact, values: statedFor(whole, fact) })).filter(
@@ -165,8 +185,7 @@ export function measurementsOf({ analysis, spec }: Study, { focus, isWanted }: M
     const unchecked = commonest?.unchecked ?? [];
     const baseline = chosen.find((other) => other.variant === comparison?.baseline && other.workload === workload);
     return {
-      ...{ variant, workload, isBaseline: whole === baseline, apart: apart.get(whole) ?? null },
-      commit: spec.data.variants?.[variant]?.commit ?? spec.data.commit ?? null,
+      ...buildOf(study, whole),
       conditions: Object.fromEntries(
         stated.map(({ fact, values }) => [fact, values.map(({ value }) => value).join(" and ")]),
       ),
@@ -181,16 +200,21 @@ export function measurementsOf({ analysis, spec }: Study, { focus, isWanted }: M
   };
 
   const renames = chosen
-    .filter((series) => !apart.get(series))
+    .filter((series) => adopted.includes(series))
     .flatMap(changesOf)
-    .filter(({ renamed }) => renamed);
+    // A number in a name means another kernel in another digest.
+    .filter(({ renamed }) => renamed === "template" || renamed === "only-left");
   const pairs = [...(spec.data.pairs ?? []), ...renames.slice(0, MOST_KERNELS).map(({ members }) => members)];
+  const { continues, continuesAs } = spec.data;
   return {
     margin: thresholds.margin,
     pairs: distinctBy(
       pairs.map(({ baseline, candidate }) => ({ baseline: distinct(baseline), candidate: distinct(candidate) })),
       (pair) => JSON.stringify(pair),
     ),
+    ...(continues && { continues }),
+    ...(continuesAs && { continuesAs }),
     series: timed.filter((series) => chosen.includes(series)).map(storedSeries),
+    figures: storedFigures(study),
   };
 }

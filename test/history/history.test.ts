@@ -2,35 +2,9 @@ import { cpSync } from "node:fs";
 import Ajv from "ajv";
 import { describe, expect, test } from "vitest";
 import { built, fixture, folder, ROOT, rawPage, textOf } from "../helpers.js";
+import { ab, digest, filled, runs, starved, stepsOf, tree, yamlOf } from "./digests.js";
 
 const HISTORY = "research/history.md";
-const NOISE = [1, 1.004, 0.997, 1.002, 0.995];
-let pid = 0;
-
-/** Five runs. A kernel is its time in µs, or its figures. */
-function runs(stem, kernels, noise = (run) => NOISE[run]) {
-  const launches = (run) =>
-    Object.entries(kernels).map(([name, given]) => {
-      const { us, ...figures } = typeof given === "number" ? { us: given } : given;
-      return { name, ns: Math.round(us * 1000 * noise(run)), ...figures };
-    });
-  return Object.fromEntries(NOISE.map((_, run) => [`${stem}-run${run}.csv`, rawPage(launches(run), ++pid)]));
-}
-
-const dayOf = (number) => new Date(Date.UTC(2027, 0, number)).toISOString().slice(0, 10);
-const yamlOf = (number, more) => ({ [`data/${number}-d/run.yaml`]: `title: D\ndate: ${dayOf(number)}\n${more}` });
-const digest = (number, kernels, more = "", noise?) => ({
-  ...yamlOf(number, more),
-  ...runs(`data/${number}-d/a`, kernels, noise),
-});
-const ab = (number, before, after, more = "") => ({
-  ...yamlOf(number, `variants: {baseline: {}, next: {}}\n${more}`),
-  ...runs(`data/${number}-d/baseline`, before),
-  ...runs(`data/${number}-d/next`, after),
-});
-const tree = (...digests) => folder(Object.assign({}, ...digests));
-const stepsOf = ({ series }) =>
-  series.map(({ points }) => points.map(({ digest, step }) => `${Number(digest)} ${step}`).join(", "));
 
 describe("a kernel's course", () => {
   test("is in order of date, marks the real step, and fits the schema", async () => {
@@ -165,17 +139,6 @@ describe("a kernel's course", () => {
 });
 
 describe("advice", () => {
-  const starved = {
-    us: 400,
-    grid: "(8, 1, 1)",
-    sms: 132,
-    waves: 0.01,
-    compute: 3,
-    memory: 3,
-    achieved: 12,
-    theoretical: 100,
-  };
-  const filled = { ...starved, us: 100, grid: "(8000, 1, 1)", waves: 7.6, compute: 85, achieved: 90 };
   const fates = async (...digests) =>
     (await tree(...digests).json("history")).advice
       .filter(({ id }) => id === "small-grid")
@@ -219,6 +182,10 @@ test("the shipped digests reuse a baseline, and close the loop on the fusion", a
   expect(place.read("research/0008-imaging-summary.md")).toContain(
     "| `tone_fused` | **2.9× faster** | 21.9 µs | 7.42 µs |",
   );
+  const [backlog, tried] = place.read(HISTORY).split("## Advice that was tried");
+  expect(backlog).not.toMatch(/in `tiled`|`spill`/);
+  expect(tried).toMatch(/`naive` \| predicted \d+%, measured \*\*32.9%/);
+  expect(tried).toMatch(/`tiled` \| predicted \d+%, measured \*\*69.7%/);
   const index = place.read("research/index.md");
   expect(index).toMatch(/0008.*became \*\*2.9× faster\*\*.*`blur<17, 0>` is slower at 576x324/);
   expect(index).toMatch(/0004.*2027-01-02 \| 272.9 µs → 183.9 µs at 1920x1080/);

@@ -1,6 +1,6 @@
 import { InvalidArgumentError } from "commander";
 import type { TimedKernel } from "../../compare/timed-kernel.js";
-import { historyOf } from "../../history/history.js";
+import { type History, historyOf } from "../../history/history.js";
 import type { MeasuredDigest } from "../../history/measurements.js";
 import { focusOf } from "../../pages/digest.js";
 import { historyView } from "../../pages/history-view.js";
@@ -9,12 +9,15 @@ import { goesBy } from "../../profile/labels.js";
 import { openProject, type Project, pagePath } from "../../project/config.js";
 import { listDataFolders } from "../../project/data-folders.js";
 import { possibleDates } from "../../project/yaml/dates.js";
+import { type MeasuredRecord, measuredDigests } from "../../records/history-file.js";
+import { readReference } from "../../records/references.js";
 import { readSpec } from "../../study/description.js";
 import { loadStudy } from "../../study/from-folder.js";
 import { measurementsOf } from "../../study/history-measurements.js";
 import { distinct } from "../../support/collections.js";
 import { asInputError, InputError } from "../../support/errors.js";
 import { suggest } from "../../support/suggest.js";
+import { fold } from "../../support/text.js";
 import type { ExitCode, Registry } from "../command.js";
 import { choice } from "../options.js";
 import type { Terminal } from "../terminal.js";
@@ -40,22 +43,22 @@ async function readMeasurements(
   const { folders, errors } = listDataFolders(project);
   if (folders.length === 0)
     throw new InputError('there are no digests here. "ncu-digest capture" starts one.', project.config.data);
-  const digests: MeasuredDigest[] = [];
+  const records: MeasuredRecord[] = [];
   for (const folder of folders) {
     try {
       const study = await loadStudy(project, readSpec(project, folder), { onProgress: terminal.progress() });
       const measurements = measurementsOf(study, { focus: focusOf(study.analysis), isWanted });
-      digests.push({
-        number: folder.number,
-        path: pagePath(project.config, folder.id),
-        date: study.spec.data.date,
-        measurements,
+      const { date, status = null, workstream = null, supersedes = [] } = study.spec.data;
+      records.push({
+        ...readReference(folder.id, "digest"),
+        ...{ path: pagePath(project.config, folder.id), date, status, workstream, measurements },
+        supersedes: supersedes.map((typed) => readReference(typed, "digest")),
       });
     } catch (error) {
       errors.push(asInputError(error, folder.path));
     }
   }
-  return { digests, errors };
+  return { digests: measuredDigests(records), errors };
 }
 
 async function history(terminal: Terminal, kernel: string | undefined, { since, format }: Options): Promise<ExitCode> {
@@ -63,12 +66,14 @@ async function history(terminal: Terminal, kernel: string | undefined, { since, 
   const isWanted = kernel === undefined ? undefined : (one: TimedKernel) => goesBy(one, kernel);
   const { digests, errors } = await readMeasurements(project, isWanted, terminal);
   for (const error of errors) terminal.problem("error", error);
-  const found = historyOf(digests, { isWanted, since });
-  if (kernel !== undefined && found.series.length === 0 && historyOf(digests, { isWanted }).series.length === 0) {
-    const labels = digests.flatMap(({ measurements }) =>
-      measurements.series.flatMap(({ kernels }) => kernels.map(({ label }) => label)),
-    );
-    throw new InputError(`no digest has times for a kernel "${kernel}".${suggest(kernel, distinct(labels))}`);
+  const isWantedFigure = (name: string): boolean => kernel === undefined || fold(name) === fold(kernel);
+  const found = historyOf(digests, { isWanted, isWantedFigure, since });
+  const kernels = digests.flatMap(({ measurements }) => measurements.series.flatMap((one) => one.kernels));
+  const figures = digests.flatMap(({ measurements }) => measurements.figures.map(({ name }) => name));
+  const isEmpty = ({ series, figures: own }: History): boolean => series.length + own.length === 0;
+  if (kernel !== undefined && isEmpty(found) && isEmpty(historyOf(digests, { isWanted, isWantedFigure }))) {
+    const names = distinct([...kernels.map(({ label }) => label), ...figures]);
+    throw new InputError(`no digest has measured a kernel or figure "${kernel}".${suggest(kernel, names)}`);
   }
   if (format === "json") terminal.print(`${JSON.stringify(found, null, 2)}\n`);
   else {
@@ -82,8 +87,8 @@ async function history(terminal: Terminal, kernel: string | undefined, { since, 
 
 export function define({ command, terminal, finish }: Registry): void {
   command(
-    "history [kernel]",
-    "print a kernel's course across the digests, and what became of the advice",
+    "history [name]",
+    "print the course of a kernel, benchmark or other figure across the digests, and what became of the advice",
     "history blur --since 2027-03",
   )
     .option("--since <date>", "leave out what was measured before this day or month", day)

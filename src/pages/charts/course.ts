@@ -1,7 +1,9 @@
 import { scaleLinear } from "d3-scale";
 import type { Course, Point } from "../../history/course.js";
+import { distinctBy } from "../../support/collections.js";
 import { naturalOrder } from "../../support/text.js";
-import { time } from "../markdown/format.js";
+import { figureOf } from "../comparison-remarks.js";
+import { figureText } from "../markdown/format.js";
 import {
   CHARACTER_WIDTH,
   chart,
@@ -33,18 +35,21 @@ function dot(x: number, y: number, step: string | null): string {
 }
 
 function keyOf({ points, apart }: Course): string[] {
-  const steps = ["faster", "slower"].filter((way) => points.some(({ step }) => step === way));
+  const steps = distinctBy(
+    points.filter(({ step }) => step === "faster" || step === "slower"),
+    ({ step }) => step,
+  );
   let x = 16;
-  return [...steps, ...(apart.length > 0 ? ["not adopted"] : [])].flatMap((name) => {
-    const left = x;
+  return [...steps, ...(apart.length > 0 ? [{ step: null, word: "not adopted" }] : [])].flatMap(({ step, word }) => {
+    const [left, name] = [x, word ?? ""];
     x += 28 + name.length * CHARACTER_WIDTH;
-    return [steps.includes(name) ? dot(left + 5, 43, name) : cross(left + 5, 43), label(left + 14, 48, name)];
+    return [step ? dot(left + 5, 43, step) : cross(left + 5, 43), label(left + 14, 48, name)];
   });
 }
 
-/** Time per launch from zero, with the digests evenly spaced, since many may share a day. */
+/** Its values from zero, with the digests evenly spaced, since many may share a day. */
 export function courseChart(course: Course): string | null {
-  const { kernel, points } = course;
+  const { kernel, points, kind, unit } = course;
   const apart = course.apart.slice(-MOST_CROSSES);
   if (points.length < 2) return null;
   const all: Point[] = [...points, ...apart].sort((a, b) =>
@@ -52,23 +57,32 @@ export function courseChart(course: Course): string | null {
   );
   const along = scaleLinear([0, all.length - 1], [LEFT + 14, RIGHT]);
   const x = (point: Point): number => along(all.indexOf(point));
-  const y = scaleLinear([0, Math.max(...all.map(({ launchNs }) => launchNs))], [BOTTOM, TOP]).nice(4);
-  const path = points.map((point) => `${round(x(point))},${round(y(point.launchNs))}`).join(" ");
+  const y = scaleLinear([0, Math.max(...all.map(({ value }) => value))], [BOTTOM, TOP]).nice(4);
+  const path = points.map((point) => `${round(x(point))},${round(y(point.value))}`).join(" ");
   const marked = points.filter(({ step }) => all.length <= MOST_MARKS || step === "faster" || step === "slower");
   const numbered = all.filter((_, at) => (all.length - 1 - at) % Math.ceil(all.length / MOST_NUMBERS) === 0);
-  return chart(`${fitted(kernel, 30)}: time per launch`, BOTTOM + 48, [
-    ...keyOf(course),
-    ...y
-      .ticks(4)
-      .flatMap((tick) => [
-        line(LEFT, y(tick), WIDTH - 16, y(tick)),
-        label(LEFT - 6, y(tick) + 4, tick === 0 ? "0" : time(tick), { "text-anchor": "end", fill: MUTED }),
-      ]),
-    element("polyline", { points: path, fill: "none", stroke: INK, "stroke-width": 1.5 }),
-    ...apart.map((point) => cross(x(point), y(point.launchNs))),
-    ...marked.map((point) => dot(x(point), y(point.launchNs), point.step)),
-    ...numbered.map((point) => label(x(point), BOTTOM + 18, point.digest, { "text-anchor": "middle" })),
-    label(LEFT, BOTTOM + 36, all[0]?.date ?? "", { fill: MUTED }),
-    label(WIDTH - 16, BOTTOM + 36, all.at(-1)?.date ?? "", { "text-anchor": "end", fill: MUTED }),
-  ]);
+  return chart(
+    `${fitted(kernel, 30)}${kind === "kernel" ? ": time per launch" : unit && unit !== "ns" ? ` (${unit})` : ""}`,
+    BOTTOM + 48,
+    [
+      ...keyOf(course),
+      ...y
+        .ticks(4)
+        .flatMap((tick) => [
+          line(LEFT, y(tick), WIDTH - 16, y(tick)),
+          label(
+            LEFT - 6,
+            y(tick) + 4,
+            tick === 0 ? "0" : figureText(figureOf(tick, ["ns", "%"].includes(unit ?? "") ? unit : null)),
+            { "text-anchor": "end", fill: MUTED },
+          ),
+        ]),
+      element("polyline", { points: path, fill: "none", stroke: INK, "stroke-width": 1.5 }),
+      ...apart.map((point) => cross(x(point), y(point.value))),
+      ...marked.map((point) => dot(x(point), y(point.value), point.step)),
+      ...numbered.map((point) => label(x(point), BOTTOM + 18, point.digest, { "text-anchor": "middle" })),
+      label(LEFT, BOTTOM + 36, all[0]?.date ?? "", { fill: MUTED }),
+      label(WIDTH - 16, BOTTOM + 36, all.at(-1)?.date ?? "", { "text-anchor": "end", fill: MUTED }),
+    ],
+  );
 }

@@ -1,0 +1,110 @@
+// End-to-end figures, benchmarks and steps, which go by their names and have no profiler settings.
+import { criteriaFor, judge, OTHER_DAY_MARGIN, spreadOf } from "../compare/judge.js";
+import { figureKey, verdictWord } from "../compare/timed-series.js";
+import { isSameGpu } from "../gpu/gpu-name.js";
+import type { Conditions } from "../model/run.js";
+import { FACTS } from "../profile/conditions.js";
+import { groupBy, type NonEmpty, present, rankBy } from "../support/collections.js";
+import { type Measurement, pointOf, type Step, sourceOf, type Track } from "./course.js";
+import type { KernelHistory } from "./kernel-tracks.js";
+import type { MeasuredDigest, StoredFigure } from "./measurements.js";
+import { isRenamedWorkload, statedKinship } from "./programs.js";
+import { stepOf } from "./steps.js";
+
+type Reading = StoredFigure & { digest: MeasuredDigest };
+
+interface FigureLine {
+  adopted: Reading[];
+  notAdopted: Reading[];
+  /** What a later reading must match. */
+  latest: Reading;
+  /** The baseline that each candidate's own verdict is against, which may be an earlier digest's runs. */
+  baselines: Map<MeasuredDigest, Reading>;
+}
+
+const UNKNOWN = Object.fromEntries(FACTS.map((fact) => [fact, null])) as Conditions;
+
+function measurementOf(reading: Reading): Measurement {
+  return {
+    ...sourceOf(reading.digest, reading),
+    label: reading.name,
+    value: spreadOf(reading)?.mean ?? 0,
+    runs: reading.values.length,
+    driver: reading.driver ?? null,
+    ...{ launchNs: null, rates: null, class: null, cause: null },
+  };
+}
+
+function ownStep(reading: Reading): Step | null {
+  const { change } = reading;
+  return change ? { ...change, word: verdictWord(reading, change.verdict), atOneClock: false } : null;
+}
+
+function trackOf({ adopted, notAdopted, latest, baselines }: FigureLine, tests: number): Track {
+  const { kind, unit, better, isContext = false, gpu = null, workload } = latest;
+  return {
+    subject: { kind, unit, better, isContext, conditions: { ...UNKNOWN, gpu }, workload, became: null },
+    adopted: adopted.map(measurementOf),
+    notAdopted: notAdopted.flatMap((reading) =>
+      present([reading.apart]).map((reason) => ({ ...pointOf(measurementOf(reading), ownStep(reading)), reason })),
+    ),
+    between(earlier, later) {
+      const [before, after] = [adopted[earlier], adopted[later]] as [Reading, Reading];
+      const own = baselines.get(after.digest) === before ? ownStep(after) : null;
+      if (own) return own;
+      const margin = Math.max(OTHER_DAY_MARGIN, before.digest.measurements.margin, after.digest.measurements.margin);
+      // A share of zero has no ratio.
+      const blocked = [...before.values, ...after.values].includes(0);
+      const step = stepOf(
+        judge(before, after, criteriaFor(tests, 0, margin).headline, { higherIsBetter: better === "higher", blocked }),
+      );
+      return { ...step, word: verdictWord(after, step.verdict) };
+    },
+  };
+}
+
+/** `digests` are in order of date. */
+export function figureTracksOf(digests: MeasuredDigest[], { chronology, links }: KernelHistory): Track[] {
+  const snapshots = groupBy(chronology.snapshots, ({ digest }) => digest);
+  const areOneProgram = (a: MeasuredDigest, b: MeasuredDigest): boolean => {
+    const [before, after] = [snapshots.get(a), snapshots.get(b)];
+    return before && after
+      ? before.some((earlier) => after.some((later) => links.areOneProgram(earlier, later)))
+      : statedKinship(a, b) !== "other";
+  };
+  const continues = ({ latest, adopted, baselines }: FigureLine, reading: Reading): boolean =>
+    // Builds that a digest did not compare are not steps of one another.
+    (latest.digest !== reading.digest || baselines.has(reading.digest) || reading.apart !== null) &&
+    (latest.gpu && reading.gpu ? isSameGpu(latest.gpu, reading.gpu, true) : latest.gpu === reading.gpu) &&
+    (latest.workload === reading.workload || adopted.some((earlier) => isRenamedWorkload(earlier, reading))) &&
+    areOneProgram(latest.digest, reading.digest);
+
+  const linesOf = (readings: NonEmpty<Reading>): FigureLine[] => {
+    const lines: FigureLine[] = [];
+    for (const reading of readings) {
+      const fitting = lines.filter((other) => continues(other, reading));
+      const [line = { adopted: [], notAdopted: [], latest: reading, baselines: new Map() }] = rankBy(
+        fitting.reverse(),
+        ({ latest }) => Number(latest.digest === reading.digest) * 2 + Number(latest.variant === reading.variant),
+      );
+      if (!fitting.includes(line)) lines.push(line);
+      const reused = reading.isBaseline
+        ? line.adopted.find(({ values }) => `${values}` === `${reading.values}`)
+        : undefined;
+      if (reading.isBaseline) line.baselines.set(reading.digest, reused ?? reading);
+      if (!reused) (reading.apart ? line.notAdopted : line.adopted).push(reading);
+      if (!reading.apart) line.latest = reading;
+    }
+    return lines;
+  };
+  const readings = digests.flatMap((digest) =>
+    rankBy(digest.measurements.figures, ({ isBaseline }) => Number(isBaseline)).map((figure) => ({
+      ...figure,
+      digest,
+    })),
+  );
+  const alike = groupBy(readings, (reading) => [figureKey(reading), reading.better, reading.method].join("\n"));
+  // One kind of figure shares one chance of a false step.
+  const ofKind = groupBy(readings, ({ kind }) => kind);
+  return [...alike.values()].flatMap(linesOf).map((line) => trackOf(line, ofKind.get(line.latest.kind)?.length ?? 1));
+}

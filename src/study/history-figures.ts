@@ -1,0 +1,52 @@
+import { figureKey, type Scope } from "../compare/timed-series.js";
+import type { Build, StoredFigure } from "../history/measurements.js";
+import { statedFor } from "../profile/conditions.js";
+import { rankBy } from "../support/collections.js";
+import type { Study } from "./from-folder.js";
+import { whyNotAdopted } from "./standing.js";
+
+const MOST_FIGURES = 400;
+const MOST_RUNS = 50;
+
+/** Digits beyond these are noise, and would only lengthen the record. */
+export const short = (value: number): number => Number(value.toPrecision(7));
+
+export function buildOf({ analysis, spec: { data } }: Study, scope: Scope): Build {
+  const { variant, workload } = scope;
+  const own = data.variants?.[variant];
+  const driver = own?.hardware?.driver ?? data.hardware?.driver;
+  return {
+    ...{ variant, workload, isBaseline: variant === analysis.comparison?.baseline },
+    apart: whyNotAdopted(scope, analysis, data),
+    commit: own?.commit ?? data.commit ?? null,
+    ...(driver && { driver }),
+  };
+}
+
+/** The study's end-to-end figures, benchmarks and steps. Of a sweep, only the best setting counts. */
+export function storedFigures(study: Study): StoredFigure[] {
+  const { timed, series, featured, comparison, conditions } = study.analysis;
+  const { hardware, variants } = study.spec.data;
+  const compared = comparison?.candidates.flatMap(({ workloads }) => workloads) ?? [];
+  const figures = timed.flatMap((one): StoredFigure[] => {
+    const { kind, name, unit, better, method, isContext, values, resolution, variant } = one;
+    const isOwn = (other: Scope): boolean => other.variant === variant && other.workload === one.workload;
+    const captured = series.find(isOwn);
+    if (values.length === 0 || (captured && !featured.some(isOwn))) return [];
+    const named = [captured && statedFor(captured, "gpu")[0]?.value, variants?.[variant]?.hardware?.gpu, hardware?.gpu];
+    const gpu = one.gpu ?? named.find(Boolean) ?? conditions.gpu;
+    const own = compared.find(isOwn)?.endToEnd.find((change) => figureKey(change) === figureKey(one));
+    const ratio = own?.ratio && own.reason !== "not-comparable" ? short(own.ratio) : null;
+    return [
+      {
+        ...buildOf(study, one),
+        ...{ kind, name, unit, better, resolution, values: values.slice(0, MOST_RUNS).map(short) },
+        ...(gpu && { gpu }),
+        ...(method && { method }),
+        ...(isContext && { isContext }),
+        ...(own && { change: { verdict: own.verdict, ratio } }),
+      },
+    ];
+  });
+  return rankBy(figures, ({ apart }) => Number(!apart)).slice(0, MOST_FIGURES);
+}

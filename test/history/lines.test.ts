@@ -1,0 +1,137 @@
+import { describe, expect, test } from "vitest";
+import { measurementsSchema } from "../../src/history/measurements.js";
+import { slowerThanAdopted } from "../../src/history/regressions.js";
+import { built } from "../helpers.js";
+import { ab, digest, filled, runs, starved, stepsOf, tree, yamlOf } from "./digests.js";
+
+const HISTORY = "research/history.md";
+const lines = async (name, ...digests) => stepsOf(await tree(...digests).json("history", name)).sort();
+
+describe("one name in two programs", () => {
+  const imaging = { "demosaic(float*)": 100, "reduce(float*)": 20 };
+
+  test.each([
+    ["other neighbours", { "forces(float*)": 900, "reduce(float*)": 400 }, ""],
+    ["other parameters", { "reduce(double*, long)": 400 }, ""],
+    ["another workstream", { "reduce(float*)": 400 }, "workstream: nbody"],
+  ])("is two lines, given %s", async (_, second, yaml) => {
+    expect(await lines("reduce", digest(1, imaging, "workstream: imaging"), digest(2, second, yaml))).toEqual([
+      "1 null",
+      "2 null",
+    ]);
+  });
+
+  test("but a capture of one kernel alone stays on its line", async () => {
+    expect(await lines("reduce", digest(1, imaging), digest(2, { "reduce(float*)": 10 }))).toEqual([
+      "1 null, 2 faster",
+    ]);
+  });
+});
+
+test("a kernel that took another's place is not that kernel", async () => {
+  expect(await lines("encode", digest(1, { blur: 100, checksum: 90 }), digest(2, { blur: 100, encode: 30 }))).toEqual([
+    "2 null",
+  ]);
+});
+
+test("line numbers that shift make no step", async () => {
+  const loops = (first) => ({ [`relax_${first}_gpu`]: 60, [`relax_${first + 12}_gpu`]: 30 });
+  expect(stepsOf(await tree(digest(1, loops(40)), digest(2, loops(52))).json("history"))).toEqual(
+    Array(2).fill("1 null, 2 same"),
+  );
+});
+
+test("equal cycles at another clock are no step, and more cycles are one", async () => {
+  const at = (us, cycles) => ({ k: { us, cycles } });
+  const place = tree(digest(1, at(100, 198_000)), digest(2, at(111, 198_000)), digest(3, at(124, 245_000)));
+  expect(stepsOf(await place.json("history"))).toEqual(["1 null, 2 same, 3 slower"]);
+  expect((await place.run("history", "k")).out).toContain("111.0 µs, at another clock");
+});
+
+test("a digest that continues another carries the line through a rename and a newly named workload", async () => {
+  const later = (more) => ({
+    ...yamlOf(2, `workloads: [small, large]\n${more}`),
+    ...runs("data/2-d/small", { product: 5 }),
+    ...runs("data/2-d/large", { product: 50 }),
+  });
+  const first = digest(1, { tiled: 100 });
+  expect(await lines("tiled", first, later("continues: 0001\ncontinuesAs: large"))).toEqual(["1 null, 2 faster"]);
+  expect(await lines("tiled", first, later("continues: 0001"))).toEqual(["1 null"]);
+  expect((await tree(first, later("continues: 0009")).run("build")).err).toContain(
+    "continues: Research-0009 does not exist",
+  );
+});
+
+test("a gain that was lost again is not called the same", async () => {
+  const page = await built(tree(digest(1, { k: 230 }), digest(2, { k: 100 }), digest(3, { k: 230 })), HISTORY);
+  expect(page).toContain("same (0.0%), but **2.3× slower** than in [0002]");
+});
+
+describe("end-to-end figures", () => {
+  const speeds = (number, before, after, more = "") => {
+    const values = (fps) => `[${[1, 1.004, 0.997, 1.002].map((noise) => (fps * noise + number / 100).toFixed(2))}]`;
+    return yamlOf(
+      number,
+      `variants: [baseline, next]\nendToEnd: {name: fps, better: higher, values: {baseline: ${values(before)}, next: ${values(after)}}}\n${more}`,
+    );
+  };
+  const figures = async (...digests) => stepsOf({ series: (await tree(...digests).json("history", "fps")).figures });
+
+  test("have a line without any capture", async () => {
+    expect(await figures(speeds(1, 100, 200), speeds(2, 150, 300))).toEqual(["1 null, 1 faster, 2 slower, 2 faster"]);
+  });
+
+  test.each(["workstream", "hardware: {gpu"])("start anew with another %s", async (key) => {
+    const value = (name) => `${key}: ${name}${key.includes("{") ? "}" : ""}`;
+    expect(await figures(speeds(1, 100, 200, value("A100")), speeds(2, 10, 20, value("H100")))).toEqual([
+      "1 null, 1 faster",
+      "2 null, 2 faster",
+    ]);
+  });
+});
+
+describe("the backlog", () => {
+  const states = async (...digests) =>
+    (await tree(...digests).json("history")).advice.map(({ digest, state }) => `${digest} ${state}`);
+
+  test.each([
+    ["status: Superseded", ""],
+    ["", "supersedes: 0001"],
+  ])("leaves out a superseded digest (%s%s)", async (first, second) => {
+    expect(await states(digest(1, { k: starved }, first), digest(2, { other: 5 }, second))).toEqual([]);
+  });
+
+  test("leaves out a kernel whose faster version ran beside it, but not one beside another stage", async () => {
+    expect(await states(digest(1, { k: starved, k_fixed: 50 }))).toEqual(["0001 twin"]);
+    expect(await states(digest(1, { k_1: starved, k_2: 50 }))).toEqual(["0001 open"]);
+  });
+
+  test("credits a try that only its own digest reports", async () => {
+    expect(await states(ab(1, { k: starved }, { k: filled }, "sameWork: true"))).toContain("0001 tried");
+  });
+});
+
+test("a digest is held to the last adopted measurement, from the stored figures", async () => {
+  const place = tree(
+    ab(1, { k: 230, j: 50 }, { k: 100, j: 50 }),
+    ab(2, { k: 100, j: 50 }, { k: 20, j: 50 }, "status: Rejected"),
+    digest(3, { k: 230, j: 50 }),
+  );
+  await built(place, HISTORY);
+  const stored = [1, 2, 3].map((at) => {
+    const text = place.read(`research/assets/000${at}-d/history.txt`);
+    const measurements = measurementsSchema.parse(JSON.parse(text.slice(text.indexOf("\n{"))));
+    return {
+      number: `000${at}`,
+      path: `${at}.md`,
+      date: `2027-01-0${at}`,
+      workstream: null,
+      continues: [],
+      measurements,
+    };
+  });
+  expect(slowerThanAdopted(stored, ["1.md", "2.md"])).toEqual([]);
+  expect(slowerThanAdopted(stored, ["3.md"])).toMatchObject([
+    { label: "k", ratio: expect.closeTo(2.3), before: { digest: "0002", variant: "baseline" } },
+  ]);
+});
