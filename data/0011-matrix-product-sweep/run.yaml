@@ -2,6 +2,8 @@
 title: Tile and block sizes of a matrix product
 date: 2027-01-02
 workstream: matmul
+continues: 0010
+continuesAs: "2048"
 commit: 9eb1b7b0c22d
 dirty: false
 hardware:

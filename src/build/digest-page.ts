@@ -66,7 +66,10 @@ export async function digestFiles(
   templates: Templates,
 ): Promise<{ wanted: Wanted[]; warnings: InputError[] }> {
   const { config } = targets.project;
-  const history = record.measurements?.series.length || across ? historyHref(targets.project, [record]) : null;
+  const history =
+    record.measurements?.series.length || record.measurements?.figures.length || across
+      ? historyHref(targets.project, [record])
+      : null;
   const { front, attachments } = await detailsOf(study, record, targets, { across, history });
   const { meant, warnings } = targets.resolver;
   const advice = `Edit ${study.folder.path}, not this file.`;

@@ -101,6 +101,7 @@ export async function detailsOf(
   const [adrs = [], related = [], summarises = [], supersedes = []] = (
     ["adrs", "related", "summarises", "supersedes"] as const
   ).map((key) => listedRecords(spec, key, config, resolver));
+  related.push(...listedRecords(spec, "continues", config, resolver));
   const scan = new PageScan(study.notes?.source ?? "", folder.path, config);
   const context = { ...targets, study, own: { scan, listed: [...adrs, ...related, ...summarises, ...supersedes] } };
   const { sections, mentioned, attachments } = await proseOf(context);

@@ -40,7 +40,9 @@ export function recordOf(study: Study, config: Config, finding: Pick<DocRecord, 
     workstream: workstream ?? null,
     adrs: [...listed("adrs"), ...scan.referencesIn(workstream ?? "").filter(({ kind }) => kind === "adr")],
     cites: distinctBy(
-      [...listed("related"), ...listed("summarises"), ...scan.cites].filter(({ kind }) => kind === "digest"),
+      [...listed("related"), ...listed("summarises"), ...listed("continues"), ...scan.cites].filter(
+        ({ kind }) => kind === "digest",
+      ),
       (reference) => JSON.stringify(reference),
     ),
     supersedes: listed("supersedes"),

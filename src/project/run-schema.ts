@@ -157,6 +157,8 @@ export const runSchema = about(
     related: optional(names, "Other digests to link", ["0738"]),
     summarises: optional(names, "Digests that this one sums up", ["0734", "0748"]),
     supersedes: optional(names, "Digests that this one replaces", ["0700"]),
+    continues: optional(names, "Digests whose program this one measures again, for history to follow", ["0700"]),
+    continuesAs: optional(text, "Which of its workloads the continued digest measured, under another name", "2048"),
     sources: optional(list(text), "Source paths in the repository", ["src/blur.cu"]),
     reproducer: optional(
       text,

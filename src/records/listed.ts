@@ -27,7 +27,7 @@ export function unresolvedReason(reference: Reference, candidates: DocRecord[], 
   return `${name} does not exist.${suggest(name, known)}`;
 }
 
-export type ListKey = "adrs" | "related" | "summarises" | "supersedes";
+export type ListKey = "adrs" | "related" | "summarises" | "supersedes" | "continues";
 
 /** An entry of one of run.yaml's lists. Only `related` takes both kinds. */
 export function listedReference(typed: string, key: ListKey, { adrs, research }: Config): Reference {

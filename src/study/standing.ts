@@ -1,20 +1,20 @@
 // Which builds of a digest count as the project's code, and so stand on their kernels' lines.
 import { isDebugBuild } from "../compare/comparability.js";
-import type { ProfiledSeries } from "../diagnose/profile.js";
+import type { Scope } from "../compare/timed-series.js";
 import type { StoredSeries } from "../history/measurements.js";
 import type { RunSpec } from "../project/run-schema.js";
 import { isAdopted, isRejected, isWithdrawn } from "../records/status.js";
 import type { Analysis } from "./analysis.js";
 
-/** Why a featured series stands apart from the line; null if it is on it. */
+/** Why a build was not adopted; null if it was. */
 export function whyNotAdopted(
-  series: ProfiledSeries,
-  { comparison, sweeps }: Analysis,
+  { variant, workload }: Scope,
+  { comparison, sweeps, featured }: Analysis,
   { status }: RunSpec,
 ): StoredSeries["apart"] {
   if (isWithdrawn(status)) return "rejected";
-  if (isDebugBuild(series)) return "debug-build";
-  const { variant } = series;
+  if (featured.some((one) => one.variant === variant && one.workload === workload && isDebugBuild(one)))
+    return "debug-build";
   if (variant === comparison?.baseline) return null;
   const own = comparison?.candidates.find((candidate) => candidate.variant === variant);
   if (own?.verdict === "incorrect") return "incorrect";

@@ -26,7 +26,7 @@ export interface Subject {
   config: Config;
 }
 
-const LISTS = /^(?:related|summarises|supersedes)$/;
+const LISTS = /^(?:related|summarises|supersedes|continues)$/;
 
 const blank = (text: string): string => " ".repeat(text.length);
 
