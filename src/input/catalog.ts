@@ -13,7 +13,7 @@ export interface Column {
   scale: number;
   /** Set for a metric of the metric table. */
   id: MetricId | null;
-  /** A unit we cannot read. It is an error only once a number comes with it. */
+  /** A unit we cannot read. It matters only once a number comes with it. */
   badUnit: string | null;
   /** Its unit has no fractions, so `4,064` shows how the file groups digits. */
   whole: boolean;
@@ -31,6 +31,9 @@ interface Lookup {
 
 /** Metrics beyond the metric table to keep, by name or label. */
 export type Extras = readonly string[] | "all";
+
+/** Its name until 2019, when metrics gained a roll-up such as `.sum`. */
+export const OLD_DURATION = "gpu__time_duration";
 
 const LABEL_AND_NAME = /^(.*\S)\s+\(([\w.:]+_[\w.:]+)\)$/;
 
@@ -79,7 +82,7 @@ export class Catalog {
   private resolve(printed: string, unitText: string): Column | null {
     const [, label = printed, name = printed] = (printed.endsWith(")") && LABEL_AND_NAME.exec(printed)) || [];
     const spellings = (label === name ? [name] : [name, label, printed]).map(fold);
-    const candidates = knownAs(name);
+    const candidates = knownAs(name === OLD_DURATION ? nameOf("duration") : name);
     const { extras } = this;
     this.labels.add(name);
     if (candidates.length === 0 && extras !== "all" && !spellings.some((spelling) => extras.has(spelling))) return null;

@@ -1,8 +1,8 @@
 import { METRICS, type MetricId } from "../gpu/metrics.js";
 import type { Identity, Launch } from "../model/launch.js";
 import { InputError } from "../support/errors.js";
-import { clip } from "../support/text.js";
-import type { Catalog, Column } from "./catalog.js";
+import { clip, fold } from "../support/text.js";
+import { type Catalog, type Column, OLD_DURATION } from "./catalog.js";
 import { LIMITS } from "./limits.js";
 import type { NumberStyle } from "./text/number-style.js";
 import { isAmbiguous, plainNumber, type Reading, readNumber, undecorated } from "./text/numbers.js";
@@ -22,6 +22,8 @@ const MOST_LAUNCHES_IN_DOUBT = 20_000;
 export class Collector {
   /** The line being read, for errors that are found later. */
   line = 0;
+  /** The metrics that were left out for their units. Only a time is worth refusing the file for. */
+  readonly inUnknownUnits = new Set<string>();
   private waiting: Draft[] = [];
   private launches = 0;
   private table = 0;
@@ -153,7 +155,11 @@ export class Collector {
 
   private store(draft: Draft, column: Column, printed: number, text: string): void {
     const { metric } = column;
-    if (column.badUnit !== null) throw unitError(column);
+    if (column.badUnit !== null) {
+      if (metric.kind === "time") throw unitError(column);
+      this.inUnknownUnits.add(metric.name);
+      return;
+    }
     const value = printed * column.scale;
     if (column.id !== null && !(value >= 0 && value < 1e24)) {
       throw new InputError(`${clip(text, 40)} is not a possible value of ${metric.name}`);
@@ -182,6 +188,10 @@ function lastDigit(value: number, text: string): number {
 }
 
 function unitError({ metric, badUnit }: Column): InputError {
+  if (badUnit === "" && metric.spellings.has(fold(OLD_DURATION)))
+    return new InputError(
+      "this report is from an ncu of 2019 or before, which saved no units. Profile the program with a newer one.",
+    );
   const problem = badUnit === "" ? "has no unit" : `has the unknown unit "${badUnit}"`;
   return new InputError(
     `${metric.name} ${problem}. Export the capture again with --print-units base, keeping its units.`,

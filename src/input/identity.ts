@@ -8,6 +8,8 @@ import { readCount, readNumber } from "./text/numbers.js";
 
 export const NAME_LABELS = [
   "Kernel Name",
+  // The GUI shortens the plain one.
+  "Original Demangled Name",
   "Demangled Name",
   "Function Name",
   "Mangled Name",
@@ -36,13 +38,14 @@ export function readCapability(text: string): string {
   return value !== undefined && /^\d{1,2}(?:\.\d)?$/.test(String(value)) ? value.toFixed(1) : "";
 }
 
-/** Each range reads `"domain:name:...six more fields"`, outermost first; a name may hold colons. */
+/** Each range reads `"domain:name:...six more fields"`, outermost first; a name may hold colons, as may the last field. */
 function readRanges(text: string): string {
   const ranges = text.match(/"[^"]*"/g) ?? [];
   return ranges
     .map((range) =>
       range
         .slice(1, -1)
+        .replace(/:(?:REGISTERED|ASCII|UNICODE):.*/, "::")
         .split(":")
         .slice(range.match(/^"\d+:/) ? 2 : 1, -6)
         .join(":"),

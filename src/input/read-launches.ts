@@ -1,6 +1,8 @@
 import type { Launch } from "../model/launch.js";
 import type { CaptureFacts } from "../model/run.js";
+import { present, remember } from "../support/collections.js";
 import { asInputError, InputError } from "../support/errors.js";
+import { detached } from "../support/text.js";
 import type { Catalog } from "./catalog.js";
 import { Collector } from "./collector.js";
 import { findTable } from "./find-table.js";
@@ -13,7 +15,7 @@ import { type Bytes, unpacked } from "./text/bytes.js";
 import { eachLine } from "./text/lines.js";
 import { NumberStyle } from "./text/number-style.js";
 import type { DecimalMark } from "./text/numbers.js";
-import { asPrinted, uncoloured } from "./text/pasted.js";
+import { asPrinted, uncoloured, writerOf } from "./text/pasted.js";
 
 export interface Source {
   /** What errors call it. */
@@ -38,6 +40,7 @@ export async function readLaunches(
   const context = { collector, log };
   const loose = new LooseLines();
   const filled: Table[] = [];
+  const byWriter = new Map<string, [number, string][] | null>();
   let table = null as Table | null;
   let hadHeader = false;
   let preamble = "";
@@ -54,6 +57,15 @@ export async function readLaunches(
     // A summary and a trace show the same launches, and another tool's times cannot be added to these.
     table = first.tool === next.tool && first.view === next.view ? next : null;
     if (!table) log.note({ id: "other-tables" });
+  }
+
+  /** Processes that share a log take turns in it, in the middle of each other's tables. All but the first must wait. */
+  function waits(given: string): boolean {
+    const writer = writerOf(given);
+    if (writer === undefined) return false;
+    const lines = remember(byWriter, detached(writer), () => (byWriter.size === 0 ? null : []));
+    lines?.push([collector.line, detached(given)]);
+    return lines !== null;
   }
 
   function takeOther(given: string): void {
@@ -76,12 +88,16 @@ export async function readLaunches(
   function takeLine(given: string): void {
     const line = uncoloured(given);
     collector.line++;
-    if (!table?.takePlain?.(line)) takeOther(line);
+    if (!table?.takePlain?.(line) && !waits(line)) takeOther(line);
   }
 
   try {
     const rest = await eachLine(unpacked(source.bytes, source.exportReport), takeLine);
     if (rest !== "") takeLine(rest);
+    for (const [number, line] of present([...byWriter.values()]).flat()) {
+      collector.line = number;
+      takeOther(line);
+    }
     endTable(rest !== "");
     collector.finish();
   } catch (error) {
@@ -91,6 +107,8 @@ export async function readLaunches(
   if (!first) throw new InputError(refusalReason(log, preamble, hadHeader), source.name);
   if (filled.length > 1) log.note({ id: "several-tables", count: filled.length });
   if (first.form === "nvtx-summary") log.note({ id: "ranges-only" });
+  if (collector.inUnknownUnits.size > 0)
+    log.note({ id: "unknown-units", metrics: [...collector.inUnknownUnits].slice(0, 5) });
   if (collector.lacksEveryCounter) log.note({ id: "all-missing" });
   return {
     form: first.form,

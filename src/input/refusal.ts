@@ -53,10 +53,6 @@ const LOG_REMEDIES: [RegExp, string][] = [
 
 const CONTENT_REMEDIES: [RegExp, string][] = [
   [
-    /^"?(?:#|Address|Line No)"?[,;\t].*"?Source"?[,;\t]|^Address +Source /m,
-    "this source page is not in a form that is read. Export it with: ncu --import REPORT.ncu-rep --csv --page source --print-source cuda,sass",
-  ],
-  [
     /Launch Attribute|Session Attribute/,
     `this is ncu's session page, which has no launches. Export the raw page: ${EXPORT_COMMAND}`,
   ],

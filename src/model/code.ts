@@ -11,6 +11,8 @@ export interface InstructionCounts {
   /** By warps, and by the threads that were not predicated off. */
   executed: number;
   threads: number;
+  /** The bits that each thread loads or stores. */
+  accessBits: number;
   divergentBranches: number;
   excessSectors: number;
   excessWavefronts: number;
@@ -31,6 +33,7 @@ export interface Instruction extends InstructionCounts {
 
 /** One launch of one function on the source page. */
 export interface KernelCode {
+  /** Empty in an export of the GUI that does not give it. */
   name: string;
   /** Warp instructions in all, which tell the launches of one name apart. */
   executed: number;
@@ -43,4 +46,6 @@ export interface SourcePage {
   file: string;
   form: "source";
   functions: KernelCode[];
+  /** Why it could not be read. A report goes on without it. */
+  unusable?: string;
 }

@@ -18,6 +18,8 @@ export type Notice =
   | { id: "several-gpus"; file: string; gpus: GpuTime[] }
   | { id: "overlapping-launches"; file: string; summedNs: number; busyNs: number }
   | { id: "whole-graphs"; whole: "graph" | "range" }
+  | { id: "unknown-units"; metrics: string[] }
+  | { id: "unusable-source"; file: string; reason: string }
   | { id: "same-run"; files: string[] }
   | { id: "partial-capture"; file: string }
   | { id: "outlying-run"; file: string; kernel: string; ns: number; usualNs: number; others: number }

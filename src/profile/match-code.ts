@@ -13,6 +13,8 @@ export function codeFinder(pages: SourcePage[]): (kernel: Kernel) => KernelCode 
   return ({ name, metrics: { instructions } }) => {
     const named = byName.size > 0 ? (byName.get(functionName(name)) ?? []) : [];
     const candidates = named.filter((code) => canBeOneKernel(code.name, name));
+    // Code without a name is known by its count of instructions alone.
+    if (candidates.length === 0) return byName.get("")?.find(({ executed }) => executed === instructions) ?? null;
     if (!instructions) return candidates.length === 1 ? (candidates[0] ?? null) : null;
     return rankBy(candidates, ({ executed }) => -Math.abs(Math.log(executed / instructions)))[0] ?? null;
   };

@@ -1,4 +1,4 @@
-import { HEADER as SOURCE_HEADER } from "../input/ncu/source-page/columns.js";
+import { ANY_HEADER as SOURCE_HEADER } from "../input/ncu/source-page/columns.js";
 import type { Source } from "../input/read-launches.js";
 import { peeked, unpacked } from "../input/text/bytes.js";
 import { decoderFor } from "../input/text/lines.js";

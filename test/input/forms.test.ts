@@ -296,11 +296,6 @@ describe("a refusal names the file, the cause and the way out", () => {
     ["no kernels", form("no-kernels.csv"), /no kernels were profiled.*--kernel-name/],
     ["an unknown metric", form("unknown-metric.csv"), /unknown metric.*--query-metrics[\s\S]*sm__occupancy/],
     ["no permission", "==ERROR== ERR_NVGPUCTRPERM - no permission\n", /no permission.*administrator/],
-    [
-      "a source page",
-      '"Kernel Name","k",\n"Address","Source","# Samples"\n"0x1","MOV","1"\n',
-      /source page counts no instructions.*--set full/,
-    ],
     ["some other CSV", "city,people\nOslo,7\n", /no profiler table.*city,people/],
     ["an empty file", "", /empty/],
     ["a header alone", live.slice(0, live.indexOf('\n"0"')), /header but no kernel launches/],

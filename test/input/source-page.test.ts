@@ -31,15 +31,25 @@ describe("a source page", () => {
   });
 
   test.each([
-    ["cut off in a row", [raw, source.slice(0, source.indexOf('"0x', 5000) + 60)], /source\.csv:\d+: .*cut off/],
+    [
+      "cut off in a row",
+      [raw, source.slice(0, source.indexOf('"0x', 5000) + 60)],
+      /`source\.csv` is not used.*cut off/,
+    ],
     ["of another program", [raw.replace(/"(?=\w+\()/g, '"other_'), source], /none of the kernels/],
-  ])("%s is refused", async (_, [rawText, page], message) => {
-    const { code, err } = await folder({ "raw.csv": rawText, "source.csv": page }).run(
+    [
+      "without counts",
+      [raw, '"Kernel Name","k",\n"Address","Source","# Samples"\n"0x1","MOV","1"\n'],
+      /counts no instructions.*--set full/,
+    ],
+    ["as text", [raw, "Address Source\n0x1 MOV\n"], /no table of instructions.*--csv/],
+  ])("%s is left out of the report, which says why", async (_, [rawText, page], message) => {
+    const { code, out } = await folder({ "raw.csv": rawText, "source.csv": page }).run(
       "report",
       "raw.csv",
       "source.csv",
     );
-    expect([code, err]).toEqual([2, expect.stringMatching(message)]);
+    expect([code, out]).toEqual([0, expect.stringMatching(message)]);
   });
 
   test("alone is refused with the command for the raw page", async () => {

@@ -2,6 +2,7 @@ import type { Tool } from "../../model/launch.js";
 import { InputError } from "../../support/errors.js";
 import type { Context, RowReader, Table } from "../form.js";
 import { LIMITS } from "../limits.js";
+import { allColumns } from "./fast-path.js";
 import { type Dialect, parseRow, parseRows, unframed } from "./parse.js";
 
 const BATCH_CHARACTERS = 200_000;
@@ -39,6 +40,8 @@ export class CsvTable implements Table {
   private lastRow = "";
   private lastRowLine = 0;
   private over = false;
+  /** ncu prints some sections, such as NUMA affinity and NVLink, as tables of their own among a launch's rows. */
+  private innerWidth = 0;
 
   constructor(
     private readonly reader: RowReader,
@@ -67,7 +70,9 @@ export class CsvTable implements Table {
   take(line: string): void {
     this.over ||= this.reader.lastLine?.test(line) ?? false;
     const text = this.reader.rewrite?.(line) ?? unframed(line, this.delimiter);
-    if (this.over || !this.startsLikeRow(text)) return;
+    const cells = this.fullyQuoted && this.form === "details" ? allColumns(text) : null;
+    if (cells && cells.length > 1 && !cells.some((cell) => /^[\d.,]+$/.test(cell))) this.innerWidth = cells.length;
+    if (this.over || cells?.length === this.innerWidth || !this.startsLikeRow(text)) return;
     const row = { text, line: this.context.collector.line };
     if (hasOpenQuote(text) && parseRow(text, this.delimiter) === null) this.open = row;
     else this.queue(row);
@@ -142,6 +147,7 @@ export class CsvTable implements Table {
   }
 
   private accept(cells: string[], text: string): void {
+    this.innerWidth = 0;
     this.rowBefore = this.lastRow;
     this.lastRow = text;
     this.lastRowLine = this.context.collector.line;

@@ -36,8 +36,8 @@ export const raw: CsvForm = (header, { collector, log }, dialect) => {
 
   function row(cells: string[]): void {
     if (!cells[identity.nameColumn]?.trim() && !/\d/.test(cells[id] ?? "")) {
-      // A row of units; or a spreadsheet's totals, which are passed over.
-      if (!cells.some((cell) => /^\s*\d/.test(cell))) columns = chooseColumns(cells);
+      // A row of units, among them `1/s`; or a spreadsheet's totals, which are passed over.
+      if (!cells.some((cell) => /^\s*\d[\d.,]*(?:[\s%]|e[+-]?\d|$)/i.test(cell))) columns = chooseColumns(cells);
       return;
     }
     if (header.overflows(cells)) throw tooManyCells();

@@ -1,23 +1,32 @@
 import { stripVTControlCharacters } from "node:util";
 
-// What quotations, CI logs, MPI, Slurm, torchrun, Ray and Docker put before each line of a program's output.
-const PREFIXES = [
-  />(?: |$)/,
-  /\[?\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[+-]\d\d:?\d\d)?\]?:?(?: |$)/,
-  /\[\d\d:\d\d:\d\d(?:\.\d+)?\](?: |$)/,
-  /\[(?:INFO|DEBUG|stdout|stderr)\] ?/,
+// What MPI, torchrun, Slurm, Ray and Docker put before each line, to say which process wrote it.
+const WRITERS = [
   /\[\d+,\d+\]<std(?:out|err)>:/,
   /\[(?:rank|default)\d+\]:/,
   / {0,3}\d{1,4}:(?: |$)/,
   /\(\w+ pid=\d+[^)]{0,40}\) /,
   /[a-z][\w.]*(?:-[a-z]\w*)*-\d+ +\|(?: |$)/,
+];
+// What quotations and CI logs put there.
+const DECORATIONS = [
+  />(?: |$)/,
+  /\[?\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[+-]\d\d:?\d\d)?\]?:?(?: |$)/,
+  /\[\d\d:\d\d:\d\d(?:\.\d+)?\](?: |$)/,
+  /\[(?:INFO|DEBUG|stdout|stderr)\] ?/,
   /`{1,3}(?=[^`])/,
 ];
-const PREFIX = new RegExp(`^(?:${PREFIXES.map(({ source }) => source).join("|")}){1,4}`);
+const anyOf = (patterns: RegExp[]): string => `(?:${patterns.map(({ source }) => source).join("|")})`;
+const WRITER = new RegExp(`^${anyOf(DECORATIONS)}{0,3}(${anyOf(WRITERS)})`);
+const PREFIX = new RegExp(`^${anyOf([...DECORATIONS, ...WRITERS])}{1,4}`);
 const NOTEBOOK_OUTPUT = /^ +(".*\\n"),?$/;
 
 export function uncoloured(line: string): string {
   return line.includes("\x1b") ? stripVTControlCharacters(line) : line;
+}
+
+export function writerOf(line: string): string | undefined {
+  return /^["=]/.test(line) ? undefined : WRITER.exec(line)?.[1]?.trim();
 }
 
 /** A notebook stores each line of a cell's output as a JSON string. */

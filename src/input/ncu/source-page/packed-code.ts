@@ -2,7 +2,6 @@
 import { brotliCompressSync, brotliDecompressSync, constants } from "node:zlib";
 import type { Instruction, KernelCode, SourceLine } from "../../../model/code.js";
 import { remember } from "../../../support/collections.js";
-import { asInputError } from "../../../support/errors.js";
 import { withoutHomes } from "../../../support/privacy.js";
 import { quotableCode } from "../../../support/secrets.js";
 import type { RowLayout } from "./row-layout.js";
@@ -21,7 +20,7 @@ const quotable = (line: SourceLine): SourceLine => ({
   text: line.text && withoutHomes(quotableCode(line.text)),
 });
 
-export function packedCode(file: string, name: string, executed: number, rows: InstructionRow[]): KernelCode {
+export function packedCode(name: string, executed: number, rows: InstructionRow[]): KernelCode {
   // zlib returns a part of a larger buffer, which a copy lets go of.
   const text = new Uint8Array(brotliCompressSync(rows.map(({ row }) => row).join("\n"), FASTEST));
   const [layouts, lines] = [rows.map(({ layout }) => layout), rows.map((entry) => entry.lines)];
@@ -29,16 +28,12 @@ export function packedCode(file: string, name: string, executed: number, rows: I
     name,
     executed,
     get instructions(): Instruction[] {
-      try {
-        const texts = brotliDecompressSync(text).toString().split("\n");
-        const cleaned = new Map<SourceLine, SourceLine>();
-        const linesAt = (at: number): SourceLine[] =>
-          (lines[at] ?? []).map((line) => remember(cleaned, line, () => quotable(line)));
-        const parsed = layouts.map((layout, at) => layout.instruction(texts[at] ?? "", linesAt(at)));
-        return parsed.sort((a, b) => a.address - b.address);
-      } catch (error) {
-        throw asInputError(error, file);
-      }
+      const texts = brotliDecompressSync(text).toString().split("\n");
+      const cleaned = new Map<SourceLine, SourceLine>();
+      const linesAt = (at: number): SourceLine[] =>
+        (lines[at] ?? []).map((line) => remember(cleaned, line, () => quotable(line)));
+      const parsed = layouts.map((layout, at) => layout.instruction(texts[at] ?? "", linesAt(at)));
+      return parsed.sort((a, b) => a.address - b.address);
     },
   };
 }

@@ -6,7 +6,7 @@ import { detached } from "../../../support/text.js";
 import { parseRow } from "../../csv/parse.js";
 import type { Bytes } from "../../text/bytes.js";
 import { eachLine } from "../../text/lines.js";
-import { HEADER } from "./columns.js";
+import { ANY_HEADER, EXPORT_SOURCE, HEADER } from "./columns.js";
 import { type InstructionRow, packedCode } from "./packed-code.js";
 import { RowLayout } from "./row-layout.js";
 
@@ -24,12 +24,15 @@ interface Listing {
   rows: Map<string, InstructionRow>;
 }
 
-/** Streams the page. Only a launch unlike those before it is kept, so memory follows the code, not the launches. */
-export async function readSourcePage(name: string, bytes: Bytes): Promise<SourcePage> {
+/**
+ * Streams the page. Only a launch unlike those before it is kept, so memory follows the code, not the launches.
+ * `root` is the project's folder, on the machine that compiled it.
+ */
+export async function readSourcePage(name: string, bytes: Bytes, root?: string): Promise<SourcePage> {
   const functions = new Map<string, KernelCode>();
   const layouts = new Map<string, RowLayout>();
-  let [path, isOwn, lineNumber, instructions] = ["", false, 0, 0];
-  let brokenLine = "";
+  let [path, isOwn, instructions] = ["", false, 0];
+  let [brokenLine, hasHeader] = ["", false];
   let listing: Listing | undefined;
   let layout: RowLayout | undefined;
   /** The user's line that the next instructions stand under, as the list that most of them share. */
@@ -44,16 +47,20 @@ export async function readSourcePage(name: string, bytes: Bytes): Promise<Source
         throw new InputError(
           `over the limit of ${MOST_INSTRUCTIONS} instructions; export fewer kernels with --kernel-name`,
         );
-      return packedCode(name, detached(kernel), executed, [...rows.values()]);
+      return packedCode(detached(kernel), executed, [...rows.values()]);
     });
   }
 
   function takeTitle(kind: string, value: string): void {
     [layout, lines] = [undefined, []];
     if (/^file/i.test(kind)) {
-      [path, isOwn] = [detached(value), value !== "" && whoseFile(value) === "unknown"];
+      [path, isOwn] = [detached(value), value !== "" && whoseFile(value, root) === "unknown"];
       return;
     }
+    startListing(value);
+  }
+
+  function startListing(value: string): void {
     if (listing?.name !== value || listing.paths.has(path)) {
       endListing();
       listing = { name: value, paths: new Set(), executed: 0, rows: new Map() };
@@ -62,10 +69,13 @@ export async function readSourcePage(name: string, bytes: Bytes): Promise<Source
   }
 
   function takeOther(row: string): void {
+    hasHeader ||= ANY_HEADER.test(row);
     const [, kind, value = ""] = TITLE.exec(row) ?? [];
     const delimiter = kind ? undefined : HEADER.exec(row)?.[1];
     const found = kind || delimiter ? null : layout?.sourceLine(row);
+    const named = kind || delimiter ? undefined : layout?.functionIn(row);
     if (kind) takeTitle(kind, value);
+    else if (named) startListing(named);
     else if (delimiter) layout = remember(layouts, row, () => new RowLayout(parseRow(row, delimiter) ?? [], delimiter));
     else if (found) lines = isOwn && found.line > 0 ? [{ path, ...found }] : [];
   }
@@ -74,12 +84,12 @@ export async function readSourcePage(name: string, bytes: Bytes): Promise<Source
     const row = brokenLine + piece;
     brokenLine = brokenLine === "" && layout?.isBrokenLine(row) ? row : "";
     if (brokenLine !== "") return;
-    lineNumber++;
     const seen = layout?.glance(row);
-    if (!seen || !layout || !listing) {
+    if (!seen || !layout) {
       if (!row.startsWith('"","",')) takeOther(row);
       return;
     }
+    listing ??= { name: "", paths: new Set(), executed: 0, rows: new Map() };
     const earlier = listing.rows.get(seen.address);
     if (earlier) earlier.lines = distinct([...earlier.lines, ...lines]);
     else {
@@ -91,10 +101,12 @@ export async function readSourcePage(name: string, bytes: Bytes): Promise<Source
   try {
     const rest = await eachLine(bytes, take);
     take(rest);
-    if (rest.trim() !== "") layout?.wholeCells(rest);
+    if (rest.trim() !== "") layout?.requireWhole(rest);
     endListing();
+    if (layouts.size === 0 && hasHeader)
+      throw new InputError(`it has no table of instructions. Export it with: ${EXPORT_SOURCE}`);
   } catch (error) {
-    throw asInputError(error, name, lineNumber || undefined);
+    return { file: name, form: "source", functions: [], unusable: asInputError(error, name).reason };
   }
   return { file: name, form: "source", functions: [...functions.values()] };
 }
