@@ -40,8 +40,9 @@ const BY_ROLE: Record<Mark["role"], Pick<Authorship, "maker" | "origin">> = {
 
 /** Libraries use these too, and only a namespace or a template argument would tell. */
 const SHARED_NAME = /^(?:Kernel2?|device_kernel|elementwise_kernel|reduce_kernel|flash_[fb]wd_kernel|unnamed_kernel)$/;
-/** These libraries' kernels take the user's function objects and types, so the user's lines in them prove nothing. */
-const GENERIC = ["CUB", "Thrust", "CUTLASS"];
+/** People build these from source, and change their kernels. */
+const OFTEN_BUILT = ["FlashAttention", "FlashInfer", "vLLM", "Transformer Engine", "cuDF", "ONNX Runtime"];
+const LAUNCHERS = ["Kokkos", "RAJA", "CUB", "Thrust"];
 /** Other ways for a Python program to launch a kernel with a bare name. */
 const BARE_NAMERS = ["CuPy", "XLA", "TVM", "Warp", "Numba", "Taichi", "TensorFlow"];
 
@@ -56,10 +57,10 @@ const byName = memoised((name): Authorship => {
   const parsed = parseName(name);
   const mark = isTypeName(name) ? markCalled("SYCL") : markOf(parsed);
   if (!mark) return unmarked(parsed);
-  const language = mark.language ?? (mark.role === "compiler" ? "unknown" : "cuda");
-  const isLauncher = ["Kokkos", "RAJA", ...GENERIC].includes(mark.name) && parsed.templateArguments.length > 0;
+  const isLauncher = LAUNCHERS.includes(mark.name) && parsed.templateArguments.length > 0;
   // A launcher's kernel is the user's if it runs the user's code, and the library's if it only fills or copies.
   const role = isLauncher && !parsed.isCut ? (userCodeIn(name) ? "language" : "library") : mark.role;
+  const language = mark.language ?? (role === "compiler" ? "unknown" : role === "language" ? "thrust" : "cuda");
   return { ...BY_ROLE[role], madeWith: mark.name, language };
 });
 
@@ -75,12 +76,16 @@ function languageOfBareName(name: string, facts: RecordedFacts): Language {
   return isShaped && !BARE_NAMERS.some((maker) => neighbours?.has(maker)) ? "triton" : "unknown";
 }
 
+/** Whether the kernel is the user's, or its source lines could show that it is. */
+export function mayBeOwn(name: string): boolean {
+  const { origin, madeWith } = byName(name);
+  return origin === "own" || OFTEN_BUILT.includes(madeWith ?? "");
+}
+
 export function identify(name: string, facts: RecordedFacts = {}): Authorship {
   const named = byName(name);
-  const hasOwnLines = (facts.ownFiles?.length ?? 0) > 0;
   // Whoever has a library's source among their own files is working on that library.
-  const isOwn =
-    hasOwnLines && named.maker !== "compiler" && !(named.maker === "library" && GENERIC.includes(named.madeWith ?? ""));
+  const isOwn = facts.ownFiles?.length && named.maker !== "compiler" && mayBeOwn(name);
   const whose = isOwn ? { ...named, ...BY_ROLE.language } : named;
   return whose.language === "unknown" && whose.madeWith === null
     ? { ...whose, language: languageOfBareName(name, facts) }

@@ -2,7 +2,7 @@ import { distinct, groupBy } from "../support/collections.js";
 import { clip } from "../support/text.js";
 import { identify } from "./identify.js";
 import { type LibraryKind, libraryName } from "./library-name.js";
-import { functionName, parseName } from "./parse-name.js";
+import { functionName } from "./parse-name.js";
 import { shortNames } from "./short-names.js";
 import { generatedPart } from "./stem.js";
 import { userCodeIn } from "./user-code.js";
@@ -24,14 +24,28 @@ function decoded(name: string): string | undefined {
   if (madeWith === "OpenMP" && generated?.position) return `${clip(generated.stem, 40)}:${generated.position}`;
   const library = libraryName(name);
   const operation = library?.kind && OPERATIONS[library.kind];
-  // A C++ function's own name, such as `flash_fwd_splitkv_combine_kernel`, says more than its tile.
-  const isSpelledOut = parseName(name).templateArguments.length < 2 && !/^flash_/.test(functionName(name));
-  if (!library?.tile || !operation || !isSpelledOut) return undefined;
+  // FlashAttention's helpers have its tile too, and their own names say more.
+  const isMain = !/combine|convert|dot_do_o|clear/.test(functionName(name));
+  if (library?.kind === "layout") return functionName(name);
+  if (!library?.tile || !operation || !isMain) return undefined;
   const { pass, type, math, tile, stages, layout, alignment, architecture } = library;
   const isNarrow = math === "tensor" && alignment !== null && alignment < 4;
   return [
-    ...[madeWith?.split(" ")[0], operation, pass, type, math === "simt" && math, tile.join("x")],
-    ...[stages && `${stages}-stage`, layout, isNarrow && `align${alignment}`, isNarrow && `sm${architecture}`],
+    ...[
+      madeWith?.split(" ")[0],
+      madeWith !== "FlashAttention" && operation,
+      pass,
+      type,
+      math === "simt" && math,
+      tile.join("x"),
+    ],
+    ...[
+      stages && `${stages}-stage`,
+      layout,
+      /splitkv/.test(name) && "split-KV",
+      isNarrow && `align${alignment}`,
+      isNarrow && `sm${architecture}`,
+    ],
   ]
     .filter(Boolean)
     .join(" ");

@@ -85,6 +85,8 @@ const GENERATIONS: Record<string, number> = {
 };
 const SIMT = /simt|_ffma|_dfma|(?:^|_)[sdcz]gemm|_scudnn|^gemm(?:k1|SN)/i;
 const TENSOR = /tensorop|_tensor\d|wmma|gmma|warpgroupsize|^nvjet|_[shdi]\d{3,}(?:gemm|cudnn)|flash/i;
+/** FlashAttention 2, which is written for Ampere, gives its head dimension and then its tile. */
+const FLASH_2 = /Flash_[fb]wd_kernel_traits<\d+, (\d+), (\d+)/;
 const PASSES: Record<string, LibraryName["pass"]> = {
   fwd: "fprop",
   cutlassf: "fprop",
@@ -95,7 +97,7 @@ const PASSES: Record<string, LibraryName["pass"]> = {
 const numberIn = (text: string, pattern: RegExp): number | null => Number(pattern.exec(text)?.[1]) || null;
 
 function tileAndStages(text: string): Pick<LibraryName, "tile" | "stages"> {
-  const traits = /Flash_[fb]wd_kernel_traits<\d+, (\d+), (\d+)/.exec(text);
+  const traits = FLASH_2.exec(text);
   const [, m, n, k] = traits ?? /(?:tilesize|_)(\d{2,3}|8)x(\d{2,3}|8)(?:x(\d+))?(?=_|\b)/.exec(text) ?? [];
   // CUTLASS 2, nvjet and older cuBLAS follow the tile with its depth and the stages, as in `128x256_32x3`.
   const [, depth, stages] = k ? [] : (/(?:\dx\d+|stages)_(\d+)x(\d{1,2})_/.exec(text) ?? []);
@@ -115,7 +117,9 @@ function matrixFacts(text: string): Omit<LibraryName, "kind"> {
     type,
     ...tileAndStages(text),
     architecture:
-      numberIn(text, /(?:(?:\b|_)sm|cutlass_)(\d{2,3})/i) ?? GENERATIONS[text.split("_", 1)[0] ?? ""] ?? null,
+      numberIn(text, /(?:(?:\b|_)sm|cutlass_)(\d{2,3})/i) ??
+      GENERATIONS[text.split("_", 1)[0] ?? ""] ??
+      (FLASH_2.test(text) ? 80 : null),
     alignment: alignedBytes && type ? alignedBytes / TYPE_BYTES[type] : numberIn(text, /_align(\d+)/),
     math: TENSOR.test(text) ? "tensor" : SIMT.test(text) ? "simt" : null,
     pass: pass ? (PASSES[pass] ?? (pass as LibraryName["pass"])) : null,

@@ -10,6 +10,7 @@ export type Language =
   | "kokkos"
   | "raja"
   | "sycl"
+  | "thrust"
   | "numba"
   | "warp"
   | "julia"

@@ -25,12 +25,19 @@ export function normalPath(path: string): string {
   return posix.normalize(path.replaceAll("\\", "/"));
 }
 
+/** The path from `root` to a file inside it. */
+export function pathInside(root: string, path: string): string | undefined {
+  const [folder, file] = [posix.join(normalPath(root), "/"), normalPath(path)];
+  return file.startsWith(folder) ? file.slice(folder.length) : undefined;
+}
+
 /**
  * What a path alone says of a source file. Anything that is not plainly a vendor's or a compiler's is `unknown`:
- * only the project's own files can show that it is the user's.
+ * only the project's own files can show that it is the user's. The folders down to the project's `root` say nothing.
  */
-export function whoseFile(path: string): "vendor" | "generated" | "unknown" {
-  const normal = normalPath(path);
+export function whoseFile(path: string, root?: string): "vendor" | "generated" | "unknown" {
+  const inside = root === undefined ? undefined : pathInside(root, path);
+  const normal = inside === undefined ? normalPath(path) : `/${inside}`;
   if (GENERATED.test(normal)) return "generated";
   return TOOLKIT_FILE.test(normal) || VENDORS_FOLDERS.some((folder) => folder.test(normal)) ? "vendor" : "unknown";
 }

@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { normalPath } from "../identity/whose-file.js";
 import { remember } from "../support/collections.js";
 import { InputError } from "../support/errors.js";
 import type { Config } from "./config.js";
@@ -10,15 +11,23 @@ export interface SourceFile {
   inProject: boolean;
 }
 
+/** Starts the stored name of a file that is not the project's, so that it is never taken for one that is. */
+export const OUTSIDE = "…/";
+/** Software is installed there. A file of the project that ends alike is another file. */
+const INSTALLED = /^\/(?:opt|usr(?!\/src\/))\//;
+
 /**
  * Turns the compiler's paths into the project's: the longest end of each that is a file there, else a file of that name
- * among `sources`, else the bare name. No folder of the machine that compiled it remains.
+ * among `sources`, else the bare name. No folder of the machine that compiled it remains, and no two paths become one.
+ * `agrees` can tell from their contents that the project's file is, or is not, the compiler's.
  */
 export function sourceFileFinder(
   exists: (path: string) => boolean,
   sources: string[] = [],
+  agrees = (path: string, file: string): boolean => !INSTALLED.test(path) || sources.includes(file),
 ): (path: string) => SourceFile {
   const found = new Map<string, SourceFile>();
+  const taken = new Set<string>();
   const isThere = (path: string): boolean => {
     try {
       return exists(path);
@@ -27,21 +36,25 @@ export function sourceFileFinder(
       throw error;
     }
   };
-  return (path) =>
-    remember(found, path, () => {
-      const parts = posix
-        .normalize(path.replaceAll("\\", "/"))
-        .split("/")
-        .filter((part) => part !== "" && part !== "..");
-      const name = parts.at(-1) ?? path;
-      const listed = sources.map((source) => posix.normalize(source.replaceAll("\\", "/")));
-      const [named, rival] = listed.filter((source) => posix.basename(source) === name);
-      const file = parts.map((_, at) => parts.slice(at).join("/")).find(isThere) ?? (rival ? undefined : named);
-      return { file: file ?? name, inProject: file !== undefined };
-    });
+  function inProject(path: string): string | undefined {
+    const parts = path.split("/").filter((part) => part !== "" && part !== "..");
+    const named = sources.map(normalPath).filter((source) => posix.basename(source) === parts.at(-1));
+    const fitting = named.filter((file) => agrees(path, file));
+    const ends = parts.map((_, at) => parts.slice(at).join("/"));
+    return ends.find((file) => isThere(file) && agrees(path, file)) ?? (fitting.length === 1 ? fitting[0] : undefined);
+  }
+  const findNormal = (path: string): SourceFile => {
+    const own = path.startsWith(OUTSIDE) ? undefined : inProject(path);
+    const name = own ?? posix.basename(path);
+    let file = name;
+    for (let number = 2; own === undefined && taken.has(file); number++) file = `${name} (${number})`;
+    taken.add(file);
+    return { file, inProject: own !== undefined };
+  };
+  return (path) => remember(found, normalPath(path), () => findNormal(normalPath(path)));
 }
 
 export function sourceUrl({ repository, branch }: Config, path: string, commit?: string): string | null {
-  const inside = posix.normalize(path.replaceAll("\\", "/"));
+  const inside = normalPath(path);
   return repository === null || /^(?:\.\.|\/)/.test(inside) ? null : `${repository}/blob/${commit ?? branch}/${inside}`;
 }

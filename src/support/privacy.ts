@@ -1,4 +1,4 @@
-import { homedir } from "node:os";
+import { homedir, userInfo } from "node:os";
 import { escapeRegExp, memoised } from "./text.js";
 
 export const HOST = "(host)";
@@ -6,7 +6,7 @@ export const HOST = "(host)";
 // A Windows account name may hold spaces, so it runs to the next separator.
 const WINDOWS_HOME = /\b[A-Za-z]:[\\/]+Users[\\/]+[^\\/:"'),;|<>\t\n]+/;
 // `model/home/conv` is a layer's name, not a path from the root.
-const POSIX_HOME = /\/(?<!(?:^|[\s"(,;])\w[\w./-]{0,200}\/)(?:home\d*|Users)\/[^\s/\\:"'),;|<>\]]+/;
+const POSIX_HOME = /\/(?<!(?:^|[\s"(,;])\w[\w./-]{0,200}\/)(?:home(?:\d*|s|dirs)|[Uu]sers)\/[^\s/\\:"'),;|<>\]]+/;
 const WINDOWS_FOLDERS = /(?:\b[A-Za-z]:|~(?=\\)|\\\\[^\\\s]+)[\\/](?!\/)(?:[^\\/:*?"<>|\n]+\\)*/g;
 const POSIX_FOLDERS = /(?<![\w:/.~…])~?\/(?:[^\s/:"'()]+(?: [^\s/:"'()]+){0,2}\/)+/g;
 
@@ -21,10 +21,43 @@ const ownOrAnyHome = memoised((own) =>
 );
 const hostPattern = memoised((host) => new RegExp(`(?<![\\w-]|\\./)${escapeRegExp(host)}(?![\\w-])`, "g"));
 
-/** For what is stored: this user's home counts wherever it is. A page must not depend on who builds it. */
-export function replaceHomes(text: string, alias = (_home: string): string => "~"): string {
-  return /[\\/]/.test(text) ? text.replace(ownOrAnyHome(homedir()), alias) : text;
+/** Accounts that every container has, which name nobody and are also the names of folders. */
+const SHARED_ACCOUNT = /^(?:root|user|app|admin|node|ubuntu|runner|nobody|work|data|dev|cuda|nvidia)$/;
+
+/** Clusters keep people's files under their account's name in many places: `/scratch/ada`, `/tmp/torchinductor_ada`. */
+const accountInPath = memoised((account) =>
+  account.length > 1 && !SHARED_ACCOUNT.test(account)
+    ? new RegExp(
+        `${escapeRegExp(account)}(?![\\w.])(?<=(?<![\\w.])/(?:[^\\s"',;]{0,200}[/_-])?${escapeRegExp(account)})`,
+        "g",
+      )
+    : /$^/,
+);
+
+let account: string | undefined;
+
+function ownAccount(): string {
+  try {
+    account ??= userInfo().username;
+  } catch {
+    // A container may run under a number that has no name.
+    account = "";
+  }
+  return process.env.USER || account;
 }
+
+/** For what is stored: this user's home and account count wherever they are. A page must not depend on who builds it. */
+export function replaceHomes(text: string, alias = (_home: string): string => "~"): string {
+  if (!/[\\/]/.test(text)) return text;
+  return text.replace(ownOrAnyHome(homedir()), alias).replace(accountInPath(ownAccount()), () => "$USER");
+}
+
+/**
+ * The folders of an absolute path, which may hold anybody's account. A layer's name, such as `/encoder/conv1`, is no path:
+ * that starts in a usual place for files, or ends in a file's extension.
+ */
+export const FOLDERS_OF_FILE =
+  /(?<![\w:/.~…$)\]>])\/(?:(?:scratch\w*|gpfs\w*|lustre\w*|global|cluster|nfs|net|mnt|media|srv|tmp|var|work\w*|proj\w*|data\d*|raid|storage|fsx|[up])\/(?:[^\s/:"'(),;|]+\/)*|(?:[^\s/:"'(),;|]+\/)+(?=[^\s/:"'(),;|]+\.(?:cuh?|[ch](?:pp|xx|c)?|py|jl|[fF]\d*|so)\b))/g;
 
 export const withoutHomes = (text: string): string => text.replace(HOME, "~");
 

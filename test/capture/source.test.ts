@@ -3,7 +3,7 @@ import { delimiter } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
 import { codeWithoutSecrets } from "../../src/support/secrets.js";
-import { built, fixture, folder, quoted, shipped } from "../helpers.js";
+import { built, fixture, folder, quoted, shipped, textOf } from "../helpers.js";
 
 beforeEach(() => void vi.stubEnv("PATH", fixture("capture/bin") + delimiter + process.env.PATH));
 afterEach(() => void vi.unstubAllEnvs());
@@ -11,6 +11,7 @@ afterEach(() => void vi.unstubAllEnvs());
 const DATA = "data/0001-x";
 const unzipped = (path) => gunzipSync(readFileSync(path)).toString();
 const causesIn = ({ kernels }) => kernels.map(({ name, causes }) => ({ name, causes }));
+const PROGRAM = textOf(shipped("programs/matmul.cu"));
 const RAW = unzipped(shipped("0009-naive-matrix-product/full.csv.gz"));
 const SOURCE = unzipped(shipped("0009-naive-matrix-product/full.source.csv.gz")).replaceAll(
   "data/programs",
@@ -21,7 +22,7 @@ function capturing(source = SOURCE, raw = RAW) {
   const place = folder({
     "raw.csv": raw,
     "source.csv": source,
-    "src/matmul.cu": "",
+    "src/matmul.cu": PROGRAM,
     "ncu-digest.yaml": "repository: https://example.com/a/b\n",
   });
   vi.stubEnv("REPLAY", "raw.csv");
@@ -37,10 +38,12 @@ describe("a stored source page", () => {
       const place = folder();
       expect((await place.run("new", "X", ...files)).err).toBe("");
       const [before, after] = [await place.json("report", ...files), await place.json("report", DATA)].map(causesIn);
-      expect(after.slice(0, 20)).toEqual(before.slice(0, 20));
+      // The project lacks these programs, so their text is not stored.
+      const untold = (kernels) => JSON.stringify(kernels.slice(0, 20), (key, value) => (key === "text" ? null : value));
+      expect(JSON.stringify(after.slice(0, 20))).toEqual(untold(before));
       expect(after.filter(({ causes }) => causes[0]?.lines.length > 0).length).toBeGreaterThan(3);
       const path = place.path(`${DATA}/${set}.source.csv.gz`);
-      expect(unzipped(path)).not.toMatch(/"File Path","[^"]*(?:\/|\.hpp|standard)/);
+      expect(unzipped(path)).not.toMatch(/"File Path","(?:…\/)?[^"…]*(?:\/|\.hpp|standard)/);
       expect(readFileSync(path).length).toBeLessThan(120_000);
     },
   );
@@ -103,6 +106,30 @@ describe("capture", () => {
     expect(unzipped(place.path(`${DATA}/full.source.csv.gz`))).not.toMatch(/hunter2|ada/);
     expect(place.read("imports.log")).toBe("source\n");
     expect(place.read("calls.log")).toMatch(/--target-processes all --export \S+ --import-source yes/);
+  });
+
+  const stored = async (path, files) => {
+    const place = capturing(SOURCE.replaceAll("/build/ada/src/matmul.cu", path)).write(files);
+    for (const args of [["init"], ["add", "."], ["commit", "-m", "x"]]) place.git(...args);
+    await place.run("capture", "--title", "X", "--", "./app");
+    return (await built(place, "research/0001-x.md")) + unzipped(place.path(`${DATA}/full.source.csv.gz`));
+  };
+
+  test.each([
+    ["a vendor's, with a namesake in the project", "/opt/sdk/src/matmul.cu", { "src/matmul.cu": "// unrelated" }],
+    ["another checkout's", "/scratch/ada/secret/gemm.cuh", {}],
+    ["one that Git ignores", "/build/sdk/gemm.cuh", { "sdk/gemm.cuh": PROGRAM, ".gitignore": "sdk" }],
+  ])("names, but neither quotes nor links, a file that is %s", async (_, path, files) => {
+    const text = await stored(path, files);
+    expect(text).toContain(`\`${path.split("/").at(-1)}:15\``);
+    expect(text).not.toMatch(/k \* n \+ col|#L15|ada\b/);
+  });
+
+  test.each([
+    ["in a folder whose name starts with cuda", "/w/cuda-imaging/include/gemm.cuh", "include/gemm.cuh"],
+    ["compiled under another folder's name", "/opt/app/kernels/gemm.cu", "cuda/gemm.cu"],
+  ])("quotes and links the project's file %s", async (_, path, file) => {
+    expect(await stored(path, { [file]: PROGRAM })).toMatch(new RegExp(`${file}#L15[^]*k \\* n \\+ col`));
   });
 
   test("says once that -lineinfo would add lines", async () => {

@@ -1,7 +1,7 @@
 import { hostname } from "node:os";
 import type { Run } from "../../model/run.js";
 import { distinct, remember } from "../../support/collections.js";
-import { HOST, replaceHomes, withoutHosts } from "../../support/privacy.js";
+import { FOLDERS_OF_FILE, HOST, replaceHomes, withoutHosts, withoutPrivateParts } from "../../support/privacy.js";
 import { lineWithoutSecrets } from "../../support/secrets.js";
 
 const HEADER = /(?:^|[,;\t|])"?(?:Host|Kernel) Name"?([,;\t|])/i;
@@ -31,9 +31,9 @@ function isTableLine(line: string, { form }: Run): boolean {
   return DELIMITED.test(line) || (form.includes("text") && line.startsWith(" "));
 }
 
-/** Takes host names and home folders out of one digest's captures, and leaves every figure and column in place. */
+/** Takes host names and people's folders out of one digest's captures, and leaves every figure and column in place. */
 export class Cleaner {
-  /** Each home has its own alias, so that kernels whose names differ only there stay apart. */
+  /** Each folder has its own alias, so that kernels whose names differ only there stay apart. */
   private readonly aliases = new Map<string, string>();
 
   fileName(name: string, run: Run): string {
@@ -62,17 +62,18 @@ export class Cleaner {
       }
       if (TEXT_PROCESS.test(line)) return withoutHosts(line.replace(TEXT_PROCESS, `$1${HOST}`), hosts);
       if (TEXT_RANGE.test(line)) return withoutHosts(line, hosts);
-      // nvprof logs the program's command line.
-      if (LOG_LINE.test(line)) return withoutHosts(lineWithoutSecrets(line), hosts);
+      // ncu logs the program's path, and nvprof its command line.
+      if (LOG_LINE.test(line)) return withoutPrivateParts(lineWithoutSecrets(line), hosts);
       if (isTableLine(line, run) && !PROMPT.test(line)) return withoutHosts(inTable(line), unmistakable);
       return withoutHosts(line.replace(PROMPT, `$1${HOST}`).replace(NAMED_HOST, `$1${HOST}`), hosts);
     };
   }
 
   private withoutHomes(text: string): string {
-    return replaceHomes(text, (home) =>
-      remember(this.aliases, home, () => `~${this.aliases.size > 0 ? this.aliases.size + 1 : ""}`),
-    );
+    if (!/[\\/]/.test(text)) return text;
+    const alias = (home: string): string =>
+      remember(this.aliases, home, () => `~${this.aliases.size > 0 ? this.aliases.size + 1 : ""}`);
+    return replaceHomes(text, alias).replace(FOLDERS_OF_FILE, (folders) => `${alias(folders)}/`);
   }
 }
 
