@@ -1,7 +1,20 @@
+import { memoised } from "../support/text.js";
 import { wantedColumns } from "./csv/fast-path.js";
 import type { CsvForm } from "./form.js";
+import { gpuTraceWork } from "./nsys/gpu-trace-work.js";
 import { NSYS_TABLE_END } from "./nsys/summary.js";
 import { type Mapping, timingRows } from "./timing-rows.js";
+
+/**
+ * nsys rounds shared memory to 1,000 bytes, which can lift it over a limit of occupancy. Those limits are whole KiB, so a
+ * size that rounding cannot tell from a whole KiB is taken as that.
+ */
+const unrounded = memoised((megabytes) => {
+  const [, mark, digits = ""] = /^\s*0([.,])(\d{1,3})\s*$/.exec(megabytes) ?? [];
+  const bytes = Number(digits.padEnd(6, "0"));
+  const whole = Math.round(bytes / 1024) * 1024;
+  return mark && Math.abs(whole - bytes) <= 500 ? `0${mark}${String(whole).padStart(6, "0")}` : megabytes;
+});
 
 /** nsys and nvprof print a trace alike: a row for each launch. */
 export const gpuTrace: CsvForm = (header, context, dialect) => {
@@ -19,6 +32,13 @@ export const gpuTrace: CsvForm = (header, context, dialect) => {
     dynamicShared: { labels: ["Dynamic SMem", "DymSMem"], unit: "B" },
   };
   if (dialect.delimiter === ",") context.collector.style.learn("point");
+  const addKernel = timingRows(header, context, mapping, (cells) => /\d/.test(cells[grid] ?? ""));
+  // Only `cuda_gpu_trace` lists copies too.
+  const work = tool === "nsys" && header.has("Start", "Duration", "Name", "Bytes") ? gpuTraceWork(header) : null;
+  if (work) context.log.traces.push(work.trace);
+  const inMegabytes = [header.find("StcSMem"), header.find("DymSMem")].filter(
+    (at) => header.headings[at]?.unit === "MB",
+  );
   return {
     form: `${tool}-trace`,
     tool,
@@ -27,6 +47,11 @@ export const gpuTrace: CsvForm = (header, context, dialect) => {
     firstCell: /^(?:[num]?s|\d[\d.,e+]*)$/i,
     lastLine: NSYS_TABLE_END,
     prefilter: wantedColumns({ ...dialect, quoted: false }, header.width, [], header.width),
-    row: timingRows(header, context, mapping, (cells) => /\d/.test(cells[grid] ?? "")),
+    row(cells) {
+      for (const at of inMegabytes) cells[at] = unrounded(cells[at] ?? "");
+      addKernel(cells);
+      work?.add(cells);
+    },
+    end: () => work?.trace.work.sort((a, b) => a.start - b.start),
   };
 };

@@ -1,0 +1,108 @@
+// The form in which a data folder keeps a trace: one JSON object, with a list of numbers for each field of its events.
+// Texts and tasks are given by their place in a list, and starts by their distance from the one before.
+import { buffer } from "node:stream/consumers";
+import { SPAN_KINDS, type Span, type SpanKind, type Task, type Trace, type TraceFacts } from "../model/trace.js";
+import { remember } from "../support/collections.js";
+import { InputError } from "../support/errors.js";
+import type { Bytes } from "./text/bytes.js";
+import { decoderFor } from "./text/lines.js";
+
+const VERSION = 1;
+
+type Columns<Field extends string> = Record<Field | "after" | "ns", number[]>;
+
+interface StoredTrace extends Record<SpanKind, Columns<"name" | "thread">> {
+  ncuDigestTrace: number;
+  facts: TraceFacts;
+  names: string[];
+  tasks: Task[];
+  work: Columns<"task" | "device" | "stream" | "bytes" | "call" | "operator">;
+}
+
+function timeColumns(events: { start: number; end: number }[]): Columns<never> {
+  return {
+    after: events.map(({ start }, at) => start - (events[at - 1]?.start ?? 0)),
+    ns: events.map(({ start, end }) => end - start),
+  };
+}
+
+/** `clean` sees every name that is stored. */
+export function traceText(trace: Trace, clean: (name: string) => string): string {
+  const { work, calls, operators, ranges, functions, ...facts } = trace;
+  const [names, tasks] = [new Map<string, number>(), new Map<Task, number>()];
+  const place = <T>(list: Map<T, number>, item: T): number => remember(list, item, () => list.size);
+  const spanColumns = (spans: Span[]): StoredTrace[SpanKind] => ({
+    ...timeColumns(spans),
+    name: spans.map(({ name }) => place(names, name)),
+    thread: spans.map(({ thread }) => thread),
+  });
+  const callNumbers = new Map<Span | null, number>(calls.map((call, at) => [call, at]));
+  const numbers = work.map(({ call }) => callNumbers.get(call) ?? -1);
+  const stored: StoredTrace = {
+    ncuDigestTrace: VERSION,
+    facts,
+    calls: spanColumns(calls),
+    operators: spanColumns(operators),
+    ranges: spanColumns(ranges),
+    functions: spanColumns(functions),
+    work: {
+      ...timeColumns(work),
+      task: work.map(({ task }) => place(tasks, task)),
+      device: work.map(({ device }) => device),
+      stream: work.map(({ stream }) => stream),
+      bytes: work.map(({ bytes }) => bytes),
+      call: numbers.map((number, at) => number - (numbers[at - 1] ?? 0)),
+      operator: work.map(({ operator }) => place(names, operator)),
+    },
+    names: [...names.keys()].map(clean),
+    tasks: [...tasks.keys()].map((task) => ({ ...task, name: clean(task.name) })),
+  };
+  return JSON.stringify(stored);
+}
+
+function unpackedTrace({ facts, names, tasks, work, ...stored }: StoredTrace): Trace {
+  const item = <T>(list: T[], at: number | undefined): T => {
+    const found = list[at ?? -1];
+    if (found === undefined) throw new RangeError();
+    return found;
+  };
+  const spansOf = ({ after, ns, name, thread }: StoredTrace[SpanKind]): Span[] => {
+    let start = 0;
+    return after.map((gap, at) => {
+      start += gap;
+      return { name: item(names, name[at]), start, end: start + item(ns, at), thread: item(thread, at) };
+    });
+  };
+  const spans = Object.fromEntries(SPAN_KINDS.map((kind) => [kind, spansOf(stored[kind])])) as Record<SpanKind, Span[]>;
+  let [start, call] = [0, 0];
+  const pieces = work.after.map((gap, at) => {
+    start += gap;
+    call += item(work.call, at);
+    return {
+      task: item(tasks, work.task[at]),
+      start,
+      end: start + item(work.ns, at),
+      device: item(work.device, at),
+      stream: item(work.stream, at),
+      bytes: item(work.bytes, at),
+      call: spans.calls[call] ?? null,
+      operator: item(names, work.operator[at]),
+    };
+  });
+  item(pieces, 0);
+  return { ...facts, gpus: [...facts.gpus], notices: [...facts.notices], ...spans, work: pieces };
+}
+
+export async function readStoredTrace(bytes: Bytes): Promise<Trace> {
+  async function* copies(): AsyncGenerator<Buffer> {
+    for await (const chunk of bytes) yield Buffer.from(chunk);
+  }
+  const content = await buffer(copies());
+  try {
+    const stored: StoredTrace = JSON.parse(decoderFor(content).decode(content));
+    if (stored.ncuDigestTrace === VERSION) return unpackedTrace(stored);
+  } catch {
+    throw new InputError("this stored trace is damaged. Restore it, or store the original again with: ncu-digest new");
+  }
+  throw new InputError("a newer release of ncu-digest stored this trace. Upgrade to read it.");
+}

@@ -1,0 +1,142 @@
+import type { ProfiledSeries } from "../../diagnose/profile.js";
+import { kernelLabels } from "../../identity/kernel-labels.js";
+import type { DeviceTime, StepCause, StepSplit, Timeline } from "../../model/timeline.js";
+import { type StepRecommendation, stepRecommendations } from "../../study/step-recommendations.js";
+import { idlePercent, mainDevice, timelinesOf, usualTimeline } from "../../study/timeline.js";
+import { distinctBy, present, sum } from "../../support/collections.js";
+import { type Capped, capped } from "../capped.js";
+import { textPicture } from "../charts/step-text.js";
+import type { ProfileView } from "../profile-view.js";
+import { type CounterCommand, counterCommand } from "./counter-command.js";
+
+export interface StepPart {
+  name: "kernels" | "communication" | "copies" | "idle";
+  ns: number;
+  percent: number;
+}
+
+export interface DeviceRow extends DeviceTime {
+  /** Set where the traces of several ranks were given. */
+  rank: number | null;
+  stepNs: number;
+  idlePercent: number;
+  /** Null where there is none, so that the column can go. */
+  communicationNs: number | null;
+}
+
+export interface Change extends Pick<StepRecommendation, "cause" | "savedNs"> {
+  kernels: ProfileView["recommendations"][number] | null;
+  /** Of a step. */
+  percent: number | null;
+  /** Its gain takes the causes above it to be gone. */
+  isLater: boolean;
+}
+
+export interface TimelineView extends Omit<Timeline, "devices" | "kernelTimes" | "examined"> {
+  variant: string;
+  workload: string;
+  runs: number;
+  hasSteps: boolean;
+  /** Those worth a mention. */
+  parts: StepPart[];
+  idlePercent: number;
+  devices: Capped<DeviceRow>;
+  /** What to say where there is no cause. */
+  state: "no-calls" | "busy" | "profiler" | "link" | "unexplained";
+  /** The profiler's cost is a real part of the traced step. */
+  isSlowed: boolean;
+  /** The percent of a saving in kernel time that would shorten the step now; null where most of it would. */
+  weakKernelEffect: number | null;
+  changes: Change[];
+  /** How many causes the summary explains. */
+  shownCauses: number;
+  /** Null where it is a small part of a step. */
+  startUpNs: number | null;
+  /** For a page without charts. */
+  picture: string;
+  counters: CounterCommand | null;
+}
+
+const MOST_DEVICES = 16;
+const MOST_CHANGES = 8;
+/** In percent of a step. */
+const [LEAST_PART, MOST_IDLE_WHEN_BUSY, LINK_BOUND] = [0.5, 12, 25];
+const SLOWED = 1.1;
+const WEAK_EFFECT = 0.5;
+
+export function partsOf({ kernelsNs, communicationNs, copiesNs, idleNs }: StepSplit): StepPart[] {
+  const parts = { kernels: kernelsNs, communication: communicationNs, copies: copiesNs, idle: idleNs };
+  const whole = sum(Object.values(parts)) || 1;
+  return Object.entries(parts).map(([name, ns]) => ({
+    name: name as StepPart["name"],
+    ns,
+    percent: (100 * ns) / whole,
+  }));
+}
+
+function deviceRows(timelines: Timeline[]): DeviceRow[] {
+  return timelines.flatMap(({ devices, rank }) =>
+    devices.map((device) => {
+      const parts = partsOf(device.step);
+      return {
+        ...device,
+        rank: timelines.length > 1 ? rank : null,
+        stepNs: sum(parts.map(({ ns }) => ns)),
+        idlePercent: parts.at(-1)?.percent ?? 0,
+        communicationNs: device.step.communicationNs || null,
+      };
+    }),
+  );
+}
+
+function stateOf(timeline: Timeline): TimelineView["state"] {
+  const { untracedNs, steps } = timeline;
+  const { idleNs, copiesNs } = mainDevice(timeline).step;
+  if (idlePercent(timeline) <= MOST_IDLE_WHEN_BUSY) return 100 * copiesNs > LINK_BOUND * steps.meanNs ? "link" : "busy";
+  if (untracedNs === null) return "no-calls";
+  return 100 * (idleNs - (steps.meanNs - untracedNs)) <= MOST_IDLE_WHEN_BUSY * untracedNs ? "profiler" : "unexplained";
+}
+
+/** Counts are means over steps, and a kernel goes by its label. */
+function shownCause(cause: StepCause): StepCause {
+  const count = cause.count >= 0.95 ? Math.round(cause.count) : Number(cause.count.toPrecision(1));
+  if (!("kernel" in cause && cause.kernel)) return { ...cause, count };
+  return { ...cause, count, kernel: kernelLabels([cause.kernel]).get(cause.kernel)?.label ?? null };
+}
+
+export function timelineView(series: ProfiledSeries, profile: ProfileView, leadsPage: boolean): TimelineView | null {
+  const timeline = usualTimeline(series);
+  if (!timeline) return null;
+  const { devices: _devices, kernelTimes: _times, examined: _examined, ...shown } = timeline;
+  const { steps, untracedNs, kernelEffect } = timeline;
+  const ranks = distinctBy(
+    [timeline, ...present((series.traces ?? []).map((run) => run.timeline))],
+    ({ rank }) => rank ?? 0,
+  );
+  const all = stepRecommendations(timeline, series.profile);
+  const changes = all.flatMap(({ cause, kernels: advice, gain, savedNs }, at): Change[] => {
+    const kernels = advice && (profile.recommendations[series.profile.recommendations.indexOf(advice)] ?? null);
+    const isLater = cause !== null && all.slice(0, at).some((earlier) => earlier.cause);
+    const percent = gain === null ? null : 100 * gain;
+    return cause || kernels ? [{ cause: cause && shownCause(cause), kernels, percent, savedNs, isLater }] : [];
+  });
+  return {
+    ...shown,
+    causes: shown.causes.map(shownCause),
+    variant: series.variant,
+    workload: series.workload,
+    runs: timelinesOf(series).length,
+    hasSteps: steps.marker !== "none",
+    parts: partsOf(mainDevice(timeline).step).filter(({ name, percent }) => name === "idle" || percent >= LEAST_PART),
+    idlePercent: idlePercent(timeline),
+    devices: capped(deviceRows(ranks), MOST_DEVICES),
+    state: stateOf(timeline),
+    isSlowed: untracedNs !== null && steps.meanNs > SLOWED * untracedNs,
+    weakKernelEffect: kernelEffect.now < WEAK_EFFECT ? 100 * Math.max(kernelEffect.now, 0) : null,
+    changes: changes.slice(0, MOST_CHANGES),
+    shownCauses: leadsPage ? 1 : 0,
+    startUpNs: steps.startUpNs > steps.meanNs / 2 ? steps.startUpNs : null,
+    picture: textPicture(timeline.typical),
+    counters: counterCommand(series, timeline),
+  };
+}

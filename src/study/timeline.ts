@@ -1,0 +1,81 @@
+// How traces enter a study. The analysis itself is in timeline/, which is loaded only when there is one.
+import type { TimedSeries } from "../compare/timed-series.js";
+import type { Run } from "../model/run.js";
+import type { Series } from "../model/series.js";
+import type { DeviceTime, KernelTime, Timeline } from "../model/timeline.js";
+import { type Capture, isRun } from "../profile/read-capture.js";
+import { distinctBy, present, rankBy } from "../support/collections.js";
+
+export const launchOf = ({
+  name,
+  grid,
+  block,
+}: Pick<KernelTime | Run["kernels"][number], "name" | "grid" | "block">): string => [name, grid, block].join("\n");
+
+/** A trace's events give way to what they say, since they may take gigabytes. Other captures stay as they are. */
+export async function withTimeline(capture: Capture): Promise<Capture> {
+  if (!isRun(capture) || !capture.trace) return capture;
+  const { trace, ...run } = capture;
+  const timeline = (await import("../timeline/timeline.js")).timelineOf(trace);
+  const operators = new Map(timeline.kernelTimes.map((kernel) => [launchOf(kernel), kernel.operator]));
+  const kernels = run.kernels.map((kernel) => ({ ...kernel, operator: operators.get(launchOf(kernel)) ?? undefined }));
+  return { ...run, kernels, timeline };
+}
+
+/** The ranks of one job are one run, which the lowest of them stands for. */
+export function ofLowestRank(traces: Run[]): Run[] {
+  const lowest = Math.min(...traces.map(({ timeline }) => timeline?.rank ?? 0));
+  return traces.filter(({ timeline }) => (timeline?.rank ?? 0) === lowest);
+}
+
+/** One for each run. A copy of a trace is no further run. */
+export function timelinesOf({ traces = [] }: Series): Timeline[] {
+  const timelines = present(ofLowestRank(traces).map(({ timeline }) => timeline));
+  return distinctBy(timelines, ({ devices }) => devices.map(({ busyNs, spanNs }) => `${busyNs} ${spanNs}`).join());
+}
+
+/** Of the run with the median step. */
+export function usualTimeline(series: Series): Timeline | undefined {
+  const all = rankBy(timelinesOf(series), ({ steps }) => steps.meanNs);
+  return all[all.length >> 1];
+}
+
+export function mainDevice({ devices, device }: Timeline): DeviceTime {
+  return devices.find((one) => one.device === device) as DeviceTime;
+}
+
+export const idlePercent = (timeline: Timeline): number =>
+  (100 * mainDevice(timeline).step.idleNs) / (timeline.steps.meanNs || 1);
+
+/** What changes a step's traced time, or what counts as a step, although the program is the same. */
+function methodOf({ tool, hasStacks, steps: { marker, range, found } }: Timeline): string {
+  const tracer = tool === "nsys" ? "by nsys" : hasStacks ? "with Python stacks" : "without Python stacks";
+  const steps = {
+    profiler: "profiler steps",
+    range: `ranges called ${range}`,
+    launches: `${found} repeats of its launches`,
+    none: "no steps",
+  };
+  return `${tracer}, over ${steps[marker]}`;
+}
+
+/** Step time and idle share, with one value for each trace. */
+export function stepSeries(series: Series): TimedSeries[] {
+  const timelines = timelinesOf(series);
+  // Without steps, a trace's length is mostly start-up.
+  if (timelines.length === 0 || timelines.some(({ steps }) => steps.marker === "none")) return [];
+  const { variant, workload } = series;
+  const method = [...new Set(timelines.map(methodOf))].sort().join(" and ");
+  const common = { kind: "step", better: "lower", variant, workload, method } as const;
+  return [
+    { ...common, name: "step time", unit: "ns", values: timelines.map(({ steps }) => steps.meanNs), resolution: 1 },
+    {
+      ...common,
+      name: "idle share",
+      unit: "%",
+      values: timelines.map((one) => Math.max(idlePercent(one), 0.01)),
+      resolution: 0.01,
+      isContext: true,
+    },
+  ];
+}

@@ -1,0 +1,138 @@
+import type { Span, Trace, Work } from "../model/trace.js";
+import { groupBy } from "../support/collections.js";
+import { callKind } from "./calls.js";
+import { countBefore, startedBefore } from "./coverage.js";
+import { ACTIVITIES, type Device, type Queued } from "./device.js";
+import { middleOf } from "./median.js";
+import { ownShareBetween, ownShareOfCall } from "./profiler-cost.js";
+import type { Beat, GpuBeat, HostBeat } from "./replay.js";
+
+/** The driver puts a copy up to this size into the queue itself. For a larger one from pageable memory, it waits. */
+export const SMALL_COPY_BYTES = 65_536;
+/** The host's and the GPU's clocks agree to about this. */
+const CLOCK_SLACK_NS = 3000;
+/** Between two kernels that were both queued in time. */
+const QUEUED_GAP_NS = 1000;
+/** Work that starts later than this after its call was held up by something other than the host. */
+const MOST_LATENCY_NS = 50_000;
+/** A launch takes microseconds, unless the queue is full: it holds about a thousand kernels, or fewer graphs. */
+const FULL_QUEUE = { pieces: 256, callNs: 100_000 };
+/** The longest that getting from one call to the next takes in compiled code, and in Python. */
+const MOST_DISPATCH_NS = { nsys: 40_000, pytorch: 100_000 };
+/** A step of many launches has pauses too, as before its backward pass, that a graph would remove with the rest. */
+const PAUSE = { perLaunchNs: 2000, mostNs: 1_000_000 };
+
+function waitsForCopy(call: Span, { task: { kind, pageable }, bytes }: Work): boolean {
+  if (kind !== "upload" && kind !== "download") return false;
+  return callKind(call.name) === "copy" || (pageable === true && (kind === "download" || bytes > SMALL_COPY_BYTES));
+}
+
+/** For each piece of work, the time in which nothing ran that started before it or counts before it. */
+function exposedTimes(device: Device, queued: Queued[]): Map<Work, number> {
+  const ends = ACTIVITIES.map(() => Number.NEGATIVE_INFINITY);
+  const inOrder = queued.map(({ work }) => work).sort((a, b) => a.start - b.start);
+  return new Map(
+    inOrder.map((work) => {
+      const rank = ACTIVITIES.indexOf(device.activityOf(work));
+      const [start, above] = [Math.max(work.start, ends[rank] ?? 0), ACTIVITIES[rank - 1]];
+      ends[rank] = Math.max(start, work.end);
+      return [work, Math.max(work.end - start, 0) - (above ? device.covered[above].within(start, work.end) : 0)];
+    }),
+  );
+}
+
+function gpuBeat({ work, idleNs }: Queued, issued: number, ns: number): GpuBeat {
+  const latencyNs = Math.max(work.start - issued, 0);
+  const gapNs = Number.isFinite(idleNs) ? idleNs : 0;
+  const wasLate = gapNs > 0 && issued + CLOCK_SLACK_NS > work.start - gapNs;
+  if (!wasLate) return { role: "gpu", work, ns, gapNs, latencyNs: Math.min(latencyNs, CLOCK_SLACK_NS) };
+  const heldNs = Math.min(Math.max(latencyNs - MOST_LATENCY_NS, 0), gapNs);
+  return { role: "gpu", work, ns: ns + heldNs, gapNs: Math.min(gapNs, QUEUED_GAP_NS), latencyNs: latencyNs - heldNs };
+}
+
+/** Long stretches between calls are the program's own work, apart from what any launch would cost. */
+function withHostWork(beats: Beat[], { tool }: Trace, launchesAStep: number): Beat[] {
+  const isBetween = (beat: Beat): beat is HostBeat => beat.role === "dispatch" && !beat.call;
+  const most = Math.max(MOST_DISPATCH_NS[tool], Math.min(launchesAStep * PAUSE.perLaunchNs, PAUSE.mostNs));
+  const usual = middleOf(beats.filter((beat) => isBetween(beat) && beat.ns <= most).map(({ ns }) => ns));
+  return beats.flatMap((beat): Beat | Beat[] =>
+    isBetween(beat) && beat.ns > most
+      ? [
+          { ...beat, role: "host-work", ns: beat.ns - usual, tracedNs: beat.tracedNs - usual },
+          { ...beat, ns: usual, tracedNs: usual },
+        ]
+      : beat,
+  );
+}
+
+/**
+ * What the host and the GPU did between two instants of the host's. Launches from all threads form one sequence, and the
+ * time before each is explained by its own thread, or by the one that launched last.
+ */
+export function beatsOf(trace: Trace, device: Device, from: number, to: number, launchesAStep: number): Beat[] {
+  const { queue } = device;
+  const [first, last] = [device.queuedBefore(from), device.queuedBefore(to)];
+  const exposed = exposedTimes(device, queue.slice(first, last));
+  const calls = trace.calls.slice(startedBefore(trace.calls, from), startedBefore(trace.calls, to));
+  const callsOf = groupBy(calls, ({ thread }) => thread);
+  const beats: Beat[] = [];
+  let [now, next] = [from, first];
+  let previous = queue[first - 1]?.work ?? (queue[first] as Queued).work;
+  let lastThread = previous.call?.thread ?? -1;
+
+  function add(
+    role: HostBeat["role"],
+    end: number,
+    call: Span | null,
+    threads: number[],
+    work: Work,
+    waits = false,
+  ): void {
+    const done = waits ? countBefore(next, (at) => (queue[at] as Queued).done <= end + CLOCK_SLACK_NS) : 0;
+    const tracedNs = Math.max(end - (waits ? Math.max(now, queue[done - 1]?.done ?? now) : now), 0);
+    const own = call ? ownShareOfCall(trace, call.end - call.start) : ownShareBetween(trace, now, end);
+    const leaves = waits ? next - done : null;
+    beats.push({ role, ns: tracedNs * own, tracedNs, start: now, end, threads, call, work, leaves });
+    now = end;
+  }
+
+  function addCall(call: Span, end: number, upcoming: Work): void {
+    const [kind, threads] = [callKind(call.name), [call.thread]];
+    const copy = [upcoming, previous].find((work) => work.call === call && waitsForCopy(call, work));
+    const oldest = queue[next - FULL_QUEUE.pieces];
+    const isHeld =
+      (oldest && oldest.done > now) || (end - now > FULL_QUEUE.callNs && (queue[next - 1]?.done ?? now) > end);
+    if (copy || kind === "wait") add("wait", end, call, threads, copy ?? previous, true);
+    else if (kind === "free" || kind === "allocate") add("allocation", end, call, threads, upcoming, kind === "free");
+    else if (isHeld) add("full-queue", end, call, threads, upcoming, true);
+    else add("dispatch", end, call, threads, call === previous.call ? previous : upcoming);
+  }
+
+  /** The host's beats up to `end`, when `thread` launches `upcoming`. */
+  function advance(end: number, thread: number, upcoming: Work): void {
+    const threads = thread === lastThread ? [thread] : [thread, lastThread];
+    const during = threads.flatMap((one) => {
+      const own = callsOf.get(one) ?? [];
+      const within = own.slice(Math.max(startedBefore(own, now) - 2, 0), startedBefore(own, end));
+      return one === thread ? within : within.filter((call) => call.end <= end);
+    });
+    for (const call of threads.length > 1 ? during.sort((a, b) => a.start - b.start) : during) {
+      if (call.start > now) add("dispatch", call.start, null, threads, upcoming);
+      if (Math.min(call.end, end) > now) addCall(call, Math.min(call.end, end), upcoming);
+    }
+    if (end > now) add("dispatch", end, null, threads, upcoming);
+    lastThread = thread;
+  }
+
+  for (; next < last; next++) {
+    const queued = queue[next] as Queued;
+    const { work } = queued;
+    const isNewCall = work.call && (next === first || work.call !== previous.call);
+    if (work.call && isNewCall)
+      advance(Math.min(Math.max(work.start, work.call.start + 1), work.call.end), work.call.thread, work);
+    beats.push(gpuBeat(queued, isNewCall ? now : Number.NEGATIVE_INFINITY, exposed.get(work) ?? 0));
+    previous = work;
+  }
+  advance(to, lastThread, (queue[first] as Queued).work);
+  return withHostWork(beats, trace, launchesAStep);
+}

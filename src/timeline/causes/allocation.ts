@@ -1,0 +1,26 @@
+// The driver maps and unmaps memory on the host's time, and waits for the GPU before it frees any.
+import { type Cause, callCount, edited, isHost, longest, totalNs } from "../remedy.js";
+import { removed } from "../replay.js";
+
+export const allocation: Cause = ({ beats, steps, sitesOf }) => {
+  const calls = beats.filter(isHost).filter(({ role }) => role === "allocation");
+  if (calls.length === 0) return null;
+  return {
+    beats: edited(beats, calls, removed),
+    evidence: () => {
+      const sites = sitesOf(calls);
+      return {
+        id: "allocation",
+        count: callCount(calls) / steps,
+        ns: totalNs(calls) / steps,
+        calls: longest(
+          calls,
+          ({ call }) => call?.name,
+          ({ ns }) => ns,
+        ),
+        emptiesCache: sites.some(({ names }) => names.some((name) => /empty_?cache/i.test(name))),
+        sites,
+      };
+    },
+  };
+};

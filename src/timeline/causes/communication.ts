@@ -1,0 +1,40 @@
+// A collective runs while no kernel computes. Its time includes the wait for the slowest of the other ranks.
+import { sum } from "../../support/collections.js";
+import { type Cause, durationOf, edited, isGpu, isHost, LEAST_GAIN, longest, totalNs } from "../remedy.js";
+import { removed } from "../replay.js";
+
+/** Where overlap has nothing left to hide them behind, collectives must take this share of a step for any advice. */
+const DOMINANT = 0.15;
+
+export const communication: Cause = ({ beats, steps, device, gainOf, sitesOf }) => {
+  const collectives = beats.filter(isGpu).filter(({ work }) => device.activityOf(work) === "communication");
+  if (collectives.length === 0) return null;
+  const hidden = edited(beats, collectives, (beat) => ({
+    ...removed(beat),
+    aside: { engine: "network", ns: durationOf(beat.work) },
+  }));
+  const isOverlapped = gainOf(hidden) < LEAST_GAIN;
+  const after = isOverlapped ? edited(beats, collectives, removed) : hidden;
+  if (isOverlapped && gainOf(after) < DOMINANT) return null;
+  const exposed = new Map(collectives.map(({ work, ns }) => [work, ns]));
+  return {
+    beats: after,
+    isBound: true,
+    evidence: () => ({
+      id: "communication",
+      count: collectives.length / steps,
+      ns: totalNs(collectives) / steps,
+      kernel:
+        longest(
+          [...exposed],
+          ([{ task }]) => task.name,
+          ([, ns]) => ns,
+        )[0] ?? null,
+      isOverlapped: isOverlapped || 2 * totalNs(collectives) < sum([...exposed.keys()].map(durationOf)),
+      sites: sitesOf(
+        beats.filter(isHost).filter(({ call, work }) => call === work.call && exposed.has(work)),
+        ({ work }) => exposed.get(work) ?? 0,
+      ),
+    }),
+  };
+};

@@ -1,0 +1,34 @@
+// The host computes, loads or sleeps between two launches, for longer than the queued work lasts.
+import { type Cause, edited, isHost, longest, totalNs } from "../remedy.js";
+import { type HostBeat, removed } from "../replay.js";
+
+export const hostWork: Cause = ({ beats, steps, device, sitesOf }) => {
+  const stretches: HostBeat[] = [];
+  const waitBefore = new Map<HostBeat, HostBeat | undefined>();
+  let wait: HostBeat | undefined;
+  for (const beat of beats) {
+    if (!isHost(beat)) wait = undefined;
+    else if (beat.role === "wait" && beat.leaves !== null) wait = beat;
+    else if (beat.role === "host-work" && beat.ns > 0) waitBefore.set(beat, wait) && stretches.push(beat);
+  }
+  if (stretches.length === 0) return null;
+  // Work beside a busy GPU is not what to name.
+  const idleIn = ({ start, end }: HostBeat): number => 1 + device.split(start, end).idleNs;
+  return {
+    beats: edited(beats, stretches, removed),
+    evidence: () => {
+      const sites = sitesOf(stretches, idleIn);
+      const [main] = sites;
+      return {
+        id: "host-work",
+        count: stretches.length / steps,
+        ns: totalNs(stretches) / steps,
+        isLoader: /DataLoader|__getitems?__|collate/.test(`${main?.range} ${main?.function}`),
+        wait:
+          longest(stretches, (beat) => waitBefore.get(beat)?.call?.name ?? "-", idleIn)[0]?.replace("-", "") || null,
+        before: longest(stretches, ({ work }) => work.call?.name, idleIn)[0] ?? null,
+        sites,
+      };
+    },
+  };
+};

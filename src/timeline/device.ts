@@ -1,0 +1,86 @@
+import { libraryName } from "../identity/library-name.js";
+import type { StepSplit } from "../model/timeline.js";
+import type { Task, Work } from "../model/trace.js";
+import { remember } from "../support/collections.js";
+import { Coverage, countBefore } from "./coverage.js";
+
+/** Where two kinds of work overlap, the time counts for the earlier of these. */
+export const ACTIVITIES = ["kernels", "communication", "copies"] as const;
+export type Activity = (typeof ACTIVITIES)[number];
+
+/** Inference servers bring collectives of their own. */
+const OWN_COLLECTIVE = /^[^(]*(?:cross_device_reduce|all_?reduce_|all_?gather_|reduce_?scatter|deep_ep::|mscclpp)/i;
+
+export const isFault = ({ task }: Work): boolean => task.kind === "gpu-fault" || task.kind === "host-fault";
+
+/** A piece of work, with its place in the host's order. */
+export interface Queued {
+  work: Work;
+  /** When its call began. Work without one goes with the work before it. */
+  at: number;
+  /** When it and all that was queued before it had finished. */
+  done: number;
+  /** How long the GPU had been idle when it started. */
+  idleNs: number;
+}
+
+/** All the work of one GPU. */
+export class Device {
+  readonly queue: Queued[];
+  /** Most of its work has the call that queued it. */
+  readonly hasCalls: boolean;
+  /** For each activity, the time in which it or an earlier one ran. */
+  readonly covered: Record<Activity, Coverage>;
+  private readonly activities = new Map<Task, Activity>();
+
+  constructor(
+    readonly number: number,
+    readonly work: Work[],
+  ) {
+    const upTo = (last: number): Coverage =>
+      new Coverage(work.filter((piece) => ACTIVITIES.indexOf(this.activityOf(piece)) <= last));
+    this.covered = { kernels: upTo(0), communication: upTo(1), copies: new Coverage(work) };
+    const launched = work.filter((piece) => !isFault(piece));
+    const early = launched.findIndex(({ call }) => call);
+    this.hasCalls = early >= 0 && 2 * launched.filter(({ call }) => call).length > launched.length - early;
+    let [at, end] = [Number.NEGATIVE_INFINITY, Number.NEGATIVE_INFINITY];
+    this.queue = launched.map((piece) => {
+      at = this.hasCalls ? (piece.call?.start ?? at) : piece.start;
+      const idleNs = Math.max(piece.start - end, 0);
+      end = Math.max(end, piece.end);
+      return { work: piece, at, done: 0, idleNs };
+    });
+    this.queue.sort((a, b) => (a.at === b.at ? 0 : a.at - b.at));
+    let done = Number.NEGATIVE_INFINITY;
+    for (const queued of this.queue) queued.done = done = Math.max(done, queued.work.end);
+  }
+
+  activityOf({ task }: Work): Activity {
+    return remember(this.activities, task, () => {
+      if (task.kind !== "kernel") return task.kind === "graph" ? "kernels" : "copies";
+      const isCollective = libraryName(task.name)?.kind === "collective" || OWN_COLLECTIVE.test(task.name);
+      return isCollective ? "communication" : "kernels";
+    });
+  }
+
+  queuedBefore(time: number): number {
+    return countBefore(this.queue.length, (at) => (this.queue[at] as Queued).at < time);
+  }
+
+  /** The host may be steps ahead. On the GPU, what it began at `time` begins once the earlier work is done. */
+  reached(time: number): number {
+    return Math.max(time, this.queue[this.queuedBefore(time) - 1]?.done ?? time);
+  }
+
+  split(start: number, end: number): StepSplit {
+    const [kernels = 0, withCommunication = 0, busy = 0] = ACTIVITIES.map((activity) =>
+      this.covered[activity].within(start, end),
+    );
+    return {
+      kernelsNs: kernels,
+      communicationNs: withCommunication - kernels,
+      copiesNs: busy - withCommunication,
+      idleNs: end - start - busy,
+    };
+  }
+}

@@ -1,0 +1,45 @@
+import type { StepCause } from "../model/timeline.js";
+import { rankBy } from "../support/collections.js";
+import { allocation } from "./causes/allocation.js";
+import { communication } from "./causes/communication.js";
+import { copies } from "./causes/copies.js";
+import { hostSync } from "./causes/host-sync.js";
+import { hostWork } from "./causes/host-work.js";
+import { launchOverhead } from "./causes/launch-overhead.js";
+import { pageFaults } from "./causes/page-faults.js";
+import { type Cause, LEAST_GAIN, type Scene } from "./remedy.js";
+import { type Beat, replay } from "./replay.js";
+
+/** Where two remedies would fill the same idle time, the earlier is nearer its root, or the simpler change. */
+const CAUSES: Cause[] = [pageFaults, allocation, hostWork, communication, copies, hostSync, launchOverhead];
+/** It goes first if it gives this much of the other's gain. */
+const NEARLY = 0.7;
+
+/** The causes, each with its gain once those before it are removed, and the beats without them all. */
+export function findCauses(given: Omit<Scene, "gainOf">, stepNs: number): { causes: StepCause[]; beats: Beat[] } {
+  const whole = replay(given.beats);
+  const sceneOf = (beats: Beat[]): Scene => {
+    const ns = replay(beats);
+    return { ...given, beats, gainOf: (edited) => (ns - replay(edited)) / whole };
+  };
+  const causes: StepCause[] = [];
+  const open = new Set(CAUSES);
+  for (let scene = sceneOf(given.beats); ; ) {
+    const { gainOf } = scene;
+    const found = [...open].flatMap((cause) => {
+      const remedy = cause(scene);
+      const gain = remedy ? gainOf(remedy.beats) : 0;
+      return remedy && gain >= LEAST_GAIN ? { cause, remedy, gain } : [];
+    });
+    const [best] = rankBy(found, ({ gain }) => gain);
+    if (!best) return { causes, beats: scene.beats };
+    const standsIn = ({ remedy, gain }: typeof best): boolean => {
+      const both = gain >= NEARLY * best.gain && (best.cause(sceneOf(remedy.beats)) ?? remedy);
+      return both && gainOf(both.beats) < best.gain + gain / 2;
+    };
+    const { cause, remedy, gain } = found.find((other) => other === best || standsIn(other)) ?? best;
+    causes.push({ ...remedy.evidence(), gain, savedNs: Math.round(gain * stepNs), isBound: remedy.isBound ?? false });
+    open.delete(cause);
+    scene = sceneOf(remedy.beats);
+  }
+}

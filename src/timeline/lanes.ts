@@ -1,0 +1,39 @@
+import type { Lane } from "../model/timeline.js";
+import type { Span } from "../model/trace.js";
+import { callKind } from "./calls.js";
+import { Coverage } from "./coverage.js";
+import { ACTIVITIES, type Device } from "./device.js";
+
+/** No picture shows a gap under this share of a step. */
+const FINEST = 1 / 1500;
+
+/** What the launching threads and the GPU did between two instants. */
+export function lanesOf(calls: Span[], device: Device, from: number, to: number): Lane[] {
+  const during = <T extends { start: number; end: number }>(events: T[]): T[] =>
+    events.filter(({ start, end }) => end > from && start < to);
+  const lane = (name: Lane["name"], events: { start: number; end: number }[]): Lane => ({
+    name,
+    bars: new Coverage(events, FINEST * (to - from)).parts.map(({ start, end }) => [
+      Math.max(start, from) - from,
+      Math.min(end, to) - from,
+    ]),
+  });
+  const launches = new Set(device.queue.map(({ work }) => work.call));
+  const threads = new Set([...launches].map((call) => call?.thread));
+  const own = during(calls).filter(({ thread }) => threads.has(thread));
+  const isWait = ({ name }: Span): boolean => ["wait", "free", "allocate"].includes(callKind(name));
+  const work = during(device.work);
+  return [
+    lane(
+      "launches",
+      own.filter((call) => launches.has(call)),
+    ),
+    lane("waits", own.filter(isWait)),
+    ...ACTIVITIES.map((name) =>
+      lane(
+        name,
+        work.filter((piece) => device.activityOf(piece) === name),
+      ),
+    ),
+  ].filter(({ bars }) => bars.length > 0);
+}

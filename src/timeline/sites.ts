@@ -1,0 +1,88 @@
+import { eachEnclosing, PROFILER_STEP } from "../input/trace-spans.js";
+import type { Site } from "../model/timeline.js";
+import type { Span, Trace } from "../model/trace.js";
+import { groupBy, present, rankBy, sum } from "../support/collections.js";
+import type { HostBeat } from "./replay.js";
+
+const SAMPLES = 200;
+const MOST_SITES = 3;
+const LEAST_SHARE = 0.15;
+
+const PYTHON_FUNCTION = /^(.*)\(\d+\): (.*)$/;
+/** A trace gives paths from the folder of installed packages, so it cannot tell a library by where it lies. */
+const LIBRARY =
+  /^(?:<|(?:torch\w*|triton|numpy|scipy|pandas|sklearn|PIL|cv2|cupy|tqdm|json|re|logging|collections|multiprocessing|concurrent|asyncio|importlib)[\\/]|(?:…\/)?(?:threading|queue|selectors|contextlib|functools|typing|copy|random|pickle|runpy|gzip|socket|enum|abc|os)\.py$)/;
+/** These only pass a call on. */
+const WRAPPER = /^(?:next|iter|__call__|_call_impl|_wrapped_call_impl|decorate_context|wrapper|inner|nn\.Module: .*)$/;
+
+interface Sample extends Pick<Span, "start" | "thread"> {
+  call: string | undefined;
+  operator?: string | undefined;
+  callee?: string | undefined;
+  function?: string | undefined;
+  range?: string | undefined;
+}
+
+function isOwn({ name }: Span): boolean {
+  const [, file, bare = ""] = PYTHON_FUNCTION.exec(name) ?? [];
+  return file !== undefined && !LIBRARY.test(file) && !/^<(?:\w+comp|genexpr)>$/.test(bare);
+}
+
+/** As a sampling profiler would: instants spread evenly over the beats' time, on each thread that may have been at work. */
+function sampled(beats: HostBeat[], weight: (beat: HostBeat) => number): Sample[][] {
+  const spacing = sum(beats.map(weight)) / SAMPLES;
+  const samples: Sample[][] = [];
+  let [passed, due] = [0, spacing / 2];
+  for (const beat of spacing > 0 ? beats : []) {
+    const { start, end, threads, call } = beat;
+    for (; due < passed + weight(beat); ) {
+      const time = start + ((end - start) * (due - passed)) / weight(beat);
+      samples.push(threads.map((thread) => ({ start: time, thread, call: call?.name })));
+      // An even stride would fall in step with the program's loops.
+      due = (samples.length + ((samples.length * 0.618) % 1)) * spacing;
+    }
+    passed += weight(beat);
+  }
+  return samples;
+}
+
+function commonest<T>(items: T[], key: (item: T) => unknown): T[][] {
+  const groups = rankBy([...groupBy(items, key).values()], ({ length }) => length);
+  return groups.filter(({ length }, at) => at === 0 || length >= LEAST_SHARE * items.length).slice(0, MOST_SITES);
+}
+
+/** Where in the host's code these beats spend their time. */
+export function sitesOf(
+  trace: Trace,
+  stepRange: string | null,
+  beats: HostBeat[],
+  weight = (beat: HostBeat): number => beat.ns,
+): Site[] {
+  const samples = sampled(beats, weight);
+  const all = samples.flat().sort((a, b) => a.start - b.start);
+  eachEnclosing(trace.operators, all, (sample, open) => {
+    sample.operator = (open.find(({ name }) => name.startsWith("aten::")) ?? open.at(-1))?.name;
+  });
+  eachEnclosing(trace.ranges, all, (sample, open) => {
+    const names = open.map(({ name }) => name).filter((name) => !PROFILER_STEP.test(name));
+    const range = names.at(-1);
+    // A range that counts its repeats is one place.
+    sample.range = range?.replace(/(?<=[ #_=-])\d+$/, "N");
+    if (sample.range === stepRange) sample.range = undefined;
+  });
+  eachEnclosing(trace.functions, all, (sample, open) => {
+    const own = open.findLastIndex(isOwn);
+    sample.function = open[own]?.name;
+    const called = open.slice(own + 1).map(({ name }) => PYTHON_FUNCTION.exec(name)?.[2] ?? name);
+    // Without Python's stacks these are the system's calls, which say nothing about a call of CUDA's around them.
+    if (trace.hasStacks || !sample.call) sample.callee = called.find((name) => !WRAPPER.test(name));
+  });
+  const known = samples.map((one) => one.find((at) => at.operator ?? at.function ?? at.range ?? at.callee) ?? one[0]);
+  return commonest(present(known), (sample) => `${sample.function} ${sample.range}`).flatMap((same) => {
+    const nameOf = ({ operator, callee, call }: Sample): string | undefined => operator ?? callee ?? call;
+    const names = present(commonest(same, nameOf).map(([sample]) => sample && nameOf(sample)));
+    const place = { function: same[0]?.function ?? null, range: same[0]?.range ?? null };
+    const share = (100 * same.length) / samples.length;
+    return names.length > 0 || place.function || place.range ? { names, ...place, share } : [];
+  });
+}

@@ -1,0 +1,146 @@
+import type { DeviceTime, KernelTime, StepSplit, Timeline } from "../model/timeline.js";
+import type { Task, Trace } from "../model/trace.js";
+import { groupBy, mean, rankBy, sum } from "../support/collections.js";
+import { beatsOf } from "./beats.js";
+import { Device } from "./device.js";
+import { findCauses } from "./find-causes.js";
+import { lanesOf } from "./lanes.js";
+import { middleOf } from "./median.js";
+import { durationOf, edited, isGpu, isHost, longest, totalNs } from "./remedy.js";
+import { type Beat, replay } from "./replay.js";
+import { sitesOf } from "./sites.js";
+import { findStepMarks, type StepMarks } from "./step-marks.js";
+import { type Step, steadySteps } from "./steps.js";
+
+/** Steps repeat, so causes are sought in only so many launches. That also keeps a stored trace small. */
+const REPLAYED = { launches: 10_000, leastSteps: 2, mostLaunches: 100_000 };
+/** How much shorter the kernels are made, to see how much of that the step keeps. */
+const TRIAL_SAVING = 0.25;
+
+function deviceTime(device: Device, steps: Step[], { gpus }: Trace): DeviceTime {
+  const { parts } = device.covered.copies;
+  const splits = steps.map(({ start, end }) => device.split(device.reached(start), device.reached(end)));
+  const usual = (part: keyof StepSplit): number => Math.round(mean(splits.map((split) => split[part])));
+  return {
+    device: device.number,
+    name: gpus.find((gpu) => gpu.device === device.number)?.name || null,
+    busyNs: sum(parts.map(durationOf)),
+    spanNs: (parts.at(-1)?.end ?? 0) - (parts[0]?.start ?? 0),
+    step: {
+      kernelsNs: usual("kernelsNs"),
+      communicationNs: usual("communicationNs"),
+      copiesNs: usual("copiesNs"),
+      idleNs: usual("idleNs"),
+    },
+  };
+}
+
+/** Some steps from the middle, as the stretches of the host's time that they fill. */
+function replayedPart(steady: Step[], device: Device): { stretches: { start: number; end: number }[]; steps: number } {
+  const launches = mean(steady.map((step) => step.launches));
+  const count = Math.min(Math.max(Math.floor(REPLAYED.launches / launches), REPLAYED.leastSteps), steady.length);
+  const chosen = steady.slice((steady.length - count) >> 1).slice(0, count);
+  const stretches: { start: number; end: number }[] = [];
+  for (const { start, end } of chosen) {
+    const last = stretches.at(-1);
+    if (last?.end === start) last.end = end;
+    else stretches.push({ start, end });
+  }
+  if (count * launches <= REPLAYED.mostLaunches) return { stretches, steps: count };
+  // Even the fewest steps are too long, so a part of the first stands for them.
+  const start = chosen[0]?.start ?? 0;
+  const first = device.queuedBefore(start);
+  const end = Math.min(device.queue[first + REPLAYED.mostLaunches]?.at ?? Number.MAX_VALUE, stretches[0]?.end ?? 0);
+  return {
+    stretches: [{ start, end: Math.max(end, start + 1) }],
+    steps: (device.queuedBefore(end) - first || 1) / launches,
+  };
+}
+
+function kernelEffect(beats: Beat[], device: Device): number {
+  const kernels = beats.filter(isGpu).filter(({ work }) => device.activityOf(work) === "kernels");
+  const faster = edited(beats, kernels, (beat) => ({ ...beat, ns: beat.ns * (1 - TRIAL_SAVING) }));
+  return Math.min((replay(beats) - replay(faster)) / (TRIAL_SAVING * totalNs(kernels) || 1), 1);
+}
+
+type Diagnosis = Pick<Timeline, "untracedNs" | "causes" | "kernelEffect">;
+
+function diagnose(
+  trace: Trace,
+  device: Device,
+  beats: Beat[],
+  steps: number,
+  meanNs: number,
+  marks: StepMarks,
+): Diagnosis {
+  const traced = beats.map((beat) => (isHost(beat) ? { ...beat, ns: beat.tracedNs } : beat));
+  // As a ratio of two replays, so that what the replay gets wrong cancels out.
+  const untracedNs = Math.round((meanNs * replay(beats)) / (replay(traced) || 1));
+  const found = findCauses(
+    { trace, device, beats, steps, sitesOf: (blamed, weight) => sitesOf(trace, marks.range, blamed, weight) },
+    untracedNs,
+  );
+  const effects = { now: kernelEffect(beats, device), afterwards: kernelEffect(found.beats, device) };
+  return { untracedNs, causes: found.causes, kernelEffect: effects };
+}
+
+function kernelTimes({ work }: Trace, device: Device, steps: Step[]): KernelTime[] {
+  const inSteps = new Map<Task, number>();
+  for (const { start, end } of steps)
+    for (const { work } of device.queue.slice(device.queuedBefore(start), device.queuedBefore(end)))
+      inSteps.set(work.task, (inSteps.get(work.task) ?? 0) + durationOf(work) / steps.length);
+  return [...groupBy(work, ({ task }) => task)].flatMap(([task, launches]) => {
+    const { kind, name, grid, block } = task;
+    const operator = longest(launches, (launch) => launch.operator, durationOf)[0] ?? null;
+    return kind === "kernel" ? { name, grid, block, ns: inSteps.get(task) ?? 0, operator } : [];
+  });
+}
+
+export function timelineOf(trace: Trace): Timeline {
+  const devices = [...groupBy(trace.work, ({ device }) => device)]
+    .map(([number, work]) => new Device(number, work))
+    .sort((a, b) => a.number - b.number);
+  const [device] = rankBy(
+    devices,
+    ({ covered, queue }) => queue.length && 1 + sum(covered.kernels.parts.map(durationOf)),
+  ) as [Device];
+  const marks = findStepMarks(trace, device);
+  const { steady, loneSlowNs } = steadySteps(marks, device, trace);
+  const lengths = steady.map(({ ns }) => ns).sort((a, b) => a - b);
+  const meanNs = Math.round(mean(lengths));
+  const usualNs = middleOf(lengths);
+  const typical = steady.find(({ ns }) => ns === usualNs) as Step;
+  const { stretches, steps } = replayedPart(steady, device);
+  const beats = stretches.flatMap(({ start, end }) =>
+    device.hasCalls && device.queuedBefore(end) > device.queuedBefore(start)
+      ? beatsOf(trace, device, start, end, typical.launches)
+      : [],
+  );
+  const { tool, isAmd, hasStacks, rank } = trace;
+  return {
+    ...{ tool, isAmd, hasStacks, rank },
+    devices: devices.map((one) => deviceTime(one, steady, trace)),
+    device: device.number,
+    steps: {
+      marker: marks.marker,
+      range: marks.range,
+      found: marks.times.length - 1,
+      count: steady.length,
+      meanNs,
+      shortestNs: lengths[0] ?? 0,
+      longestNs: lengths.at(-1) ?? 0,
+      startUpNs: Math.max(device.reached(steady[0]?.start ?? 0) - (device.work[0]?.start ?? 0), 0),
+      loneSlowNs,
+      replayed: Math.ceil(steps),
+    },
+    ...(beats.length > 0
+      ? diagnose(trace, device, beats, steps, meanNs, marks)
+      : { untracedNs: null, causes: [], kernelEffect: { now: 1, afterwards: 1 } }),
+    kernelTimes: kernelTimes(trace, device, steady),
+    typical: {
+      ns: usualNs,
+      lanes: lanesOf(trace.calls, device, device.reached(typical.start), device.reached(typical.end)),
+    },
+    examined: [stretches[0]?.start ?? 0, stretches.at(-1)?.end ?? 0],
+  };
+}
