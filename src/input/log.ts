@@ -1,6 +1,7 @@
 import { knownAs } from "../gpu/metric-names.js";
 import type { Notice } from "../model/notice.js";
 import type { Settings } from "../model/run.js";
+import type { Trace } from "../model/trace.js";
 import { highest } from "../support/collections.js";
 import { withoutPrivateParts } from "../support/privacy.js";
 import { clip } from "../support/text.js";
@@ -32,6 +33,8 @@ export class ProfilerLog {
   readonly notes = new Map<Notice["id"], Notice>();
   /** Why a table that we know was not read, and the way out. */
   unreadTable: string | null = null;
+  /** The tables that list all of a GPU's work in time. */
+  readonly traces: Trace[] = [];
   private lastMessage = "";
   private readonly said = new Map<string, "warning" | "error">();
 

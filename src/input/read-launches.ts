@@ -21,6 +21,8 @@ export interface Source {
   /** What errors call it. */
   name: string;
   bytes: Bytes;
+  /** Where the bytes lie, so that a file can be refused by its size. */
+  path?: string | undefined;
   /** Gives the CSV of a binary report. Without it, such a report is refused. */
   exportReport?: () => Bytes;
 }
@@ -109,6 +111,7 @@ export async function readLaunches(
   if (first.form === "nvtx-summary") log.note({ id: "ranges-only" });
   if (collector.inUnknownUnits.size > 0)
     log.note({ id: "unknown-units", metrics: [...collector.inUnknownUnits].slice(0, 5) });
+  if (first.tool === "nsys" && /\bcu(?:da)?GraphLaunch/.test(preamble)) log.note({ id: "graph-launches" });
   if (collector.lacksEveryCounter) log.note({ id: "all-missing" });
   return {
     form: first.form,
@@ -117,6 +120,9 @@ export async function readLaunches(
     hosts: [...log.hosts],
     programs: [...log.programs],
     passes: log.passes,
+    // Two tables have no clock in common.
+    trace:
+      filled.length === 1 && first.form === "nsys-trace" ? log.traces.find(({ work }) => work.length > 0) : undefined,
     notices: [...log.messages(), ...log.notes.values()],
   };
 }

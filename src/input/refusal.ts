@@ -8,22 +8,6 @@ export const USE_THE_ORIGINAL = "Use the file as the profiler wrote it, best as 
 const PROFILE_COMMAND = "ncu --csv --page raw --log-file capture.csv";
 const NVPROF_COMMAND = "nvprof --print-gpu-trace --csv --log-file capture.csv";
 
-/** Other tools' files that need not be made of lines, known by how they start. */
-const SIGNATURES: [RegExp, string][] = [
-  [
-    /^NVIDIA Tegra Profiler Report/,
-    `this is an Nsight Systems report. Print its kernels and use that: ${NSYS_COMMAND}`,
-  ],
-  [
-    /^SQLite format 3\0/,
-    `this is an SQLite database. If Nsight Systems made it, use: ${NSYS_COMMAND.replace(".nsys-rep", ".sqlite")}. If nvprof did, use: ${NVPROF_COMMAND} --import-profile FILE`,
-  ],
-  [
-    /^\W{0,20}[[{][\s\S]*(?:"traceEvents"|"schemaVersion"|"ph" ?: ?"[XMBi]")/,
-    `this is a Chrome trace, as the PyTorch profiler writes. Profile the program with ncu: ${PROFILE_COMMAND} python app.py`,
-  ],
-];
-
 const LOG_REMEDIES: [RegExp, string][] = [
   [
     /ERR_NVGPUCTRPERM/,
@@ -65,7 +49,7 @@ const CONTENT_REMEDIES: [RegExp, string][] = [
   ],
   [
     /Self (?:CPU|CUDA)\b.*(?:total|# of Calls)/,
-    `this is a table of the PyTorch profiler, which lists operators and their kernels together. Profile the program with ncu: ${PROFILE_COMMAND} python app.py`,
+    `this is a table of the PyTorch profiler, which lists operators and their kernels together. Give its trace instead: profiler.export_chrome_trace("trace.json")`,
   ],
   [
     /TotalDurationNs|\bBeginNs\b|Dispatch_Id.*Kernel_Name|Kernel_Name.*Start_Timestamp|\bKernelName\b.*\bgpu-id/i,
@@ -95,11 +79,6 @@ const CONTENT_REMEDIES: [RegExp, string][] = [
 
 function remedy(table: [RegExp, string][], text: string): string | undefined {
   return table.find(([pattern]) => pattern.test(text))?.[1];
-}
-
-/** Why a file that starts like this cannot be read, if it is a neighbouring tool's. */
-export function foreignFileReason(start: string): string | undefined {
-  return remedy(SIGNATURES, start);
 }
 
 /** Why a file gave no launches, and the way out. `start` is its first text, without headers. */

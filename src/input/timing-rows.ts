@@ -23,7 +23,7 @@ const WITH_OWN_UNIT = /^(.*\d)\s*([numµμ]?s|[KMG]?i?B)\s*$/;
 const binary = (unit: string): string => unit.trim().replace(/^([KM])B$/, "$1iB");
 
 /** nvprof's text and the nsys GUI print a unit after each value. */
-function splitUnit(cell: string, unit: string): [string, string] {
+export function splitUnit(cell: string, unit: string): [string, string] {
   const match = cell.charCodeAt(cell.length - 1) > 57 ? WITH_OWN_UNIT.exec(cell) : null;
   return match ? [match[1] ?? "", binary(match[2] ?? "")] : [cell, unit];
 }
@@ -91,7 +91,7 @@ export function timingRows(
   };
 }
 
-function nanoseconds(text: string, unit: string): number | undefined {
+export function nanoseconds(text: string, unit: string): number | undefined {
   const [{ point, comma }, parsed] = [readNumber(text), parseUnit(unit)];
   const value = point ?? comma;
   return value === undefined || parsed?.kind !== "time" ? undefined : value * parsed.scale;

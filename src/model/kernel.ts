@@ -26,6 +26,8 @@ export interface Kernel {
   gpu: string | null;
   /** The swept parameters that its NVTX ranges name. */
   setting: Setting | null;
+  /** The PyTorch operator that launched it, from a trace. */
+  operator?: string | undefined;
   /** Failed launches count here, and nowhere else. */
   launches: number;
   failed: number;

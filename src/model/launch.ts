@@ -1,6 +1,6 @@
 import type { Kind } from "../gpu/metrics.js";
 
-export type Tool = "ncu" | "nsys" | "nvprof" | "cuda-profiler";
+export type Tool = "ncu" | "nsys" | "nvprof" | "cuda-profiler" | "pytorch";
 
 /** What says which launch this is. Text that the capture lacks is empty. */
 export interface Identity {

@@ -1,3 +1,5 @@
+import type { TraceNotice } from "./trace.js";
+
 /** The launches on one of a capture's GPUs. */
 export interface GpuTime {
   /** Its number in the capture. */
@@ -9,6 +11,7 @@ export interface GpuTime {
 
 /** Something the reader should know about the data. `templates/phrases/notice.hbs` words it. */
 export type Notice =
+  | TraceNotice
   | { id: "profiler"; level: "warning" | "error"; text: string }
   | { id: "failed-launches" | "untimed-launches" | "rounded-to-zero" | "several-tables"; count: number }
   | { id: "several-sizes"; count: number }

@@ -1,6 +1,8 @@
 import type { Kernel, KernelId } from "./kernel.js";
 import type { Tool } from "./launch.js";
 import type { Notice } from "./notice.js";
+import type { Timeline } from "./timeline.js";
+import type { Trace } from "./trace.js";
 
 /** The profiler's settings that change what it measures. Null is unknown. */
 export interface Settings {
@@ -20,6 +22,8 @@ export interface CaptureFacts {
   /** The most replay passes that a launch took. */
   passes: number | null;
   notices: Notice[];
+  /** Only a trace has its events, until a study puts its `timeline` in their place. */
+  trace?: Trace | undefined;
 }
 
 /** What must not differ between runs whose times are pooled or compared. Null is unknown. */
@@ -65,4 +69,7 @@ export interface Run extends CaptureFacts {
   conditions: Conditions;
   /** Only a binary report has them. */
   versions?: Versions;
+  timeline?: Timeline;
 }
+
+export const isTrace = ({ trace, timeline }: Run): boolean => Boolean(trace ?? timeline);

@@ -8,6 +8,8 @@ export interface Series {
   runs: Run[];
   /** Further captures, which add their metrics and are not timed. */
   counters: Run[];
+  /** Every trace. Those that are timed are among the runs too. */
+  traces?: Run[];
   sourcePages: SourcePage[];
   /** From run.yaml or the command line, for what the captures do not say. */
   declared: Partial<Conditions>;

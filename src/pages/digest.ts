@@ -12,6 +12,9 @@ import type { DigestDetails } from "./details.js";
 import { type InputsView, inputsView } from "./inputs-view.js";
 import { fullNames, type ProfileView, profileView } from "./profile-view.js";
 import { type TuningView, tuningViews } from "./sweep/sweep-view.js";
+import { type StepChanges, stepChanges } from "./timeline/step-changes.js";
+import { type TimelineView, timelineView } from "./timeline/timeline-view.js";
+import { type TraceHint, traceHint } from "./timeline/trace-hint.js";
 
 /** Everything a digest's page shows, as plain data. Templates reach it as `@root`. */
 export interface Digest extends AnalysisView {
@@ -32,6 +35,10 @@ export interface AnalysisView {
   foldedInputs: Capped<InputsView> | null;
   /** The profile that is diagnosed: in a comparison, the one to work on next. */
   profile: ProfileView | null;
+  /** The steps of that profile, if it has a trace. */
+  timeline: TimelineView | null;
+  stepChanges: StepChanges | null;
+  traceHint: TraceHint | null;
   comparison: ComparisonView | null;
   sweeps: Capped<TuningView>;
   /** The sweep is the finding. Where two builds each hold a sweep, their comparison is. */
@@ -116,6 +123,9 @@ export function analysisView(whole: Analysis): AnalysisView {
     foldedInputs:
       inputs.length > MOST_OPEN_INPUTS || analysis.series.length > series.length ? capped(inputs, MOST_INPUTS) : null,
     profile,
+    timeline: focus && profile ? timelineView(focus, profile, !comparison && analysis.sweeps.length === 0) : null,
+    stepChanges: stepChanges(analysis),
+    traceHint: focus ? traceHint(focus) : null,
     comparison,
     sweeps: tuningViews(analysis.sweeps, analysis.series),
     leadsWithSweep: analysis.sweeps.some(({ source }) => source === "variants" || !comparison),

@@ -8,6 +8,8 @@ export interface InputsView {
   files: Input[];
   counterFiles: string[];
   sourceFiles: string[];
+  /** Traces that are not timed runs. */
+  traceFiles: string[];
   runs: number;
   /** Set where the runs are named by their first and last file. */
   lastRun: string | null;
@@ -24,6 +26,7 @@ export function inputsView(series: Series): InputsView {
     files,
     counterFiles: counters.map(({ file }) => file),
     sourceFiles: files.filter(({ form }) => form === "source").map(({ file }) => file),
+    traceFiles: files.filter(({ form, timed }) => !timed && form.endsWith("-timeline")).map(({ file }) => file),
     runs: runs.length,
     lastRun: runs.slice(2).at(-1)?.file.split("/").at(-1) ?? null,
     processes: Math.max(...runs.map(({ processes }) => processes.length)),

@@ -2,6 +2,7 @@ import { ANY_HEADER as SOURCE_HEADER } from "../input/ncu/source-page/columns.js
 import type { Source } from "../input/read-launches.js";
 import { peeked, unpacked } from "../input/text/bytes.js";
 import { decoderFor } from "../input/text/lines.js";
+import { traceForm } from "../input/trace-form.js";
 import type { SourcePage } from "../model/code.js";
 import type { Run } from "../model/run.js";
 import { asInputError } from "../support/errors.js";
@@ -21,8 +22,13 @@ export async function readCapture(source: Source, options: ReadOptions = {}): Pr
     throw asInputError(error, source.name);
   });
   try {
-    const isSourcePage = first && SOURCE_HEADER.test(decoderFor(first).decode(first.subarray(0, START_BYTES)));
-    if (!isSourcePage) return await readRun({ name: source.name, bytes: whole }, options);
+    const start = first ? decoderFor(first).decode(first.subarray(0, START_BYTES)) : "";
+    const form = traceForm(start);
+    if (form) {
+      const { traceReader } = await import("../input/trace-launches.js");
+      return await readRun({ ...source, bytes: whole }, options, traceReader(form));
+    }
+    if (!SOURCE_HEADER.test(start)) return await readRun({ name: source.name, bytes: whole }, options);
     return await (await import("../input/ncu/source-page/read-source-page.js")).readSourcePage(source.name, whole);
   } finally {
     await close();

@@ -11,10 +11,14 @@ export interface ReadOptions {
   extras?: Extras | undefined;
 }
 
-export async function readRun(source: Source, { decimal, extras = [] }: ReadOptions = {}): Promise<Run> {
+export async function readRun(
+  source: Source,
+  { decimal, extras = [] }: ReadOptions = {},
+  read = readLaunches,
+): Promise<Run> {
   const catalog = new Catalog(extras);
   const tally = new RunTally(catalog.metrics);
-  const facts = await readLaunches(source, catalog, decimal, (launch) => tally.add(launch));
+  const facts = await read(source, catalog, decimal, (launch) => tally.add(launch));
   const workload = tally.finish();
   const { kernels } = workload;
   return {

@@ -2,7 +2,7 @@ import { kernelLabels } from "../identity/kernel-labels.js";
 import { isBare } from "../identity/makers.js";
 import { functionName, parseName } from "../identity/parse-name.js";
 import { codeKey, type Kernel, shapeKey } from "../model/kernel.js";
-import type { Run } from "../model/run.js";
+import { isTrace, type Run } from "../model/run.js";
 import { distinctBy, groupBy } from "../support/collections.js";
 import { InputError } from "../support/errors.js";
 import { agree, reportedBy } from "./conditions.js";
@@ -10,7 +10,9 @@ import { agree, reportedBy } from "./conditions.js";
 const RESOURCES = { registers: "registers a thread", staticShared: "bytes of static shared memory" } as const;
 
 function otherConditions(first: Run, second: Run): string | undefined {
-  const fact = (["tool", "gpu", "cc", "sms"] as const).find((name) => !agree(name, reportedBy([first, second], name)));
+  // Counters come from another tool than the trace that they belong to.
+  const facts = (["tool", "gpu", "cc", "sms"] as const).slice(isTrace(first) === isTrace(second) ? 0 : 1);
+  const fact = facts.find((name) => !agree(name, reportedBy([first, second], name)));
   return fact && `its ${fact} is ${second.conditions[fact]}, not ${first.conditions[fact]}`;
 }
 

@@ -17,9 +17,9 @@ export interface CaptureSet {
   counters: string[];
 }
 
-const TABLES = /\.(?:csv|tsv)(?:\.gz)?$/i;
-const OTHER_CAPTURES = /\.(?:txt|log|ncu-rep)(?:\.gz)?$/i;
-const EXTENSION = /\.(?:csv|tsv|txt|log|out|ncu-rep)(?:\.gz)?$/i;
+const TABLES = /\.(?:csv|tsv|trace\.json)(?:\.gz)?$/i;
+const OTHER_CAPTURES = /\.(?:txt|log|ncu-rep|sqlite|nsys-rep)(?:\.gz)?$/i;
+const EXTENSION = /\.(?:csv|tsv|txt|log|out|ncu-rep|trace\.json)(?:\.gz)?$/i;
 /** What may follow `-full`: a number or a page's name, but not the rest of another variant's name. */
 const COUNTERS_END = /-full(?:[-_]?\d+|[._][a-z]+|-(?:raw|details|source))*$/;
 
@@ -95,7 +95,9 @@ export function findCaptures(
     const given = own ?? spec.data[key];
     const stem = [variant && "{variant}", workload && "{workload}"].filter(Boolean).join("-");
     const usual =
-      key === "captures" ? [`${stem}-run[-_.0-9]*`, `${stem}.csv*`, `${stem}.source.csv*`] : [`${stem}-full*`];
+      key === "captures"
+        ? [`${stem}-run[-_.0-9]*`, `${stem}.csv*`, `${stem}.source.csv*`, `${stem}.trace.json*`]
+        : [`${stem}-full*`];
     if (!given && stem === "") return key === "captures" ? defaultRuns(files, folder) : [];
     const all = distinct(
       (given ?? usual).flatMap((pattern) => {

@@ -16,6 +16,7 @@ import { distinct, rankBy } from "../support/collections.js";
 import { InputError } from "../support/errors.js";
 import { suggest } from "../support/suggest.js";
 import { againstBest, losingKernels, withoutLosingVariants } from "./featured.js";
+import { stepSeries } from "./timeline.js";
 
 type Blamed = "columns" | "overrides" | "pairs" | "tuned";
 
@@ -49,9 +50,9 @@ export interface Input {
   timed: boolean;
 }
 
-export function inputsOf({ runs, counters, sourcePages }: Series): Input[] {
-  // A binary report is both a run and a source page.
-  const pages = sourcePages.filter(({ file }) => !runs.some((run) => run.file === file));
+export function inputsOf({ runs, counters, traces = [], sourcePages }: Series): Input[] {
+  // A binary report is both a run and a source page, and a timed trace is a run.
+  const pages = [...traces, ...sourcePages].filter(({ file }) => !runs.some((run) => run.file === file));
   return [...runs, ...counters, ...pages].map(({ file, form }, at) => ({ file, form, timed: at < runs.length }));
 }
 
@@ -81,7 +82,8 @@ function requireKernels(all: ProfiledSeries[], names: string[]): void {
 }
 
 export function analyse(given: Series[], options: AnalysisOptions): Analysis {
-  const { experiment, thresholds, blame, sweep = NO_PLAN, timed = [] } = options;
+  const { experiment, thresholds, blame, sweep = NO_PLAN } = options;
+  const timed = [...given.flatMap(stepSeries), ...(options.timed ?? [])];
   const about = <T>(setting: Blamed, step: () => T): T => {
     try {
       return step();

@@ -12,6 +12,7 @@ import { settingName, settingText } from "../model/setting.js";
 import { highest } from "../support/collections.js";
 import { fold, slugify } from "../support/text.js";
 import type { Analysis } from "./analysis.js";
+import { stepFigures } from "./step-figures.js";
 
 type Entries = [string, Figure][];
 
@@ -219,6 +220,7 @@ export function figuresOf(
       sms: figure(sms, "count"),
     }),
     ...series.flatMap((set) => seriesFigures(set, featured, near)),
+    ...series.flatMap((set) => under([set.variant, set.workload, "step"], stepFigures(set))),
     ...sweeps.flatMap((sweep) => sweepFigures(sweep, sweeps)),
     ...(comparison?.candidates ?? []).flatMap(({ variant, verdict, workloads }) => [
       ...workloads.flatMap(comparisonFigures),

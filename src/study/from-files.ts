@@ -14,6 +14,7 @@ import { InputError } from "../support/errors.js";
 import { naturalOrder } from "../support/text.js";
 import { type Analysis, analyse } from "./analysis.js";
 import { sortCaptures } from "./sort-captures.js";
+import { withTimeline } from "./timeline.js";
 
 export type Progress = (file: string, fraction: number) => void;
 
@@ -48,8 +49,8 @@ async function readFile(
   const source =
     path === "-"
       ? { name: "standard input", bytes: process.stdin }
-      : { name: path, bytes: bytesWithProgress(path, path, onProgress), exportReport };
-  const capture = await readCapture(source, { decimal, extras: columns });
+      : { name: path, path, bytes: bytesWithProgress(path, path, onProgress), exportReport };
+  const capture = await withTimeline(await readCapture(source, { decimal, extras: columns }));
   const namesakes = distinct(all).filter((other) => basename(other) === basename(path));
   const file = basename(capture.file) + (namesakes.length > 1 ? ` (${namesakes.indexOf(path) + 1})` : "");
   if (!isReport || !isRun(capture)) return [{ ...capture, file }];

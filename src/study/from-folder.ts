@@ -19,6 +19,7 @@ import type { Description } from "./description.js";
 import { bytesWithProgress, type Progress } from "./from-files.js";
 import { sortCaptures } from "./sort-captures.js";
 import { sweepPlanOf } from "./sweep-plan.js";
+import { withTimeline } from "./timeline.js";
 
 /** One data folder, read and analysed: everything that is known of it, as plain data. */
 export interface Study extends Description {
@@ -112,7 +113,7 @@ export async function loadStudy(
         { name, bytes: bytesWithProgress(files.locate(name), name, onProgress) },
         { decimal: spec.data.decimal, extras: wanted },
       );
-      captures.push({ ...capture, file });
+      captures.push({ ...(await withTimeline(capture)), file });
     }
     return captures;
   }

@@ -6,6 +6,7 @@ import type { DiagnosedKernel } from "../diagnose/diagnosed-kernel.js";
 import type { Profile, ProfiledSeries } from "../diagnose/profile.js";
 import type { Conditions } from "../model/run.js";
 import { type Analysis, type Input, inputsOf } from "./analysis.js";
+import { type TimelineJson, timelineJson } from "./timeline-json.js";
 
 /** What only the analysis itself needs of a kernel. */
 const WORKING_FIELDS = [
@@ -28,6 +29,7 @@ export interface ProfileJson extends Omit<Profile, "kernels"> {
   workload: string | null;
   kernels: KernelJson[];
   inputs: Input[];
+  timeline: TimelineJson | null;
 }
 
 /** What `ncu-digest report --format json` prints. */
@@ -61,6 +63,7 @@ function profileJson(series: ProfiledSeries): ProfileJson {
     variant: variant || null,
     workload: workload || null,
     inputs: inputsOf(series),
+    timeline: timelineJson(series),
   };
 }
 

@@ -1,10 +1,12 @@
 import type { SourcePage } from "../model/code.js";
 import type { Notice } from "../model/notice.js";
+import { isTrace } from "../model/run.js";
 import type { Series } from "../model/series.js";
 import { isCounterPass, joinPasses } from "../profile/join-passes.js";
 import { codeFinder } from "../profile/match-code.js";
 import { type Capture, isRun } from "../profile/read-capture.js";
 import { InputError } from "../support/errors.js";
+import { ofLowestRank } from "./timeline.js";
 
 const OTHER_KERNELS = "it has none of the kernels of the captures beside it. Export both from one report.";
 
@@ -13,10 +15,13 @@ export function sortCaptures(
   timed: Capture[],
   untimed: Capture[],
   folder = "",
-): Pick<Series, "runs" | "counters" | "sourcePages"> {
+): Pick<Series, "runs" | "counters" | "traces" | "sourcePages"> {
   const all = [...timed, ...untimed];
   const pages = all.filter((capture): capture is SourcePage => !isRun(capture));
-  const [first, ...others] = joinPasses(all.filter(isRun));
+  const traces = all.filter(isRun).filter(isTrace);
+  // A trace among the counters lends only its steps. A timed one times the kernels too, and the rest lend counters.
+  const timedTraces = ofLowestRank(traces.filter((trace) => timed.includes(trace)));
+  const [first, ...others] = joinPasses([...timedTraces, ...all.filter(isRun).filter((run) => !isTrace(run))]);
   if (!first) {
     if (!pages[0]) return { runs: [], counters: [], sourcePages: [] };
     throw new InputError(
@@ -30,7 +35,7 @@ export function sortCaptures(
     .filter((page) => !sourcePages.includes(page))
     .map(({ file, unusable = OTHER_KERNELS }): Notice => ({ id: "unusable-source", file, reason: unusable }));
   const passes = [unused.length > 0 ? { ...first, notices: [...first.notices, ...unused] } : first, ...others];
-  const named = passes.slice(0, timed.filter(isRun).length);
+  const named = passes.slice(0, timedTraces.length || timed.filter(isRun).length);
   const runs = named.filter((run) => !isCounterPass(run, named));
-  return { runs, counters: passes.filter((run) => !runs.includes(run)), sourcePages };
+  return { runs, counters: passes.filter((run) => !runs.includes(run)), traces, sourcePages };
 }

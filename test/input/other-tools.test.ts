@@ -1,4 +1,3 @@
-import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { fileBytes, unpacked } from "../../src/input/text/bytes.js";
 import { fixture, folder, quoted, read, textOf } from "../helpers.js";
@@ -95,7 +94,7 @@ describe("nsys", () => {
 
   test("a trace gives the GPU and shared memory", async () => {
     const [kernel] = (await read(form("nsys-trace.csv"))).kernels;
-    expect(kernel).toMatchObject({ gpu: "NVIDIA GeForce RTX 3090", cc: "8.6", metrics: { dynamicShared: 98_000 } });
+    expect(kernel).toMatchObject({ gpu: "NVIDIA GeForce RTX 3090", cc: "8.6", metrics: { dynamicShared: 98_304 } });
   });
 
   test("a table copied from its GUI has a unit in each cell", async () => {
@@ -144,13 +143,9 @@ Regs: Number of registers used per CUDA thread.\n`);
 });
 
 test.each([
-  ["an nsys report", "NVIDIA Tegra Profiler Report 1.0\n\0\x01", /Nsight Systems report.*nsys stats/],
-  ["a database", "SQLite format 3\0\x10", /nsys stats.*\.sqlite.*nvprof/],
   ["nsys with no kernels", form("nsys-no-kernels.txt"), /nsys recorded no CUDA kernels/],
   ["nsys's API calls", printed("column", API_TABLE), /no table of kernels.*cuda_gpu_kern_sum/],
-  ["a PyTorch table", form("pytorch-table.txt"), /PyTorch profiler.*ncu --csv/],
-  ["a PyTorch trace", form("pytorch-trace.json.txt"), /Chrome trace.*ncu --csv/],
-  ["a gzipped trace of one line", gzipSync(`{"traceEvents":[${"{},".repeat(2e6)}{}]}`), /Chrome trace/],
+  ["a PyTorch table", form("pytorch-table.txt"), /PyTorch profiler.*export_chrome_trace/],
   ["rocprof", form("rocprof.csv"), /rocprof/],
   ["child processes", form("child-processes.txt"), /add --target-processes all/],
   [

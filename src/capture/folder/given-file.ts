@@ -25,7 +25,7 @@ export async function readGiven(path: string, rawPage: string, decimal: DecimalM
     await pipeline(exportedPage(resolve(path), "raw"), createWriteStream(rawPage));
     yield* fileBytes(rawPage);
   }
-  const capture = await readCapture({ name: path, bytes: fileBytes(path), exportReport }, { decimal });
+  const capture = await readCapture({ name: path, path, bytes: fileBytes(path), exportReport }, { decimal });
   const report = isReport && isRun(capture) ? { rawPage, ...(await restOfReport(resolve(path), capture)) } : null;
   return { path, capture, report };
 }

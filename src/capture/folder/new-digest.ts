@@ -77,7 +77,10 @@ async function copySides(project: Project, sides: Side[], target: string): Promi
     for (const { path, capture, report } of side.files) {
       const stem = basename(path).replace(EXTENSION, "");
       if (!isRun(capture)) keepSource(stem, capture, side.runs);
-      else if (!report)
+      else if (capture.form.endsWith("-timeline")) {
+        const { storeTrace, traceFileName } = await import("./store-trace.js");
+        storeTrace(capture, place(traceFileName(path), capture));
+      } else if (!report)
         await copyLines(unpacked(fileBytes(path)), place(basename(path), capture), cleaner.linesOf(capture));
       else {
         // A build never runs ncu, so a binary report is kept as its pages.
@@ -99,7 +102,7 @@ function describeSides(sides: Copied[]): Partial<RunSpec> {
   const common = { ...shared, sources: sources.length > 0 ? sources : undefined };
   if (sides.length === 1) {
     const names = sides.flatMap((side) => side.names);
-    const byDefault = names.every((name) => /\.csv(?:\.gz)?$/.test(name) && !LEFTOVER.test(name));
+    const byDefault = names.every((name) => /\.(?:csv|trace\.json)(?:\.gz)?$/.test(name) && !LEFTOVER.test(name));
     return { ...common, captures: byDefault ? undefined : names };
   }
   const variants = sides.map(({ variant, files, names }) => {

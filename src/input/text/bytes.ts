@@ -1,6 +1,6 @@
 import { closeSync, openSync, readSync } from "node:fs";
 import { InputError } from "../../support/errors.js";
-import { EXPORT_COMMAND, foreignFileReason } from "../refusal.js";
+import { EXPORT_COMMAND } from "../refusal.js";
 
 export type Bytes = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 
@@ -57,8 +57,6 @@ async function* byStart(bytes: Bytes, choose: (start: string, whole: Bytes) => B
 }
 
 function asText(start: string, whole: Bytes, exportReport?: () => Bytes): Bytes {
-  const foreign = foreignFileReason(start);
-  if (foreign) throw new InputError(foreign);
   if (!REPORT_SIGNATURES.some((signature) => start.startsWith(signature))) return whole;
   if (exportReport) return exportReport();
   throw new InputError(`this is a binary ncu report. Export it and use the CSV: ${EXPORT_COMMAND}`);

@@ -3,10 +3,12 @@ import { classChart } from "./classes.js";
 import { heatMap } from "./heat-map.js";
 import { ratioChart } from "./ratios.js";
 import { rooflineChart } from "./roofline.js";
+import { stepChart } from "./step.js";
 import { timeShareChart } from "./time-share.js";
 
 /** The charts that this digest's data supports, as SVG by name. */
-export function chartsOf({ profile, comparison, sweeps, thresholds }: AnalysisView): [string, string][] {
+export function chartsOf(view: AnalysisView): [string, string][] {
+  const { profile, comparison, sweeps, thresholds } = view;
   const charts = comparison
     ? { ratios: ratioChart(comparison) }
     : profile &&
@@ -16,5 +18,7 @@ export function chartsOf({ profile, comparison, sweeps, thresholds }: AnalysisVi
         roofline: rooflineChart(profile),
       };
   const sweep = sweeps.rows[0] && heatMap(sweeps.rows[0]);
-  return Object.entries({ ...charts, sweep }).flatMap(([name, svg]) => (svg ? [[name, svg]] : []));
+  return Object.entries({ ...charts, step: stepChart(view), sweep }).flatMap(([name, svg]) =>
+    svg ? [[name, svg]] : [],
+  );
 }
