@@ -1,11 +1,17 @@
 import { occupancyOf } from "../gpu/occupancy.js";
-import { type Kernel, meanNs } from "../model/kernel.js";
+import type { Kernel } from "../model/kernel.js";
 import type { Notice } from "../model/notice.js";
 import { highest } from "../support/collections.js";
 import { modelInputs, type Residency, WAVES_ROUNDING } from "./residency.js";
 
-/** Passes always differ a little, and no rule turns on the last points of a hit rate. */
-const MOST_HIT_RATE = 102;
+/** Assumed: how far figures of different passes differ, as a factor for occupancy and in percent for a hit rate. */
+const PASSES_DIFFER = { occupancy: 1.1, hitRate: 102 };
+/** ncu prints sizes to three digits, which could tip a block over the edge. */
+const ROUNDED_DOWN = 0.995;
+/** Assumed: so little shared memory limits no launch, however the driver divides it from L1. */
+const FEW_SHARED_BYTES = 512;
+/** Assumed: launches that differ by this factor, and by more than a cold start's time, do different work. */
+const MIXED = { factor: 2, ns: 5000 };
 
 function occupancyNotices(kernel: Kernel, { cc }: Residency, label: string): Notice[] {
   const {
@@ -17,21 +23,19 @@ function occupancyNotices(kernel: Kernel, { cc }: Residency, label: string): Not
   } = kernel.metrics;
   const inputs = modelInputs(kernel, cc);
   if (reported === undefined) return [];
-  // Achieved occupancy is counted in another pass, and can overshoot by a little.
-  if (achieved !== undefined && achieved > reported * 1.1 + 1)
+  if (achieved !== undefined && achieved > reported * PASSES_DIFFER.occupancy + 1)
     return [{ id: "over-occupied", kernel: label, reported: achieved, expected: reported }];
   if (!inputs) return [];
   const { sharedBytes } = inputs.resources;
-  // Rounded sizes could tip a block over the edge, so the upper bound takes them a little smaller.
   const expected = occupancyOf(inputs.gpu, {
     ...inputs.resources,
-    sharedBytes: sharedBytes && sharedBytes * 0.995,
+    sharedBytes: sharedBytes && sharedBytes * ROUNDED_DOWN,
   }).percent;
   // Less than the model is no contradiction where something it cannot see may be the limit.
   const seesAll =
     registers !== undefined &&
     sharedBytes !== undefined &&
-    sharedBytes < 512 &&
+    sharedBytes < FEW_SHARED_BYTES &&
     sharedLimit === undefined &&
     barrierLimit === undefined;
   const disagrees = reported > expected + 1 || (seesAll && reported < expected - 1);
@@ -48,9 +52,7 @@ function waveNotices(
   if (reported === undefined || blocks === null || !sms || metrics.clusterSize || !steadyResources) return [];
   const expected = blocks / (sms * (blocksPerSm ?? 1));
   const excess = blocksPerSm === null ? reported - expected : Math.abs(reported - expected);
-  return excess > WAVES_ROUNDING + expected * 0.001
-    ? [{ id: "waves-disagree", kernel: label, reported, expected }]
-    : [];
+  return excess > WAVES_ROUNDING + expected / 1000 ? [{ id: "waves-disagree", kernel: label, reported, expected }] : [];
 }
 
 /** Figures of one kernel that cannot all be true, or that an average would misrepresent. */
@@ -58,13 +60,8 @@ export function kernelNotices(kernel: Kernel, residency: Residency, label: strin
   const notices = [...occupancyNotices(kernel, residency, label), ...waveNotices(kernel, residency, label)];
   const { minNs, maxNs, metrics } = kernel;
   const percent = highest(metrics.l1HitRate, metrics.l2HitRate) ?? 0;
-  if (percent > MOST_HIT_RATE) notices.push({ id: "hit-rate", kernel: label, percent });
-  if (
-    minNs !== null &&
-    maxNs !== null &&
-    maxNs > 2 * minNs &&
-    maxNs - minNs > Math.max(5000, (meanNs(kernel) ?? 0) / 2)
-  ) {
+  if (percent > PASSES_DIFFER.hitRate) notices.push({ id: "hit-rate", kernel: label, percent });
+  if (minNs !== null && maxNs !== null && maxNs > MIXED.factor * minNs && maxNs - minNs > MIXED.ns) {
     notices.push({ id: "mixed-work", kernel: label, minNs, maxNs });
   }
   return notices;

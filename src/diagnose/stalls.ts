@@ -30,9 +30,14 @@ export interface Wait {
   percent: number;
 }
 
+/** "Most of": of the warps' time, or of some traffic. */
+export const MOST = 0.5;
+/** From this share of their time on, ncu's CPIStall rule names a stall. */
+export const LONG_WAIT = 0.3;
+// Limits for the reader, which decide no cause.
 const MOST_WAITS = 3;
 const LEAST_PERCENT = 10;
-/** With this many reasons measured, they add up to the whole. */
+/** Assumed: with two thirds of the reasons measured, they add up to the whole. */
 const NEARLY_ALL = 12;
 
 /** Each reason's two metrics: cycles for each instruction, and percent of the time. */

@@ -1,54 +1,54 @@
 import { gainLeaving, headroom, load } from "../gain.js";
 import { activeShare } from "../loads.js";
+import { IDLE_PERCENT, queuedFor } from "../signs/memory-wait.js";
 import { costIf } from "../source/listing.js";
 import { OPCODES } from "../source/sass.js";
-import { stallShare } from "../stalls.js";
+import { LONG_WAIT, MOST, stallShare } from "../stalls.js";
 import { peakPercent, type Subject, wavefrontShare } from "../subject.js";
-import { queuedFor } from "./memory-wait.js";
 import type { Detection, Rule } from "./rule.js";
 
 export interface Evidence {
   shared: boolean;
   unitPercent?: number | undefined;
+  isUnitBusy?: boolean;
   trafficPercent?: number | undefined;
   sharedPercent?: number;
   /** For each instruction, where that is the only evidence. */
   waitCycles?: number | undefined;
 }
 
+/** Assumed: half of the 80% at which the labelled histograms hold the unit. */
 const BUSY = 40;
-// Additions to one float wait for each other, which holds the unit at a third of its peak.
-const BUSY_ON_ONE_ADDRESS = 15;
-/** With no more atomics in all than that unit handles, they are all on its address. */
+/** Additions to one float wait for each other, which holds the unit at 29% (dot_3) to 35%. */
 const FULL_ON_ONE_FLOAT = 25;
-const LEAST_TRAFFIC = 0.5;
-const LEAST_WAIT = 0.3;
+/** Of the time. Any less, and the remedied bins_fixed has the cause again. */
 const LEAST_SHARED = 0.2;
-/** A float atomic in shared memory is a loop of this many instructions, which every thread but one repeats. */
-const RETRY_LENGTH = 6;
+/** A float atomic in shared memory is a loop that every thread but one repeats. Fitted on rms_norm and shared_sum. */
+const RETRY = { length: 6, leastKept: 0.15 };
 
 function inGlobalMemory(subject: Subject): Detection<Evidence> | null {
   const { metrics, class: kernelClass } = subject;
   const { atomicUnit = 0, globalAtomics, globalReductions = 0, globalLoads = 0, globalStores = 0 } = metrics;
   const atomic = (globalAtomics ?? 0) + globalReductions;
   const traffic = globalAtomics === undefined ? undefined : atomic / (atomic + globalLoads + globalStores || 1);
-  const peak = peakPercent(metrics) ?? 100;
+  const isIdle = (peakPercent(metrics) ?? 100) < IDLE_PERCENT;
   // A full GPU in which nothing but one atomic unit is at work is waiting for that unit.
-  const isOneFloat = atomicUnit >= FULL_ON_ONE_FLOAT && atomic / (metrics.cycles ?? 1) <= atomicUnit / 100;
-  const aloneAtWork =
-    kernelClass === "latency-bound" && (isOneFloat || atomicUnit >= Math.max(BUSY_ON_ONE_ADDRESS, 2 * peak));
+  const isOneAddress = atomic / (metrics.cycles ?? 1) <= atomicUnit / 100;
+  const aloneAtWork = kernelClass === "latency-bound" && atomicUnit >= FULL_ON_ONE_FLOAT && (isOneAddress || isIdle);
   // An atomic that returns a value waits out a round trip, and one that does not holds its warp at the exit.
   const stalled = stallShare(metrics, "memory", "drain", "queue", "mio", "short") ?? 0;
   const waiting =
-    (traffic ?? 0) >= LEAST_TRAFFIC ||
-    (atomic > 0 && peak < BUSY_ON_ONE_ADDRESS && (stallShare(metrics, "drain") ?? 0) >= LEAST_WAIT)
-      ? stalled
-      : 0;
-  if (atomicUnit < BUSY && !aloneAtWork && waiting < LEAST_WAIT) return null;
+    (traffic ?? 0) >= MOST || (atomic > 0 && isIdle && (stallShare(metrics, "drain") ?? 0) >= LONG_WAIT) ? stalled : 0;
+  if (atomicUnit < BUSY && !aloneAtWork && waiting < LONG_WAIT) return null;
   const share = Math.max(load(atomicUnit), waiting, aloneAtWork ? (activeShare(metrics) ?? 1) : 0);
   return {
     gain: gainLeaving(subject, { others: [1 - share] }),
-    evidence: { shared: false, unitPercent: metrics.atomicUnit, trafficPercent: traffic && 100 * traffic },
+    evidence: {
+      shared: false,
+      unitPercent: metrics.atomicUnit,
+      isUnitBusy: atomicUnit >= IDLE_PERCENT,
+      trafficPercent: traffic && 100 * traffic,
+    },
   };
 }
 
@@ -56,7 +56,7 @@ function inSharedMemory(subject: Subject): Detection<Evidence> | null {
   const { sharedAtomics = 0, sharedAtomicInstructions = 0, instructions = 1, l1 = 0 } = subject.metrics;
   const share = wavefrontShare(subject, sharedAtomics) ?? 0;
   if (share < LEAST_SHARED) return null;
-  const kept = Math.max(0.15, 1 - (RETRY_LENGTH * sharedAtomicInstructions) / instructions);
+  const kept = Math.max(RETRY.leastKept, 1 - (RETRY.length * sharedAtomicInstructions) / instructions);
   return {
     gain: gainLeaving(subject, { instructions: kept, others: [1 - Math.max(share, load(l1))] }),
     evidence: { shared: true, sharedPercent: 100 * share },
@@ -77,7 +77,7 @@ export const atomics: Rule<"atomics", Evidence> = {
   explains: ["memory-wait", "barrier-wait", "busy-unit"],
   canCheck: ({ metrics }) => metrics.globalAtomics !== undefined,
   find(subject) {
-    const finding = inSharedMemory(subject) ?? inGlobalMemory(subject) ?? byWaitAlone(subject);
-    return finding && { ...finding, weight: costIf(OPCODES.atomic) };
+    const found = inSharedMemory(subject) ?? inGlobalMemory(subject) ?? byWaitAlone(subject);
+    return found && { ...found, weight: costIf(OPCODES.atomic) };
   },
 };

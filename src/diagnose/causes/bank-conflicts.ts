@@ -1,5 +1,6 @@
 import type { Metrics } from "../../gpu/metrics.js";
 import { gainLeaving, load } from "../gain.js";
+import { MOST } from "../stalls.js";
 import { hasSourceRules, wavefrontShare } from "../subject.js";
 import type { Rule } from "./rule.js";
 
@@ -8,9 +9,12 @@ export interface Evidence {
   factor: number | null;
 }
 
+/** Twice what ncu's SharedMemoryConflicts rule asks for. At twice this again, sgemm_6 loses the cause. */
 const LEAST_EXCESS = 0.2;
-/** ncu's conflict counters are above zero for conflict-free code too, so they must show more. */
+/** Assumed. ncu's conflict counters are above zero for conflict-free code too, so they must show more. */
 const LEAST_CONFLICTS = 0.45;
+/** The share of the cycles that a full pipe works in. Fitted on reduce_2, transpose_2 and attention_scores. */
+const FULL_PIPE = 0.92;
 
 function wavefronts(metrics: Metrics): { all: number; excess: number } | null {
   const {
@@ -36,13 +40,15 @@ export const bankConflicts: Rule<"bank-conflicts", Evidence> = {
     const { metrics } = subject;
     const found = wavefronts(metrics);
     // Atomics on one address serialise as well, and padding does not help them.
-    if (!found || (metrics.sharedAtomics ?? 0) > found.all / 2) return null;
+    if (!found || (metrics.sharedAtomics ?? 0) > MOST * found.all) return null;
     const { all, excess } = found;
     const timeShare =
       wavefrontShare(subject, excess) ?? (metrics.l1 === undefined ? undefined : (load(metrics.l1) * excess) / all);
     return {
       gain:
-        timeShare === undefined ? null : gainLeaving(subject, { others: [1 - timeShare / Math.max(0.92, timeShare)] }),
+        timeShare === undefined
+          ? null
+          : gainLeaving(subject, { others: [1 - timeShare / Math.max(FULL_PIPE, timeShare)] }),
       evidence: { excessPercent: (100 * excess) / all, factor: excess < all ? all / (all - excess) : null },
       weight: ({ excessWavefronts }) => excessWavefronts,
     };

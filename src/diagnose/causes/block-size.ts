@@ -1,7 +1,7 @@
 import { laneShare } from "../../gpu/occupancy.js";
 import { headroom } from "../gain.js";
+import { gainFromMoreWarps } from "../signs/occupancy-cap.js";
 import { peakPercent } from "../subject.js";
-import { gainFromMoreWarps } from "./occupancy.js";
 import type { Rule } from "./rule.js";
 
 export interface Evidence {
@@ -11,6 +11,9 @@ export interface Evidence {
   outOfSlots: boolean;
   blocksPerSm: number | null;
 }
+
+/** Blocks of 128 threads or more fill more of their lanes than this: 129 of 160 at the worst. */
+const MOST_LANES = 0.8;
 
 /** Blocks so small that lanes stay empty, or that the SM runs out of block slots before warp slots. */
 export const blockSize: Rule<"block-size", Evidence> = {
@@ -25,7 +28,7 @@ export const blockSize: Rule<"block-size", Evidence> = {
     const lanes = laneShare(threads);
     const outOfSlots =
       limiters[0] === "blocks" && occupancy !== null && occupancy <= thresholds.lowOccupancy && (waves ?? 1) >= 1;
-    if (lanes > 0.8 && !outOfSlots) return null;
+    if (lanes > MOST_LANES && !outOfSlots) return null;
     const evidence = {
       threads,
       lanePercent: lanes < 1 ? 100 * lanes : null,

@@ -7,12 +7,11 @@ export interface Evidence {
   percent: number;
 }
 
-/** Reading its parameters keeps the cache of a very short kernel up to half busy. */
+/** Reading its parameters keeps the cache of a very short kernel up to half busy. The labelled cases are at 95%. */
 const LEAST_PERCENT = 55;
-/** A read that every thread shares takes the cache one turn, so it cannot be far busier than the schedulers. */
+/** A read that a warp shares takes one turn, as in conv_2, so the cache is then not far busier than the schedulers. */
 const LEAST_LEAD = 2.5;
-const LEAST_SAMPLES = 0.4;
-/** From shared memory, scattered reads take about this part of the time. */
+/** From shared memory, scattered reads take this part of the time. Fitted on crc32_packets and peptide_scan. */
 const KEPT = 0.08;
 
 const indexed: Weight = (site) => (isIndexedConstant(site.sass) ? costOf(site) : 0);
@@ -27,12 +26,8 @@ export const constantCache: Rule<"constant-cache", Evidence> = {
   find(subject) {
     const { metrics, listing } = subject;
     const { constantCache: percent = 0, issue = 0 } = metrics;
-    const sampled = listing?.samples ? total(listing.sites, indexed) / listing.samples : undefined;
-    const isShown =
-      sampled === undefined
-        ? percent >= LEAST_PERCENT
-        : sampled >= LEAST_SAMPLES || (sampled > 0 && percent >= LEAST_PERCENT);
-    if (!isShown || percent < LEAST_LEAD * issue) return null;
+    if (percent < Math.max(LEAST_PERCENT, LEAST_LEAD * issue)) return null;
+    if (listing && total(listing.sites, indexed) === 0) return null;
     return { gain: gainLeaving(subject, { others: [KEPT * load(percent)] }), evidence: { percent }, weight: indexed };
   },
 };

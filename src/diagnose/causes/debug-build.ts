@@ -9,10 +9,12 @@ export interface Evidence {
   movePercent: number | undefined;
 }
 
+// Fitted on the debug build of the imaging program.
 /** Optimised code waits two to four cycles for a result. `-G` makes every instruction wait out the longest latency. */
 const LEAST_WAIT_CYCLES = 8;
 /** It also copies each value between registers, through the ALU. */
 const LEAST_MOVES = 0.35;
+/** Assumed. */
 const KEPT_INSTRUCTIONS = 0.12;
 
 /** Built with `-G`, which turns the optimiser off, so the profile says nothing about the real code. */

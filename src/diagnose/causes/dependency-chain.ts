@@ -1,18 +1,13 @@
 import { gainLeaving } from "../gain.js";
-import { activeShare, arithmeticShare } from "../loads.js";
+import { arithmeticShare } from "../loads.js";
 import { costIf } from "../source/listing.js";
-import { knowsStall, stallShare } from "../stalls.js";
+import { knowsStall, MOST, stallShare } from "../stalls.js";
 import type { Rule } from "./rule.js";
 
 export interface Evidence {
   stallPercent: number;
   achieved: number | undefined;
 }
-
-const LEAST_WAIT = 0.55;
-const LEAST_ARITHMETIC = 0.6;
-/** With SMs that have no block at all, the grid is the first thing to change. */
-const LEAST_ACTIVE = 0.85;
 
 /** Each instruction needs the result of the one before, and there are too few warps to fill the gaps. */
 export const dependencyChain: Rule<"dependency-chain", Evidence> = {
@@ -24,7 +19,7 @@ export const dependencyChain: Rule<"dependency-chain", Evidence> = {
     const { metrics } = subject;
     const share = stallShare(metrics, "latency") ?? 0;
     const arithmetic = (arithmeticShare(metrics, "fp32") ?? 0) + (arithmeticShare(metrics, "fp64") ?? 0);
-    if (share < LEAST_WAIT || arithmetic < LEAST_ARITHMETIC || (activeShare(metrics) ?? 0) < LEAST_ACTIVE) return null;
+    if (share < MOST || arithmetic < MOST) return null;
     return {
       gain: gainLeaving(subject, { others: [1 - share] }),
       evidence: { stallPercent: 100 * share, achieved: metrics.achievedOccupancy },

@@ -2,10 +2,10 @@ import type { Metrics } from "../../gpu/metrics.js";
 import { laneShare, WARP } from "../../gpu/occupancy.js";
 import { sum } from "../../support/collections.js";
 import { headroom, load } from "../gain.js";
+import { worksInSteps } from "../signs/shared-steps.js";
 import { isExactMath, isIntegerDivision } from "../source/expansions.js";
 import { type Listing, total, type Weight } from "../source/listing.js";
 import type { Detection, Rule } from "./rule.js";
-import { worksInSteps } from "./shared-steps.js";
 
 export interface Evidence {
   working?: number;
@@ -15,9 +15,12 @@ export interface Evidence {
   divergentBranches?: number | undefined;
 }
 
-// Bounds checks and short predicated paths leave uniform code at 27 to 32 threads of 32.
+/** As in ncu's ThreadDivergence rule: 24 threads of 32. */
 const MOST_ACTIVE = 0.75;
+/** Assumed. Only the legacy profiler's logs count branches and no threads. */
 const LEAST_DIVERGENT_BRANCHES = 0.2;
+/** Issue slots are the limit from this part of the SM's load on. Any less, and spill_over_fixed diverges. */
+const ISSUE_LIMITS = 0.9;
 
 function byBranchCounts({ branches, divergentBranches }: Metrics): Detection<Evidence> | null {
   const share = branches && divergentBranches !== undefined ? divergentBranches / branches : 0;
@@ -33,7 +36,7 @@ function byBranchCounts({ branches, divergentBranches }: Metrics): Detection<Evi
 function threadsAtWork(metrics: Metrics): number | undefined {
   const { activeThreads, workingThreads, issue = 0, compute = 0 } = metrics;
   // The idle threads of a reduction's later steps go with its barriers, and not by arranging them differently.
-  return issue >= 0.9 * compute && !worksInSteps(metrics) ? (workingThreads ?? activeThreads) : activeThreads;
+  return issue >= ISSUE_LIMITS * compute && !worksInSteps(metrics) ? (workingThreads ?? activeThreads) : activeThreads;
 }
 
 /** Threads a warp, on average, that sit out one path inside a math function. The user's own branches do not cause that. */

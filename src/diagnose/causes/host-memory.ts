@@ -2,11 +2,11 @@ import { chipOf } from "../../gpu/chips.js";
 import { SECTOR_BYTES } from "../../gpu/metrics.js";
 import { dramBytes, meanNs } from "../../model/kernel.js";
 import { gainLeaving, headroom, load } from "../gain.js";
+import { queuedFor } from "../signs/memory-wait.js";
 import { costIf } from "../source/listing.js";
 import { OPCODES } from "../source/sass.js";
-import { stallShare } from "../stalls.js";
+import { MOST, stallShare } from "../stalls.js";
 import { peakPercent } from "../subject.js";
-import { queuedFor } from "./memory-wait.js";
 import type { Rule } from "./rule.js";
 
 export interface Evidence {
@@ -17,10 +17,10 @@ export interface Evidence {
   waitCycles?: number | undefined;
 }
 
-/** Bytes per ns. The slowest link in use gives about 3, and scattered reads a fraction of that. */
+/** Assumed, in bytes per ns: a hundredth of what the labelled kernels move, which leaves room for slow links. */
 const LEAST_RATE = 0.5;
+/** PCIe moves 51 GB/s in the labelled kernels, about a fiftieth of DRAM's rate, so fewer bytes cost little. */
 const LEAST_SHARE = 0.02;
-const LEAST_WAIT = 0.5;
 
 const accesses = costIf(OPCODES.globalAccess);
 
@@ -33,7 +33,8 @@ export const hostMemory: Rule<"host-memory", Evidence> = {
     metrics.hostSectors !== undefined || kernelClass.match(/compute|memory|balanced/) !== null,
   find(subject) {
     const { kernel, metrics, residency } = subject;
-    if (metrics.hostSectors === undefined && !chipOf(residency.cc).integrated && queuedFor(subject) === "host")
+    if (chipOf(residency.cc).integrated) return null;
+    if (metrics.hostSectors === undefined && queuedFor(subject) === "host")
       return {
         gain: headroom(peakPercent(metrics)),
         evidence: { waitCycles: metrics.cyclesPerIssue },
@@ -41,9 +42,9 @@ export const hostMemory: Rule<"host-memory", Evidence> = {
       };
     const [bytes, ns] = [(metrics.hostSectors ?? 0) * SECTOR_BYTES, meanNs(kernel)];
     const inDram = dramBytes(kernel);
-    if (!ns || inDram === undefined || chipOf(residency.cc).integrated) return null;
+    if (!ns || inDram === undefined) return null;
     const waiting = stallShare(metrics, "memory", "queue", "drain", "mio", "short") ?? 1;
-    if (bytes / ns < LEAST_RATE || bytes < LEAST_SHARE * inDram || waiting < LEAST_WAIT) return null;
+    if (bytes / ns < LEAST_RATE || bytes < LEAST_SHARE * inDram || waiting < MOST) return null;
     const peak = (metrics.dramPeak ?? 0) * (metrics.dramClock ?? 0);
     const rate = (bytes / ns) * 1e9;
     return {

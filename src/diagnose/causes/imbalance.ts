@@ -14,10 +14,13 @@ export interface Evidence {
   theoretical: number | null;
 }
 
+/** A quarter less, and the even blocks of reg_limited get the cause. */
 const LEAST_IDLE = 0.25;
-/** Blocks that live shorter than this are held back by their launch, which also lowers the occupancy. */
-const LONG_BLOCK_NS = 10_000;
-const MOST_OCCUPIED = 0.6;
+/**
+ * Shorter blocks (swiglu) are held back by their launch, and a grid of fewer waves (embedding_bag) by its size. Both
+ * lower the occupancy too. With a quarter more of it allowed, queues at an atomic (one_sum) get the cause.
+ */
+const RAGGED = { blockNs: 10_000, waves: 2, occupied: 0.6 };
 
 /** The idle share that equal blocks would leave anyway, in a last or only wave. */
 function idleByShape({ residency: { blocks, sms, blocksPerSm } }: Subject): number | undefined {
@@ -41,7 +44,7 @@ export const imbalance: Rule<"imbalance", Evidence> = {
     if (active === undefined || !ns || expected === undefined || !waves) return null;
     const isUneven = 1 - active - expected - chipOf(residency.cc).rampNs / ns >= LEAST_IDLE;
     const occupied = (metrics.achievedOccupancy ?? 100) / (theoretical ?? 100);
-    const isRagged = waves >= 2 && ns / waves >= LONG_BLOCK_NS && occupied <= MOST_OCCUPIED;
+    const isRagged = waves >= RAGGED.waves && ns / waves >= RAGGED.blockNs && occupied <= RAGGED.occupied;
     if (!isUneven && !isRagged) return null;
     return {
       gain: gainLeaving(subject, { others: [isUneven ? active : active * occupied], regrids: true }),

@@ -1,5 +1,5 @@
 import { gainLeaving } from "../gain.js";
-import { knowsStall, stallShare } from "../stalls.js";
+import { knowsStall, LONG_WAIT, stallShare } from "../stalls.js";
 import { perWarp } from "../subject.js";
 import type { Rule } from "./rule.js";
 
@@ -7,8 +7,7 @@ export interface Evidence {
   stallPercent: number;
 }
 
-const LEAST_WAIT = 0.3;
-/** Shorter code fits the cache, and only misses while the kernel starts. */
+/** Assumed: 32 kB of code. Less only misses while the kernel starts, and the labelled cases run 48,000 a warp. */
 const LEAST_INSTRUCTIONS = 2000;
 
 /** The code is too long for the instruction caches, usually from unrolling or inlining. */
@@ -19,7 +18,7 @@ export const instructionCache: Rule<"instruction-cache", Evidence> = {
   canCheck: ({ kernel, metrics }) => knowsStall(metrics, kernel.hasRules, "fetch"),
   find(subject) {
     const share = stallShare(subject.metrics, "fetch") ?? 0;
-    if (share < LEAST_WAIT || (perWarp(subject, subject.metrics.instructions) ?? 0) < LEAST_INSTRUCTIONS) return null;
+    if (share < LONG_WAIT || (perWarp(subject, subject.metrics.instructions) ?? 0) < LEAST_INSTRUCTIONS) return null;
     return {
       gain: gainLeaving(subject, { others: [1 - share] }),
       evidence: { stallPercent: 100 * share },

@@ -1,11 +1,11 @@
 import { highest } from "../../support/collections.js";
 import { gainLeaving, gainWithout, load, NEAR_BUSIEST } from "../gain.js";
+import { specialWork } from "../signs/special-pipe.js";
 import { integerDivisions } from "../source/expansions.js";
 import { executedIf } from "../source/listing.js";
 import { OPCODES } from "../source/sass.js";
 import { type Subject, showsWaste } from "../subject.js";
 import type { Detection, Rule } from "./rule.js";
-import { specialWork } from "./special-pipe.js";
 
 export interface Evidence {
   /** False where an integer pipe is simply full. */
@@ -17,9 +17,9 @@ export interface Evidence {
   pipePercent: number | undefined;
 }
 
-const LEAST_SHARE = 0.15;
+/** At a quarter less, the remedied minhash_v2 has the cause again. At a quarter more, median3x3_v2 loses it. */
 const BUSY_PIPE = 70;
-/** What tidier indexing usually leaves of the integer work. */
+/** Assumed: what tidier indexing leaves of the integer work. */
 const KEPT = 0.6;
 
 function inDivisions(subject: Subject): Detection<Evidence> | null {
@@ -27,7 +27,7 @@ function inDivisions(subject: Subject): Detection<Evidence> | null {
   const special = specialWork(metrics);
   const found = listing && integerDivisions(listing);
   const share = found?.share ?? (special?.kind === "integer" ? special.removable : 0);
-  if (share < LEAST_SHARE) return null;
+  if (100 * share < subject.thresholds.leastGain) return null;
   return {
     gain: gainWithout(subject, share),
     evidence: { divides: true, divisionPercent: 100 * share, inferred: !found, pipePercent: metrics.sfu },

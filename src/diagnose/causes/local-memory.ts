@@ -16,10 +16,11 @@ export interface Evidence {
   spillsKnown: boolean;
 }
 
+/** Assumed. At twice this, the smaller spills of log_probabilities_v2 go unnamed. */
 const LEAST_TRAFFIC = 0.25;
-// One spill in twenty instructions already rivals a kernel's own loads.
+/** Assumed, for each instruction. The labelled kernels that spill have 0.1 to 0.7. */
 const LEAST_SPILLS = 0.05;
-/** The loads and stores go, and with them the loops and addresses that index the array. */
+/** The loads and stores go, and the loops and addresses that index the array. Fitted on top_eight and bezier_point. */
 const KEPT_INSTRUCTIONS = 0.45;
 
 /** Spilled registers and indexed per-thread arrays live in memory, and compete with the real data. */

@@ -1,17 +1,15 @@
 import { headroom } from "../gain.js";
+import { memoryWait, narrowWidth } from "../signs/memory-wait.js";
 import { costIf } from "../source/listing.js";
 import { OPCODES } from "../source/sass.js";
-import { knowsStall } from "../stalls.js";
+import { knowsStall, MOST } from "../stalls.js";
 import { memoryPercent, workPercent } from "../subject.js";
-import { memoryWait, narrowWidth } from "./memory-wait.js";
 import type { Rule } from "./rule.js";
 
 export interface Evidence {
   stallPercent: number;
   mayBeAtomics: boolean;
 }
-
-const LEAST_WAIT = 0.5;
 
 /** Each load waits for the one before it, so too few bytes are in flight. */
 export const memoryLatency: Rule<"memory-latency", Evidence> = {
@@ -20,7 +18,7 @@ export const memoryLatency: Rule<"memory-latency", Evidence> = {
   find(subject) {
     const { metrics } = subject;
     const share = memoryWait(subject) ?? 0;
-    if (share < LEAST_WAIT || narrowWidth(subject) !== undefined) return null;
+    if (share < MOST || narrowWidth(subject) !== undefined) return null;
     return {
       gain: Math.min(share, headroom(workPercent(metrics), memoryPercent(metrics))),
       evidence: { stallPercent: 100 * share, mayBeAtomics: metrics.globalAtomics === undefined },

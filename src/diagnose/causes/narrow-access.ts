@@ -1,7 +1,7 @@
 import { gainLeaving } from "../gain.js";
+import { memoryWait, narrowWidth } from "../signs/memory-wait.js";
 import { costIf } from "../source/listing.js";
 import { OPCODES } from "../source/sass.js";
-import { memoryWait, narrowWidth } from "./memory-wait.js";
 import type { Rule } from "./rule.js";
 
 export interface Evidence {
@@ -9,7 +9,7 @@ export interface Evidence {
   stallPercent: number;
 }
 
-/** One address and one instruction then serve several elements. */
+/** One address and one instruction then serve several elements. Fitted on rmsnorm_1 and gelu_3. */
 const KEPT_INSTRUCTIONS = 0.5;
 
 /** Each thread moves only a few bytes at a time, so too few are in flight to fill DRAM. */

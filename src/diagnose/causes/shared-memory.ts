@@ -1,4 +1,4 @@
-import { type Cap, canCheck, cappedBy } from "./occupancy.js";
+import { type Cap, canCheck, cappedBy } from "../signs/occupancy-cap.js";
 import type { Rule } from "./rule.js";
 
 export interface Evidence extends Cap {

@@ -1,10 +1,10 @@
 import { gainLeaving, gainWithout, load } from "../gain.js";
+import { specialWork } from "../signs/special-pipe.js";
 import { exactMath } from "../source/expansions.js";
 import { executedIf } from "../source/listing.js";
 import { OPCODES } from "../source/sass.js";
 import { type Subject, showsWaste } from "../subject.js";
 import type { Detection, Rule } from "./rule.js";
-import { specialWork } from "./special-pipe.js";
 
 export interface Evidence {
   /** Of the instructions, where the opcodes show it. */
@@ -14,14 +14,15 @@ export interface Evidence {
   saturated: boolean;
 }
 
-const LEAST_SHARE = 0.15;
+/** Assumed: what sharing results leaves of the special functions. */
+const KEPT = 0.5;
 
 function inExactFunctions(subject: Subject): Detection<Evidence> | null {
   const { metrics, listing } = subject;
   const special = specialWork(metrics);
   const found = listing && exactMath(listing);
   const share = found?.share ?? (special?.kind === "float" ? special.removable : 0);
-  if (share < LEAST_SHARE || !showsWaste(subject)) return null;
+  if (100 * share < subject.thresholds.leastGain || !showsWaste(subject)) return null;
   return {
     gain: gainWithout(subject, share),
     evidence: { instructionPercent: found ? 100 * share : undefined, pipePercent: metrics.sfu, saturated: false },
@@ -35,7 +36,7 @@ function inSaturatedPipe(subject: Subject): Detection<Evidence> | null {
   const { sfu = 0 } = metrics;
   if (sfu < thresholds.roof || specialWork(metrics)?.kind === "integer" || !showsWaste(subject)) return null;
   return {
-    gain: gainLeaving(subject, { others: [load(sfu / 2)] }),
+    gain: gainLeaving(subject, { others: [load(KEPT * sfu)] }),
     evidence: { instructionPercent: undefined, pipePercent: sfu, saturated: true },
     weight: executedIf(OPCODES.special),
     symptom: "busy-unit",

@@ -2,6 +2,7 @@ import { type Metrics, SECTOR_BYTES } from "../../gpu/metrics.js";
 import { dramBytes } from "../../model/kernel.js";
 import { highest, present } from "../../support/collections.js";
 import { gainLeaving, load } from "../gain.js";
+import { IDLE_PERCENT } from "../signs/memory-wait.js";
 import { stallShare } from "../stalls.js";
 import { hasSourceRules, memoryPercent, type Subject } from "../subject.js";
 import type { Rule } from "./rule.js";
@@ -11,11 +12,12 @@ export interface Evidence {
   factor: number;
 }
 
-// A misaligned but contiguous warp touches five sectors for four.
+/** A misaligned but contiguous warp touches five sectors for four, as in box_filter, and half as many again pass. */
 const LEAST_EXCESS = 0.3;
-const LEAST_MEMORY_PERCENT = 20;
-/** A warp's widest request needs this many sectors. */
+/** 32 threads of 16 bytes. */
 const MOST_NEEDED_SECTORS = 16;
+/** The time that goes for each share of the sectors. Fitted on transpose, momentum and the other labelled cases. */
+const TIME_FOR_EXCESS = 1.1;
 
 function excessShare(metrics: Metrics): number | undefined {
   const { globalSectors, idealGlobalSectors, loadEfficiency, storeEfficiency, loadedPerSector, storedPerSector } =
@@ -56,12 +58,15 @@ export const uncoalesced: Rule<"uncoalesced", Evidence> = {
     if (excess === undefined || excess < LEAST_EXCESS) return null;
     const busy = highest(memoryPercent(metrics), metrics.l1);
     // Excess sectors cost time by filling the memory system. If it is nearly idle, the wait is for something else.
-    const isIdle = (busy ?? 100) < LEAST_MEMORY_PERCENT || subject.class === "compute-bound";
+    const isIdle = (busy ?? 100) < IDLE_PERCENT || subject.class === "compute-bound";
     const bound = highest(load(busy ?? 0), stallShare(metrics, "memory", "queue", "drain")) ?? 0;
     return {
       gain: isIdle
         ? 0
-        : gainLeaving(subject, { dram: neededDram(subject, excess), others: [1 - Math.min(1, 1.1 * excess) * bound] }),
+        : gainLeaving(subject, {
+            dram: neededDram(subject, excess),
+            others: [1 - Math.min(1, TIME_FOR_EXCESS * excess) * bound],
+          }),
       evidence: { excessPercent: 100 * excess, factor: 1 / (1 - excess) },
       weight: ({ excessSectors }) => excessSectors,
     };

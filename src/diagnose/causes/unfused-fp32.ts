@@ -14,8 +14,12 @@ export interface Evidence {
   pipePercent: number | undefined;
 }
 
-// Ordinary code has additions with no product to join.
+/** Ordinary code has additions with no product to join. At a quarter less, the remedied mish_v2 gets the cause. */
 const LEAST_SAVED = 0.25;
+/** ncu's sentence does not count the adds, so nearly nothing may be fused. Fitted on part_fused and gravity_v2. */
+const LEAST_UNFUSED = 0.8;
+/** Assumed: figures of different passes differ by up to this factor. */
+const SLACK = 1.1;
 
 /** The shares of FP32 instructions that are not fused, and that fusing could remove. */
 function instructionMix(metrics: Metrics): { unfused: number; saved: number } | undefined {
@@ -29,8 +33,7 @@ function instructionMix(metrics: Metrics): { unfused: number; saved: number } | 
   }
   if (metrics.unfusedFp32 === undefined || metrics.fusedFp32 === undefined) return undefined;
   const unfused = metrics.unfusedFp32 / (metrics.unfusedFp32 + metrics.fusedFp32 || 1);
-  // ncu's sentence does not say how many are adds, so it is evidence only when nearly nothing is fused.
-  return { unfused, saved: unfused < 0.8 ? 0 : unfused / 2 };
+  return { unfused, saved: unfused < LEAST_UNFUSED ? 0 : unfused / 2 };
 }
 
 function fp32Percent({ fp32, issue, instructions, fusedFp32, unfusedFp32 }: Metrics): number | undefined {
@@ -49,7 +52,7 @@ export const unfusedFp32: Rule<"unfused-fp32", Evidence> = {
     if (!mix || mix.saved < LEAST_SAVED || (busy === undefined && kernelClass !== "compute-bound")) return null;
     const others = MATH_PIPES.filter((pipe) => pipe !== "fp32" && pipe !== "fmaHeavy").map((pipe) => metrics[pipe]);
     // An SM that is busier than its issue slots is limited by some other pipe, named or not.
-    if ((metrics.compute ?? 0) > 1.1 * Math.max(metrics.issue ?? 100, busy ?? 0)) others.push(metrics.compute);
+    if ((metrics.compute ?? 0) > SLACK * Math.max(metrics.issue ?? 100, busy ?? 0)) others.push(metrics.compute);
     return {
       gain: busy === undefined ? null : Math.min((mix.saved * busy) / 100, headroom(memoryPercent(metrics), ...others)),
       evidence: {

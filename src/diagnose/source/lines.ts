@@ -18,6 +18,7 @@ export interface CauseLine extends FilePlace {
   share: number;
 }
 
+// Limits for the reader.
 const MOST_LINES = 3;
 /** Percent of the evidence that a line after the first must hold. */
 const LEAST_SHARE = 10;

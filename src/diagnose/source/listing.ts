@@ -19,7 +19,7 @@ export interface Listing {
   hasLines: boolean;
 }
 
-/** How far back a waiting instruction's producer is looked for. */
+/** Assumed: how far back a waiting instruction's producer is looked for. It bounds the time for long kernels. */
 const REACH = 200;
 const NO_STATEMENT = /^[\s{}();]*(?:\/\/.*)?$/;
 
@@ -66,7 +66,7 @@ function producerOf(sites: Site[], at: number, kind: RegExp): Site | undefined {
     .slice(Math.max(0, at - REACH), at)
     .filter(({ opcode, executed }) => executed > 0 && kind.test(opcode));
   const feeds = ({ sass, opcode }: Site): boolean => {
-    const [result = -9] = registersOf(sass);
+    const [result = Number.NaN] = registersOf(sass);
     return needed.some((register) => register >= result && register < result + resultWidth(opcode));
   };
   return earlier.findLast(feeds) ?? earlier.at(-1);

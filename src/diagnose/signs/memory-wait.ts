@@ -3,14 +3,17 @@ import { SECTOR_BYTES } from "../../gpu/metrics.js";
 import { WARP } from "../../gpu/occupancy.js";
 import { executedIf, total } from "../source/listing.js";
 import { OPCODES, resultWidth } from "../source/sass.js";
-import { stallShare } from "../stalls.js";
+import { MOST, stallShare } from "../stalls.js";
 import { peakPercent, perWarp, type Subject } from "../subject.js";
 
+/** At a quarter more, scan_3 and transpose_3 lose their cause. */
 const LEAST_WAIT = 0.4;
-/** A thread with more loads than this has a loop, and can overlap them without wider types. */
+/** A thread with more loads than this has a loop, and can overlap them without wider types. Fitted on transpose_4. */
 const FEW_LOADS = 4;
-/** A warp that shares one value uses few bytes of a sector, however wide the type. */
+/** A warp that shares one value uses few bytes of a sector, however wide the type: embedding_bag has 26. */
 const FULL_SECTOR = { once: 24, loop: 28 };
+
+const FLOAT_BYTES = 4;
 
 /** The share of their time that warps wait for loads, if that is what holds the kernel back. */
 export function memoryWait({ metrics, thresholds }: Subject): number | undefined {
@@ -40,15 +43,16 @@ function bytesPerLoad(subject: Subject): number | undefined {
 export function narrowWidth(subject: Subject): number | undefined {
   const bytes = bytesPerLoad(subject);
   const isOneElement = (perWarp(subject, subject.metrics.loadRequests) ?? Number.POSITIVE_INFINITY) <= FEW_LOADS;
-  return bytes !== undefined && (bytes < 3.5 || (bytes < 4.5 && isOneElement)) ? bytes : undefined;
+  return bytes !== undefined && Math.round(bytes) < FLOAT_BYTES + Number(isOneElement) ? bytes : undefined;
 }
 
+// Fitted on the details pages of bins, one_sum and rescale.
 /** A trip to DRAM takes under a thousand cycles, so a warp that needs more for each instruction is in a queue. */
 const QUEUED_CYCLES = 1500;
-const IDLE_PERCENT = 20;
+/** Also where ncu's HighPipeUtilization rule calls a pipe under-used. */
+export const IDLE_PERCENT = 20;
 /** Percent of hits. Stores always hit, so a kernel that reads the host and writes DRAM has about half. */
 const L2_HITS = { atomics: 75, host: 60 };
-const ONLY_LOADS = 0.8;
 
 /**
  * Without their own counters, atomics and host memory show as a very long wait in an idle GPU.
@@ -60,5 +64,5 @@ export function queuedFor({ metrics }: Subject): "atomics" | "host" | undefined 
   const isIdle = dram !== undefined && (peakPercent(metrics) ?? 100) < IDLE_PERCENT;
   if (cyclesPerIssue < QUEUED_CYCLES || !isIdle || waiting < LEAST_WAIT || l2HitRate === undefined) return undefined;
   if (l2HitRate >= L2_HITS.atomics) return "atomics";
-  return l2HitRate <= L2_HITS.host && (stallShare(metrics, "memory") ?? 0) >= ONLY_LOADS ? "host" : undefined;
+  return l2HitRate <= L2_HITS.host && (stallShare(metrics, "memory") ?? 0) >= MOST ? "host" : undefined;
 }

@@ -1,10 +1,10 @@
 import type { Limiter } from "../../gpu/occupancy.js";
+import type { Detection } from "../causes/rule.js";
 import { leavesGpuEmpty } from "../classify.js";
 import { headroom } from "../gain.js";
 import { activeShare } from "../loads.js";
-import { stallShare } from "../stalls.js";
+import { MOST, stallShare } from "../stalls.js";
 import { peakPercent, type Subject } from "../subject.js";
-import type { Detection } from "./rule.js";
 
 /** A resource's cap on occupancy. */
 export interface Cap {
@@ -31,7 +31,7 @@ export function cappedBy<Own>(limiter: Limiter, subject: Subject, evidence: Own)
   const { occupancy, limiters, waves, blocksPerSm } = residency;
   if (!limiters.includes(limiter) || occupancy === null || occupancy > thresholds.lowOccupancy) return null;
   // Half occupancy suits most kernels, so at the threshold itself the warps must be seen waiting for memory.
-  if (occupancy === thresholds.lowOccupancy && (stallShare(subject.metrics, "memory") ?? 0) < 0.5) return null;
+  if (occupancy === thresholds.lowOccupancy && (stallShare(subject.metrics, "memory") ?? 0) < MOST) return null;
   const shown = { ...evidence, occupancy, blocksPerSm, tied: limiters.length > 1 };
   if (waves === null || waves >= 1) return { gain: gainFromMoreWarps(subject, occupancy), evidence: shown };
   // Under one wave every block is resident already.
