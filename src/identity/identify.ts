@@ -16,6 +16,8 @@ export interface Authorship {
   madeWith: string | null;
   origin: Origin;
   language: Language;
+  /** Only its name's form and its launch shape suggest the language. */
+  languageGuessed: boolean;
 }
 
 /** What a capture records of a kernel besides its name. */
@@ -43,11 +45,18 @@ const SHARED_NAME = /^(?:Kernel2?|device_kernel|elementwise_kernel|reduce_kernel
 /** People build these from source, and change their kernels. */
 const OFTEN_BUILT = ["FlashAttention", "FlashInfer", "vLLM", "Transformer Engine", "cuDF", "ONNX Runtime"];
 const LAUNCHERS = ["Kokkos", "RAJA", "CUB", "Thrust"];
+/** Triton 2 added the places of the aligned arguments to a name. */
+const TRITON_NAME = /^triton_|_0d1d\w*$/;
 /** Other ways for a Python program to launch a kernel with a bare name. */
 const BARE_NAMERS = ["CuPy", "XLA", "TVM", "Warp", "Numba", "Taichi", "TensorFlow"];
 
 function unmarked(parsed: ParsedName): Authorship {
-  const own = { madeWith: null, origin: "own", language: isBare(parsed) ? "unknown" : "cuda" } as const;
+  const own = {
+    madeWith: null,
+    origin: "own",
+    languageGuessed: false,
+    language: isBare(parsed) ? "unknown" : "cuda",
+  } as const;
   // The user or any library may have chosen a CUTLASS template's arguments.
   if (parsed.scope[0] === "cutlass") return { ...own, maker: "unknown", madeWith: "CUTLASS" };
   return { ...own, maker: isBare(parsed) && SHARED_NAME.test(parsed.function) ? "unknown" : "user" };
@@ -61,14 +70,14 @@ const byName = memoised((name): Authorship => {
   // A launcher's kernel is the user's if it runs the user's code, and the library's if it only fills or copies.
   const role = isLauncher && !parsed.isCut ? (userCodeIn(name) ? "language" : "library") : mark.role;
   const language = mark.language ?? (role === "compiler" ? "unknown" : role === "language" ? "thrust" : "cuda");
-  return { ...BY_ROLE[role], madeWith: mark.name, language };
+  return { ...BY_ROLE[role], madeWith: mark.name, language, languageGuessed: false };
 });
 
 /** A Triton kernel has a bare name, one-dimensional blocks of whole warps, and only dynamic shared memory. */
 function languageOfBareName(name: string, facts: RecordedFacts): Language {
   const { block, staticShared, programs = [], ownFiles: [file] = [], neighbours } = facts;
   if (file !== undefined && !file.endsWith(".py")) return "cuda";
-  if (file !== undefined || /^triton_|_0d1d\w*$/.test(name)) return "triton";
+  if (file !== undefined || TRITON_NAME.test(name)) return "triton";
   const [threads = 0, ...rest] = block ?? [];
   const isShaped = Number.isInteger(Math.log2(threads / 32)) && rest.every((size) => size === 1) && !staticShared;
   const isPython = programs.some((program) => /^(?:i?python|pt_main_thread|pytest)/i.test(program));
@@ -87,9 +96,13 @@ export function identify(name: string, facts: RecordedFacts = {}): Authorship {
   // Whoever has a library's source among their own files is working on that library.
   const isOwn = facts.ownFiles?.length && named.maker !== "compiler" && mayBeOwn(name);
   const whose = isOwn ? { ...named, ...BY_ROLE.language } : named;
-  return whose.language === "unknown" && whose.madeWith === null
-    ? { ...whose, language: languageOfBareName(name, facts) }
-    : whose;
+  if (whose.language !== "unknown" || whose.madeWith !== null) return whose;
+  const language = languageOfBareName(name, facts);
+  return { ...whose, language, languageGuessed: language === "triton" && !isOwn && !TRITON_NAME.test(name) };
+}
+
+export function isLoopLanguage(language: Language): boolean {
+  return ["openacc", "openmp", "kokkos", "raja", "thrust", "taichi"].includes(language);
 }
 
 /** With graph or range replay, ncu gives one row to all the kernels inside, under one of these names. */

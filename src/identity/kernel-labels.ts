@@ -51,7 +51,7 @@ function decoded(name: string): string | undefined {
     .join(" ");
 }
 
-/** The first word of a name that some of its rivals lack. */
+/** The first words of a name that some of its rivals lack. */
 function tellingWords(name: string, rivals: string[]): string[] {
   const wordsOf = (text: string): string[] => text.match(/[A-Za-z\d]+/g) ?? [];
   const others = rivals.slice(0, 20).map(wordsOf);
@@ -74,8 +74,9 @@ export function kernelLabels(names: string[]): Map<string, ShortName> {
   const clashes = () => [...groupBy(entries, ({ label }) => label).values()].filter(({ length }) => length > 1);
   for (const group of clashes()) {
     const rivals = group.map(({ name }) => name);
+    const areLambdas = distinct(rivals.map((name) => generatedPart(name)?.position)).length > 1;
     for (const entry of group.filter(({ isDecoded }) => isDecoded)) {
-      const lambda = userCodeIn(entry.name) && generatedPart(entry.name)?.position;
+      const lambda = areLambdas && userCodeIn(entry.name) && generatedPart(entry.name)?.position;
       entry.label = [entry.label, ...(lambda ? [`lambda ${lambda}`] : tellingWords(entry.name, rivals))].join(" ");
     }
   }

@@ -116,7 +116,7 @@ const MARKS: Mark[] = [
     role: "framework",
     scope: /^(?:at|c10|caffe2|native|sbtopk|mbtopk)$/,
     function:
-      /^(?:(?:vectorized|unrolled|index|_scatter_gather)_elementwise_kernel|elementwise_kernel_with_index|softmax_warp_(?:for|back)ward|cunn_\w+|CatArrayBatchedCopy\w*|multi_tensor_apply_kernel|unpack_cudnn)$/,
+      /^(?:(?:vectorized|unrolled|index|_scatter_gather)_elementwise_kernel|elementwise_kernel_with_index|softmax_warp_(?:for|back)ward|cunn_\w+|CatArrayBatchedCopy\w*|unpack_cudnn)$/,
     types: /\bTensorIterator(?:Base)?\b/,
   },
   {

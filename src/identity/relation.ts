@@ -22,7 +22,7 @@ export function operationWords(name: string): string[] {
 function canonical(types: string[]): string {
   const text = types
     .join()
-    .replace(/\([^()]*\)(?=::)/g, "")
+    .replace(/\([^()]*\)::/g, " ")
     .replace(LAMBDA_NUMBER, " $1");
   const words = withoutScopes(text).match(/-?\w+|\*/g) ?? [];
   return words
@@ -34,9 +34,7 @@ function canonical(types: string[]): string {
 /** Equal for one function and its template arguments, mangled or plain, from any profiler. It leaves out the scope. */
 export const signatureOf = memoised((name): string => {
   const { function: called, templateArguments } = parseName(name);
-  const holder = userCodeIn(name) ?? "";
-  const lambda = templateArguments.length === 0 && called === "lambda" ? generatedPart(name)?.position : "";
-  return `${called}<${canonical(templateArguments)}>${holder.replace(/.*::/, "")}${lambda}`;
+  return `${userCodeIn(name) ?? called}<${canonical(templateArguments)}>${called === "lambda" ? generatedPart(name)?.position : ""}`;
 });
 
 /**

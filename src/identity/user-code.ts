@@ -12,10 +12,13 @@ const PLUMBING_SCOPE =
 const PLUMBING_TYPE =
   /^(?:__nv_\w+|Parallel(?:For|Reduce|Scan)\w*|CombinedFunctorReducer|(?:MD)?RangePolicy|TeamPolicy|Cuda\w*|Policy\w*|policy_\w+|T\d+|\d.*|-\d.*|true|false|void|bool|char|short|int|long|unsigned.*|float\d?|double\d?|u?int\d|__half2?|…)$/;
 
+/** The arguments of a library's own iterators and operations are the data's types. */
+const TAKES_DATA =
+  /iterator|_ptr|tuple|fill|copy|destroy|construct|View|identity|\b(?:plus|minus|multiplies|divides)$/i;
+
 /** The function that holds a lambda, or a function object's type. */
 function holderOf({ scope, function: name }: ParsedName): string | undefined {
-  const named = [...scope, name].filter((part) => !["lambda", "operator"].includes(part));
-  return named.slice(name === "lambda" && named.length > 2 ? -2 : -1).join("::") || undefined;
+  return [...scope, name].findLast((part) => part !== "lambda" && part !== "operator");
 }
 
 function firstOwnType(types: string[], depth = 0): string | undefined {
@@ -23,8 +26,7 @@ function firstOwnType(types: string[], depth = 0): string | undefined {
     const parsed = parseName(type.replace(/^const |(?: ?(?:const|[*&]))+$/g, ""));
     const isPointer = /\*$|\(\*\)/.test(type);
     const isPlumbing = PLUMBING_SCOPE.test(parsed.scope[0] ?? "") || PLUMBING_TYPE.test(parsed.function);
-    // An iterator's arguments are the data's types.
-    const inner = /iterator|_ptr$|^tuple$/.test(parsed.function) ? [] : parsed.templateArguments;
+    const inner = TAKES_DATA.test([...parsed.scope, parsed.function].join(" ")) ? [] : parsed.templateArguments;
     const found = isPointer ? undefined : isPlumbing ? firstOwnType(inner, depth + 1) : holderOf(parsed);
     if (found) return found;
   }

@@ -1,3 +1,4 @@
+import { functionName } from "../identity/parse-name.js";
 import type { Kernel } from "../model/kernel.js";
 import { launchCount, timerResolution } from "../model/kernel.js";
 import type { Notice } from "../model/notice.js";
@@ -15,7 +16,6 @@ import {
 import { outliersOf } from "../support/outliers.js";
 import { toMetrics } from "./kernel-tally.js";
 import { isSameRun } from "./read-run.js";
-import { functionName } from "./short-names.js";
 
 /** Each run gives these with slightly different figures, and one says enough. */
 const ONCE_A_SERIES = ["several-gpus", "overlapping-launches"];
