@@ -1,4 +1,5 @@
 import { type Authorship, identify, wholeOf } from "../identity/identify.js";
+import { libraryName } from "../identity/library-name.js";
 import type { KernelCode } from "../model/code.js";
 import type { Kernel } from "../model/kernel.js";
 import { compact } from "../support/collections.js";
@@ -36,6 +37,8 @@ export interface Diagnosis extends Authorship {
   source: "lines" | "opcodes" | null;
   /** The GPU has no DRAM counters, so nothing shows whether its bandwidth is used up. */
   dramHidden: boolean;
+  /** The row is not one kernel, but a whole CUDA graph or replayed range. */
+  whole: "graph" | "range" | null;
   /** Null unless it runs on the tensor cores. */
   matrix: MatrixKernel | null;
   residency: Residency;
@@ -48,6 +51,8 @@ export interface DiagnosisContext {
   device: DeclaredDevice;
   thresholds: Thresholds;
   programs: string[];
+  /** What the program's kernels were made with. */
+  neighbours?: ReadonlySet<string | null>;
   codeOf(kernel: Kernel): KernelCode | null;
   placeOf(path: string): FilePlace;
 }
@@ -56,32 +61,33 @@ export interface DiagnosisContext {
 function authorshipOf(
   { name, block, metrics }: Kernel,
   code: KernelCode | null,
-  programs: string[],
+  { programs, neighbours }: DiagnosisContext,
 ): Authorship & { listing: Listing | null } {
   const instructions = code?.instructions ?? [];
   const ownFiles = instructions.find(({ lines }) => lines.length > 0)?.lines.map(({ path }) => path);
-  const authorship = identify(name, { block, staticShared: metrics.staticShared, programs, ownFiles });
+  const authorship = identify(name, { block, staticShared: metrics.staticShared, programs, neighbours, ownFiles });
   const isListed = code && authorship.origin === "own";
   return { ...authorship, listing: isListed ? listingOf({ name, executed: code.executed, instructions }) : null };
 }
 
-export function diagnose(
-  kernel: Kernel,
-  { device, thresholds, programs, codeOf, placeOf }: DiagnosisContext,
-): Diagnosis {
+export function diagnose(kernel: Kernel, context: DiagnosisContext): Diagnosis {
+  const { device, thresholds, codeOf, placeOf } = context;
   const residency = residencyOf(kernel, device);
   const rates = ratesOf(kernel, residency);
   const metrics = unitLoads(kernel, residency.cc, rates);
-  const { listing, ...authorship } = authorshipOf(kernel, codeOf(kernel), programs);
+  const { listing, ...authorship } = authorshipOf(kernel, codeOf(kernel), context);
   const { origin, language } = authorship;
   // A whole graph or range has no launch shape, and no one kernel to change.
-  const isWhole = wholeOf(kernel.name) !== null;
+  const whole = wholeOf(kernel.name);
+  const isWhole = whole !== null;
+  // A collective has few blocks by design, and spends its time waiting for the other GPUs.
+  const hasNoCause = isWhole || libraryName(kernel.name)?.kind === "collective";
   const kernelClass = classify(metrics, isWhole ? { ...residency, blocks: null, waves: null } : residency, thresholds);
   const scalar = { kernel, metrics, listing, residency, rates, class: kernelClass, origin, language, thresholds };
   const onTensorCores = matrixOf(scalar);
   const subject = { ...scalar, ...onTensorCores };
   const { causes, setAside } =
-    kernel.failed === kernel.launches || isWhole ? { causes: [], setAside: null } : findCauses(subject, placeOf);
+    kernel.failed === kernel.launches || hasNoCause ? { causes: [], setAside: null } : findCauses(subject, placeOf);
   const nearBest =
     onTensorCores !== null &&
     causes.length === 0 &&
@@ -96,13 +102,14 @@ export function diagnose(
     causes: compact(causes),
     setAside,
     unchecked:
-      isWhole || nearBest || (origin === "library" && kernelClass !== "unknown")
+      hasNoCause || nearBest || (origin === "library" && kernelClass !== "unknown")
         ? []
         : uncheckedCauses(subject, causes),
     waits: compact(largestWaits(metrics)),
     source: listing && (listing.hasLines ? "lines" : "opcodes"),
     dramHidden: hidesDram(metrics, residency.cc),
     ...authorship,
+    whole,
     matrix: onTensorCores?.matrix ?? null,
     residency,
     rates,

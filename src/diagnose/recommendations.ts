@@ -1,9 +1,9 @@
+import { isLoopLanguage, type Origin } from "../identity/identify.js";
 import type { KernelId } from "../model/kernel.js";
 import { groupBy, present, rankBy, sum } from "../support/collections.js";
 import { type CauseId, ruleFor } from "./causes/rules.js";
 import type { DiagnosedKernel } from "./diagnosed-kernel.js";
 import type { Fusion } from "./fusion.js";
-import type { Origin } from "./origin.js";
 import type { CauseLine } from "./source/lines.js";
 import type { Thresholds } from "./thresholds.js";
 
@@ -26,6 +26,8 @@ export interface Recommendation {
   lines: CauseLine[];
   /** Nobody edits the kernel, so the advice is about how it is called. */
   throughCall: boolean;
+  /** The user writes a loop, and a compiler or a library spreads it over threads. */
+  isLoop: boolean;
 }
 
 const WAITS_FOR_LOADS: (CauseId | undefined)[] = ["memory-latency", "narrow-access"];
@@ -58,6 +60,7 @@ function recommendation(
     savedLaunches,
     lines: savedLaunches === null ? (kernels[0]?.causes[0]?.lines ?? []) : [],
     throughCall: kernels[0]?.origin !== "own" && savedLaunches === null && id !== "library-call",
+    isLoop: kernels[0]?.origin === "own" && isLoopLanguage(kernels[0].language),
   };
 }
 
@@ -73,6 +76,7 @@ function forCauses(kernels: DiagnosedKernel[]): Recommendation[] {
       cause.id,
       kernel.origin,
       kernel.language,
+      kernel.origin === "library" || [kernel.maker, kernel.madeWith],
       // Evidence that is not a figure chooses the words of the advice.
       Object.values(cause.evidence).filter((value) => ["string", "boolean"].includes(typeof value)),
       cause.lines.slice(0, 1).map(({ file, line }) => [file, line]),

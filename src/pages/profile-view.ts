@@ -111,7 +111,9 @@ function together(kernels: DiagnosedKernel[], { totalNs: ns }: Profile): Profile
 }
 
 function openQuestions(kernels: DiagnosedKernel[], launches: number): ProfileView["open"] {
-  const unsettled = kernels.filter((kernel) => kernel.unchecked.length > 0 || kernel.class === "unknown");
+  const unsettled = kernels.filter(
+    (kernel) => kernel.unchecked.length > 0 || (kernel.class === "unknown" && !kernel.whole),
+  );
   if (unsettled.length === 0) return null;
   const names = distinct(unsettled.map(({ name }) => functionName(name)));
   const filter = `regex:^(${names.join("|")})$`;

@@ -1,5 +1,5 @@
+import { functionName } from "../identity/parse-name.js";
 import { capturesOf } from "../model/series.js";
-import { functionName } from "../profile/short-names.js";
 import type { Library } from "../records/library.js";
 import type { DocRecord } from "../records/records.js";
 import { ordinalOf } from "../records/references.js";

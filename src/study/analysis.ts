@@ -5,6 +5,7 @@ import { type DiagnosisOptions, findMeasure } from "../diagnose/diagnosed-kernel
 import { type Profile, type ProfiledSeries, profileOf } from "../diagnose/profile.js";
 import type { FilePlace } from "../diagnose/source/lines.js";
 import type { Thresholds } from "../diagnose/thresholds.js";
+import { identify } from "../identity/identify.js";
 import type { Conditions } from "../model/run.js";
 import { capturesOf, type Series } from "../model/series.js";
 import { conditionsOfAll, disagreements } from "../profile/conditions.js";
@@ -103,6 +104,7 @@ export function analyse(given: Series[], options: AnalysisOptions): Analysis {
       codeOf: codeFinder(one.sourcePages),
       placeOf: (path: string) => options.placeOf(path, one.variant),
       programs: distinct(capturesOf(one).flatMap((run) => run.programs)),
+      neighbours: new Set(runs.kernels.map(({ name }) => identify(name).madeWith)),
     };
     const noticed = { ...runs, notices: [...runs.notices, ...disagreements(one)] };
     return profileOf(noticed, (kernel) => labels.of(one, kernel), { ...options, ...own, device, hosts });

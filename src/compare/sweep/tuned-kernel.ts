@@ -1,7 +1,7 @@
 import type { DiagnosedKernel } from "../../diagnose/diagnosed-kernel.js";
+import { functionName } from "../../identity/parse-name.js";
 import { launchKey } from "../../model/kernel.js";
 import { goesBy } from "../../profile/labels.js";
-import { functionName } from "../../profile/short-names.js";
 import { distinct, groupBy, rankBy } from "../../support/collections.js";
 import { memoised } from "../../support/text.js";
 import { type Criterion, hasMoved, judge, spreadOf } from "../judge.js";
