@@ -1,22 +1,15 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import {
-  type BaseType,
   createFormatter,
   createParser,
   createProgram,
   DEFAULT_CONFIG,
-  LiteralType,
-  ObjectType,
   SchemaGenerator,
-  type SubNodeParser,
-  ts,
-  UnionType,
 } from "ts-json-schema-generator";
-import { RULES } from "../src/diagnose/causes/rules.js";
-import { METRIC_IDS } from "../src/gpu/metrics.js";
 import { configSchema } from "../src/project/config.js";
 import { runSchema } from "../src/project/run-schema.js";
 import { editorSchema } from "../src/project/yaml/fields.js";
+import { derivedTypes } from "./derived-types.js";
 import { viewTypes } from "./view-types.js";
 
 // Later releases may add fields, so the output's schemas allow more than they list.
@@ -28,20 +21,9 @@ const config = {
   additionalProperties: true,
 };
 const program = createProgram(config);
-// The generator cannot evaluate the tables that these types are derived from.
-const oneOf = (names: string[]): BaseType => new UnionType(names.map((name) => new LiteralType(name)));
-const derived = new Map([
-  ["MetricId", oneOf(METRIC_IDS)],
-  ["CauseId", oneOf(RULES.map(({ id }) => id))],
-  ["Evidence", new ObjectType("Evidence", [], [], true)],
-]);
-const derivedTypes: SubNodeParser = {
-  supportsNode: (node) => ts.isTypeAliasDeclaration(node) && derived.has(node.name.text),
-  createType: (node) => derived.get((node as ts.TypeAliasDeclaration).name.text) as BaseType,
-};
 const types = new SchemaGenerator(
   program,
-  createParser(program, config, (parsers) => parsers.addNodeParser(derivedTypes)),
+  createParser(program, config, (parsers) => parsers.addNodeParser(derivedTypes(program.getTypeChecker()))),
   createFormatter(config),
   config,
 );
