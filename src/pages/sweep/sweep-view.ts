@@ -6,6 +6,7 @@ import type { Cliff } from "../../compare/sweep/cliffs.js";
 import type { Point } from "../../compare/sweep/points.js";
 import type { Sweep } from "../../compare/sweep/sweep.js";
 import type { DiagnosedKernel } from "../../diagnose/diagnosed-kernel.js";
+import type { Cause } from "../../diagnose/find-causes.js";
 import type { ProfiledSeries } from "../../diagnose/profile.js";
 import { restricted, type Setting, settingText } from "../../model/setting.js";
 import { groupBy, type NonEmpty, present, rankBy, sum } from "../../support/collections.js";
@@ -19,6 +20,7 @@ interface CliffView extends Cliff {
   step: Setting;
   moved: Moved[];
   alike: number;
+  places: Cause["lines"];
 }
 
 /** One kernel's sweep on one workload. */
@@ -26,7 +28,10 @@ export interface SweepView extends Sweep {
   winner: Point | null;
   /** The tuned kernel at the best setting. */
   diagnosed: DiagnosedKernel | null;
+  cause: Cause | null;
   tied: Point[];
+  /** The best setting and those that are tied with it. */
+  leaders: number;
   baselinePoint: Point | null;
   /** The fastest setting that is known to be slower, and the slowest of all. */
   runnerUp: Point | null;
@@ -35,11 +40,12 @@ export interface SweepView extends Sweep {
   bound: Bound | null;
   /** The runs to collect, where more of them could settle a tie. */
   advisedRuns: number | null;
-  excluded: { standing: Point["standing"]; points: Point[]; blocker: Blocker | null }[];
+  excluded: { standing: Point["standing"]; points: Point[]; blocker: Blocker | null; most: typeof MOST }[];
   uncheckedScores: string[];
   steepest: Capped<CliffView>;
   grid: Grid;
   listed: Capped<Point>;
+  most: typeof MOST;
 }
 
 /** One kernel's sweep on every workload. The last workload leads. */
@@ -52,23 +58,21 @@ export interface TuningView extends SweepView {
   steady: boolean;
 }
 
-const MOST_TUNINGS = 4;
-const MOST_WORKLOADS = 12;
-const MOST_CLIFFS = 3;
-const MOST_GRID_ROWS = 12;
-const MOST_LISTED = 250;
+/** The items of each list that a page has room for. */
+const MOST = { tunings: 4, workloads: 12, cliffs: 3, rows: 12, listed: 250, named: 4, inAside: 3, inCell: 2, lines: 2 };
 
 const isTop = ({ standing }: Point): boolean => standing === "best" || standing === "tied";
 
 function cliffViews(cliffs: Cliff[]): Capped<CliffView> {
   const groups = [...groupBy(cliffs, ({ cause, axis }) => cause?.id ?? `\n${axis}`).values()];
-  const rows = groups.slice(0, MOST_CLIFFS).map(([cliff, ...alike]) => ({
+  const rows = groups.slice(0, MOST.cliffs).map(([cliff, ...alike]) => ({
     ...cliff,
     step: restricted(cliff.fast, [cliff.axis]),
     moved: changedSettings(cliff),
     alike: alike.length,
+    places: cliff.cause?.lines.slice(0, MOST.lines) ?? [],
   }));
-  return { rows, more: sum(groups.slice(MOST_CLIFFS).map(({ length }) => length)) };
+  return { rows, more: sum(groups.slice(MOST.cliffs).map(({ length }) => length)) };
 }
 
 function sweepView(sweep: Sweep, series: ProfiledSeries[]): SweepView {
@@ -80,11 +84,15 @@ function sweepView(sweep: Sweep, series: ProfiledSeries[]): SweepView {
   const own = series.find(
     ({ variant, workload }) => variant === (winner?.variant ?? "") && workload === (winner?.workload ?? ""),
   );
+  const diagnosed = own?.profile.kernels.find(({ key }) => winner?.keys.includes(key));
   return {
     ...sweep,
+    most: MOST,
     winner,
-    diagnosed: own?.profile.kernels.find(({ key }) => winner?.keys.includes(key)) ?? null,
+    diagnosed: diagnosed && diagnosed.class !== "unknown" ? diagnosed : null,
+    cause: diagnosed?.causes[0] ?? null,
     tied,
+    leaders: tied.length + 1,
     baselinePoint: points.find(({ parameters }) => parameters === sweep.baseline) ?? null,
     runnerUp: slower[0] ?? null,
     worst: slower.at(-1) ?? null,
@@ -97,12 +105,13 @@ function sweepView(sweep: Sweep, series: ProfiledSeries[]): SweepView {
       .map(([standing, same]) => ({
         standing,
         points: same,
+        most: MOST,
         blocker: same.flatMap(({ blockers }) => blockers)[0] ?? null,
       })),
     uncheckedScores: winner?.correctness.filter(({ outcome }) => outcome !== "pass").map(({ name }) => name) ?? [],
     steepest: cliffViews(sweep.cliffs),
-    grid: gridOf(sweep, MOST_GRID_ROWS),
-    listed: capped(points, MOST_LISTED),
+    grid: gridOf(sweep, MOST.rows),
+    listed: capped(points, MOST.listed),
   };
 }
 
@@ -118,9 +127,9 @@ export function tuningViews(sweeps: Sweep[], series: ProfiledSeries[]): Capped<T
   const groups = groupBy(sweeps, ({ kernel, variant, source, axes }) =>
     JSON.stringify([source, source === "ranges" && [kernel, variant, axes.map(({ name }) => name)]]),
   );
-  const { rows, more } = capped([...groups.values()], MOST_TUNINGS);
+  const { rows, more } = capped([...groups.values()], MOST.tunings);
   const views = rows.map((same) => {
-    const workloads = same.slice(-MOST_WORKLOADS).map((sweep) => sweepView(sweep, series));
+    const workloads = same.slice(-MOST.workloads).map((sweep) => sweepView(sweep, series));
     const last = workloads.at(-1);
     return (
       last && {
