@@ -39,3 +39,10 @@ export function valuesOf(settings: Setting[], name: string): string[] {
 export function varyingIn(settings: Setting[]): string[] {
   return Object.keys(settings[0] ?? {}).filter((name) => valuesOf(settings, name).length > 1);
 }
+
+/** Whether this is what a tuning knob is usually called. It settles only what the data leaves open. */
+export function namesKnob(name: string): boolean {
+  return /stages|warps|threads|ctas|unroll|split|tile|block|vec|group|factor|depth|config|variant|algo|mode(?!l)|impl|version|swizzle|stride|pad|per_?thread|^b[mnk]$/i.test(
+    name,
+  );
+}

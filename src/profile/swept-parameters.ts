@@ -1,14 +1,11 @@
 // Which parameters in a run's NVTX ranges tell its launches apart, and which only count them.
 import { type Kernel, launchKey, meanNs } from "../model/kernel.js";
-import { parametersKey, type Setting, settingText, valuesOf, varyingIn, without } from "../model/setting.js";
+import { namesKnob, parametersKey, type Setting, settingText, valuesOf, varyingIn, without } from "../model/setting.js";
 import { groupBy, present } from "../support/collections.js";
 
 const LEAST_COUNTED = 3;
 /** The passes of a loop take the same time to within this factor. */
 const MOST_LOOP_SPREAD = 1.25;
-
-/** These are set, not counted, even where a capture of durations alone shows no other sign of it. */
-const KNOB = /stages|warps|threads|ctas|unroll|split|tile|block|vec|group|factor|depth|config|variant|algo|mode/i;
 
 type InRange = Kernel & { setting: Setting };
 
@@ -24,7 +21,7 @@ function isLoopCounter(name: string, kernels: InRange[]): boolean {
       some.map(({ setting }) => setting),
       name,
     );
-  if (KNOB.test(name) || !countsUp(valuesIn(kernels))) return false;
+  if (namesKnob(name) || !countsUp(valuesIn(kernels))) return false;
   const passes = groupBy(kernels, (kernel) => `${launchKey(kernel)}\n${settingText(without(kernel.setting, name))}`);
   const repeated = [...passes.values()].filter(({ length }) => length > 1);
   const isSteady = (same: InRange[]): boolean => {

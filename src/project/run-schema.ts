@@ -177,8 +177,8 @@ export const runSchema = about(
       tile: [16, 32],
       block: [128, 256],
     }),
-    tuned: optional(list(text), "The kernel that a sweep is judged on, if not the one whose time moves most", "blur"),
-    sizes: optional(names, "The parameters of a sweep that size the problem, if their names do not say", ["n"]),
+    tuned: optional(list(text), "The kernels that a sweep is judged on, if not all that it changes", "blur"),
+    sizes: optional(names, "The parameters of a sweep that size the problem, where the data cannot tell", ["n"]),
     workloads: optional(names, "Inputs that each variant ran on, smallest first", ["576x324", "1920x1080"]),
     pairs: optional(list(pair), "Kernels to compare across a rename or fusion", [
       { baseline: ["gain", "offset"], candidate: "tone_fused" },

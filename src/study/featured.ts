@@ -26,6 +26,24 @@ export function withoutLosingVariants(
   return [...all.filter(({ variant }) => !settings.has(variant)), ...leaders];
 }
 
+/** The series to compare. A setting meets the baseline only if it is the best of those that did the baseline's work. */
+export function contendersAmong(
+  all: ProfiledSeries[],
+  kept: ProfiledSeries[],
+  sweeps: Sweep[],
+  baseline: string | null,
+): ProfiledSeries[] {
+  const hasBaseline = sweeps.some((sweep) => sweep.baseline);
+  const outside = sweeps.filter(
+    (sweep) => sweep.source === "variants" && (!sweep.best || (hasBaseline && !sweep.baseline)),
+  );
+  const isOutside = ({ variant, workload }: ProfiledSeries): boolean =>
+    outside.some(({ points }) =>
+      points.some((point) => point.variant === variant && (point.workload ?? "") === workload),
+    );
+  return all.filter((one) => one.variant === baseline || (kept.includes(one) && !isOutside(one)));
+}
+
 /** The A/B of a sweep's baseline and best settings; null where they are one. */
 export function againstBest(
   experiment: Experiment,
@@ -42,7 +60,7 @@ export function againstBest(
 
 /** The kernels of a series that ran in the NVTX range of some other setting than a best one. */
 export function losingKernels({ variant, profile }: ProfiledSeries, sweeps: Sweep[]): Set<KernelId> {
-  const own = sweeps.filter((sweep) => sweep.source === "ranges" && (sweep.variant ?? "") === variant);
+  const own = sweeps.filter((sweep) => sweep.source === "ranges" && sweep.best && (sweep.variant ?? "") === variant);
   if (own.length === 0) return new Set();
   const settingOf = new Map(profile.kernels.map(({ key, setting }) => [key, setting]));
   const leading = present(own.map((sweep) => settingOf.get(leadingPoint(sweep)?.keys[0] ?? "")));

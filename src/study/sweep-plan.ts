@@ -1,11 +1,13 @@
 import type { Results } from "../compare/results.js";
 import type { SweepPlan } from "../compare/sweep/sweep.js";
-import { sizesAmong } from "../compare/sweep/trials.js";
-import { type Setting, settingText, varyingIn } from "../model/setting.js";
+import { type Setting, settingText } from "../model/setting.js";
 import type { RunSpec } from "../project/run-schema.js";
 import type { YamlFile } from "../project/yaml/yaml-file.js";
 import { suggest } from "../support/suggest.js";
 import { fold } from "../support/text.js";
+
+/** How `capture` describes a setting that it had to give up. */
+const FAILURE = /^Failed to (?:build|run)\b/i;
 
 /** Each variant's parameters, spelled and ordered as the first one has them. */
 function settingsOf(spec: YamlFile<RunSpec>): Map<string, Setting> {
@@ -32,21 +34,18 @@ function settingsOf(spec: YamlFile<RunSpec>): Map<string, Setting> {
   );
 }
 
-function requireKnob(spec: YamlFile<RunSpec>, settings: Setting[]): void {
+function requireSizes(spec: YamlFile<RunSpec>, settings: Setting[]): void {
   const names = Object.keys(settings[0] ?? {});
   const unknown = spec.data.sizes?.find((size) => !names.some((name) => fold(name) === fold(size)));
   if (unknown) throw spec.error(["sizes"], `there is no parameter "${unknown}".${suggest(unknown, names)}`);
-  const sizes = sizesAmong(settings, spec.data.sizes);
-  if (sizes.length === varyingIn(settings).length)
-    throw spec.error(
-      [spec.data.parameters ? "parameters" : "variants"],
-      `only the size of the problem varies (${sizes.join(", ")}), so no setting can be the best. Name the sizes under workloads:, or, if the work stays the same, add: sizes: []`,
-    );
 }
 
 export function sweepPlanOf(spec: YamlFile<RunSpec>, results: Results): Omit<SweepPlan, "baseline"> {
-  const { tuned = [], sizes, sameWork = false } = spec.data;
+  const { tuned = [], sizes, sameWork, variants = {} } = spec.data;
   const settings = settingsOf(spec);
-  if (settings.size > 1) requireKnob(spec, [...settings.values()]);
-  return { settings, tuned, sizes, sameWork, results };
+  if (settings.size > 1) requireSizes(spec, [...settings.values()]);
+  const failures = Object.entries(variants).flatMap(([variant, { description = "" }]): [string, string][] =>
+    FAILURE.test(description) ? [[variant, description]] : [],
+  );
+  return { settings, failures: new Map(failures), tuned, sizes, sameWork, results };
 }

@@ -91,7 +91,7 @@ describe("NVTX ranges", () => {
     const { sweeps } = await report([
       ...repeat(40, { ranges: "BM=32", ns: 50_000 }),
       ...repeat(30, { ranges: "BM=64", ns: 55_000 }),
-      ...repeat(5, { ranges: "BM=128", ns: 150_000 }),
+      ...repeat(12, { ranges: "BM=128", ns: 150_000 }),
     ]);
     expect(standings(sweeps[0])).toEqual({ 32: "best", 64: "tied", 128: "slower" });
   });
@@ -127,7 +127,52 @@ describe("NVTX ranges", () => {
   test("a chunk size is not ranked by the time of one launch", async () => {
     const chunks = (count, ns) => Array(count).fill({ ranges: `chunks=${count}`, grid: `(${8000 / count}, 1, 1)`, ns });
     const { sweeps } = await report([...chunks(1, 80_000), ...chunks(8, 20_000)]);
-    expect(sweeps[0].best).toBeNull();
+    expect(sweeps[0]).toMatchObject({ best: { chunks: "1" }, per: "run" });
+  });
+
+  const launched = (count, ranges, ns, more = {}) => Array(count).fill({ ranges, ns, ...more });
+
+  test("chunks of one job on a fixed grid are added up, even where the last is a part one", async () => {
+    const { sweeps } = await report(
+      [1, 3, 16].flatMap((c) => launched(Math.ceil(16 / c), `chunk=${c}`, 8e3 + c * 5e3)),
+    );
+    expect(sweeps[0].points[0]).toMatchObject({ parameters: { chunk: "16" }, standing: "best", timeNs: 88_000 });
+  });
+
+  test("where launches may be repeats or parts, and that decides it, the page gives both answers", async () => {
+    const launches = (more) => [...launched(16, "way=fine", 13_000, more), ...launched(1, "way=whole", 88_000, more)];
+    const { out } = await folder({ "a.csv": ranged(launches({})) }).run("report", "a.csv");
+    expect(out).toContain("One launch is shortest with `way=fine`, and their sum with `way=whole`.");
+    expect((await report(launches({}))).sweeps[0].best).toBeNull();
+    expect((await report(launches({ bytes: 1e6 }))).sweeps[0].best).toEqual({ way: "fine" });
+  });
+
+  test("one cold launch does not sink the best setting, and is shown", async () => {
+    const launches = [...launched(1, "BM=32", 9e5), ...launched(4, "BM=32", 5e4), ...launched(5, "BM=64", 1e5)];
+    const { out } = await folder({ "a.csv": ranged(launches) }).run("report", "a.csv");
+    expect(out).toContain("**Best setting**: `BM=32`, where `k` takes 50.0 µs a launch.");
+    expect(out).toContain("a launch of 900.0 µs with `BM=32`");
+  });
+
+  test("a long launch that every setting has is part of the work", async () => {
+    const setting = (name, long, short) => [...launched(1, name, long), ...launched(3, name, short)];
+    const { sweeps } = await report([...setting("BM=32", 9e5, 5e4), ...setting("BM=64", 5e5, 6e4)]);
+    expect(sweeps[0].best).toEqual({ BM: "64" });
+  });
+
+  test("set-up in the first range is not charged to its setting", async () => {
+    const launches = [
+      { name: "fill", ranges: "BM=32", ns: 9e5 },
+      ...launched(3, "BM=32", 5e4),
+      ...launched(3, "BM=64", 1e5),
+    ];
+    expect((await report(launches)).sweeps[0]).toMatchObject({ kernel: "k", best: { BM: "32" } });
+  });
+
+  test("the range in which the program crashed is not the best", async () => {
+    const capture = ranged([...launched(3, "BM=32", 9e4), ...launched(1, "BM=64", 1e4)]);
+    const place = folder({ "a.csv": `==ERROR== The application returned an error code (11).\n${capture}` });
+    expect(standings((await place.json("report", "a.csv")).sweeps[0])).toEqual({ 32: "best", 64: "failed" });
   });
 });
 
@@ -176,6 +221,8 @@ describe("run.yaml", () => {
     expect(page).toContain("| 256 | 70.0 µs | **50.0 µs** (best) | *not run* |");
     expect(page).toMatch(/1\.80× as long as with `tile=16`\. The capture cannot tell why.* Registers 64 → 32/);
     expect(page).toContain("4.0× as long as with `tile=16`. **Cause: register use**");
+    expect(page).toContain("**Slowest** of the 6: `tile=32 block=128` takes 4.0× as long as the best");
+    expect(page).toContain("| 128 | 90.0 µs | 50.1 µs (tied) | 200.0 µs |");
     expect(page).toContain("may lie at `block` above 256,");
     expect(place.read("research/index.md")).toContain("`blur` is fastest with **`tile=16 block=256`**");
     expect(place.read(`research/${/\((\S+sweep\.svg)\)/.exec(page)[1]}`)).toContain(">4.0</text>");
@@ -226,6 +273,86 @@ describe("run.yaml", () => {
     expect(await built(place)).toContain("**Not ranked**: `tile=64` failed to launch.");
   });
 
+  /** A sweep of one parameter, from each value's launches. */
+  const swept = (name, values, launches, yaml = "", jitter = undefined) =>
+    experiment(
+      `parameters: { ${name}: [${values}] }\n${yaml}`,
+      ...values.map((value) => runs(`${name}${value}`, launches(value), jitter)),
+    );
+  const sweepOf = async (place) => (await place.result()).sweeps[0];
+  const grid = (blocks) => `(${blocks}, 1, 1)`;
+
+  test("a setting that capture gave up on is not the best, whatever its earlier runs took", async () => {
+    const yaml = 'variants: { tile64: { description: "Failed to run: illegal memory access" } }\n';
+    const page = await built(swept("tile", [16, 32, 64], (tile) => [{ ns: 2e6 / tile }], yaml));
+    expect(page).toContain("**Best setting**: `tile=32`");
+    expect(page).toContain("`tile=64` failed (Failed to run: illegal memory access).");
+  });
+
+  test.each([
+    [35_000, "1"],
+    [350_000, "1"],
+    [5_000, "4"],
+  ])("a reduction of %i ns after a split counts", async (reduce, split) => {
+    const launches = (parts) => [
+      { name: "gemm", grid: grid(132 * parts), ns: 120_000 - 20_000 * Math.log2(2 * parts) },
+      ...(parts > 1 ? [{ name: "reduce", ns: reduce * Math.log2(parts) }] : []),
+    ];
+    expect((await sweepOf(swept("split", [1, 2, 4], launches))).best).toEqual({ split });
+  });
+
+  test("a setting that never launched the tuned kernel does not win by it", async () => {
+    const launches = (block) => [
+      { name: "load", ns: 5e5 },
+      ...(block < 2048 ? [{ name: "blur", ns: 1e7 / block }] : []),
+    ];
+    expect(standings(await sweepOf(swept("block", [128, 256, 2048], launches)))).toEqual({
+      128: "slower",
+      256: "best",
+      2048: "not-run",
+    });
+  });
+
+  test("of two runs, a cold one is left out and shown", async () => {
+    const sets = [runs("tile8", [{ ns: 5e4 }], [9, 1]), runs("tile16", [{ ns: 9e4 }], [1, 1.01])];
+    const { points } = await sweepOf(experiment("parameters: { tile: [8, 16] }\n", ...sets));
+    expect(points[0]).toMatchObject({ parameters: { tile: "8" }, outliers: [450_000] });
+  });
+
+  test.each([
+    ["threads and time", (n) => ({ grid: grid(n), ns: n * 100 }), true],
+    ["threads and bytes, on a GPU that is not full", (n) => ({ grid: grid(n), bytes: n * 1e3, ns: 5e3 + n }), true],
+    ["threads, and time a little", (n) => ({ grid: grid(n), ns: 5e3 + 2 * n }), false],
+    ["time alone", (n) => ({ ns: n * 100 }), false],
+  ])("a parameter that %s follow is not ranked", async (_, launch, isCertain) => {
+    const sweep = await sweepOf(swept("bodies", [100, 200, 400], (n) => [{ name: "load", ns: 5e6 }, launch(n)]));
+    expect(sweep).toMatchObject({ best: null, sizes: [{ name: "bodies", isCertain }] });
+  });
+
+  test.each([
+    ["more threads save time", (n) => ({ grid: grid(n), ns: 1e7 / n }), "400"],
+    ["more threads move the same bytes", (n) => ({ grid: grid(n), bytes: 1e6, ns: 5e4 + 20 * n }), "100"],
+    ["the time has a trough", (n) => ({ ns: n === 200 ? 1e4 : n * 200 }), "200"],
+  ])("a parameter is ranked where %s", async (_, launch, lanes) => {
+    expect((await sweepOf(swept("lanes", [100, 200, 400], (n) => [launch(n)]))).best).toEqual({ lanes });
+  });
+
+  test("`sizes` settles what the data cannot", async () => {
+    const place = (yaml) => swept("gap", [1, 2, 4], (gap) => [{ ns: gap * 1e4 }], yaml);
+    expect(await built(place(""))).toContain("`gap` may set the amount of work, since the time follows it");
+    expect((await sweepOf(place("sizes: []\n"))).best).toEqual({ gap: "1" });
+  });
+
+  test("each size has its own best setting, and the baseline meets only that of its own size", async () => {
+    const sets = [100, 400].flatMap((n) =>
+      [4, 8].map((unroll) => runs(`cells${n}-unroll${unroll}`, [{ grid: grid(n), ns: (n * 4000) / unroll }])),
+    );
+    const yaml = "parameters: { cells: [100, 400], unroll: [4, 8] }\nbaseline: cells100-unroll4\n";
+    const { sweeps, candidates } = await experiment(yaml, ...sets).result();
+    expect(sweeps.map(({ workload, best }) => `${workload} ${best.unroll}`)).toEqual(["cells=100 8", "cells=400 8"]);
+    expect(candidates.map(({ variant }) => variant)).toEqual(["cells100-unroll8"]);
+  });
+
   test("a setting from another GPU is not ranked", async () => {
     const sets = [8, 16, 32].map((tile) => runs(`tile${tile}`, [{ ns: tile * 1e4, cc: tile === 8 ? "8.9" : "9.0" }]));
     const { sweeps } = await experiment("parameters: { tile: [8, 16, 32] }\n", ...sets).result();
@@ -235,7 +362,6 @@ describe("run.yaml", () => {
   test.each([
     ["variants: { a: { parameters: { tile: 8 } }, b: { parameters: { tlie: 16 } } }", "the same parameters"],
     ["variants: { a: { parameters: { tile: 8 } }, b: { parameters: { Tile: 8.0 } } }", "a is tile=8 too"],
-    ["variants: { a: { parameters: { n: 1024 } }, b: { parameters: { n: 4096 } } }", "only the size"],
     ["variants: { a: { parameters: { tile: 8 } }, b: { parameters: { tile: 16 } } }\ntuned: kk", 'no kernel "kk"'],
   ])("refuses %s", async (yaml, reason) => {
     const { code, err } = await experiment(yaml, runs("a", [{ ns: 1e4 }]), runs("b", [{ ns: 2e4 }])).run("build");

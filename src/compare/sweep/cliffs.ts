@@ -5,7 +5,7 @@ import { rankBy } from "../../support/collections.js";
 import { type Shape, shapeOf } from "../kernel-change.js";
 import { type Axis, neighboursOf } from "./axes.js";
 import type { Referee } from "./referee.js";
-import type { Trial } from "./trials.js";
+import type { CountedTrial } from "./tuned-kernel.js";
 
 /** A setting that is far slower than one a single step away. */
 export interface Cliff {
@@ -27,11 +27,11 @@ const LEAST_STEP = 1.5;
 /** The part of a step that a cause must account for. It must also take a larger share of the time than before. */
 const LEAST_EXPLAINED = 0.25;
 
-export function largestOf({ kernels }: Trial): DiagnosedKernel | undefined {
-  return rankBy(kernels, ({ totalNs }) => totalNs)[0];
+export function largestOf({ tuned }: CountedTrial): DiagnosedKernel | undefined {
+  return rankBy(tuned, ({ totalNs }) => totalNs)[0];
 }
 
-function causeOfStep(fast: Cause[], slow: Cause[], ratio: number): Cause | null {
+export function causeOfStep(fast: Cause[], slow: Cause[], ratio: number): Cause | null {
   const explains = ({ id, gain }: Cause): boolean => {
     const earlier = fast.find((cause) => cause.id === id);
     if (gain === null) return !earlier;
@@ -42,7 +42,7 @@ function causeOfStep(fast: Cause[], slow: Cause[], ratio: number): Cause | null 
 }
 
 /** Steepest first, and only the steepest step down from each setting. */
-export function findCliffs(timed: Trial[], axes: Axis[], referee: Referee): Cliff[] {
+export function findCliffs(timed: CountedTrial[], axes: Axis[], referee: Referee): Cliff[] {
   const bySetting = new Map(
     timed.map((trial) => [settingText(trial.setting), { trial, ns: referee.timeOf(trial)?.mean ?? Number.NaN }]),
   );

@@ -1,18 +1,21 @@
 import type { CauseId } from "../../diagnose/causes/rules.js";
 import type { KernelClass } from "../../diagnose/classify.js";
+import { operationRate, type Rates } from "../../diagnose/rates.js";
 import type { Figure } from "../../model/figure.js";
 import { type KernelId, launchCount } from "../../model/kernel.js";
 import type { Setting } from "../../model/setting.js";
-import { geometricMean, present, sum } from "../../support/collections.js";
+import { highest, present, rankBy, sum } from "../../support/collections.js";
 import type { Blocker } from "../comparability.js";
-import type { Change, Spread } from "../judge.js";
+import { type Change, type Spread, spreadOf } from "../judge.js";
 import type { EndToEnd } from "../results.js";
 import type { Correctness } from "../scores.js";
+import type { Scope } from "../timed-series.js";
 import { largestOf } from "./cliffs.js";
 import type { Trial } from "./trials.js";
+import type { CountedTrial } from "./tuned-kernel.js";
 
 /** Why a setting takes no part in the ranking. `not-run`: it has no capture, or never launched the kernel. */
-export type Exclusion = "incorrect" | "failed" | "not-run" | "untimed";
+export type Exclusion = "incorrect" | "failed" | "skipped" | "not-run" | "untimed";
 
 /** One setting of a sweep. */
 export interface Point {
@@ -23,8 +26,13 @@ export interface Point {
   variant: string | null;
   workload: string | null;
   keys: KernelId[];
-  /** The tuned kernel's time, for one launch or one run as the sweep's `per` says. */
+  /** Kernels that count under other settings, and that this one does not launch. */
+  lacks: string[];
+  /** The time of the kernels that count, for one launch or one run as the sweep's `per` says. */
   timeNs: number | null;
+  /** The times of the runs that lie apart, and the duration of a cold launch. `timeNs` leaves them out. */
+  outliers: number[];
+  coldNs: number | null;
   /** Over the best setting's time. */
   ratio: number | null;
   /** The verdict against the best setting. */
@@ -33,6 +41,10 @@ export interface Point {
   runs: number;
   launches: number;
   failed: number;
+  /** What run.yaml or the profiler says went wrong. */
+  failure: string | null;
+  /** Of the tuned kernel. */
+  rates: Partial<Rates> | null;
   registers: number | null;
   occupancy: number | null;
   class: KernelClass | null;
@@ -41,37 +53,52 @@ export interface Point {
   endToEnd: { name: string; mean: Figure }[];
 }
 
-export function exclusionOf({ kernels }: Trial, correctness: Correctness[]): Exclusion | null {
-  if (kernels.some(({ failed }) => failed > 0)) return "failed";
+/** What a point says of itself, before it is judged against another. */
+export type PointFacts = Omit<Point, "standing" | "ratio" | "change" | "blockers">;
+
+/** A setting of which only the time is known. */
+export function timedFacts(parameters: Setting, { variant, workload }: Scope, time: Spread | null): PointFacts {
+  return {
+    ...{ parameters, variant: variant || null, workload: workload || null, keys: [], lacks: [] },
+    ...{ timeNs: time?.mean ?? null, runs: time?.runs ?? 0, outliers: time?.outliers ?? [], coldNs: null },
+    ...{ launches: 0, failed: 0, failure: null, rates: null },
+    ...{ registers: null, occupancy: null, class: null, cause: null, correctness: [], endToEnd: [] },
+  };
+}
+
+export function pointRates({ rates }: Point): Record<"operationRate" | "byteRate", Figure> {
+  return {
+    operationRate: operationRate(rates?.operationsPerSecond ?? null, rates?.arithmetic ?? null),
+    byteRate: { value: rates?.bytesPerSecond ?? null, kind: "byteRate" },
+  };
+}
+
+export function exclusionOf({ kernels, failure }: Trial, correctness: Correctness[]): Exclusion | null {
+  if (failure || kernels.some(({ failed }) => failed > 0)) return "failed";
   if (kernels.length === 0) return "not-run";
   if (correctness.some(({ outcome }) => outcome === "fail")) return "incorrect";
   return kernels.some(({ totalNs }) => totalNs === null) ? "untimed" : null;
 }
 
-/** What a point says of itself, before it is judged against another. */
-export function factsOf(
-  trial: Trial,
-  time: Spread | null,
-  endToEnd: EndToEnd[],
-): Omit<Point, "standing" | "ratio" | "change" | "blockers" | "correctness"> {
-  const { setting, series, kernels } = trial;
+export function factsOf(trial: CountedTrial, time: Spread | null, endToEnd: EndToEnd[]): PointFacts {
+  const { setting, series, kernels, timings, failure, lacks } = trial;
   const kernel = largestOf(trial);
   return {
-    parameters: setting,
-    variant: series.variant || null,
-    workload: series.workload || null,
-    keys: kernels.map(({ key }) => key),
-    timeNs: time?.mean ?? null,
-    runs: time?.runs ?? 0,
+    ...timedFacts(setting, series, time),
+    keys: rankBy(kernels, (one) => Number(one === kernel)).map(({ key }) => key),
+    lacks,
+    coldNs: highest(...kernels.map(({ key }) => timings.coldNs.get(key))) ?? null,
     launches: launchCount(kernels),
     failed: sum(kernels.map(({ failed }) => failed)),
+    failure,
+    rates: kernel?.rates ?? null,
     registers: kernel?.metrics.registers ?? null,
     occupancy: kernel?.residency.occupancy ?? null,
     class: kernel?.class ?? null,
     cause: kernel?.causes[0]?.id ?? null,
     endToEnd: endToEnd.map(({ name, unit, of }) => {
       const values = present(of(series.variant, series.workload)).map(({ value }) => value);
-      const value = values.length > 0 ? geometricMean(values) : null;
+      const value = spreadOf({ values, resolution: 0 })?.mean ?? null;
       return { name, mean: { value, kind: "ratio", unit: unit ?? "" } };
     }),
   };

@@ -19,12 +19,13 @@ function middleOf({ of }: Score, trials: Trial[]): string {
 
 /** Each trial's scores. Where no majority agrees, nothing says which setting is right, so all of them fail. */
 export function scoresOf(trials: Trial[], scores: Score[], baseline: string | null): Map<Trial, Correctness[]> {
+  const sound = trials.filter(({ failure }) => !failure);
   const byScore = scores.map((score) => {
-    const variant = baseline ?? middleOf(score, trials);
+    const variant = baseline ?? middleOf(score, sound);
     const checks = trials.map(({ series }) =>
       checkScore(score, { baseline: { variant, workload: series.workload }, candidate: series }),
     );
-    const scored = checks.filter(({ candidate }) => candidate !== null);
+    const scored = checks.filter(({ candidate }, at) => candidate !== null && !trials[at]?.failure);
     const failed = scored.filter(({ outcome }) => outcome === "fail");
     const isDisputed = !baseline && !score.reference && failed.length * 2 >= scored.length;
     return checks.map(

@@ -1,126 +1,135 @@
 import type { ProfiledSeries } from "../../diagnose/profile.js";
 import type { Setting } from "../../model/setting.js";
-import { rankBy, sum } from "../../support/collections.js";
+import { distinct, rankBy, sum } from "../../support/collections.js";
 import { type Criterion, criteriaFor } from "../judge.js";
 import { NO_RESULTS, type Results } from "../results.js";
+import { timedLaunches } from "../samples.js";
 import { type Axis, axesOf, type Edge, edgesOf } from "./axes.js";
 import { type Cliff, findCliffs } from "./cliffs.js";
 import { exclusionOf, factsOf, type Point } from "./points.js";
-import { type Judged, type Referee, refereeFor } from "./referee.js";
+import { countingOf, type Per, refereeFor } from "./referee.js";
 import { scoresOf } from "./setting-scores.js";
-import { type Contest, findContests, type Trial } from "./trials.js";
-import { tunedKernels } from "./tuned-kernel.js";
+import type { Size } from "./sizes.js";
+import { standingsOf } from "./standings.js";
+import { type Contest, type DeclaredSettings, findContests } from "./trials.js";
+import { type CountedTrial, tuningOf } from "./tuned-kernel.js";
 
 /** What run.yaml says about a sweep. NVTX ranges need none of it. */
-export interface SweepPlan {
-  /** By variant. */
-  settings: Map<string, Setting>;
+export interface SweepPlan extends DeclaredSettings {
   /** The kernels to judge, where they are not to be found automatically. */
   tuned: string[];
-  /** The parameters that size the problem, where they are not to be told by their names. */
-  sizes: string[] | undefined;
   baseline: string | null;
-  sameWork: boolean;
+  /** Whether unequal numbers of launches are one job. Undefined leaves it to the data. */
+  sameWork: boolean | undefined;
   results: Results;
 }
 
-const MOST_LEADERS = 10;
-
 export const NO_PLAN: SweepPlan = {
   settings: new Map(),
+  failures: new Map(),
   tuned: [],
   sizes: undefined,
   baseline: null,
-  sameWork: false,
+  sameWork: undefined,
   results: NO_RESULTS,
 };
 
-/** The settings that one kernel was tried with on one workload. */
+/** The settings that one kernel or benchmark was tried with on one workload. */
 export interface Sweep {
   kernel: string;
-  source: Contest["source"];
+  source: Contest["source"] | "benchmark";
   variant: string | null;
   workload: string | null;
   axes: Axis[];
+  /** The parameters that change the amount of work. They are part of `workload`, unless nothing else varies. */
+  sizes: Size[];
   /** Whether times are of one launch, or summed over a run. */
-  per: "run" | "launch";
+  per: Per;
+  /** The settings launch the kernel unequally often. */
+  hasUnevenLaunches: boolean;
   /** The fastest correct setting. Null if there is none, or if the times cannot be compared. */
   best: Setting | null;
+  /** Where nothing shows whether one launch or the sum counts, and the two disagree: the fastest by each. */
+  rivals: Record<Per, Setting> | null;
   /** The setting that run.yaml names as the baseline. */
   baseline: Setting | null;
   edges: Edge[];
-  /** Other kernels whose time depends on the setting, and is not counted. */
+  /** Other kernels whose time depends on the setting, and is added to the tuned kernel's. */
+  alsoCounted: string[];
+  /** The same, where `tuned` in run.yaml leaves them out. */
   alsoMoved: string[];
   cliffs: Cliff[];
   /** Fastest first, then those that take no part in the ranking. */
   points: Point[];
 }
 
-/** The best is the fastest that can be compared with at least half of the others, so one odd capture spoils only itself. */
-function standingsOf(ranked: Trial[], referee: Referee): { best: Trial | undefined; changes: Map<Trial, Judged> } {
-  const against = (leader: Trial): Map<Trial, Judged> =>
-    new Map(ranked.filter((trial) => trial !== leader).map((trial) => [trial, referee.judge(leader, trial)]));
-  for (const best of ranked.slice(0, MOST_LEADERS)) {
-    const changes = against(best);
-    const compared = [...changes.values()].filter(({ reason }) => reason !== "not-comparable");
-    if (2 * compared.length >= changes.size) return { best, changes };
-  }
-  return { best: undefined, changes: ranked[0] ? against(ranked[0]) : new Map() };
+/** A harness adds warm-up launches to a range, or repeats each setting for about the same time. */
+const HARNESS = { launches: 1.5, time: 1.25 };
+
+/** Two readings of unequal launch counts that name different settings. */
+function rivalsIn(trials: CountedTrial[], source: Contest["source"], criterion: Criterion): Sweep["rivals"] {
+  const timeOf = (trial: CountedTrial, per: Per): number => refereeFor(per, source, criterion).timeOf(trial)?.mean ?? 0;
+  const [launch, run] = (["launch", "run"] as const).map((per) => rankBy(trials, (trial) => -timeOf(trial, per))[0]);
+  if (!launch || !run) return null;
+  const least = source === "ranges" ? HARNESS : { launches: 1, time: 1 + criterion.margin / 100 };
+  return timeOf(launch, "run") > least.time * timeOf(run, "run") &&
+    timedLaunches(launch.tuned) >= least.launches * timedLaunches(run.tuned)
+    ? { launch: launch.setting, run: run.setting }
+    : null;
 }
 
-function sweepOf({ source, variant, workload, trials: all }: Contest, plan: SweepPlan, criterion: Criterion): Sweep[] {
-  const [tuned, ...others] = tunedKernels(all, plan.tuned, criterion);
-  if (!tuned) return [];
-  const { trials } = tuned;
+/** What follows from a sweep's points alone. */
+export function outcomeOf(points: Point[]): Pick<Sweep, "axes" | "best" | "edges" | "points"> {
+  const axes = axesOf(points.map(({ parameters }) => parameters));
+  const best = points.find(({ standing }) => standing === "best")?.parameters ?? null;
+  return { axes, best, edges: best ? edgesOf(best, axes) : [], points };
+}
+
+export const variesInSize = (setting: Setting, sizes: Size[]): boolean => sizes.some(({ name }) => name in setting);
+
+function sweepOf(contest: Contest, plan: SweepPlan, criterion: Criterion): Sweep[] {
+  const tuning = tuningOf(contest, plan.tuned, criterion);
+  if (!tuning) return [];
+  const [{ source, sizes }, { trials, ...kernels }, [first]] = [contest, tuning, contest.trials];
   const results = source === "variants" ? plan.results : NO_RESULTS;
   const scores = scoresOf(trials, results.scores, plan.baseline);
   const eligible = trials.filter((trial) => !exclusionOf(trial, scores.get(trial) ?? []));
-  const referee = refereeFor(eligible, source, criterion, plan.sameWork);
-  const times = new Map(trials.map((trial) => [trial, referee.timeOf(trial)]));
-  const ranked = rankBy(eligible, (trial) => -(times.get(trial)?.mean ?? 0));
-  const { best, changes } = standingsOf(ranked, referee);
-  const bestNs = best && times.get(best)?.mean;
-
-  const inOrder = new Set([...(best ? [best] : []), ...ranked, ...trials]);
-  const points = [...inOrder].map((trial): Point => {
+  const counting = countingOf(eligible, source, plan.sameWork);
+  const per = counting === "run" ? "run" : "launch";
+  const referee = refereeFor(per, source, criterion);
+  const rivals = counting === "either" ? rivalsIn(eligible, source, criterion) : null;
+  const isOpen = rivals !== null || variesInSize(first.setting, sizes);
+  const entrants = trials.map((trial) => {
     const correctness = scores.get(trial) ?? [];
-    const facts = factsOf(trial, times.get(trial) ?? null, results.endToEnd);
-    const { blockers = [], ...change } = changes.get(trial) ?? {};
-    const judged = "verdict" in change ? change : null;
-    const isRanked = trial === best || (best && judged && judged.reason !== "not-comparable");
-    const rank = trial === best ? "best" : judged?.verdict === "slower" ? "slower" : "tied";
-    return {
-      ...facts,
-      standing: exclusionOf(trial, correctness) ?? (isRanked ? rank : "not-comparable"),
-      ratio: isRanked && bestNs && facts.timeNs ? facts.timeNs / bestNs : null,
-      change: judged,
-      blockers,
-      correctness,
-    };
+    const facts = { ...factsOf(trial, referee.timeOf(trial), results.endToEnd), correctness };
+    return { trial, facts, exclusion: exclusionOf(trial, correctness) };
   });
-  const axes = axesOf(trials.map(({ setting }) => setting));
+  const outcome = outcomeOf(standingsOf(entrants, isOpen ? null : (from, to) => referee.judge(from.trial, to.trial)));
+  const baseline = source === "variants" ? trials.find(({ series }) => series.variant === plan.baseline) : undefined;
   return [
     {
-      kernel: tuned.name,
-      source,
-      variant: variant || null,
-      workload: workload || null,
-      axes,
-      per: referee.per,
-      best: best?.setting ?? null,
-      baseline:
-        (source === "variants" && trials.find(({ series }) => series.variant === plan.baseline)?.setting) || null,
-      edges: best ? edgesOf(best.setting, axes) : [],
-      alsoMoved: others.map(({ name }) => name),
-      cliffs: findCliffs(eligible, axes, referee),
-      points,
+      ...kernels,
+      ...{ source, sizes, per, rivals },
+      variant: (source === "ranges" && first.series.variant) || null,
+      workload: first.workload || null,
+      hasUnevenLaunches: distinct(eligible.map(({ tuned }) => timedLaunches(tuned))).length > 1,
+      baseline: baseline?.setting ?? null,
+      cliffs: isOpen ? [] : findCliffs(eligible, outcome.axes, referee),
+      ...outcome,
     },
   ];
 }
 
-/** Every sweep of a study. Any setting may come out fastest, so all their pairs share one chance of a false verdict. */
+/** Any setting may come out fastest, so all the pairs of all these sweeps share one chance of a false verdict. */
+export function criterionAmong(sweeps: unknown[][], margin: number): Criterion {
+  return criteriaFor(sum(sweeps.map(({ length }) => (length * (length - 1)) / 2)), 0, margin).headline;
+}
+
 export function findSweeps(all: ProfiledSeries[], plan: SweepPlan, margin: number): Sweep[] {
-  const contests = findContests(all, plan.settings, plan.sizes);
-  const pairs = sum(contests.map(({ trials: { length } }) => (length * (length - 1)) / 2));
-  return contests.flatMap((contest) => sweepOf(contest, plan, criteriaFor(pairs, 0, margin).headline));
+  const contests = findContests(all, plan);
+  const criterion = criterionAmong(
+    contests.map(({ trials }) => trials),
+    margin,
+  );
+  return contests.flatMap((contest) => sweepOf(contest, plan, criterion));
 }

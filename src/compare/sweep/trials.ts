@@ -1,87 +1,133 @@
 import type { DiagnosedKernel } from "../../diagnose/diagnosed-kernel.js";
 import type { ProfiledSeries } from "../../diagnose/profile.js";
-import { parametersKey, restricted, type Setting, settingText, valuesOf, varyingIn } from "../../model/setting.js";
-import { groupBy, type NonEmpty } from "../../support/collections.js";
-import { fold } from "../../support/text.js";
+import { dramBytes, launchCount, product } from "../../model/kernel.js";
+import { parametersKey, type Setting, settingText } from "../../model/setting.js";
+import { groupBy, type NonEmpty, sum } from "../../support/collections.js";
+import { inEachRun, timedLaunches, timeSample } from "../samples.js";
+import { type Timings, withoutColdLaunches } from "./cold-launches.js";
+import { byAmountOfWork, type Effort, type Size, sizesAmong } from "./sizes.js";
+import { familyOf } from "./tuned-kernel.js";
 
 /** What ran under one setting. */
 export interface Trial {
   setting: Setting;
+  /** The workload's name, and the values of the parameters that size the problem. */
+  workload: string;
   series: ProfiledSeries;
   kernels: DiagnosedKernel[];
+  timings: Timings;
+  /** What run.yaml or the profiler says went wrong with its build or its program. */
+  failure: string | null;
 }
 
 /** The trials that did the same work, so that their times can be ranked. */
 export interface Contest {
   source: "variants" | "ranges";
-  /** The variant whose ranges these are; empty where the variants are the settings. */
-  variant: string;
-  /** The workload's name, and the values of the parameters that size the problem. */
-  workload: string;
-  trials: Trial[];
+  sizes: Size[];
+  trials: NonEmpty<Trial>;
 }
 
-const ALWAYS_SIZE =
-  /^(?:batch(?:size)?|bs|seq(?:uence)?len(?:gth)?|(?:num)?(?:elements|elems|tokens)|numel|(?:problem|input|image)(?:size)?|resolution|workload|dataset)$/;
-/** These also name the sides of a tile, which are never larger than `LARGEST_TILE`. */
-const SIZE_IF_LARGE = /^(?:[mnkwh]|n[xyz]|size|shape|len|length|count|width|height|rows|cols|columns|dim|bytes)$/;
-const LARGEST_TILE = 256;
+/** What run.yaml says of the variants that are settings. */
+export interface DeclaredSettings {
+  settings: Map<string, Setting>;
+  failures: Map<string, string>;
+  /** The parameters that size the problem, where the data is not to decide. */
+  sizes: string[] | undefined;
+}
 
-/** The parameters that change the amount of work. Ranked as settings, the smallest problem would always win. */
-export function sizesAmong(settings: Setting[], declared: string[] | undefined): string[] {
-  const isLarge = (value: string): boolean => !(Number.parseFloat(value) <= LARGEST_TILE) || /\d[kmg]/i.test(value);
-  return varyingIn(settings).filter((name) =>
-    declared
-      ? declared.some((size) => fold(size) === fold(name))
-      : ALWAYS_SIZE.test(fold(name)) || (SIZE_IF_LARGE.test(fold(name)) && valuesOf(settings, name).some(isLarge)),
+type Tried = Omit<Trial, "timings" | "workload">;
+
+/** ncu's words for a program or a launch that did not end well. Its other errors are about its own counters. */
+const CRASH = /returned an error code|LaunchFailed|Launch(?:ing)? .*failed|signal|illegal/i;
+
+function crashIn({ profile }: ProfiledSeries): string | null {
+  const errors = profile.notices.flatMap((notice) =>
+    notice.id === "profiler" && notice.level === "error" ? [notice.text] : [],
+  );
+  return errors.find((text) => CRASH.test(text)) ?? null;
+}
+
+/** What all the launches of these kernels did together. */
+export function workOf(kernels: DiagnosedKernel[]): Omit<Effort, "ns"> {
+  const total = (figure: (kernel: DiagnosedKernel) => number | null | undefined): number =>
+    sum(kernels.map((kernel) => (figure(kernel) ?? Number.NaN) * kernel.launches));
+  return {
+    threads: total(({ grid, block }) => (product(grid) ?? Number.NaN) * (product(block) ?? 1)),
+    operations: total(({ rates }) => rates.operations),
+    bytes: total(dramBytes),
+  };
+}
+
+/** Whether some parameter counts the launches, or is the part of one job that each of them takes. */
+export function launchesFollowSetting(trials: Pick<Trial, "setting" | "kernels">[]): boolean {
+  return Object.keys(trials[0]?.setting ?? {}).some((name) => {
+    const all = trials.map(({ setting, kernels }) => ({ value: Number(setting[name]), count: timedLaunches(kernels) }));
+    const perValue = all.map(({ value, count }) => count / value);
+    // The last launch of a job may be a part one.
+    const most = Math.min(...all.map(({ value, count }) => count * value));
+    return (
+      perValue.every((count) => count === perValue[0]) || all.every(({ value, count }) => (count - 1) * value < most)
+    );
+  });
+}
+
+/** Repeats of a launch are not more work, and nor are more launches with fewer threads each. */
+function effortsOf({ kernels, timings, failure }: Trial, areRepeats: boolean): Map<string, Effort> {
+  const families = [...groupBy(failure ? [] : kernels, ({ name }) => familyOf(name))];
+  return new Map(
+    families.map(([family, same]) => {
+      const [{ threads, operations, bytes }, launches] = [workOf(same), launchCount(same)];
+      const { values } = timeSample(inEachRun(timings, same), areRepeats ? "launch" : "run");
+      const [ns, repeats] = [values.length > 0 ? Math.min(...values) : 0, areRepeats ? launches : 1];
+      const effort = { ns, threads: threads / launches, operations: operations / repeats, bytes: bytes / repeats };
+      return [family, effort];
+    }),
   );
 }
 
-function contestsOf(trials: Trial[], source: Contest["source"], declaredSizes: string[] | undefined): Contest[] {
-  const settings = trials.map(({ setting }) => setting);
-  const sizes = sizesAmong(settings, declaredSizes);
-  const axes = varyingIn(settings).filter((name) => !sizes.includes(name));
-  const workloadOf = ({ series, setting }: Trial): string =>
-    `${series.workload} ${settingText(restricted(setting, sizes))}`.trim();
-  return [...groupBy(trials, workloadOf)]
-    .filter(([, same]) => same.length > 1)
-    .map(([workload, same]) => ({
-      source,
-      variant: source === "ranges" ? same[0].series.variant : "",
-      workload,
-      trials: same.map((trial) => ({ ...trial, setting: restricted(trial.setting, axes) })),
-    }));
+function contestsOf(tried: Tried[], source: Contest["source"], declaredSizes: string[] | undefined): Contest[] {
+  const timings = withoutColdLaunches(tried.map(({ series, kernels }) => inEachRun(series, kernels)));
+  const trials = tried.map((one, at) => ({ ...one, workload: one.series.workload, timings: timings[at] as Timings }));
+  const ran = trials.filter(({ kernels, failure }) => kernels.length > 0 && !failure);
+  const areRepeats = source === "ranges" && !launchesFollowSetting(ran);
+  const sized = trials.map((trial) => ({ ...trial, efforts: effortsOf(trial, areRepeats) }));
+  const sizes = sizesAmong(sized, declaredSizes);
+  return byAmountOfWork(trials, sizes).map((same) => ({ source, sizes, trials: same }));
 }
 
-function rangeTrials(series: ProfiledSeries): NonEmpty<Trial>[] {
+function rangeTrials(series: ProfiledSeries): NonEmpty<Tried>[] {
   // The profile is ranked by time, and a run keeps the order in which the settings were tried.
   const order = new Map(series.runs[0]?.kernels.map(({ key }, at) => [key, at]));
   const inRanges = series.profile.kernels
     .filter(({ setting }) => setting)
     .sort((a, b) => (order.get(a.key) ?? order.size) - (order.get(b.key) ?? order.size));
-  const trials = [...groupBy(inRanges, ({ setting }) => settingText(setting)).values()].map((kernels) => ({
-    setting: kernels[0].setting ?? {},
-    series,
-    kernels,
-  }));
+  const groups = [...groupBy(inRanges, ({ setting }) => settingText(setting)).values()];
+  // A program that crashed did so in the last range, unless a launch is known to have failed or came after it.
+  const hasCulprit = series.profile.kernels.some(({ failed }) => failed > 0);
+  const trials = groups.map((kernels) => {
+    const isLast = kernels.some(({ key }) => order.get(key) === order.size - 1);
+    return {
+      setting: kernels[0].setting ?? {},
+      series,
+      kernels,
+      failure: isLast && !hasCulprit ? crashIn(series) : null,
+    };
+  });
   return [...groupBy(trials, ({ setting }) => parametersKey(setting)).values()];
 }
 
-/** `settings` has the parameters of each variant that run.yaml gives some. */
-export function findContests(
-  all: ProfiledSeries[],
-  settings: Map<string, Setting>,
-  sizes: string[] | undefined,
-): Contest[] {
+export function findContests(all: ProfiledSeries[], { settings, failures, sizes }: DeclaredSettings): Contest[] {
   const ofVariants = all.flatMap((series) => {
     const setting = settings.get(series.variant);
-    return setting ? [{ setting, series, kernels: series.profile.kernels }] : [];
+    const failure = failures.get(series.variant) ?? crashIn(series);
+    return setting ? [{ setting, series, kernels: series.profile.kernels, failure }] : [];
   });
   const ofRanges = all
     .filter(({ variant, profile }) => !settings.has(variant) && profile.kernels.some(({ setting }) => setting))
-    .flatMap(rangeTrials);
-  return [
-    ...contestsOf(ofVariants, "variants", sizes),
-    ...ofRanges.flatMap((trials) => contestsOf(trials, "ranges", sizes)),
-  ];
+    .flatMap(rangeTrials)
+    .flatMap((trials) => contestsOf(trials, "ranges", sizes));
+  // Ranges that only name sizes label a program's phases, and are no sweep.
+  const isSweep = ({ sizes, trials: [{ setting }] }: Contest): boolean =>
+    !sizes.some(({ name, isCertain }) => isCertain && name in setting);
+  return [...contestsOf(ofVariants, "variants", sizes), ...ofRanges.filter(isSweep)];
 }

@@ -1,23 +1,43 @@
+// Which kernels a sweep is judged on: all whose time depends on the setting. The others would only add their noise.
 import type { DiagnosedKernel } from "../../diagnose/diagnosed-kernel.js";
 import { functionName } from "../../identity/parse-name.js";
-import { launchKey } from "../../model/kernel.js";
+import { launchKey, totalNs } from "../../model/kernel.js";
 import { goesBy } from "../../profile/labels.js";
-import { distinct, groupBy, rankBy } from "../../support/collections.js";
+import { distinct, groupBy, present, rankBy } from "../../support/collections.js";
+import { median } from "../../support/outliers.js";
 import { memoised } from "../../support/text.js";
 import { type Criterion, hasMoved, judge, spreadOf } from "../judge.js";
-import { inEachRun, timeSample } from "../samples.js";
-import type { Trial } from "./trials.js";
+import { inEachRun, timedLaunches, timeSample } from "../samples.js";
+import type { Contest, Trial } from "./trials.js";
 
-/** One kernel through all the settings, under whatever name or template arguments it has in each. */
-export interface Tuned {
-  name: string;
-  /** Each with only this kernel. */
-  trials: Trial[];
-  /** Its time differs between some settings. */
-  moves: boolean;
+/** A trial with only the kernels that count. */
+export interface CountedTrial extends Trial {
+  /** Those of them that are the tuned kernel. */
+  tuned: DiagnosedKernel[];
+  /** Kernels that count, and that only other settings launch. */
+  lacks: string[];
 }
 
-const familyOf = memoised(functionName);
+export interface Tuning {
+  kernel: string;
+  alsoCounted: string[];
+  /** Their time depends on the setting too, but run.yaml names others. */
+  alsoMoved: string[];
+  trials: CountedTrial[];
+}
+
+/** One kernel through all the settings, under whatever name or template arguments it has in each. */
+interface Followed {
+  name: string;
+  byTrial: DiagnosedKernel[][];
+  /** One launch takes longer under some settings. */
+  moves: boolean;
+  /** Its launch differs between settings, and its time is not known to be the same. */
+  mayMove: boolean;
+  usualNs: number;
+}
+
+export const familyOf = memoised(functionName);
 
 /** `blur_16` and `blur_32` are `blur_*`. */
 function sharedName(kernels: DiagnosedKernel[]): string {
@@ -28,61 +48,96 @@ function sharedName(kernels: DiagnosedKernel[]): string {
   return stem.length > 2 ? `${stem}*` : [first, others[0], ...(others[1] ? ["…"] : [])].join(", ");
 }
 
-function followed(
-  all: Trial[],
-  pick: (trial: Trial, at: number) => DiagnosedKernel[],
-  criterion: Criterion,
-): Tuned & { reshaped: boolean; spanNs: number; settings: number } {
-  const trials = all.map((trial, at) => ({ ...trial, kernels: pick(trial, at) }));
-  const ran = trials.filter(({ kernels }) => kernels.length > 0);
-  const samples = ran
-    .map(({ series, kernels }) => timeSample(inEachRun(series, kernels), "launch"))
+function followed(all: Trial[], byTrial: DiagnosedKernel[][], criterion: Criterion): Followed {
+  const sound = byTrial.map((kernels, at) => (all[at]?.failure ? [] : kernels));
+  const ran = sound.filter(({ length }) => length > 0);
+  const samples = all
+    .map(({ timings }, at) => timeSample(inEachRun(timings, sound[at] ?? []), "launch"))
     .filter(({ values }) => values.length > 0);
   const ranked = rankBy(samples, (sample) => spreadOf(sample)?.mean);
   const [slowest, fastest] = [ranked[0], ranked.at(-1)];
   const change = slowest && fastest && judge(fastest, slowest, criterion);
+  const isReshaped = distinct(ran.map((kernels) => kernels.map(launchKey).sort().join())).length > 1;
   return {
-    name: sharedName(ran.flatMap(({ kernels }) => kernels)),
-    trials,
+    name: sharedName(byTrial.flat()),
+    byTrial,
     moves: change !== undefined && hasMoved(change),
-    reshaped: distinct(ran.map(({ kernels }) => kernels.map(launchKey).sort().join())).length > 1,
-    spanNs: (change?.candidate?.mean ?? 0) - (change?.baseline?.mean ?? 0),
-    settings: ran.length,
+    mayMove: isReshaped && change?.verdict !== "same",
+    usualNs: median(present(ran.map(totalNs))) || 0,
   };
 }
 
-/**
- * The kernel whose time the settings move most, or those that `wanted` names, and then the others that move.
- * Empty if no kernel ran under two settings.
- */
-export function tunedKernels(all: Trial[], wanted: string[], criterion: Criterion): Tuned[] {
+/** Each trial's kernels by function. A kernel that is generated for each setting is one function. */
+function functionsOf(all: Trial[]): DiagnosedKernel[][][] {
   const families = all.map(({ kernels }) => groupBy(kernels, ({ name }) => familyOf(name)));
-  const running = families.filter(({ size }) => size > 0);
-  const names = distinct(running.flatMap((family) => [...family.keys()]));
-  const countOf = (name: string): number => running.filter((family) => family.has(name)).length;
-  const [recurring, everywhere] = [2, running.length].map((least) => names.filter((name) => countOf(name) >= least));
-  const byName = (recurring ?? []).map((name) => followed(all, (_, at) => families[at]?.get(name) ?? [], criterion));
-  // A kernel that is generated for each setting is the largest of those that some settings lack.
-  const generated = followed(
-    all,
-    ({ kernels }, at) => {
-      const own = kernels.filter(({ name }) => !everywhere?.includes(familyOf(name)));
-      const [largest] = rankBy(own, ({ totalNs }) => totalNs);
-      return (largest && families[at]?.get(familyOf(largest.name))) ?? [];
-    },
-    criterion,
+  const sound = families.filter(({ size }, at) => size > 0 && !all[at]?.failure);
+  const counts = groupBy(
+    sound.flatMap((family) => [...family.keys()]),
+    (name) => name,
   );
-  const candidates = [...byName, generated].filter(({ settings }) => settings >= Math.min(2, running.length || 1));
-  const ranked = candidates.sort(
-    (a, b) => +b.moves - +a.moves || +b.reshaped - +a.reshaped || b.spanNs - a.spanNs || b.settings - a.settings,
+  // The largest of the kernels that some settings lack.
+  const own = families.map(
+    (family) =>
+      rankBy(
+        [...family].filter(([name]) => counts.get(name)?.length !== sound.length),
+        ([, kernels]) => totalNs(kernels),
+      )[0],
   );
+  const isGenerated = distinct(present(own).map(([name]) => name)).length > 1;
+  const generated = families.map((family, at) => {
+    const [name = "", kernels = []] = (isGenerated && own[at]) || [];
+    family.delete(name);
+    return kernels;
+  });
+  const names = distinct(families.flatMap((family) => [...family.keys()]));
+  return [
+    ...names.map((name) => families.map((family) => family.get(name) ?? [])),
+    ...(isGenerated ? [generated] : []),
+  ];
+}
+
+/** Null if no kernel ran. `wanted` are the kernels that run.yaml names. */
+export function tuningOf({ source, trials: all }: Contest, wanted: string[], criterion: Criterion): Tuning | null {
+  const follow = (byTrial: DiagnosedKernel[][]): Followed => followed(all, byTrial, criterion);
   const isWanted = (kernel: DiagnosedKernel): boolean => wanted.some((name) => goesBy(kernel, name));
-  const named = followed(all, ({ kernels }) => kernels.filter(isWanted), criterion);
-  const tuned = named.settings > 0 ? named : ranked[0];
-  if (!tuned) return [];
-  const taken = new Set(tuned.trials.flatMap(({ kernels }) => kernels));
-  const isOther = ({ trials }: Tuned): boolean => trials.every(({ kernels }) => !kernels.some((one) => taken.has(one)));
-  // One that only some settings launch, such as a reduction after a split, adds to their time too.
-  const others = byName.filter((other) => isOther(other) && (other.moves || other.settings < tuned.settings));
-  return [tuned, ...others];
+  const named = all.map(({ kernels }) => kernels.filter(isWanted));
+  const isNamed = named.some(({ length }) => length > 0);
+  const functions = functionsOf(all)
+    .filter((byTrial) => !byTrial.flat().some(isWanted))
+    .map(follow)
+    .sort((a, b) => +b.moves - +a.moves || +b.mayMove - +a.mayMove || b.usualNs - a.usualNs);
+  const [lead, ...others] = isNamed ? [follow(named), ...functions] : functions;
+  if (!lead) return null;
+
+  const complete = [...all.keys()].filter((at) => !all[at]?.failure && lead.byTrial[at]?.length);
+  const launches = ({ byTrial }: Followed, at: number): number => timedLaunches(byTrial[at] ?? []);
+  const varies = (count: (at: number) => number): boolean => distinct(complete.map(count)).length > 1;
+  // Each repeat of a benchmark has its own flush or fill, so launches that keep step with the tuned kernel's are even.
+  const isUneven = (other: Followed): boolean =>
+    varies((at) => launches(other, at)) &&
+    (source === "variants" ||
+      varies((at) => Math.sign(launches(other, at))) ||
+      !varies((at) => launches(lead, at)) ||
+      varies((at) => Math.round(launches(other, at) / launches(lead, at))));
+  const isSetUp = (other: Followed): boolean =>
+    source === "ranges" && other.byTrial.slice(1).flat().length === 0 && launches(other, 0) < launches(lead, 0);
+  const dependent = others.filter((other) => !isSetUp(other) && (other.moves || other.mayMove || isUneven(other)));
+  const joined = (some: Followed[]): DiagnosedKernel[][] =>
+    all.map((_, at) => some.flatMap((one) => one.byTrial[at] ?? []));
+  // Kernels that are each too noisy to show a change may show it together.
+  const rest = others.filter((other) => !dependent.includes(other) && !isSetUp(other));
+  if (rest.length > 1 && follow(joined(rest)).moves) dependent.push(...rest);
+
+  const helpers = isNamed ? [] : dependent;
+  const helping = joined(helpers);
+  const usualNs = median(complete.map((at) => totalNs(helping[at] ?? []) ?? 0));
+  const trials = all.map((trial, at): CountedTrial => {
+    const [tuned = [], helped = []] = [lead.byTrial[at], helping[at]];
+    // Without the tuned kernel, a setting did the job only if its other kernels took that work over.
+    const didJob = tuned.length > 0 || (totalNs(helped) ?? 0) > usualNs * (1 + criterion.margin / 100);
+    const lacks = [lead, ...helpers].filter(({ byTrial }) => !byTrial[at]?.length).map(({ name }) => name);
+    return { ...trial, tuned: tuned.length > 0 ? tuned : helped, kernels: didJob ? [...tuned, ...helped] : [], lacks };
+  });
+  const namesOf = (some: Followed[]): string[] => some.map(({ name }) => name);
+  return { kernel: lead.name, alsoCounted: namesOf(helpers), alsoMoved: isNamed ? namesOf(dependent) : [], trials };
 }

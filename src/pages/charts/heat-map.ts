@@ -14,7 +14,12 @@ const MOST_CELL_WIDTH = 110;
 /** Light to dark in one hue, which needs no colour vision. Past `DARK`, a cell's text is white. */
 const shade = scaleLog<string>([1, 1.5, 2.5, 5], ["#fff7ec", "#fdbb84", "#d7301f", "#7f0000"]).clamp(true);
 const DARK = 2.2;
-const UNRANKED: Partial<Record<Point["standing"], string>> = { failed: "fail", incorrect: "wrong", "not-run": "–" };
+const UNRANKED: Partial<Record<Point["standing"], string>> = {
+  failed: "fail",
+  incorrect: "wrong",
+  skipped: "–",
+  "not-run": "–",
+};
 const OUTLINES: Partial<Record<Point["standing"], Record<string, string>>> = {
   best: { "stroke-width": "2" },
   tied: { "stroke-dasharray": "3 2" },

@@ -2,15 +2,17 @@ import type { Blocker } from "../../compare/comparability.js";
 import { LEAST_RUNS } from "../../compare/interval.js";
 import { ADVISED_RUNS } from "../../compare/judge.js";
 import type { Bound } from "../../compare/noise-bound.js";
-import type { Cliff } from "../../compare/sweep/cliffs.js";
-import type { Point } from "../../compare/sweep/points.js";
-import type { Sweep } from "../../compare/sweep/sweep.js";
+import { type Cliff, causeOfStep } from "../../compare/sweep/cliffs.js";
+import { type Point, pointRates } from "../../compare/sweep/points.js";
+import type { Size } from "../../compare/sweep/sizes.js";
+import { type Sweep, variesInSize } from "../../compare/sweep/sweep.js";
 import type { DiagnosedKernel } from "../../diagnose/diagnosed-kernel.js";
 import type { Cause } from "../../diagnose/find-causes.js";
 import type { ProfiledSeries } from "../../diagnose/profile.js";
+import type { Figure } from "../../model/figure.js";
 import { restricted, type Setting, settingText } from "../../model/setting.js";
 import { groupBy, type NonEmpty, present, rankBy, sum } from "../../support/collections.js";
-import { type Capped, capped } from "../capped.js";
+import { type Capped, capped, mapRows } from "../capped.js";
 import { changedSettings, type Moved } from "../kernel-changes-view.js";
 import { type Grid, gridOf } from "./grid.js";
 
@@ -23,9 +25,28 @@ interface CliffView extends Cliff {
   places: Cause["lines"];
 }
 
+/** The settings that take no part in the ranking for one reason. */
+interface Unranked {
+  standing: Point["standing"];
+  points: Point[];
+  isPlural: boolean;
+  blocker: Blocker | null;
+  /** The first reason that was recorded. */
+  failure: string | null;
+  most: typeof MOST;
+}
+
+/** A setting with its rates as people quote them. */
+export interface PointView extends Point {
+  operationRate: Figure;
+  byteRate: Figure;
+}
+
 /** One kernel's sweep on one workload. */
 export interface SweepView extends Sweep {
-  winner: Point | null;
+  winner: PointView | null;
+  /** The rates of the best setting that are known. */
+  bestRates: Figure[];
   /** The tuned kernel at the best setting. */
   diagnosed: DiagnosedKernel | null;
   cause: Cause | null;
@@ -36,15 +57,24 @@ export interface SweepView extends Sweep {
   /** The fastest setting that is known to be slower, and the slowest of all. */
   runnerUp: Point | null;
   worst: Point | null;
+  /** What makes the slowest setting slow, or else what limits it. */
+  worstCause: Cause | null;
+  worstKernel: DiagnosedKernel | null;
+  /** Settings with a cold launch or a run that lies apart. */
+  disturbed: Point[];
+  /** The sizes that run.yaml does not declare. */
+  foundSizes: Size[];
+  /** Only sizes vary, so the settings are not ranked. */
+  isOfSizes: boolean;
   /** The noise bound, where too few runs are why settings tie. */
   bound: Bound | null;
   /** The runs to collect, where more of them could settle a tie. */
   advisedRuns: number | null;
-  excluded: { standing: Point["standing"]; points: Point[]; blocker: Blocker | null; most: typeof MOST }[];
+  excluded: Unranked[];
   uncheckedScores: string[];
   steepest: Capped<CliffView>;
   grid: Grid;
-  listed: Capped<Point>;
+  listed: Capped<PointView>;
   most: typeof MOST;
 }
 
@@ -75,43 +105,62 @@ function cliffViews(cliffs: Cliff[]): Capped<CliffView> {
   return { rows, more: sum(groups.slice(MOST.cliffs).map(({ length }) => length)) };
 }
 
+const pointView = (point: Point): PointView => ({ ...point, ...pointRates(point) });
+
+/** The tuned kernel under this setting, if its counters say anything. */
+function diagnosedAt(point: Point | null, series: ProfiledSeries[]): DiagnosedKernel | null {
+  const own = series.find(
+    ({ variant, workload }) => variant === (point?.variant ?? "") && workload === (point?.workload ?? ""),
+  );
+  const kernel = own?.profile.kernels.find(({ key }) => key === point?.keys[0]);
+  return kernel && kernel.class !== "unknown" ? kernel : null;
+}
+
 function sweepView(sweep: Sweep, series: ProfiledSeries[]): SweepView {
   const { points } = sweep;
   const byStanding = groupBy(points, ({ standing }) => standing);
-  const [winner = null] = byStanding.get("best") ?? [];
+  const [winner = null] = byStanding.get("best")?.map(pointView) ?? [];
   const [tied = [], slower = []] = [byStanding.get("tied"), byStanding.get("slower")];
   const fewRuns = tied.find(({ change }) => change?.bound && (winner?.runs ?? 0) < LEAST_RUNS);
-  const own = series.find(
-    ({ variant, workload }) => variant === (winner?.variant ?? "") && workload === (winner?.workload ?? ""),
-  );
-  const diagnosed = own?.profile.kernels.find(({ key }) => winner?.keys.includes(key));
+  const worst = slower.at(-1) ?? null;
+  const [diagnosed, worstKernel] = [diagnosedAt(winner, series), diagnosedAt(worst, series)];
+  const isOfSizes = variesInSize(points[0]?.parameters ?? {}, sweep.sizes);
+  const isOpen = isOfSizes || sweep.rivals !== null;
   return {
     ...sweep,
     most: MOST,
     winner,
-    diagnosed: diagnosed && diagnosed.class !== "unknown" ? diagnosed : null,
+    bestRates: present([winner?.operationRate, winner?.byteRate]).filter(({ value }) => value),
+    diagnosed,
     cause: diagnosed?.causes[0] ?? null,
     tied,
     leaders: tied.length + 1,
     baselinePoint: points.find(({ parameters }) => parameters === sweep.baseline) ?? null,
     runnerUp: slower[0] ?? null,
-    worst: slower.at(-1) ?? null,
+    worst,
+    worstKernel,
+    worstCause: causeOfStep(diagnosed?.causes ?? [], worstKernel?.causes ?? [], worst?.ratio ?? 1),
+    disturbed: points.filter(({ coldNs, outliers }) => coldNs !== null || outliers.length > 0),
+    foundSizes: sweep.sizes.filter(({ evidence }) => isOfSizes || evidence !== "declared"),
+    isOfSizes,
     bound: fewRuns?.change?.bound ?? null,
     advisedRuns: tied.some(({ change, runs }) => change?.verdict === "inconclusive" && runs < ADVISED_RUNS)
       ? ADVISED_RUNS
       : null,
     excluded: [...byStanding]
-      .filter(([, [first]]) => first.ratio === null)
+      .filter(([standing, [first]]) => first.ratio === null && !(isOpen && standing === "not-comparable"))
       .map(([standing, same]) => ({
         standing,
         points: same,
+        isPlural: same.length > 1,
+        failure: same.find(({ failure }) => failure)?.failure?.replace(/\.$/, "") ?? null,
         most: MOST,
         blocker: same.flatMap(({ blockers }) => blockers)[0] ?? null,
       })),
     uncheckedScores: winner?.correctness.filter(({ outcome }) => outcome !== "pass").map(({ name }) => name) ?? [],
     steepest: cliffViews(sweep.cliffs),
     grid: gridOf(sweep, MOST.rows),
-    listed: capped(points, MOST.listed),
+    listed: mapRows(capped(points, MOST.listed), pointView),
   };
 }
 
@@ -125,7 +174,7 @@ function commonBest(sweeps: NonEmpty<Sweep>): Point | null {
 
 export function tuningViews(sweeps: Sweep[], series: ProfiledSeries[]): Capped<TuningView> {
   const groups = groupBy(sweeps, ({ kernel, variant, source, axes }) =>
-    JSON.stringify([source, source === "ranges" && [kernel, variant, axes.map(({ name }) => name)]]),
+    JSON.stringify([source, source !== "variants" && [kernel, variant, axes.map(({ name }) => name)]]),
   );
   const { rows, more } = capped([...groups.values()], MOST.tunings);
   const views = rows.map((same) => {
