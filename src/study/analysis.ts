@@ -16,7 +16,7 @@ import { requireRepeats } from "../profile/repeats.js";
 import { distinct, rankBy } from "../support/collections.js";
 import { InputError } from "../support/errors.js";
 import { suggest } from "../support/suggest.js";
-import { againstBest, losingKernels, withoutLosingVariants } from "./featured.js";
+import { againstBest, contendersAmong, losingKernels, withoutLosingVariants } from "./featured.js";
 import { stepSeries } from "./timeline.js";
 
 type Blamed = "columns" | "overrides" | "pairs" | "tuned";
@@ -115,7 +115,7 @@ export function analyse(given: Series[], options: AnalysisOptions): Analysis {
   about("tuned", () => requireKernels(series, sweep.tuned));
   const sweeps = findSweeps(series, sweep, thresholds.margin);
   const kept = withoutLosingVariants(series, sweeps, sweep.settings);
-  const contenders = series.filter((one) => kept.includes(one) || one.variant === sweep.baseline);
+  const contenders = contendersAmong(series, kept, sweeps, sweep.baseline);
   const featured = kept.map((one) => {
     const [losing, runs] = [losingKernels(one, sweeps), merged[series.indexOf(one)]?.runs];
     if (losing.size === 0 || !runs) return one;

@@ -1,6 +1,6 @@
 import type { Change } from "../compare/judge.js";
 import type { KernelChange } from "../compare/kernel-change.js";
-import type { Point } from "../compare/sweep/points.js";
+import { type Point, pointRates } from "../compare/sweep/points.js";
 import type { Sweep } from "../compare/sweep/sweep.js";
 import type { WorkloadComparison } from "../compare/workload.js";
 import type { DiagnosedKernel } from "../diagnose/diagnosed-kernel.js";
@@ -173,6 +173,7 @@ function pointFigures(point: Point): Record<string, Figure> {
     ...Object.fromEntries(Object.entries(point.parameters).map(([name, value]) => [name, figure(value, "text")])),
     ...Object.fromEntries(point.endToEnd.map(({ name, mean }) => [name, mean])),
     time: figure(point.timeNs, "time"),
+    ...pointRates(point),
     ratio: figure(point.ratio, "factor"),
     change: figure(point.ratio, "change"),
     standing: figure(point.standing, "text"),

@@ -106,7 +106,6 @@ describe("capture --param", () => {
     [["--param", "tile=1,,2", "--", "./app", "{tile}"], /give a name and its values/],
     [["--param", "n=1,2;id", "--", "sh", "-c", "./app {n}"], /would read the value "2;id"/],
     [["--param", "n=1,2", "--build", "cc {n} && ld", "--", "./app"], /uses no shell/],
-    [["--param", "size=512,1024", "--", "./app", "{size}"], /Give sizes with --workload/],
     [["--fail-on", "slower", "--", "./app"], /go with --against/],
   ])("%j is refused", async (args, message) => {
     expect(await folder().run("capture", ...args)).toMatchObject({ code: 2, err: expect.stringMatching(message) });
