@@ -4,7 +4,15 @@ import type { KernelCode } from "../model/code.js";
 import type { Kernel } from "../model/kernel.js";
 import { compact } from "../support/collections.js";
 import type { CauseId } from "./causes/rules.js";
-import { busiestUnit, classify, type HardwareUnit, isHonestRoof, type KernelClass, unitAtRoof } from "./classify.js";
+import {
+  busiestUnit,
+  classify,
+  type HardwareUnit,
+  isHonestRoof,
+  type KernelClass,
+  leavesSmsIdle,
+  unitAtRoof,
+} from "./classify.js";
 import { type Cause, findCauses, type SetAside, uncheckedCauses } from "./find-causes.js";
 import { hidesDram, unitLoads } from "./loads.js";
 import { gainToBest } from "./matrix/matrix-gain.js";
@@ -82,7 +90,10 @@ export function diagnose(kernel: Kernel, context: DiagnosisContext): Diagnosis {
   const isWhole = whole !== null;
   // A collective has few blocks by design, and spends its time waiting for the other GPUs.
   const hasNoCause = isWhole || libraryName(kernel.name)?.kind === "collective";
-  const kernelClass = classify(metrics, isWhole ? { ...residency, blocks: null, waves: null } : residency, thresholds);
+  // One block fills an SM for the tensor cores.
+  const isFull = rates.onTensorCores && residency.waves !== null && residency.sms !== null && !leavesSmsIdle(residency);
+  const grid = isWhole ? { blocks: null, waves: null } : isFull && { waves: 1 };
+  const kernelClass = classify(metrics, { ...residency, ...grid }, thresholds);
   const scalar = { kernel, metrics, listing, residency, rates, class: kernelClass, origin, language, thresholds };
   const onTensorCores = matrixOf(scalar);
   const subject = { ...scalar, ...onTensorCores };
@@ -90,6 +101,7 @@ export function diagnose(kernel: Kernel, context: DiagnosisContext): Diagnosis {
     kernel.failed === kernel.launches || hasNoCause ? { causes: [], setAside: null } : findCauses(subject, placeOf);
   const nearBest =
     onTensorCores !== null &&
+    metrics.tensor !== undefined &&
     causes.length === 0 &&
     100 * gainToBest({ ...scalar, ...onTensorCores }) < thresholds.leastGain;
   const unit = unitAtRoof(metrics, kernelClass, thresholds);

@@ -3,10 +3,10 @@ import { rankBy, remember } from "../support/collections.js";
 import type { Detection, Rule, Symptom } from "./causes/rule.js";
 import { type CauseId, type Evidence, RULES, ruleFor } from "./causes/rules.js";
 import { hidesDram } from "./loads.js";
-import type { MatrixSubject } from "./matrix/matrix-kernel.js";
+import { looksTiled, type MatrixSubject } from "./matrix/matrix-kernel.js";
 import { MATRIX_RULES } from "./matrix/rules.js";
 import { type CauseLine, type FilePlace, heaviestLines } from "./source/lines.js";
-import type { Subject } from "./subject.js";
+import { peakPercent, type Subject } from "./subject.js";
 
 /** Something to change in a kernel. */
 export interface Cause {
@@ -57,12 +57,26 @@ function rulesFor(subject: Subject | MatrixSubject): Found["rule"][] {
   return rules.filter((rule) => (origin === "library" ? rule.ofTheCall : origin === "own" || !rule.ownOnly));
 }
 
+/** Occupancy is no goal for a kernel on the tensor cores, so it is not blamed while the capture leaves that open. */
+function hidesTensorCores(subject: Subject, id: CauseId): boolean {
+  const { tensor, compute } = subject.metrics;
+  return (
+    (id === "registers" || id === "shared-memory") &&
+    tensor === undefined &&
+    compute !== undefined &&
+    looksTiled(subject)
+  );
+}
+
 function detections(subject: Subject): Found[] {
   const { metrics, residency, thresholds } = subject;
   const found = rulesFor(subject).flatMap((rule) => {
-    const detection = rule.find(subject);
+    const detection = hidesTensorCores(subject, rule.id) ? null : rule.find(subject);
     return detection ? [{ ...detection, rule }] : [];
   });
+  // A name can show a cause, but only the units' loads can size it.
+  if ("matrix" in subject && peakPercent(metrics) === undefined)
+    return found.map((detection) => ({ ...detection, gain: null }));
   if (!hidesDram(metrics, residency.cc) || (metrics.compute ?? 0) >= thresholds.low) return found;
   // Memory may be at its roof unseen. Waiting for it is then no fault, and no gain can be promised.
   return found.filter(({ symptom }) => symptom !== "memory-wait").map((detection) => ({ ...detection, gain: null }));
@@ -105,7 +119,9 @@ export function uncheckedCauses(subject: Subject, found: Cause[]): CauseId[] {
   const isIdle = (subject.metrics.compute ?? 100) < IDLE_SM_PERCENT;
   const open = rulesFor(subject).filter(
     ({ id, canCheck, fillsSm }) =>
-      !(fillsSm && isIdle) && !canCheck(subject) && !found.some((cause) => cause.id === id),
+      !(fillsSm && isIdle) &&
+      (!canCheck(subject) || hidesTensorCores(subject, id)) &&
+      !found.some((cause) => cause.id === id),
   );
   const ids = open.map(({ id }) => id);
   return remember(UNCHECKED_LISTS, ids.join(), () => ids);

@@ -64,7 +64,7 @@ function withTensorLoad({ metrics, hasRules }: Kernel, cc: string | null, rates:
   if (!rates.onTensorCores)
     return tensor ? { ...metrics, tensor: 0, ...(fp16 && { fp16: Math.max(fp16, tensor) }) } : metrics;
   // A details page quotes its figure without the counter's name.
-  const isHalved = chipOf(cc).pipeReadsHalf && !hasRules && tensor !== undefined && tensor <= 50;
+  const isHalved = chipOf(cc).pipeReadsHalf === "without-v2" && !hasRules && tensor !== undefined && tensor <= 50;
   const pipe = adaTensor ?? (isHalved ? 2 * tensor : tensor);
   const counted = rates.operationsPercent ?? 0;
   const load = pipe === undefined || counted > SLOWED_BOARD * pipe ? counted : pipe;

@@ -1,5 +1,6 @@
 import { type NumberType, tensorPeak } from "../gpu/chips.js";
 import { type Metrics, TENSOR_OPERATIONS } from "../gpu/metrics.js";
+import { libraryName } from "../identity/library-name.js";
 import type { Figure } from "../model/figure.js";
 import { countedNs, dramBytes, type Kernel } from "../model/kernel.js";
 import { rankBy } from "../support/collections.js";
@@ -67,9 +68,11 @@ export function ratesOf(kernel: Kernel, residency: Residency): Rates {
   const { metrics } = kernel;
   const seconds = (countedNs(kernel) ?? 0) / 1e9;
   const clock = metrics.clock ?? (metrics.cycles && seconds ? metrics.cycles / seconds : 0);
-  const work =
-    tensorWork(kernel, residency) ??
-    (fillsTensorPipe(metrics, residency.cc) ? undefined : scalarWork(metrics, clock * seconds));
+  const isOnTensorCores =
+    (metrics.tensor ?? metrics.adaTensor) === undefined
+      ? libraryName(kernel.name)?.math === "tensor"
+      : fillsTensorPipe(metrics, residency.cc);
+  const work = tensorWork(kernel, residency) ?? (isOnTensorCores ? undefined : scalarWork(metrics, clock * seconds));
   const operationsPerSecond = work && seconds ? work.operations / seconds : null;
   const peak = (work?.peak ?? 0) * clock;
   const percent = operationsPerSecond && peak ? (100 * operationsPerSecond) / peak : Number.POSITIVE_INFINITY;
@@ -78,7 +81,7 @@ export function ratesOf(kernel: Kernel, residency: Residency): Rates {
   const peakBytesPerSecond = (metrics.dramPeak ?? 0) * (metrics.dramClock ?? 0) || null;
   return {
     arithmetic: work?.type ?? null,
-    onTensorCores: work?.onTensorCores ?? fillsTensorPipe(metrics, residency.cc),
+    onTensorCores: work?.onTensorCores ?? isOnTensorCores,
     operations: work ? Math.round(work.operations) : null,
     operationsPerSecond,
     peakOperationsPerSecond: percent <= MOST_PERCENT ? peak : null,

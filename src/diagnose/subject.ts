@@ -41,9 +41,10 @@ export function workPercent(metrics: Metrics): number | undefined {
   return metrics.issue === undefined ? metrics.compute : highest(metrics.issue, mathPercent(metrics));
 }
 
-/** The share of the kernel's duration that the shared memory pipe needs, at one wavefront a cycle in each SM. */
+/** The share of the kernel's duration that the shared memory pipe needs, at one wavefront a cycle in each SM that has a block. */
 export function wavefrontShare({ metrics, residency }: Subject, wavefronts: number): number | undefined {
-  return residency.sms && metrics.cycles ? Math.min(1, wavefronts / (residency.sms * metrics.cycles)) : undefined;
+  const { sms, blocks } = residency;
+  return sms && metrics.cycles ? Math.min(1, wavefronts / (Math.min(sms, blocks ?? sms) * metrics.cycles)) : undefined;
 }
 
 /** A count of warp instructions or requests, for one warp of the grid. */

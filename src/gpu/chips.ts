@@ -30,8 +30,8 @@ export interface Chip {
   halfOnTensorPipe: boolean;
   /** It is also sold as GeForce, where sums in FP32 run at half the rate. */
   hasGeForce: boolean;
-  /** The tensor pipe's counter reads half unless its name ends in `_v2`. */
-  pipeReadsHalf: boolean;
+  /** When the tensor pipe's counter reads half: unless its name ends in `_v2`, or for a GeForce's sums in FP32. */
+  pipeReadsHalf: "without-v2" | "on-geforce" | null;
   tensor: TensorCores | null;
 }
 
@@ -79,7 +79,7 @@ function describe(cc: string): Chip {
     // These have `sm__inst_executed_pipe_tensor_op_hmma_type_hfma2`. An unnamed chip may be one of them.
     halfOnTensorPipe: ["8.0", "9.0", ""].includes(cc),
     hasGeForce: ["7.5", "8.6", "8.9", "12.0"].includes(cc),
-    pipeReadsHalf: cc === "8.9",
+    pipeReadsHalf: cc === "8.9" ? "without-v2" : cc === "8.6" ? "on-geforce" : null,
     tensor: row ? tensorCores(row) : null,
   };
 }
@@ -90,8 +90,8 @@ export function chipOf(cc: string | null): Chip {
   return remember(CHIPS, cc ?? "", () => describe(cc ?? ""));
 }
 
-/** Boards whose tensor cores are slower than their chip's: with sums in FP32, and always. */
-const SLOWED = { wideSums: /geforce|\bL40\b|\bGB10\b/i, always: /\b(?:H20|L20|L2|CMP)\b/ };
+/** By their published peaks, these boards run sums in FP32 at half their chip's rate, and this one all at a quarter. */
+const SLOWED = { wideSums: /geforce|\b(?:L40|L20|L2|GB10)\b/i, quarter: /\bH20\b/ };
 const SUMMED_IN_FP32: NumberType[] = ["TF32", "BF16", "FP16", "FP8", "FP6"];
 
 /** One SM's dense operations in a cycle on this board; undefined where the chip and the name do not settle it. */
@@ -103,7 +103,8 @@ export function tensorPeak(
 ): number | undefined {
   const { tensor, hasGeForce } = chipOf(cc);
   const peak = tensor?.perCycle[type];
-  if (peak === undefined || SLOWED.always.test(board ?? "")) return undefined;
+  if (peak === undefined) return undefined;
+  if (SLOWED.quarter.test(board ?? "")) return type === "FP64" ? undefined : peak / 4;
   if (sumsInFp16 || !SUMMED_IN_FP32.includes(type)) return peak;
   if (board === null) return hasGeForce ? undefined : peak;
   return SLOWED.wideSums.test(board) ? peak / 2 : peak;

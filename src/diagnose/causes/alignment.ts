@@ -46,7 +46,7 @@ function inLibrary(subject: MatrixSubject): Detection<Evidence> | null {
 function inOwnKernel(subject: MatrixSubject): Detection<Evidence> | null {
   const loads = operandLoads(subject);
   // Triton widens every load that it can prove aligned. In CUDA, only rows that straddle sectors show it.
-  if (!loads?.isByElement || !(loads.isMisaligned || subject.language === "triton")) return null;
+  if (!loads?.isByElement || loads.isStrided || !(loads.isMisaligned || subject.language === "triton")) return null;
   return {
     gain: bestGain(subject),
     evidence: { bytes: loads.bytes, elements: undefined, builtFor: undefined, convolution: false },

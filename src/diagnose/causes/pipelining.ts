@@ -27,13 +27,16 @@ export const pipelining: Rule<"pipelining", Evidence, MatrixSubject> = {
   ownOnly: true,
   canCheck: ({ kernel, metrics }) => knowsStall(metrics, kernel.hasRules, "memory"),
   find(subject) {
-    const { metrics, matrix, residency } = subject;
+    const { metrics, matrix, residency, listing } = subject;
     const { loads, warpSpecialised } = matrix;
     // A producer's warps wait at barriers by design.
     const waiting = stallShare(metrics, "memory", "queue", ...(warpSpecialised ? [] : (["barrier"] as const))) ?? 0;
     const synchronous = loads === "registers" || loads === "direct";
     const room = MOST_SHARED * (ARCHITECTURES.get(residency.cc ?? "")?.sharedBytes ?? 0);
-    if (waiting < LEAST_WAIT || (!synchronous && (residency.sharedBytes ?? 0) > room)) return null;
+    // `cp.async.wait_group 2` and up leave two tiles in flight. Triton commits a group for each operand.
+    const isDeep =
+      subject.language === "cuda" && listing?.sites.some(({ sass }) => /DEPBAR\.LE SB\d, 0x[2-9]/.test(sass));
+    if (waiting < LEAST_WAIT || isDeep || (!synchronous && (residency.sharedBytes ?? 0) > room)) return null;
     return {
       // An asynchronous copy passes through L1 once, where a load and a store pass twice.
       gain: matrixGain(subject, { l1: loads === "registers" ? 2 / 3 : 1, others: [1 - waiting] }),

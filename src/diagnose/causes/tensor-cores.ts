@@ -6,6 +6,7 @@ import { dramBytes } from "../../model/kernel.js";
 import { highest } from "../../support/collections.js";
 import { dramTime, rampShare } from "../gain.js";
 import { activeShare, arithmeticShare } from "../loads.js";
+import { looksTiled } from "../matrix/matrix-kernel.js";
 import { executedIf } from "../source/listing.js";
 import { perWarp, type Subject } from "../subject.js";
 import type { Rule } from "./rule.js";
@@ -28,10 +29,10 @@ const FUSED = { ofAll: 0.12, ofArithmetic: 0.8 };
 /** Other blocks fetch the same operands again, which a stencil's or a filter's do not. */
 const LEAST_FETCHES = 3;
 const LEAST_LOADS_A_THREAD = 16;
-/** From this percent of its pipe's peak on, no edit short of the tensor cores doubles its speed. */
-const TUNED_PERCENT = 45;
-/** A first version on the tensor cores reaches this part of a good one's speed: by a switch, and by hand. */
-const FIRST_VERSION = { switched: 0.8, written: 0.4 };
+/** From this percent of its pipe's peak on, it is tiled well, and no edit short of the tensor cores doubles its speed. */
+const TUNED_PERCENT = 40;
+/** A first version on the tensor cores reaches this part of a good one's speed: by a switch, by hand, and in FP64. */
+const FIRST_VERSION = { switched: 0.9, written: 0.4, fp64: 0.7 };
 
 function operandType({ kernel, rates }: Subject): NumberType {
   const named = libraryName(kernel.name)?.type ?? String(parseName(kernel.name).parameters);
@@ -58,8 +59,15 @@ function countsLikeProduct(subject: Subject, type: NumberType): boolean {
   const {
     bytesFromL2 = (metrics.globalLoads ?? 0) * SECTOR_BYTES,
     dramRead = dramBytes(kernel),
-    loadRequests = 0,
+    loadRequests,
   } = metrics;
+  // A details page counts no loads, but names the busiest pipe and gives L2's hits.
+  if (loadRequests === undefined)
+    return (
+      looksTiled(subject) &&
+      (metrics.fp32 ?? 0) >= FUSED.ofArithmetic * (metrics.issue ?? Number.POSITIVE_INFINITY) &&
+      (metrics.l2HitRate ?? 0) >= 100 * (1 - 1 / LEAST_FETCHES)
+    );
   return (
     fusedShare(subject, type) >= FUSED.ofAll &&
     dramRead !== undefined &&
@@ -73,17 +81,17 @@ export const tensorCores: Rule<"tensor-cores", Evidence> = {
   id: "tensor-cores",
   ofTheCall: true,
   fillsSm: true,
-  // Only a product could have this cause, so it is not asked of every kernel.
-  canCheck: () => true,
+  canCheck: (subject) => subject.metrics.loadRequests !== undefined || !looksTiled(subject),
   find(subject) {
     const { kernel, metrics, residency, rates, origin, language } = subject;
-    const { tensor: cores, fp32PerCycle } = chipOf(residency.cc);
+    const { tensor: cores, fp32PerCycle, hasGeForce } = chipOf(residency.cc);
     if (!cores || rates.onTensorCores) return null;
     const library = libraryName(kernel.name);
     const [named, given] = [library?.math === "simt", operandType(subject)];
     if (!named && (library?.kind === "matvec" || !countsLikeProduct(subject, given))) return null;
 
-    const peakIn = (type: NumberType): number => tensorPeak(residency.cc, kernel.gpu ?? "GeForce", type) ?? 0;
+    const peakIn = (type: NumberType): number =>
+      tensorPeak(residency.cc, kernel.gpu ?? (hasGeForce ? "GeForce" : null), type) ?? 0;
     // Where TF32 is no faster than FP32, or absent, it takes a 16-bit type.
     const type = given !== "FP32" ? given : peakIn("TF32") > fp32PerCycle ? "TF32" : "FP16";
     const pipePeak =
@@ -93,18 +101,17 @@ export const tensorCores: Rule<"tensor-cores", Evidence> = {
     const factor = peakIn(type) / pipePeak;
     if (factor <= 1) return null;
     const isSwitch = origin !== "own" || language === "triton";
-    const reached = cores.usualShare * FIRST_VERSION[isSwitch ? "switched" : "written"];
-    const time = Math.max(
-      (pipePercent ?? 0) / 100 / factor / (given === "FP64" ? cores.usualShare : reached) / (activeShare(metrics) || 1),
-      dramTime(metrics),
-    );
+    const reached = cores.usualShare * FIRST_VERSION[isSwitch ? "switched" : given === "FP64" ? "fp64" : "written"];
+    const time = Math.max((pipePercent ?? 0) / 100 / factor / reached / (activeShare(metrics) || 1), dramTime(metrics));
     // A rewrite that also rounds the operands comes after the edits that do neither.
-    const isPlain = isSwitch || !["FP32", "FP64"].includes(given);
+    const isTuned = (pipePercent ?? 0) >= TUNED_PERCENT;
+    const isPlain = isSwitch || (given === "FP64" ? isTuned : given !== "FP32");
     return {
       gain: pipePercent === undefined ? null : Math.max(0, 1 - time - rampShare(subject)),
       evidence: { type, rounds: type !== given, named, convolution: library?.kind === "convolution", factor },
       weight: executedIf(/^(?:[FD]FMA|HFMA2|IDP)/),
-      later: !isPlain && (pipePercent ?? 0) < TUNED_PERCENT,
+      later: !isPlain && !isTuned,
+      explains: isPlain ? ["busy-unit"] : [],
       replacesCode: isPlain,
     };
   },

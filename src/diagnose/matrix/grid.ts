@@ -8,8 +8,8 @@ import { dramTime, load, rampShare } from "../gain.js";
 import { activeShare } from "../loads.js";
 import type { MatrixSubject } from "./matrix-kernel.js";
 
-/** Smaller or split tiles keep this part of their speed. Fitted on the tail wave of the tensor set. */
-const AFTER_SPLITTING = 0.82;
+/** Smaller tiles are slower and have a tail of their own, so this part of the idle time is won. Fitted on the tensor sets. */
+const WON = 0.6;
 
 /** Its output has fewer tiles than the GPU has SMs. */
 export function fewTiles(subject: MatrixSubject): Detection<GridEvidence> | null {
@@ -41,7 +41,7 @@ export function lastTiles(subject: MatrixSubject): Detection<TailEvidence> | nul
   const waveBlocks = sms * (waves > 1 ? (blocksPerSm ?? 1) : 1);
   if (lost <= 0) return null;
   return {
-    gain: Math.max(0, 1 - Math.max((1 - lost) / AFTER_SPLITTING, dramTime(metrics))),
+    gain: Math.max(0, 1 - Math.max(1 - WON * lost, dramTime(metrics))),
     evidence: {
       waves,
       waveBlocks,

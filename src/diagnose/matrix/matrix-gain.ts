@@ -1,13 +1,14 @@
 // After a change, a tensor-core kernel runs as fast as a good one of its kind, unless another unit then holds it back.
-import { chipOf } from "../../gpu/chips.js";
 import { highest } from "../../support/collections.js";
 import { dramTime, load, overlapped, rampShare } from "../gain.js";
 import { activeShare } from "../loads.js";
 import { type MatrixSubject, peakShare } from "./matrix-kernel.js";
 
-// Fitted on the twins of the tensor set and on the sweep of a Triton product, all on an H100.
+// Fitted on the twins of the tensor sets and on the sweep of a Triton product, all on Hopper.
 /** The share of its pipe that `mma.sync` usually fills on a GPU that is built for newer instructions. */
 const USUAL_WHEN_OLD = 0.5;
+/** Fed by TMA, as the libraries' kernels are, a product gets this much further than usual. */
+const WITH_TMA = 1.13;
 /** Warps take turns between products and softmax: the pipe's share while they multiply, and the cost of the rest. */
 const SOFTMAX = { faster: 1.2, cost: 1.1 };
 /** The SMs of a large grid are active for this share of the time. */
@@ -30,25 +31,15 @@ export function fetchPercent(subject: MatrixSubject): number | undefined {
 
 /** The share of today's time that the arithmetic needs in a good kernel, with today's instructions or the newest. */
 export function arithmeticTime(subject: MatrixSubject, newest = false): number {
-  const { matrix, cores, metrics, kernel, residency, rates } = subject;
+  const { matrix, cores, metrics, origin } = subject;
   const isOld = matrix.mma === "mma.sync" && cores.syncShare < 1 && !metrics.fp64Tensor;
-  // A GeForce board's sums in FP32 fill the pipe at half of its counter, and only the operations show which it has.
-  const mayBeFull =
-    rates.operations === null && mayReadHalf(residency.cc, kernel, metrics) && matrix.tensorPercent <= 50;
+  const hasTma = matrix.loads === "TMA" || (newest && origin === "library");
+  const usual = cores.usualShare * (hasTma && cores.syncShare < 1 ? WITH_TMA : 1);
+  // Where the load is in doubt, the highest that it can be keeps a gain from being too high.
+  const pipe = ((matrix.mayReadHalf ? 2 : 1) * (matrix.tensorPercent ?? metrics.compute ?? 0)) / 100;
   const products =
-    isOld && newest
-      ? peakShare(subject, matrix, cores) / cores.usualShare
-      : ((mayBeFull ? 2 : 1) * matrix.tensorPercent) / 100 / (isOld ? USUAL_WHEN_OLD : cores.usualShare);
+    isOld && newest ? peakShare(subject, matrix.mma, cores) / usual : pipe / (isOld ? USUAL_WHEN_OLD : usual);
   return Math.max(products, products / SOFTMAX.faster + (SOFTMAX.cost * (metrics.sfu ?? 0)) / 100);
-}
-
-function mayReadHalf(
-  cc: string | null,
-  { gpu, hasRules }: MatrixSubject["kernel"],
-  { adaTensor }: MatrixSubject["metrics"],
-): boolean {
-  const { pipeReadsHalf } = chipOf(cc);
-  return pipeReadsHalf ? hasRules && adaTensor === undefined : cc === "8.6" && /geforce/i.test(gpu ?? "GeForce");
 }
 
 /** What is left after a change. Each is a share of today's time, and is as today unless given. */

@@ -13,7 +13,9 @@ export interface MatrixKernel {
   /** It takes exponentials between its products, as attention does. */
   softmax: boolean;
   /** The tensor pipe's load, in percent of what its instructions allow on this board. */
-  tensorPercent: number;
+  tensorPercent: number | null;
+  /** That figure may come from a counter that stops at 50%. */
+  mayReadHalf: boolean;
   /** The side of the square tile that would fetch as many bytes from L2 for the same work. */
   tileSide: number | null;
 }
@@ -56,13 +58,19 @@ function loadsOf({ metrics, residency }: Facts): MatrixKernel["loads"] {
 }
 
 /** The share of the peak of the GPU's newest instructions that the kernel reaches. */
-export function peakShare(
-  { rates, metrics }: Facts,
-  { mma, tensorPercent }: Pick<MatrixKernel, "mma" | "tensorPercent">,
-  cores: TensorCores,
-): number {
+export function peakShare({ rates, metrics }: Facts, mma: Mma | null, { syncShare }: TensorCores): number {
   const isSlower = mma === "mma.sync" && !metrics.fp64Tensor;
-  return (rates.operationsPercent ?? tensorPercent * (isSlower ? cores.syncShare : 1)) / 100;
+  return (rates.operationsPercent ?? (metrics.tensor ?? metrics.compute ?? 0) * (isSlower ? syncShare : 1)) / 100;
+}
+
+/** Only the operations show whether sums are in FP32, and a details page does not name the counter that it quotes. */
+function mayReadHalf({ kernel, metrics, residency, rates }: Facts): boolean {
+  const when = chipOf(residency.cc).pipeReadsHalf;
+  if (when === null || rates.operationsPercent !== null || (metrics.tensor ?? metrics.compute ?? 100) > 50)
+    return false;
+  return when === "on-geforce"
+    ? /geforce/i.test(kernel.gpu ?? "GeForce")
+    : kernel.hasRules && metrics.adaTensor === undefined;
 }
 
 /** A square tile of side n does n operations for each number that it fetches. Narrower types run as much faster. */
@@ -79,9 +87,9 @@ function tileSide({ metrics, residency, rates }: Facts, share: number, { perCycl
 export function matrixOf(facts: Facts): Pick<MatrixSubject, "matrix" | "cores"> | null {
   const { kernel, metrics, residency, rates } = facts;
   const cores = chipOf(residency.cc).tensor;
-  if (!rates.onTensorCores || !cores || !metrics.tensor) return null;
-  const [mma, loads, tensorPercent] = [mmaOf(facts, cores), loadsOf(facts), metrics.tensor];
-  const share = peakShare(facts, { mma, tensorPercent }, cores);
+  if (!rates.onTensorCores || !cores) return null;
+  const [mma, loads] = [mmaOf(facts, cores), loadsOf(facts)];
+  const share = peakShare(facts, mma, cores);
   const occupied = (metrics.achievedOccupancy ?? 100) / (residency.occupancy ?? 100);
   const hasIdleWarps = occupied <= MOST_OCCUPIED && residency.blocksPerSm === 1;
   const matrix = {
@@ -90,9 +98,22 @@ export function matrixOf(facts: Facts): Pick<MatrixSubject, "matrix" | "cores"> 
     warpSpecialised: executes(facts, /^USETMAXREG/) || (loads === "TMA" && hasIdleWarps),
     softmax:
       libraryName(kernel.name)?.kind === "attention" ||
-      (metrics.sfu ?? 0) >= 100 * share * cores.perCycle.FP16 * EXPONENTIALS_PER_FP16_RATE,
-    tensorPercent,
+      (metrics.sfu ?? 0) > 100 * share * cores.perCycle.FP16 * EXPONENTIALS_PER_FP16_RATE,
+    tensorPercent: metrics.tensor ?? null,
+    mayReadHalf: mayReadHalf(facts),
     tileSide: tileSide(facts, share, cores),
   };
   return { matrix, cores };
+}
+
+/** A tile's sums take this many registers a thread, and its operands this much shared memory: 64 by 64 by 32 in 16 bits. */
+const TILED = { registers: 64, sharedBytes: 8192 };
+
+/** Its launch looks like a tiled product's. Where nothing else is known, low occupancy may then be by design. */
+export function looksTiled({ metrics, residency }: Facts): boolean {
+  return (
+    (metrics.registers ?? 0) >= TILED.registers &&
+    (residency.sharedBytes ?? 0) >= TILED.sharedBytes &&
+    chipOf(residency.cc).tensor !== null
+  );
 }

@@ -1,3 +1,4 @@
+import { SECTOR_BYTES } from "../../gpu/metrics.js";
 import type { MatrixSubject } from "./matrix-kernel.js";
 
 export interface OperandLoads {
@@ -5,7 +6,9 @@ export interface OperandLoads {
   bytes: number;
   /** One element a load goes into shared memory, although the tile is large enough for 16 bytes. */
   isByElement: boolean;
-  /** Each request touches a sector more than it needs, and not the many more of a strided one. */
+  /** Requests use less of each sector than any misalignment could explain. */
+  isStrided: boolean;
+  /** Each request touches a sector more than it needs. */
   isMisaligned: boolean;
 }
 
@@ -16,7 +19,9 @@ const MOST_BYTES = 6.5;
 /** A smaller tile has too few elements to give each of its threads 16 bytes. */
 const LEAST_SIDE = 40;
 /** A request for two sectors touches three, and one for four touches five, unless its row happens to start on one. */
-const SECTORS_TOUCHED = { least: 1.1, most: 2.1 };
+const LEAST_TOUCHED = 1.1;
+/** Misalignment at worst doubles the sectors of a request. */
+const MOST_TOUCHED = 2.1;
 
 /** How the kernel loads its operands through the load/store pipe; undefined if it does not, or nothing counts them. */
 export function operandLoads({ metrics, matrix }: MatrixSubject): OperandLoads | undefined {
@@ -25,9 +30,11 @@ export function operandLoads({ metrics, matrix }: MatrixSubject): OperandLoads |
   const touched = globalSectors && idealGlobalSectors ? globalSectors / idealGlobalSectors : 1;
   // A warp's 32 threads share sectors of 32 bytes, so sectors a request are bytes a thread.
   const bytes = Math.min(globalLoads, idealGlobalSectors || globalLoads) / loadRequests;
+  const isStrided = Math.max(touched, SECTOR_BYTES / (metrics.loadedPerSector || SECTOR_BYTES)) > MOST_TOUCHED;
   return {
     bytes,
+    isStrided,
     isByElement: bytes <= MOST_BYTES && matrix.loads !== "direct" && (matrix.tileSide ?? LEAST_SIDE) >= LEAST_SIDE,
-    isMisaligned: touched >= SECTORS_TOUCHED.least && touched <= SECTORS_TOUCHED.most,
+    isMisaligned: touched >= LEAST_TOUCHED,
   };
 }

@@ -1,10 +1,11 @@
-import { highest } from "../../support/collections.js";
+import { SECTOR_BYTES } from "../../gpu/metrics.js";
 import type { Evidence } from "../causes/reuse.js";
 import type { Detection } from "../causes/rule.js";
 import { executedIf } from "../source/listing.js";
 import { OPCODES } from "../source/sass.js";
 import { arithmeticTime, fetchPercent, filledShare, matrixGain } from "./matrix-gain.js";
 import type { MatrixSubject } from "./matrix-kernel.js";
+import { replayShare } from "./waste.js";
 
 // Fitted on the tensor set and on the sweep of a Triton product, all on an H100.
 /** From this percent of its peak on, the path of the operands is what holds the tensor cores back. */
@@ -18,45 +19,51 @@ const LARGEST = { sync: { tile: "128×128", side: 110 }, newer: { tile: "128×25
 /** With fewer fetches for each byte from DRAM, blocks have nothing to share. */
 const LEAST_FETCHES = 2;
 
+/** Which path holds the tensor cores back, if larger tiles would relieve it. */
+function busyPath(subject: MatrixSubject, canGrow: boolean, arithmetic: number): "global" | "l2" | "shared" | null {
+  const { metrics, matrix } = subject;
+  const { idealGlobalSectors = Number.POSITIVE_INFINITY, dramRead = 0 } = metrics;
+  if (matrix.loads === "direct") return idealGlobalSectors * SECTOR_BYTES >= LEAST_FETCHES * dramRead ? "global" : null;
+  // Replays fill shared memory whatever the tile.
+  const l1 = (metrics.l1 ?? 0) - 100 * (replayShare(subject) ?? 0);
+  const fetching = fetchPercent(subject) ?? 0;
+  const l2 = Math.max(metrics.l2 ?? 0, fetching);
+  // However well it were pipelined, L2 could not feed such tiles.
+  const wouldFillL2 = matrix.loads !== "registers" && fetching / 100 >= arithmetic / filledShare(subject);
+  // The newer instructions read shared memory themselves, so a warp's part of the tile changes nothing.
+  const fillsShared = l1 >= BUSY_PATH && (canGrow || matrix.mma === "mma.sync");
+  if (fillsShared && (l1 > l2 || !canGrow)) return "shared";
+  return canGrow && (l2 >= BUSY_PATH || wouldFillL2) ? "l2" : null;
+}
+
 /** The tiles are so small that fetching operands, from L2 or from shared memory, takes longer than multiplying them. */
 export function smallTiles(subject: MatrixSubject): Detection<Evidence> | null {
   const { metrics, matrix, cores, language } = subject;
   const { tileSide, loads, mma } = matrix;
-  const { l1 = 0, bytesFromL2 = Number.POSITIVE_INFINITY, dramRead = 0 } = metrics;
+  const { bytesFromL2 = Number.POSITIVE_INFINITY, dramRead = 0 } = metrics;
   // Triton moves to the newest instructions by itself once the tile allows.
   const newest = language === "triton";
   const time = arithmeticTime(subject, newest);
-  const l2 = highest(metrics.l2, fetchPercent(subject)) ?? 0;
-  const largest = LARGEST[mma === "mma.sync" && !(newest && cores.syncShare < 1) ? "sync" : "newer"];
-  const synchronous = loads === "registers" || loads === "direct";
-  // However well it were pipelined, L2 could not feed such tiles.
-  const wouldFillL2 = !synchronous && (fetchPercent(subject) ?? 0) / 100 >= time / filledShare(subject);
+  const largest = LARGEST[(newest ? cores.newest : mma) === "mma.sync" ? "sync" : "newer"];
   const canGrow = (tileSide ?? 0) < largest.side && bytesFromL2 >= LEAST_FETCHES * dramRead;
-  const level =
-    loads === "direct"
-      ? "global"
-      : canGrow && (l2 >= Math.max(BUSY_PATH, l1) || wouldFillL2)
-        ? "l2"
-        : l1 >= BUSY_PATH && mma !== "tcgen05"
-          ? "shared"
-          : canGrow && l2 >= BUSY_PATH
-            ? "l2"
-            : null;
-  if (level === null || (level === "shared" && !canGrow && mma === "wgmma")) return null;
+  const path = busyPath(subject, canGrow, time);
+  if (path === null) return null;
+  const step = path === "global" ? "block-tiles" : canGrow ? "larger-tiles" : "warp-tiles";
+  const synchronous = loads === "registers" || loads === "direct";
   const arithmetic = synchronous ? Math.max(time, Math.min(time / UNPIPELINED, DOUBLED)) : time;
-  const stays = level === "shared" && !canGrow ? { l1: 1 / 2, instructions: 1 / 2 } : { l1: 0, l2: 0, instructions: 0 };
+  const stays = step === "warp-tiles" ? { l1: 1 / 2, instructions: 1 / 2 } : { l1: 0, l2: 0, instructions: 0 };
   return {
     gain: matrixGain(subject, { arithmetic, ...stays }),
     evidence: {
-      step: level === "global" ? "block-tiles" : canGrow ? "larger-tiles" : "warp-tiles",
+      step,
       attention: matrix.softmax,
       largest: largest.tile,
-      tileSide: tileSide ?? undefined,
-      fromL2: level === "l2",
-      pathPercent: level === "l2" ? metrics.l2 : metrics.l1,
+      tileSide: step === "larger-tiles" ? (tileSide ?? undefined) : undefined,
+      fromL2: path === "l2",
+      pathPercent: path === "l2" ? metrics.l2 : metrics.l1,
     },
-    weight: executedIf(level === "shared" ? OPCODES.sharedLoad : OPCODES.globalLoad),
+    weight: executedIf(path === "shared" ? OPCODES.sharedLoad : OPCODES.globalLoad),
     explains: ["memory-wait"],
-    symptom: level === "global" ? undefined : "busy-unit",
+    symptom: path === "global" ? undefined : "busy-unit",
   };
 }

@@ -10,7 +10,7 @@ import { executedIf } from "../source/listing.js";
 import { OPCODES } from "../source/sass.js";
 import { stallShare } from "../stalls.js";
 import { wavefrontShare } from "../subject.js";
-import { bestGain, filledShare, matrixGain } from "./matrix-gain.js";
+import { bestGain, matrixGain } from "./matrix-gain.js";
 import type { MatrixSubject } from "./matrix-kernel.js";
 import { operandLoads } from "./operand-loads.js";
 
@@ -40,21 +40,30 @@ export function spills(subject: MatrixSubject): ReturnType<typeof localMemory.fi
 export function scattered(subject: MatrixSubject): ReturnType<typeof uncoalesced.find> {
   const { globalSectors = 0, idealGlobalSectors = globalSectors } = subject.metrics;
   const [excess, all] = [globalSectors - idealGlobalSectors, Math.max(globalSectors, fetchedSectors(subject))];
-  if (excess <= LEAST_EXCESS * all || (wavefrontShare(subject, excess) ?? 0) < LEAST_EXCESS_A_CYCLE) return null;
-  return uncoalesced.find({
+  const loads = operandLoads(subject);
+  // A strided operand can be neither widened nor copied ahead, which costs far more than its sectors.
+  const isStrided = loads?.isByElement && loads.isStrided;
+  if (!isStrided && (excess <= LEAST_EXCESS * all || (wavefrontShare(subject, excess) ?? 0) < LEAST_EXCESS_A_CYCLE))
+    return null;
+  const found = uncoalesced.find({
     ...subject,
     metrics: { ...subject.metrics, globalSectors: all, idealGlobalSectors: all - excess },
   });
+  return found && isStrided ? { ...found, gain: bestGain(subject) } : found;
 }
 
-export function conflicts(subject: MatrixSubject): ReturnType<typeof bankConflicts.find> {
-  const { sharedWavefronts = 0, idealSharedWavefronts = 0, sharedPipeWavefronts, l1 = 100 } = subject.metrics;
-  const found = bankConflicts.find(subject);
+/** The share of the time that shared memory spends on replays; undefined if nothing counts them. */
+export function replayShare(subject: MatrixSubject): number | undefined {
+  const { sharedWavefronts, idealSharedWavefronts, sharedPipeWavefronts, l1 = 100 } = subject.metrics;
   const [counted, needed = 0, piped = l1 / 100] = [sharedWavefronts, idealSharedWavefronts, sharedPipeWavefronts].map(
     (count) => (count === undefined ? undefined : wavefrontShare(subject, count)),
   );
-  if (!found || !counted) return found;
-  const replays = Math.max(0, Math.min(counted, piped) - needed) / filledShare(subject);
+  return counted && Math.max(0, Math.min(counted, piped) - needed);
+}
+
+export function conflicts(subject: MatrixSubject): ReturnType<typeof bankConflicts.find> {
+  const [found, replays] = [bankConflicts.find(subject), replayShare(subject)];
+  if (!found || replays === undefined) return found;
   return replays === 0 ? null : { ...found, gain: matrixGain(subject, { l1: 0, others: [1 - replays] }) };
 }
 
@@ -62,7 +71,7 @@ export function conflicts(subject: MatrixSubject): ReturnType<typeof bankConflic
 export function narrowCopies(subject: MatrixSubject): Detection<NarrowEvidence> | null {
   const loads = operandLoads(subject);
   const waiting = stallShare(subject.metrics, "memory", "queue");
-  if (!loads?.isByElement || waiting === undefined || alignment.find(subject)) return null;
+  if (!loads?.isByElement || loads.isStrided || waiting === undefined || alignment.find(subject)) return null;
   return {
     gain: matrixGain(subject, { l1: 0, instructions: 0, others: [1 - waiting] }),
     evidence: { bytes: loads.bytes, stallPercent: 100 * waiting },
