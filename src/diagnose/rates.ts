@@ -51,8 +51,10 @@ function scalarWork(metrics: Metrics, cycles: number): Work | undefined {
   const count = (add = 0, multiply = 0, fused = 0): number => add + multiply + 2 * fused;
   const paired = 2 * count(metrics.fadd2Rate, metrics.fmul2Rate, metrics.ffma2Rate);
   const single = (count(metrics.faddRate, metrics.fmulRate, metrics.ffmaRate) + paired) * cycles;
+  // Widening a half to FP32 is counted as a half2 addition, and an FP32 instruction then uses it.
+  const halfAdds = Math.max(0, (metrics.haddRate ?? 0) - count(metrics.faddRate, metrics.fmulRate, metrics.ffmaRate));
   // The compiler also uses half2 instructions to move constants, which leaves the FP16 pipe itself idle.
-  const half = metrics.fp16 ? 2 * count(metrics.haddRate, metrics.hmulRate, metrics.hfmaRate) * cycles : 0;
+  const half = metrics.fp16 ? 2 * count(halfAdds, metrics.hmulRate, metrics.hfmaRate) * cycles : 0;
   const kinds: [NumberType, number, number | undefined][] = [
     ["FP32", single || count(metrics.fadd, metrics.fmul, metrics.ffma), metrics.ffmaPeak],
     ["FP64", count(metrics.daddRate, metrics.dmulRate, metrics.dfmaRate) * cycles, metrics.dfmaPeak],

@@ -18,9 +18,9 @@ describe.each(setsIn(FIXTURES).map((set) => [basename(set), set]))("the %s kerne
 
   test.runIf(firstTryRows(set))("have their recorded first try in the manual", () => {
     const { medianError, causes, lines, healthy } = scoreOf(firstTryRows(set));
-    const manual = textOf(join(ROOT, "docs/diagnosis.md"));
-    for (const { right, of } of [causes, lines, healthy]) expect(manual).toContain(`| ${right} of ${of} |`);
-    expect(manual).toContain(`| ${Math.round(medianError)} points |`);
+    const count = ({ right, of }) => (of > 0 ? `${right} of ${of}` : "–");
+    const cells = [count(causes), count(lines), `${Math.round(medianError)} points`, count(healthy)];
+    expect(textOf(join(ROOT, "docs/diagnosis.md"))).toContain(`${basename(set)}/changes.tsv) | ${cells.join(" | ")} |`);
   });
 });
 

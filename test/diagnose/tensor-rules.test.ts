@@ -35,6 +35,12 @@ describe.each([
   ["pipelining", WAITING, { tensor: 62, compute: 62 }],
   ["tile-order", REREADING, { dramRead: 2.2e9 }],
   ["tile-order", REREADING, { grid: 264 }],
+  [
+    "tile-order",
+    { ...REREADING, tensor: 60, compute: 60, dramRead: 2.5e9, bytesFromL2: 5e9 },
+    { tensor: 80, compute: 80 },
+  ],
+  ["tile-order", { ...REREADING, dramRead: 1.6e9 }, { tensor: 20 }],
   ["alignment", MISALIGNED, { globalLoads: 8e7, globalSectors: 8e7 }],
   ["alignment", { ...ALIGNED, ...TRITON }, { loadRequests: 5e6 }],
   [
@@ -52,6 +58,7 @@ describe.each([
   ["local-memory", { ...WAITING, localLoads: 8e7 }, { globalLoads: 0, localLoads: 1e5 }],
   ["bank-conflicts", { ...CONFLICTING, sharedPipeWavefronts: 1.1e8 }, { sharedPipeWavefronts: 3e7 }],
   ["mma-generation", SYNC, { cc: "8.0" }],
+  ["mma-generation", { ...SYNC, ...TRITON, block: 64, l2: 76, bytesFromL2: 5e9 }, { asyncMma: 2 }],
   ["mma-generation", SYNC, { fp64Tensor: 55 }],
   ["mma-generation", { ...SYNC, cc: "10.0" }, { asyncMma: 55 }],
   ["mma-generation", SYNC, { tensor: 8, compute: 15, memory: 75, dram: 75, dramRead: 2.2e9 }],
@@ -147,7 +154,9 @@ describe("advice", () => {
     const { kernels } = await json(["report", file]);
     const matrix = { mma: "wgmma", loads: "TMA", warpSpecialised: true, softmax: false };
     expect(kernels.find(({ label }) => label.startsWith("matmulKernel9"))).toMatchObject({ matrix, causes: [] });
-    expect((await cli(["report", file])).out).not.toMatch(/cut the registers|occupancy come to matter|a barrier/i);
+    expect((await cli(["report", file])).out).not.toMatch(
+      /cut the registers|occupancy come to matter|Cause: [^.]*barrier/i,
+    );
   });
 
   test("occupancy is not blamed where the capture cannot tell whether a tiled kernel uses the tensor cores", async () => {

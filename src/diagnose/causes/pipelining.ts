@@ -30,16 +30,21 @@ export const pipelining: Rule<"pipelining", Evidence, MatrixSubject> = {
     const { metrics, matrix, residency, listing } = subject;
     const { loads, warpSpecialised } = matrix;
     // A producer's warps wait at barriers by design.
-    const waiting = stallShare(metrics, "memory", "queue", ...(warpSpecialised ? [] : (["barrier"] as const))) ?? 0;
+    const barrier = warpSpecialised ? [] : (["barrier"] as const);
+    const waiting = stallShare(metrics, "memory", "queue", ...barrier) ?? 0;
     const synchronous = loads === "registers" || loads === "direct";
     const room = MOST_SHARED * (ARCHITECTURES.get(residency.cc ?? "")?.sharedBytes ?? 0);
     // `cp.async.wait_group 2` and up leave two tiles in flight. Triton commits a group for each operand.
     const isDeep =
       subject.language === "cuda" && listing?.sites.some(({ sass }) => /DEPBAR\.LE SB\d, 0x[2-9]/.test(sass));
     if (waiting < LEAST_WAIT || isDeep || (!synchronous && (residency.sharedBytes ?? 0) > room)) return null;
+    // An asynchronous copy passes through L1 once and is never waited for there, unlike a load and its store.
+    const staging = loads === "registers" ? (stallShare(metrics, "short") ?? 0) : 0;
     return {
-      // An asynchronous copy passes through L1 once, where a load and a store pass twice.
-      gain: matrixGain(subject, { l1: loads === "registers" ? 2 / 3 : 1, others: [1 - waiting] }),
+      gain: matrixGain(subject, {
+        l1: loads === "registers" ? 1 / 2 : 1,
+        others: [Math.max(0, 1 - waiting - staging)],
+      }),
       evidence: { loads, synchronous, canCopyAhead: chipOf(residency.cc).copiesAhead, stallPercent: 100 * waiting },
       weight: costIf(OPCODES.globalLoad),
       symptom: "memory-wait",

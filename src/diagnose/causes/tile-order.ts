@@ -17,14 +17,16 @@ export interface Evidence {
 const LEAST_WAVES = 6;
 /** The output of a 128 by 128 tile in a 16-bit type, which counts the tiles of a persistent kernel. */
 const TILE_BYTES = 32_768;
-/** A block of 64 queries works like a square tile of this side, and a block that decodes has fewer. */
+/** Tiles of 128 rows, and blocks of 64 queries, work like a square of this side. Those that decode are smaller. */
 const LEAST_SIDE = 120;
-/** In row order DRAM gives about half of what the SMs fetch. A product with few rows, which reads each weight once, gets more. */
-const MOST_FROM_DRAM = 0.7;
+/** In row order DRAM gives half of what the SMs fetch, or two thirds with wide tiles. A product with few rows, which reads each weight once, gets more. */
+const MOST_FROM_DRAM = { square: 0.55, wide: 0.7 };
 /** Groups of 8 rows of tiles read an eighth as much. */
 const GROUP_ROWS = 8;
 /** Under this percent of its peak, DRAM's queues cost a product little. */
 const LEAST_PERCENT = 50;
+/** A product that fills DRAM is fed well otherwise: the twins in the tensor sets gained this, and reached this percent. */
+const AT_ROOF = { gain: 0.3, tensorPercent: 85 };
 
 /** Blocks that run together share too few tiles, so operands fall out of L2 and come from DRAM again and again. */
 export const tileOrder: Rule<"tile-order", Evidence, MatrixSubject> = {
@@ -34,7 +36,7 @@ export const tileOrder: Rule<"tile-order", Evidence, MatrixSubject> = {
   explains: ["memory-wait", "busy-unit"],
   canCheck: ({ kernel, metrics }) => dramBytes(kernel) !== undefined && metrics.dram !== undefined,
   find(subject) {
-    const { kernel, metrics, matrix, residency, rates } = subject;
+    const { kernel, metrics, matrix, residency, rates, thresholds } = subject;
     const { dram = 0, dramWritten = 0, bytesFromL2, l2HitRate } = metrics;
     const read = metrics.dramRead ?? dramBytes(kernel);
     const waves = Math.max(
@@ -43,17 +45,18 @@ export const tileOrder: Rule<"tile-order", Evidence, MatrixSubject> = {
     );
     if (!read || dram < LEAST_PERCENT || waves < LEAST_WAVES || 2 * read < GROUP_ROWS * dramWritten) return null;
     // Attention's blocks share nothing either when their heads differ, but decoding is told apart by its few queries.
+    const isLarge = (matrix.tileSide ?? 0) >= LEAST_SIDE;
     const couldShare =
       bytesFromL2 === undefined
         ? arithmeticTime(subject) >= dramTime(metrics) / 3
-        : read <= MOST_FROM_DRAM * bytesFromL2 || (matrix.softmax && (matrix.tileSide ?? 0) >= LEAST_SIDE);
+        : read <= MOST_FROM_DRAM[isLarge ? "wide" : "square"] * bytesFromL2 || (matrix.softmax && isLarge);
     if (!couldShare) return null;
     const size = rates.arithmetic && OPERAND_BYTES[rates.arithmetic];
     const side = Math.sqrt(dramWritten / 2);
+    const kept = (read / GROUP_ROWS + dramWritten) / (read + dramWritten);
+    const least = Math.min(AT_ROOF.gain, 1 - (matrix.tensorPercent ?? 100) / AT_ROOF.tensorPercent);
     return {
-      gain: matrixGain(subject, {
-        dram: (dramTime(metrics) * (read / GROUP_ROWS + dramWritten)) / (read + dramWritten),
-      }),
+      gain: Math.max(matrixGain(subject, { dram: dramTime(metrics) * kept }), dram >= thresholds.roof ? least : 0),
       evidence: {
         attention: matrix.softmax,
         dramBytes: read,

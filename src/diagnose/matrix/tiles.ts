@@ -1,4 +1,5 @@
 import { SECTOR_BYTES } from "../../gpu/metrics.js";
+import { WARP } from "../../gpu/occupancy.js";
 import type { Evidence } from "../causes/reuse.js";
 import type { Detection } from "../causes/rule.js";
 import { executedIf } from "../source/listing.js";
@@ -38,11 +39,11 @@ function busyPath(subject: MatrixSubject, canGrow: boolean, arithmetic: number):
 
 /** The tiles are so small that fetching operands, from L2 or from shared memory, takes longer than multiplying them. */
 export function smallTiles(subject: MatrixSubject): Detection<Evidence> | null {
-  const { metrics, matrix, cores, language } = subject;
+  const { metrics, matrix, cores, language, residency } = subject;
   const { tileSide, loads, mma } = matrix;
   const { bytesFromL2 = Number.POSITIVE_INFINITY, dramRead = 0 } = metrics;
-  // Triton moves to the newest instructions by itself once the tile allows.
-  const newest = language === "triton";
+  // Triton moves to the newest instructions by itself once the tile allows, if it has a whole group of four warps.
+  const newest = language === "triton" && (residency.threads ?? 0) >= 4 * WARP;
   const time = arithmeticTime(subject, newest);
   const largest = LARGEST[(newest ? cores.newest : mma) === "mma.sync" ? "sync" : "newer"];
   const canGrow = (tileSide ?? 0) < largest.side && bytesFromL2 >= LEAST_FETCHES * dramRead;
