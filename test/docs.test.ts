@@ -4,6 +4,7 @@ import { delimiter, dirname, join } from "node:path";
 import { globSync } from "tinyglobby";
 import { expect, test } from "vitest";
 import { RULES } from "../src/diagnose/causes/rules.js";
+import { MATRIX_RULES } from "../src/diagnose/matrix/rules.js";
 import { fixture, folder, ROOT, RUN_YAML, shipped, textOf, withPrograms } from "./helpers.js";
 
 const pages = ["README.md", ...globSync("docs/*.md", { cwd: ROOT })];
@@ -74,7 +75,8 @@ test.each(pages.filter((page) => examplesIn(page).length > 0))("the examples in 
 test("each cause has its section in the manual, with an edit", () => {
   const sections = textOf(join(ROOT, "docs/causes.md")).split("\n### ").slice(1);
   const withEdit = sections.filter((text) => text.includes("```diff")).map((text) => text.split("\n")[0]);
-  expect(withEdit.sort()).toEqual(RULES.map(({ id }) => id).sort());
+  const inTable = [...textOf(join(ROOT, "docs/tensor-cores.md")).matchAll(/^\| `([\w-]+)` \|/gm)].map(([, id]) => id);
+  expect(new Set([...withEdit, ...inTable])).toEqual(new Set([...RULES, ...MATRIX_RULES].map(({ id }) => id)));
 });
 
 test("links between the pages lead somewhere", () => {
