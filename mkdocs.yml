@@ -14,9 +14,6 @@ theme:
       toggle: { icon: material/weather-sunny, name: Switch to light }
 extra_css: [assets/digests.css]
 hooks: [research/assets/digests.py]
-exclude_docs: |
-  /assets/digests.py
-  __pycache__/
 plugins:
   # Kernel names are split at their punctuation, so that any part of one can be found.
   - search:

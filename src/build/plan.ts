@@ -1,174 +1,295 @@
-import { analysisView } from "../pages/digest.js";
-import { recordOf } from "../pages/digest-record.js";
-import { findingOf, worded } from "../pages/finding.js";
 import { projectTemplates } from "../pages/markdown/overrides.js";
-import type { Templates } from "../pages/markdown/templates.js";
-import { overviewOf } from "../pages/overview.js";
-import type { Project } from "../project/config.js";
-import { assetFolder, pagePath } from "../project/config.js";
+import { Templates } from "../pages/markdown/templates.js";
+import { assetFolder, type Project } from "../project/config.js";
 import { type DataFolder, findFolder, listDataFolders, padded } from "../project/data-folders.js";
-import { Library } from "../records/library.js";
-import { movesAmong, strandedBy } from "../records/moves.js";
+import type { Library } from "../records/library.js";
+import { type Move, movesAmong, strandedBy } from "../records/moves.js";
+import type { StoredPage } from "../records/page-record.js";
 import type { DocRecord } from "../records/records.js";
 import type { Reference } from "../records/references.js";
 import { ChangedTarget, Resolver } from "../records/resolver.js";
-import { holdersOf, readTree, type Tree } from "../records/tree.js";
-import { type Description, readDescription } from "../study/description.js";
+import { restamped } from "../records/stamp.js";
+import { holdersOf } from "../records/tree.js";
+import { readDescription } from "../study/description.js";
 import type { Progress } from "../study/from-files.js";
-import type { Study } from "../study/from-folder.js";
 import { Studies } from "../study/studies.js";
-import { distinct, present } from "../support/collections.js";
+import { distinct, groupBy, present } from "../support/collections.js";
 import { asInputError, InputError } from "../support/errors.js";
-import { digestFiles, type ReadDigest, withSummary } from "./digest-page.js";
-import { historyChanges, historyHref } from "./history-page.js";
-import { overviewChanges } from "./overview-page.js";
+import { VERSION } from "../support/version.js";
+import { CitedFigures, conclusionsOnPage } from "./cited-figures.js";
+import type { Conclusions } from "./conclusions.js";
+import { digestFiles, type ReadDigest, readDigest, withSummary } from "./digest-page.js";
+import { overviewSteps, retiredOverviews } from "./overview-page.js";
 import { changesFor, leftoversIn, type PlannedFile } from "./planned-file.js";
+import { RecordsOfBuild } from "./records-of-build.js";
+import { amended, withOrigin } from "./standing/amend.js";
+import { wordsDigests } from "./standing/settings.js";
+import { ageOf, Shelf } from "./standing/shelf.js";
+import { surroundingsOf } from "./standing/surroundings.js";
 
 export interface PlanOptions {
   /** Digests to build, by number or folder name; all when empty. */
   only?: string[] | undefined;
   /** Overwrite their pages even if edited by hand. */
   force?: boolean | undefined;
+  /** Analyse this release's pages even where nothing changed, to prove them. */
+  prove?: boolean | undefined;
+  /** Analyse the pages of older releases too. */
+  refresh?: boolean | undefined;
+  /** Keep the pages of other releases although the config or templates changed. */
+  keep?: boolean | undefined;
   onProgress?: Progress | undefined;
   /** The name that a digest had until just now. */
   renamed?: Reference;
 }
 
-export interface PlannedDigest {
-  study: Study;
-  record: DocRecord;
-  /** The page, charts and attachments that it generates. */
-  paths: string[];
-}
-
 /** What a build would do. Making it writes nothing. */
-export interface Plan {
-  changes: PlannedFile[];
-  digests: PlannedDigest[];
-  orphans: string[];
-  library: Library;
-  templates: Templates;
-  errors: InputError[];
-  warnings: InputError[];
+export class Plan {
+  readonly changes: PlannedFile[] = [];
+  /** Those of the changes that are to the index, the decisions and the history. */
+  readonly overviewChanges: PlannedFile[] = [];
+  readonly errors: InputError[];
+  readonly warnings: InputError[] = [];
+  readonly chosen: DataFolder[];
+  /** The digests that were analysed, and whose pages could be made. */
+  readonly digests: ReadDigest[] = [];
+  /** The pages that need no analysis. */
+  readonly kept = new Map<DataFolder, StoredPage>();
+  readonly shelf: Shelf;
+  readonly studies: Studies;
+  readonly records: RecordsOfBuild;
+  templates = new Templates();
+  library!: Library;
+  private readonly read = new Map<DataFolder, ReadDigest>();
+  private readonly cited: CitedFigures;
+
+  constructor(
+    readonly project: Project,
+    private readonly options: PlanOptions,
+  ) {
+    const { folders, errors } = listDataFolders(project);
+    this.errors = errors;
+    this.chosen = options.only?.length ? distinct(options.only.map((name) => findFolder(folders, name))) : folders;
+    this.shelf = new Shelf(project, folders);
+    this.studies = new Studies(project, options.onProgress);
+    this.records = new RecordsOfBuild(this.shelf, this.studies);
+    const chosen = new Set(this.chosen);
+    this.cited = new CitedFigures(this.shelf, this.studies, (folder) =>
+      chosen.has(folder) ? this.kept.get(folder) : this.shelf.standingPage(folder),
+    );
+  }
+
+  /** Generated pages that nothing generates any more. */
+  get orphans(): string[] {
+    return this.shelf.tree.orphans;
+  }
+
+  /** As they will be after the build. Undefined for a digest that has no page and gets none. */
+  conclusionsOf(folder: DataFolder): Conclusions | undefined {
+    const fresh = this.read.get(folder);
+    return fresh
+      ? { verdict: fresh.record.verdict, figures: fresh.figures, isPartial: false }
+      : conclusionsOnPage(this.shelf, folder);
+  }
+
+  async make(): Promise<this> {
+    const { shelf, options } = this;
+    let due = await this.sort();
+    const hasTemplates = await this.loadTemplates(due.length > 0);
+    // A page whose own inputs stand is still due if it shows something of a record that changed.
+    do {
+      await this.analyse(due);
+      due = await this.outdated();
+    } while (due.length > 0 && (hasTemplates || (await this.loadTemplates(true))));
+
+    const moves = movesAmong(shelf.folders, { ...shelf.tree, known: present([options.renamed, ...shelf.tree.known]) });
+    this.warnings.push(...strandedBy(moves, shelf.tree, this.library));
+    for (const [folder, entry] of this.read) await this.attempt(folder, () => this.write(entry, moves));
+    // The other pages describe the digests as they will be, so one that failed keeps its old row.
+    if (this.digests.length < this.read.size) this.library = this.records.library(this.digests);
+    for (const [folder, page] of this.kept)
+      if (ageOf(page) !== "current") await this.attempt(folder, () => this.amend(folder, page));
+    // The old index is what tells of a move, so it stays until each reference to the old number is settled.
+    const isUnsettled = moves.length > 0 && this.errors.some((error) => error instanceof ChangedTarget);
+    if (!isUnsettled) await this.planOverviews(hasTemplates);
+    return this;
+  }
+
+  /** One bad digest does not stop the others, and each error names its digest. */
+  private async attempt(folder: DataFolder, step: () => unknown): Promise<void> {
+    try {
+      await step();
+    } catch (caught) {
+      const error = asInputError(caught, folder.path);
+      const isNamed = [folder.id, folder.path].some((name) => error.message.includes(name));
+      this.errors.push(
+        isNamed ? error : new InputError(`${error.reason} (building ${folder.path})`, error.file, error.line),
+      );
+    }
+  }
+
+  /** Keeps the pages that stand, and returns the digests that must be analysed. */
+  private async sort(): Promise<DataFolder[]> {
+    const { shelf } = this;
+    const { only = [], force, prove, refresh, keep } = this.options;
+    const byNumber = groupBy([...shelf.folders, ...shelf.tree.handWritten], ({ number }) => number);
+    const due: DataFolder[] = [];
+    const place = (folder: DataFolder): unknown => {
+      if (byNumber.get(folder.number)?.[1]) requireOwnNumber(folder, shelf);
+      const page = shelf.pageOf(folder);
+      if (!page) return due.push(folder);
+      const age = ageOf(page);
+      const isAsked = {
+        current: prove || refresh || force || only.length > 0,
+        older: refresh,
+        newer: refresh && force,
+      }[age];
+      const stands =
+        !isAsked &&
+        (age === "current"
+          ? shelf.standingPage(folder) && shelf.missingAssets(folder, page).length === 0
+          : keep
+            ? shelf.inputsStand(folder)
+            : shelf.standingPage(folder));
+      if (stands) return this.kept.set(folder, page);
+      if (age !== "newer" || force) return due.push(folder);
+      throw new InputError(
+        `not rebuilt, because release ${page.origin.release} made its page and this is ${VERSION}. Upgrade ncu-digest, or run "ncu-digest build ${folder.number} --force".`,
+        folder.path,
+      );
+    };
+    for (const folder of this.chosen) await this.attempt(folder, () => place(folder));
+    return due;
+  }
+
+  /** A template that only suited an older release stops nothing while every page stands. */
+  private async loadTemplates(areNeeded: boolean): Promise<boolean> {
+    try {
+      const { templates, warnings } = await projectTemplates(this.project);
+      this.templates = templates;
+      this.warnings.push(...warnings);
+      return true;
+    } catch (caught) {
+      const error = asInputError(caught, this.project.config.templates);
+      const hasOthers = [...this.kept.values()].some((page) => ageOf(page) !== "current");
+      if (!hasOthers || !wordsDigests(error.file ?? "")) throw error;
+      const advice = 'Then run "ncu-digest build --keep", or the pages of older releases are analysed again.';
+      const fault = new InputError(`${error.reason} ${advice}`, error.file, error.line);
+      if (areNeeded) throw fault;
+      this.warnings.push(fault);
+      return false;
+    }
+  }
+
+  private async analyse(folders: DataFolder[]): Promise<void> {
+    const { project, read, records, templates } = this;
+    for (const folder of folders) {
+      this.kept.delete(folder);
+      await this.attempt(folder, async () =>
+        read.set(
+          folder,
+          readDigest(await this.studies.described(readDescription(project, folder)), project.config, templates),
+        ),
+      );
+    }
+    this.library = records.library([...read.values()]);
+    const summaries = folders.filter((folder) => read.get(folder)?.record.summarises?.length);
+    for (const folder of summaries) {
+      const entry = read.get(folder) as ReadDigest;
+      read.delete(folder);
+      const summarised = await records.measured(this.library.resolveAll(entry.record.summarises ?? []));
+      await this.attempt(folder, () => read.set(folder, withSummary(entry, summarised, templates)));
+    }
+    if (summaries.length > 0) this.library = records.library([...read.values()]);
+  }
+
+  private async outdated(): Promise<DataFolder[]> {
+    const { library, project } = this;
+    const due: DataFolder[] = [];
+    for (const [folder, page] of this.kept) {
+      if (ageOf(page) !== "current") continue;
+      await this.records.measured(library.resolveAll(page.summarises ?? []));
+      const stands =
+        surroundingsOf(page, page.origin.asked, library, project.config) === page.origin.surroundings &&
+        (await this.cited.areUnchanged(folder, page).catch((error) => !asInputError(error, folder.path)));
+      if (!stands) due.push(folder);
+    }
+    return due;
+  }
+
+  private async write(entry: ReadDigest, moves: Move[]): Promise<void> {
+    const { project, shelf, studies } = this;
+    const { folder } = entry.study;
+    const resolver = new Resolver(this.library, {
+      folders: shelf.folders,
+      moves,
+      earlier: shelf.pageOf(folder)?.meant ?? [],
+    });
+    const figureOf = (source: DataFolder, name: string): ReturnType<CitedFigures["of"]> =>
+      this.cited.of(source, name, folder);
+    const wanted = await digestFiles(
+      entry,
+      { project, studies, resolver, figureOf },
+      this.templates,
+      shelf.fingerprints,
+    );
+    const notes = `${folder.path}/notes.md`;
+    const remedies = {
+      force: `ncu-digest build ${folder.number} --force`,
+      edited: `Move that text to ${notes}`,
+      handWritten: `Give the data folder another name, or move the text to ${notes}`,
+    };
+    this.changes.push(
+      ...changesFor(project.files, wanted, remedies, this.options.force ?? false),
+      ...leftoversIn(project.files, assetFolder(project.config, folder), wanted),
+    );
+    this.warnings.push(...entry.study.warnings, ...resolver.warnings);
+    this.digests.push(entry);
+  }
+
+  private amend(folder: DataFolder, page: StoredPage): void {
+    const { shelf } = this;
+    const text = amended(page, folder, shelf, this.library, this.templates);
+    const content = shelf.standingPage(folder) ? text : restamped(withOrigin(text, folder, shelf));
+    if (content !== page.text) this.changes.push({ path: page.path, content, current: page.text });
+    const missing = shelf.missingAssets(folder, page).join(", ");
+    const remedy = `Restore them from Git, or run "ncu-digest build ${folder.number} --refresh".`;
+    if (missing) this.warnings.push(new InputError(`its assets lack ${missing}. ${remedy}`, page.path));
+  }
+
+  private async planOverviews(hasTemplates: boolean): Promise<void> {
+    const { project, library, options } = this;
+    const force = Boolean(options.force) && !options.only?.length;
+    const settings = { force, hasOrphans: this.orphans.length > 0 };
+    const steps =
+      project.config.overviews === "site"
+        ? [(): PlannedFile[] => retiredOverviews(project)]
+        : hasTemplates
+          ? overviewSteps(project, library, await this.records.generatedIn(library), this.templates, settings)
+          : [];
+    for (const step of steps) {
+      try {
+        this.overviewChanges.push(...step());
+      } catch (error) {
+        this.errors.push(asInputError(error, project.config.research));
+      }
+    }
+    this.changes.push(...this.overviewChanges);
+  }
 }
 
 /** Old clashes are history; a generated digest may not add one. */
-function requireOwnNumber(folder: DataFolder, folders: DataFolder[], tree: Tree): void {
+function requireOwnNumber(folder: DataFolder, { folders, tree }: Shelf): void {
   const rival = holdersOf(folder.number, folders, tree).find((other) => other !== folder);
   if (!rival) return;
-  const numbers = [...folders, ...tree.handWritten.filter(({ kind }) => kind === "digest")].map(({ number }) =>
-    Number(number),
-  );
-  const free = padded(Math.max(...numbers) + 1);
+  const digests: (DataFolder | DocRecord)[] = [...folders, ...tree.handWritten.filter(({ kind }) => kind === "digest")];
+  const free = padded(Math.max(...digests.map(({ number }) => Number(number))) + 1);
   throw new InputError(
     `number ${folder.number} is taken by ${rival.path}. If this is the newer one, run "ncu-digest renumber ${folder.id} ${free}".`,
     folder.path,
   );
 }
 
-export async function planBuild(
-  project: Project,
-  { only = [], force = false, onProgress, renamed }: PlanOptions = {},
-): Promise<Plan> {
-  const { files, config } = project;
-  const { folders, errors } = listDataFolders(project);
-  const chosen = only.length > 0 ? distinct(only.map((name) => findFolder(folders, name))) : folders;
-  const { templates, warnings } = await projectTemplates(project);
-  const tree = readTree(project, folders);
-  // One bad digest does not stop the others.
-  const attempt = async <T>(path: string, step: () => T | Promise<T>): Promise<T | null> => {
-    try {
-      return await step();
-    } catch (error) {
-      errors.push(asInputError(error, path));
-      return null;
-    }
-  };
-  const stored = [...tree.generated].map(([path, record]) => [path, worded(record, templates)] as const);
-  const libraryWith = (fresh: { record: DocRecord }[]): Library => {
-    const records = new Map<string, DocRecord>([
-      ...stored,
-      ...fresh.map(({ record }) => [record.path, record] as const),
-    ]);
-    return new Library(
-      [...present(folders.map(({ id }) => records.get(pagePath(config, id)))), ...tree.handWritten],
-      tree.excluded,
-      config,
-    );
-  };
-
-  const described: Description[] = [];
-  for (const folder of chosen) {
-    await attempt(folder.path, () => {
-      requireOwnNumber(folder, folders, tree);
-      described.push(readDescription(project, folder));
-    });
-  }
-  const studies = new Studies(project, folders, described, onProgress);
-  const alone: Omit<ReadDigest, "across">[] = [];
-  for (const { folder } of described) {
-    await attempt(folder.path, async () => {
-      const study = await studies.of(folder);
-      const view = analysisView(study.analysis);
-      alone.push({ study, view, record: recordOf(study, config, findingOf(view, templates)) });
-    });
-  }
-
-  let summarisable: Library | undefined;
-  const pages = new Set(folders.map(({ id }) => pagePath(config, id)));
-  const read: ReadDigest[] = [];
-  for (const entry of alone) {
-    await attempt(entry.study.folder.path, () =>
-      read.push(withSummary(entry, () => (summarisable ??= libraryWith(alone)), pages, config, templates)),
-    );
-  }
-
-  const planned = libraryWith(read);
-  const moves = movesAmong(folders, { ...tree, known: present([renamed, ...tree.known]) });
-  warnings.push(...strandedBy(moves, tree, planned));
-  const changes: PlannedFile[] = [];
-  const digests: PlannedDigest[] = [];
-  for (const entry of read) {
-    const { study, record } = entry;
-    await attempt(study.folder.path, async () => {
-      const earlier = tree.generated.get(record.path)?.meant ?? [];
-      const resolver = new Resolver(planned, { folders, moves, earlier });
-      const made = await digestFiles(entry, { project, studies, resolver }, templates);
-      const notes = `${study.folder.path}/notes.md`;
-      const remedies = {
-        force: `ncu-digest build ${study.folder.number} --force`,
-        edited: `Move that text to ${notes}`,
-        handWritten: `Give the data folder another name, or move the text to ${notes}`,
-      };
-      changes.push(
-        ...changesFor(files, made.wanted, remedies, force),
-        ...leftoversIn(files, assetFolder(config, study.folder), made.wanted),
-      );
-      warnings.push(...study.warnings, ...made.warnings);
-      digests.push({ study, record, paths: made.wanted.map(({ path }) => path) });
-    });
-  }
-
-  // The index describes the pages as they will be, so a digest that failed keeps its old row.
-  const library = digests.length === read.length ? planned : libraryWith(digests);
-  const generated = library.records.filter(({ path }) => pages.has(path));
-  const overview = { ...overviewOf(library, config.research), historyPage: historyHref(project, generated) };
-  // The old index is what tells of a move, so it stays until each reference to the old number is settled.
-  const isUnsettled = moves.length > 0 && errors.some((error) => error instanceof ChangedTarget);
-  for (const name of isUnsettled ? [] : (["index", "decisions"] as const)) {
-    await attempt(config.research, () =>
-      changes.push(...overviewChanges(project, overview, templates, name, force && only.length === 0)),
-    );
-  }
-  if (!isUnsettled) {
-    await attempt(config.research, () =>
-      changes.push(
-        ...historyChanges(project, generated, templates, {
-          force: force && only.length === 0,
-          hasOrphans: tree.orphans.length > 0,
-        }),
-      ),
-    );
-  }
-  return { changes, digests, orphans: tree.orphans, library, templates, errors, warnings };
+export function planBuild(project: Project, options: PlanOptions = {}): Promise<Plan> {
+  return new Plan(project, options).make();
 }

@@ -1,38 +1,51 @@
+// What a branch changes in the digests: its pages as they will be, against those that its base has.
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, posix } from "node:path";
-import { capturesOf } from "../model/series.js";
-import { type Capped, capped } from "../pages/capped.js";
-import { worded } from "../pages/finding.js";
 import { withoutMentions } from "../pages/markdown/escape.js";
-import { resultFiles } from "../project/capture-files.js";
-import { CONFIG_FILE, openProject, type Project, pagePath } from "../project/config.js";
-import { type DataFolder, fileIn, folderAt, listDataFolders, RUN_FILE } from "../project/data-folders.js";
-import { decode, isWithin } from "../project/files.js";
-import { changedSince, exportPaths, forkPoint } from "../project/git.js";
+import { type Doubt, doubtAbout } from "../pages/overview.js";
+import { assetFolder, type Project, pagePath } from "../project/config.js";
+import { type DataFolder, fileIn, folderAt, RUN_FILE } from "../project/data-folders.js";
+import { decode, ProjectFiles } from "../project/files.js";
+import { changedSince, exportPaths, forkPoint, pathsAt } from "../project/git.js";
+import { figuresFilePath } from "../records/figures-file.js";
+import { historyFilePath } from "../records/history-file.js";
 import type { Library } from "../records/library.js";
-import { recordIn } from "../records/page-record.js";
-import { nameOf } from "../records/record-link.js";
+import { nameOf, recordLink } from "../records/record-link.js";
 import type { DocRecord } from "../records/records.js";
-import { type Reference, readReference } from "../records/references.js";
-import { type Difference, differences } from "../study/changes.js";
-import { readSpec } from "../study/description.js";
-import { loadStudy } from "../study/from-folder.js";
+import { readReference } from "../records/references.js";
 import { distinct, distinctBy, present } from "../support/collections.js";
-import { InputError } from "../support/errors.js";
+import type { InputError } from "../support/errors.js";
 import { clip } from "../support/text.js";
-import { type Plan, type PlannedDigest, planBuild } from "./plan.js";
+import { conclusionsOnPage } from "./cited-figures.js";
+import { adrsRestingOn, citersIn, type Difference, differences, type RestingAdr, restingAdr } from "./conclusions.js";
+import { type Plan, planBuild } from "./plan.js";
+import { RecordsOfBuild } from "./records-of-build.js";
+import { regressionsIn } from "./regressions.js";
+import { Shelf } from "./standing/shelf.js";
 
 interface Entry {
   number: string;
   title: string;
   state: "new" | "changed" | "moved" | "removed";
   /** The folder name that a moved digest had. */
-  from?: string;
+  from: string | null;
   finding: string | null;
+  /** The base has no page to compare with. */
   unreadable: boolean;
-  differences: Capped<Difference>;
-  adrs: { name: string | null; title: string; status: string | null }[];
+  differences: Difference[];
+  moreDifferences: number;
+  adrs: RestingAdr[];
+  citers: string[];
+}
+
+/** A digest that the branch supersedes or otherwise puts in doubt, and the ADRs in force that rest on it. */
+interface Doubted {
+  name: string | null;
+  title: string;
+  doubt: Doubt;
+  successor: string | null;
+  adrs: RestingAdr[];
 }
 
 /** GitHub takes 65,536 characters in a comment. Counting bytes stays under that for any text. */
@@ -40,142 +53,98 @@ const MOST_BYTES = 65_000;
 const MOST_DIFFERENCES = 20;
 const MOST_ERRORS = 10;
 
-function adrsOf(record: DocRecord, library: Library, former: Reference = record): Entry["adrs"] {
-  // By number too, since an ADR that cites a removed digest no longer resolves to it.
-  const cites = (adr: DocRecord): boolean =>
-    adr.cites.some(
-      (cited) =>
-        cited.kind === "digest" &&
-        [record, former].some(({ number, slug }) =>
-          cited.slug === null ? cited.number === number : cited.slug === slug,
-        ),
-    );
-  const adrs = distinct([
-    ...library.resolveAll(record.adrs),
-    ...library.records.filter((other) => other.kind === "adr" && cites(other)),
-  ]);
-  return adrs.map((adr) => ({ name: nameOf(adr), title: adr.title, status: adr.status }));
+/** The data folders, present or gone, that these changed files belong to. */
+function foldersTouched(changed: string[], { project: { config }, shelf }: Plan): DataFolder[] {
+  const below = (parent: string): string[] =>
+    changed.flatMap((path) => /^([^./][^/]*)\//.exec(posix.relative(`/${parent}`, `/${path}`))?.[1] ?? []);
+  const names = new Set([...below(config.data), ...below(posix.join(config.research, "assets"))]);
+  const paths = new Set(changed);
+  const existing = shelf.folders.filter(
+    ({ id, path }) => names.has(id) || names.has(posix.basename(path)) || paths.has(pagePath(config, id)),
+  );
+  const inData = present(below(config.data).map((name) => folderAt(posix.join(config.data, name))));
+  return distinctBy([...existing, ...inData], ({ path }) => path);
 }
 
-function entryFor(record: DocRecord, state: Entry["state"], library: Library): Entry {
-  return {
-    number: record.number ?? "",
-    title: clip(record.title, 200),
-    state,
-    finding: record.finding,
-    unreadable: false,
-    differences: capped([], 0),
-    adrs: adrsOf(record, library),
-  };
+/** The records of a commit, with the run.yaml and the figures of these folders. */
+function shelfAt(commit: string, touched: DataFolder[], { project, shelf }: Plan, scratch: string): Shelf {
+  const { files, config } = project;
+  const wanted = touched.flatMap((folder) => [
+    `${folder.path}/run.yaml`,
+    `${folder.path}/run.yml`,
+    figuresFilePath(config, folder),
+  ]);
+  const assets = `${assetFolder(config, { id: "" })}/`;
+  const isWanted = (path: string): boolean =>
+    wanted.includes(path) || (/\.md$/i.test(path) && !path.startsWith(assets) && !path.startsWith(`${config.data}/`));
+  const root = exportPaths(files.root, commit, [config.data, config.research, config.adrs], isWanted, scratch);
+  const there = new Set(pathsAt(files.root, commit, [`${config.data}/`]));
+  const folders = distinctBy([...shelf.folders, ...touched], ({ path }) => path).filter(({ path }) => there.has(path));
+  return new Shelf({ files: new ProjectFiles(root), config }, folders);
 }
 
 /** The folder that this digest was in the base: one that is gone, with the same slug or the same run.yaml. */
-function formerFolder(
-  { study }: PlannedDigest,
-  gone: DataFolder[],
-  base: Project,
-  { files }: Project,
-): DataFolder | undefined {
-  if (base.files.exists(study.folder.path)) return undefined;
+function formerFolder(folder: DataFolder, gone: DataFolder[], base: Project, head: Project): DataFolder | undefined {
   const slugOf = ({ id }: DataFolder): string | null => readReference(id, "digest").slug;
-  const hasSameSpec = (folder: DataFolder): boolean => {
-    const path = fileIn(base, folder, RUN_FILE);
-    return path !== null && decode(base.files.bytes(path), false) === files.text(study.spec.path);
+  const specOf = (project: Project, one: DataFolder): string | null => {
+    const path = fileIn(project, one, RUN_FILE);
+    return path && decode(project.files.bytes(path), false);
   };
-  return gone.find((folder) => slugOf(folder) === slugOf(study.folder)) ?? gone.find(hasSameSpec);
+  return (
+    gone.find((other) => slugOf(other) === slugOf(folder)) ??
+    gone.find((other) => specOf(base, other) === specOf(head, folder))
+  );
 }
 
-async function changedEntry(
-  { study, record }: PlannedDigest,
-  former: DataFolder | undefined,
-  base: Project,
-  library: Library,
-): Promise<Entry> {
-  if (!former && !base.files.exists(study.folder.path)) return entryFor(record, "new", library);
-  // ADRs are frozen, so they still cite a moved digest by its old name.
-  const entry: Entry = former
-    ? {
-        ...entryFor(record, "moved", library),
-        from: former.id,
-        adrs: adrsOf(record, library, readReference(former.id, "digest")),
-      }
-    : entryFor(record, "changed", library);
-  try {
+function entriesOf(touched: DataFolder[], plan: Plan, base: Shelf): (Entry & { folder: DataFolder })[] {
+  const { project, library, shelf } = plan;
+  const wasThere = ({ path }: DataFolder): boolean => base.folders.some((other) => other.path === path);
+  const gone = new Set(touched.filter((folder) => !shelf.folders.includes(folder) && wasThere(folder)));
+  const citersOf = citersIn(project, shelf.folders);
+  const entry = (folder: DataFolder, state: Entry["state"], former = folder): Entry & { folder: DataFolder } => {
+    const [old, now] = [conclusionsOnPage(base, former), plan.conclusionsOf(folder)];
+    const all = old && now ? differences(old, now, project.config.thresholds.margin) : [];
+    const record = library.at(pagePath(project.config, folder.id)) ?? base.pageOf(former);
     return {
-      ...entry,
-      differences: capped(
-        differences((await loadStudy(base, readSpec(base, former ?? study.folder))).analysis, study.analysis),
-        MOST_DIFFERENCES,
-      ),
+      folder,
+      number: folder.number,
+      title: clip(record?.title ?? folder.id, 200),
+      state,
+      from: former === folder ? null : former.id,
+      finding: record?.finding ?? null,
+      unreadable: !old && (state === "changed" || state === "moved"),
+      differences: all.slice(0, MOST_DIFFERENCES),
+      moreDifferences: Math.max(0, all.length - MOST_DIFFERENCES),
+      adrs: adrsRestingOn(record, library, state === "changed" || state === "new" ? null : former),
+      citers: all.length > 0 ? citersOf(folder, all) : [],
     };
-  } catch (error) {
-    if (error instanceof InputError) return { ...entry, unreadable: true };
-    throw error;
-  }
+  };
+  const entries = touched
+    .filter((folder) => shelf.folders.includes(folder) && plan.conclusionsOf(folder))
+    .map((folder) => {
+      if (wasThere(folder)) return entry(folder, "changed");
+      const former = formerFolder(folder, [...gone], base.project, project);
+      return former && gone.delete(former) ? entry(folder, "moved", former) : entry(folder, "new");
+    });
+  return [...entries, ...[...gone].map((folder) => entry(folder, "removed"))];
 }
 
-function removedEntry(folder: DataFolder, base: Project, { library, templates }: Plan): Entry {
-  const path = pagePath(base.config, folder.id);
-  const stored = base.files.exists(path) ? recordIn(path, base.files.text(path)) : null;
-  const bare = {
-    path,
-    title: folder.id,
-    status: null,
-    workstream: null,
-    adrs: [],
-    cites: [],
-    supersedes: [],
-    supersededBy: [],
-    names: [],
-    verdict: null,
-    finding: null,
-  };
-  return entryFor(
-    stored ? worded(stored, templates) : { ...readReference(folder.id, "digest"), ...bare },
-    "removed",
-    library,
-  );
-}
-
-async function entriesSince(project: Project, plan: Plan, commit: string, scratch: string): Promise<Entry[]> {
-  const { files, config } = project;
-  const changed = [...changedSince(files.root, commit), ...plan.changes.map(({ path }) => path)];
-  const inputsOf = ({ study }: PlannedDigest): string[] => {
-    const captures = study.analysis.series.flatMap(capturesOf).map(({ file }) => file);
-    return [
-      study.folder.path,
-      ...[...captures, ...resultFiles(study.spec.data)].map((file) => posix.join(study.folder.path, file)),
-    ];
-  };
-  const touched = plan.digests.filter((digest) =>
-    changed.some((path) => isWithin(path, digest.study.folder.path) || digest.paths.includes(path)),
-  );
-  const existing = new Set(listDataFolders(project).folders.map(({ path }) => path));
-  const inData = changed
-    .filter((path) => isWithin(path, config.data))
-    .map((path) => posix.relative(`/${config.data}`, `/${path}`).split("/"));
-  const gone = distinctBy(
-    present(inData.map(([name = "", file]) => (file ? folderAt(posix.join(config.data, name)) : null))),
-    ({ path }) => path,
-  ).filter(({ path }) => !existing.has(path));
-  const wanted = distinct([
-    CONFIG_FILE,
-    ...plan.digests.map(({ study }) => study.spec.path),
-    ...touched.flatMap(inputsOf),
-    ...gone.flatMap(({ id, path }) => [path, pagePath(config, id)]),
-  ]);
-  const base = openProject(exportPaths(files.root, commit, wanted, scratch));
-  const entries: Entry[] = [];
-  const removed = new Set(gone);
-  for (const digest of touched) {
-    const former = formerFolder(digest, [...removed], base, project);
-    if (former) removed.delete(former);
-    entries.push(await changedEntry(digest, former, base, plan.library));
-  }
-  const moved = entries.filter(
-    (entry) => entry.state !== "changed" || entry.unreadable || entry.differences.rows.length > 0,
-  );
-  return [...moved, ...[...removed].map((folder) => removedEntry(folder, base, plan))];
+function doubtedSince(base: Library, head: Library): Doubted[] {
+  const doubtIn = (library: Library, record: DocRecord): Doubt | null => doubtAbout(recordLink(record, library, "."));
+  return head.records.flatMap((record) => {
+    const before = record.kind === "digest" ? base.at(record.path) : undefined;
+    const doubt = before && doubtIn(head, record);
+    if (!doubt || doubt === doubtIn(base, before)) return [];
+    const successor = head.successorOf(record);
+    const adrs = head.restingOn(record).filter((adr) => !doubtIn(head, adr));
+    return {
+      name: nameOf(record),
+      title: clip(record.title, 200),
+      doubt,
+      successor: successor && (nameOf(successor) ?? successor.title),
+      adrs: adrs.map(restingAdr),
+    };
+  });
 }
 
 /** A Markdown comment on what the working tree changes in the digests since it left `ref`. Empty if nothing moved. */
@@ -183,24 +152,46 @@ export async function pullRequestSummary(
   project: Project,
   ref: string,
 ): Promise<{ markdown: string; errors: InputError[] }> {
-  const commit = forkPoint(project.files.root, ref);
+  const { files, config } = project;
+  const commit = forkPoint(files.root, ref);
   const plan = await planBuild(project);
+  const changed = distinct([...changedSince(files.root, commit), ...plan.changes.map(({ path }) => path)]);
+  const touched = foldersTouched(changed, plan);
   const scratch = mkdtempSync(join(tmpdir(), "ncu-digest-"));
-  const entries = await entriesSince(project, plan, commit, scratch).finally(() =>
-    rmSync(scratch, { recursive: true, force: true }),
-  );
-  const stale = plan.changes.map(({ path }) => path).filter((path) => path.endsWith(".md"));
-  const errors = plan.errors.slice(0, MOST_ERRORS).map(({ message }) => clip(message, 300));
-  if (entries.length + stale.length + errors.length === 0) return { markdown: "", errors: [] };
-  for (let shown = entries.length; ; shown = Math.floor(shown * 0.8)) {
-    const rendered = plan.templates.render("pull-request", {
-      base: ref,
-      digests: entries.slice(0, shown),
-      omitted: entries.length - shown,
-      stale,
-      errors,
-    });
-    const markdown = withoutMentions(rendered);
-    if (shown === 0 || Buffer.byteLength(markdown) <= MOST_BYTES) return { markdown, errors: plan.errors };
+  try {
+    const base = shelfAt(commit, touched, plan, scratch);
+    const all = entriesOf(touched, plan, base);
+    const digests = all.filter(
+      ({ state, unreadable, differences }) => state !== "changed" || unreadable || differences.length > 0,
+    );
+    const remeasured = all.filter(
+      ({ state, folder }) => state !== "moved" && changed.includes(historyFilePath(config, folder)),
+    );
+    const { regressions } = await regressionsIn(
+      plan,
+      remeasured.map(({ folder }) => folder),
+    );
+    const doubted = doubtedSince(new RecordsOfBuild(base, plan.studies).library(), plan.library);
+    const stale = plan.changes.map(({ path }) => path).filter((path) => path.endsWith(".md"));
+    const errors = plan.errors.slice(0, MOST_ERRORS).map(({ message }) => clip(message, 300));
+    const lengths = [digests, regressions, doubted].map(({ length }) => length);
+    if (Math.max(...lengths, stale.length, errors.length) === 0) return { markdown: "", errors: [] };
+    for (let shown = Math.max(...lengths); ; shown = Math.floor(shown * 0.8)) {
+      const rendered = plan.templates.render("pull-request", {
+        base: ref,
+        regressions: regressions.slice(0, shown),
+        moreRegressions: Math.max(0, regressions.length - shown),
+        doubted: doubted.slice(0, shown),
+        moreDoubted: Math.max(0, doubted.length - shown),
+        digests: digests.slice(0, shown) as Entry[],
+        omitted: Math.max(0, digests.length - shown),
+        stale,
+        errors,
+      });
+      const markdown = withoutMentions(rendered);
+      if (shown === 0 || Buffer.byteLength(markdown) <= MOST_BYTES) return { markdown, errors: plan.errors };
+    }
+  } finally {
+    rmSync(scratch, { recursive: true, force: true });
   }
 }

@@ -3,7 +3,6 @@ import type { RunSpec, VariantSpec } from "../project/run-schema.js";
 import { sourceUrl } from "../project/source-files.js";
 import { listedRecords } from "../records/listed.js";
 import { mentionedRecord } from "../records/mentions.js";
-import type { Attachment } from "../records/note-links.js";
 import { PageScan } from "../records/page-scan.js";
 import { hrefFrom, type RecordLink, recordLink } from "../records/record-link.js";
 import type { DocRecord } from "../records/records.js";
@@ -12,7 +11,7 @@ import type { Place } from "../records/resolver.js";
 import type { Study } from "../study/from-folder.js";
 import { distinct, present } from "../support/collections.js";
 import type { Across } from "./across-view.js";
-import { type LinkTargets, type ProseContext, type ProseSection, proseOf } from "./prose.js";
+import { type LinkTargets, type Prose, type ProseContext, type ProseSection, proseOf } from "./prose.js";
 import { findRelated, type Relation } from "./related.js";
 
 interface Revision {
@@ -80,7 +79,7 @@ export async function detailsOf(
   self: DocRecord,
   targets: LinkTargets,
   { across, history }: Pick<DigestDetails, "across" | "history">,
-): Promise<{ front: DigestDetails; attachments: Attachment[] }> {
+): Promise<{ front: DigestDetails } & Pick<Prose, "attachments" | "cited">> {
   const { resolver, project } = targets;
   const { library } = resolver;
   const { config } = project;
@@ -104,7 +103,7 @@ export async function detailsOf(
   related.push(...listedRecords(spec, "continues", config, resolver));
   const scan = new PageScan(study.notes?.source ?? "", folder.path, config);
   const context = { ...targets, study, own: { scan, listed: [...adrs, ...related, ...summarises, ...supersedes] } };
-  const { sections, mentioned, attachments } = await proseOf(context);
+  const { sections, mentioned, attachments, cited } = await proseOf(context);
   const workstreamParts = workstreamOf(context);
   // A status such as "Superseded by Research-0802" is linked through the library, so it is only checked here.
   for (const reference of self.supersededBy) resolver.resolve(reference, (reason) => spec.error(["status"], reason));
@@ -116,7 +115,11 @@ export async function detailsOf(
     ...present(workstreamParts.map(({ record }) => record)),
     ...mentioned,
   ]).filter((record) => !elsewhere.includes(record));
-  const { found, more } = findRelated(self, study.analysis, [...linked, ...elsewhere], library);
+  // What changes with other records is left to the site, unless the project commits it.
+  const showsTies = config.overviews === "committed";
+  const tie = (record: DocRecord): RecordLink =>
+    showsTies ? link(record) : { ...link(record), status: null, successor: null };
+  const { found, more } = showsTies ? findRelated(self, [...linked, ...elsewhere], library) : { found: [], more: 0 };
   const front = {
     ...{ title, date, workstream, decision, reproducer, hardware, profiler },
     ...revisionOf(spec.data, config),
@@ -136,15 +139,15 @@ export async function detailsOf(
       ...revisionOf(variant, config),
     })),
     sources: sources.map((path) => ({ path, url: sourceUrl(config, path, commit) })),
-    adrs: adrs.map(link),
+    adrs: (showsTies ? library.restingOn(self) : library.resolveAll(self.adrs)).map(tie),
     summarises: summarises.map(link),
     across,
     history,
     supersedes: supersedes.map(link),
-    linked: linked.map(link),
+    linked: linked.map(tie),
     found: found.map(({ record, ...relation }) => ({ ...relation, link: link(record) })),
     moreFound: more,
     prose: sections,
   };
-  return { front, attachments };
+  return { front, attachments, cited };
 }

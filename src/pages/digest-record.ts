@@ -1,4 +1,5 @@
 import type { ProfiledSeries } from "../diagnose/profile.js";
+import { functionName } from "../profile/short-names.js";
 import type { Config } from "../project/config.js";
 import { pagePath } from "../project/config.js";
 import { type ListKey, listedReference } from "../records/listed.js";
@@ -9,7 +10,7 @@ import { successionOf } from "../records/succession.js";
 import type { Analysis } from "../study/analysis.js";
 import type { Study } from "../study/from-folder.js";
 import { measurementsOf, shortOrNull } from "../study/history-measurements.js";
-import { distinctBy } from "../support/collections.js";
+import { distinct, distinctBy } from "../support/collections.js";
 import { focusOf } from "./digest.js";
 
 const MOST_NAMES = 30;
@@ -22,8 +23,15 @@ function timeOf({ comparison }: Analysis, { workload, profile }: ProfiledSeries)
   return ns ? { workload, ns, baselineNs: shortOrNull(total?.baseline?.mean ?? null) } : undefined;
 }
 
+function functionsOf({ series }: Analysis): string[] {
+  const names = series.flatMap(({ profile }) =>
+    profile.kernels.slice(0, MOST_NAMES).map(({ name }) => functionName(name)),
+  );
+  return distinct(names).filter((name) => !/^(?:kernel\d*|main)$/i.test(name));
+}
+
 /** How other pages see this digest. It rests on the data folder alone, so one build settles every link. */
-export function recordOf(study: Study, config: Config, finding: Pick<DocRecord, "finding" | "facts">): DocRecord {
+export function recordOf(study: Study, config: Config, finding: string | null): DocRecord {
   const { folder, spec, notes, analysis } = study;
   const focus = focusOf(analysis);
   const { title, status = "Active", workstream } = spec.data;
@@ -49,7 +57,9 @@ export function recordOf(study: Study, config: Config, finding: Pick<DocRecord, 
     supersededBy: successionOf({ status }, "digest", scan).supersededBy,
     names: scan.names.slice(0, MOST_NAMES),
     verdict: analysis.sweeps.some(({ baseline }) => baseline) ? null : (analysis.comparison?.verdict ?? null),
-    ...finding,
+    finding,
+    kernels: functionsOf(analysis).slice(0, MOST_NAMES),
+    summarises: listed("summarises"),
     date: spec.data.date,
     time: focus && timeOf(analysis, focus),
     measurements: measurementsOf(study, { focus }),

@@ -3,9 +3,9 @@ import { type RecordLink, recordLink } from "../records/record-link.js";
 import type { DocRecord } from "../records/records.js";
 import { ordinalOf } from "../records/references.js";
 import { isRejected } from "../records/status.js";
-import { distinct, groupBy, rankBy, remember } from "../support/collections.js";
+import { groupBy, rankBy, remember } from "../support/collections.js";
 
-type Doubt = "superseded" | "rejected" | "inconclusive";
+export type Doubt = "superseded" | "rejected" | "inconclusive";
 
 export interface Decision {
   adr: RecordLink;
@@ -21,7 +21,7 @@ export interface Overview {
   withoutEvidence: number;
 }
 
-function doubtAbout({ status, verdict, successor }: RecordLink): Doubt | null {
+export function doubtAbout({ status, verdict, successor }: RecordLink): Doubt | null {
   if (successor || /^super[sc]eded/i.test(status ?? "")) return "superseded";
   if (isRejected(status) || verdict === "incorrect") return "rejected";
   return verdict === "inconclusive" || /^inconclusive/i.test(status ?? "") ? "inconclusive" : null;
@@ -36,30 +36,21 @@ export function overviewOf(library: Library, folder: string): Overview {
       ordinalOf,
     );
   const [digests, adrs] = [newestFirst("digest"), newestFirst("adr")];
-  // An ADR's evidence is what it cites, and what names it.
-  const support = [
-    ...digests.flatMap((digest) => library.resolveAll(digest.adrs).map((adr) => ({ adr, digest }))),
-    ...digests.flatMap((digest) =>
-      library
-        .citing(digest)
-        .filter(({ kind }) => kind === "adr")
-        .map((adr) => ({ adr, digest })),
-    ),
-  ];
+  const support = digests.flatMap((digest) => library.restingOn(digest).map((adr) => ({ adr, digest })));
   const [byAdr, byDigest] = [groupBy(support, ({ adr }) => adr), groupBy(support, ({ digest }) => digest)];
   const decisions = adrs
     .filter((adr) => byAdr.has(adr))
     .map((adr) => ({
       adr: link(adr),
-      evidence: distinct((byAdr.get(adr) ?? []).map(({ digest }) => digest))
-        .map(link)
+      evidence: (byAdr.get(adr) ?? [])
+        .map(({ digest }) => link(digest))
         .map((digest) => ({ digest, doubt: doubtAbout(digest) })),
     }));
   return {
     digests: digests.map((digest) => ({
       ...link(digest),
       number: digest.number,
-      adrs: distinct((byDigest.get(digest) ?? []).map(({ adr }) => adr)).map(link),
+      adrs: (byDigest.get(digest) ?? []).map(({ adr }) => link(adr)),
     })),
     decisions,
     flagged: decisions.filter(({ adr, evidence }) => doubtAbout(adr) === null && evidence.some(({ doubt }) => doubt)),

@@ -1,5 +1,6 @@
 import type { Figure } from "../model/figure.js";
 import type { Project } from "../project/config.js";
+import type { DataFolder } from "../project/data-folders.js";
 import { mentionedRecord, type OwnLinks } from "../records/mentions.js";
 import { type Attachment, destinationOf } from "../records/note-links.js";
 import type { Mark } from "../records/notes/marks.js";
@@ -7,11 +8,10 @@ import type { Notes } from "../records/notes/notes.js";
 import type { Span } from "../records/notes/spans.js";
 import { hrefFrom } from "../records/record-link.js";
 import type { DocRecord } from "../records/records.js";
-import { readReference } from "../records/references.js";
 import type { Place, Resolver } from "../records/resolver.js";
 import { labelsOf } from "../study/analysis.js";
 import { readCitation } from "../study/citations.js";
-import { figuresOf, findFigure } from "../study/figures.js";
+import { figuresOf } from "../study/figures.js";
 import type { Study } from "../study/from-folder.js";
 import type { Studies } from "../study/studies.js";
 import { asInputError, InputError } from "../support/errors.js";
@@ -35,6 +35,8 @@ export interface Prose {
   sections: ProseSection[];
   mentioned: DocRecord[];
   attachments: Attachment[];
+  /** The figures of other digests, as `folder:name`. */
+  cited: Map<string, Figure>;
 }
 
 /** What one digest's links and citations can lead to. */
@@ -42,6 +44,8 @@ export interface LinkTargets {
   project: Project;
   studies: Studies;
   resolver: Resolver;
+  /** A figure of another digest, with the reason to doubt it if there is one. */
+  figureOf(source: DataFolder, name: string): Promise<{ figure?: Figure | undefined; doubt?: string }>;
 }
 
 /** What a digest's prose is resolved against. */
@@ -53,14 +57,20 @@ export interface ProseContext extends LinkTargets {
 async function citedFigure(
   citation: string,
   place: Place,
-  { study: own, studies, resolver }: ProseContext,
+  { study: own, studies, resolver, figureOf }: ProseContext,
+  { cited }: Prose,
 ): Promise<Figure> {
   const { digest, name } = readCitation(citation);
-  const study = digest === null ? own : await studies.named(digest);
-  if (/^\d+$/.test(digest ?? "")) resolver.confirm(readReference(study.folder.id, "digest"), place, "figure");
-  const figure = findFigure(study.analysis, name);
+  const source = digest === null ? own.folder : resolver.citedFolder(digest, place);
+  const isOwn = source.id === own.folder.id;
+  const { figure, doubt } = isOwn
+    ? { figure: await studies.figure(source, name), doubt: "" }
+    : await figureOf(source, name);
   if (figure?.value === null) throw new InputError(`{{${citation}}} has no value in these captures`);
+  if (doubt) resolver.warnings.push(place(`{{${citation}}}: ${doubt}`));
+  if (figure && !isOwn) cited.set(`${source.id}:${name}`, figure);
   if (figure) return figure;
+  const study = await studies.of(source);
   const figures = figuresOf(study.analysis);
   // Metrics that nobody asked for were not read, so their names come from the files' labels.
   const labels = labelsOf(study.analysis.series);
@@ -85,7 +95,7 @@ async function piecesFor(mark: Mark, notes: Notes, context: ProseContext, prose:
     case "code":
       return [{ kind: "code", text: mark.text }];
     case "citation":
-      return [{ kind: "figure", figure: await citedFigure(mark.name, place, context), inHtml: mark.inHtml }];
+      return [{ kind: "figure", figure: await citedFigure(mark.name, place, context, prose), inHtml: mark.inHtml }];
     case "pull-request":
       return project.config.repository
         ? [{ kind: "link", text, href: `${project.config.repository}/pull/${mark.number}` }]
@@ -111,7 +121,7 @@ async function piecesFor(mark: Mark, notes: Notes, context: ProseContext, prose:
 
 /** Splices figures and links into the notes by offset, so that the rest keeps its bytes. */
 export async function proseOf(context: ProseContext): Promise<Prose> {
-  const prose: Prose = { sections: [], mentioned: [], attachments: [] };
+  const prose: Prose = { sections: [], mentioned: [], attachments: [], cited: new Map() };
   const { notes } = context.study;
   if (!notes) return prose;
 

@@ -4,7 +4,7 @@ import * as z from "zod";
 import { DEFAULT_THRESHOLDS, type Thresholds, withDefaults } from "../diagnose/thresholds.js";
 import { InputError } from "../support/errors.js";
 import { ProjectFiles } from "./files.js";
-import { about, keys, list, numeric, optional, text } from "./yaml/fields.js";
+import { about, keys, list, numeric, oneOf, optional, text } from "./yaml/fields.js";
 import { readYaml } from "./yaml/yaml-file.js";
 
 export const CONFIG_FILE = "ncu-digest.yaml";
@@ -30,6 +30,11 @@ export const configSchema = about(
     index: optional(page, "The index's file name, or false", "digests.md"),
     decisions: optional(page, "The decisions page's file name, or false", "decisions.md"),
     history: optional(page, "The history page's file name, or false", "history.md"),
+    overviews: optional(
+      oneOf(["site", "committed"]),
+      "Whether the index, decisions, history and links back are made with the site, or written and committed",
+      "site",
+    ),
     repository: optional(
       text.regex(/^https?:\/\/[^\s@]+$/, "it must be an https address without credentials"),
       "The repository's web address, for links",
@@ -65,6 +70,7 @@ export interface Config {
   index: string | false;
   decisions: string | false;
   history: string | false;
+  overviews: "site" | "committed";
   repository: string | null;
   branch: string;
   thresholds: Thresholds;
@@ -93,7 +99,7 @@ export function openProject(start: string): Project {
   const files = new ProjectFiles(rootFrom(resolve(start)));
   const given = files.exists(CONFIG_FILE) ? readYaml(files, CONFIG_FILE, configSchema).data : {};
   const research = given.research ?? "research";
-  const config = {
+  const config: Config = {
     data: given.data ?? "data",
     research,
     adrs: given.adrs ?? posix.join(research, "adr"),
@@ -102,6 +108,7 @@ export function openProject(start: string): Project {
     index: given.index ?? "index.md",
     decisions: given.decisions ?? "decisions.md",
     history: given.history ?? "history.md",
+    overviews: given.overviews ?? "committed",
     repository: given.repository?.replace(/(?:\.git)?\/*$/, "") ?? null,
     branch: given.branch ?? "HEAD",
     thresholds: withDefaults(given.thresholds),

@@ -11,6 +11,7 @@ export interface DataFolder {
 }
 
 export const RUN_FILE = /^run\.ya?ml$/i;
+export const NOTES_FILE = /^notes\.md$/i;
 const FOLDER_NAME = /^(\d{1,6})[-_]([A-Za-z0-9][\w.-]*)$/;
 
 export function padded(number: string | number): string {
@@ -73,6 +74,9 @@ export function findFolder(folders: DataFolder[], typed: string): DataFolder {
 
 /** The file of this name in the folder, whatever its case. */
 export function fileIn({ files }: Project, folder: DataFolder, pattern: RegExp): string | null {
-  const entry = files.list(folder.path).find(({ name }) => pattern.test(name));
-  return entry ? posix.join(folder.path, entry.name) : null;
+  const [name] = files
+    .names(folder.path)
+    .filter((other) => pattern.test(other))
+    .sort();
+  return name ? posix.join(folder.path, name) : null;
 }

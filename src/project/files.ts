@@ -55,14 +55,12 @@ export class ProjectFiles {
 
   /** Sorted, without hidden entries; empty if the folder is not there. */
   list(folder: string): Dirent[] {
-    const absolute = this.locate(folder);
-    if (!existsSync(absolute)) return [];
-    try {
-      const entries = readdirSync(absolute, { withFileTypes: true });
-      return entries.filter(({ name }) => !name.startsWith(".")).sort((a, b) => naturalOrder(a.name, b.name));
-    } catch (error) {
-      throw asInputError(error, folder);
-    }
+    return this.entries(folder).sort((a, b) => naturalOrder(a.name, b.name));
+  }
+
+  /** The same in any order, which is quicker. */
+  names(folder: string): string[] {
+    return this.entries(folder).map(({ name }) => name);
   }
 
   /** Every Markdown file below a folder, with its text. Links are not followed. */
@@ -73,6 +71,16 @@ export class ProjectFiles {
       if (entry.isDirectory() && entry.name !== "node_modules" && !skip(path)) yield* this.pages(path, skip);
       else if (entry.isFile() && /\.md$/i.test(entry.name))
         yield { path, text: decode(readFileSync(`${absolute}${sep}${entry.name}`), false) };
+    }
+  }
+
+  private entries(folder: string): Dirent[] {
+    const absolute = this.locate(folder);
+    if (!existsSync(absolute)) return [];
+    try {
+      return readdirSync(absolute, { withFileTypes: true }).filter(({ name }) => !name.startsWith("."));
+    } catch (error) {
+      throw asInputError(error, folder);
     }
   }
 

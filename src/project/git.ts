@@ -18,7 +18,7 @@ export function git(
   return status === 0 ? stdout : null;
 }
 
-function paths(output: string | null): string[] {
+export function pathsIn(output: string | null): string[] {
   return output?.split("\0").filter(Boolean) ?? [];
 }
 
@@ -32,22 +32,34 @@ export function forkPoint(root: string, ref: string): string {
   return git(root, ["merge-base", commit, "HEAD"])?.trim() ?? commit;
 }
 
+export function untracked(root: string, below: string[] = []): string[] {
+  return pathsIn(git(root, ["ls-files", "--others", "--exclude-standard", "-z", "--", ...below]));
+}
+
 /** Files that differ from the commit, uncommitted and untracked ones included. */
 export function changedSince(root: string, commit: string): string[] {
   return [
-    ...paths(git(root, ["diff", "--name-only", "--no-renames", "--relative", "-z", commit, "--"])),
-    ...paths(git(root, ["ls-files", "--others", "--exclude-standard", "-z"])),
+    ...pathsIn(git(root, ["diff", "--name-only", "--no-renames", "--relative", "-z", commit, "--"])),
+    ...untracked(root),
   ];
 }
 
 /** Copies paths of a commit into `scratch` through an index of its own, and returns the project's root there. */
-export function exportPaths(root: string, commit: string, wanted: string[], scratch: string): string {
+export function exportPaths(
+  root: string,
+  commit: string,
+  below: string[],
+  isWanted: (path: string) => boolean,
+  scratch: string,
+): string {
   const env = { ...process.env, GIT_INDEX_FILE: join(scratch, "index") };
   const target = join(scratch, "tree");
   const copy = join(target, git(root, ["rev-parse", "--show-prefix"])?.trim() ?? "");
   mkdirSync(copy, { recursive: true });
   git(root, ["read-tree", commit], { env });
-  const input = git(root, ["ls-files", "-z", "--", ...wanted], { env }) ?? "";
+  const input = pathsIn(git(root, ["ls-files", "-z", "--", ...below], { env }))
+    .filter(isWanted)
+    .join("\0");
   git(root, ["checkout-index", "-z", "--stdin", `--prefix=${target}/`], { env, input });
   return copy;
 }
@@ -60,12 +72,12 @@ export function commitOfLine(root: string, path: string, line: number): string |
 
 /** Those of the files and folders that the commit has. */
 export function pathsAt(root: string, commit: string, wanted: string[]): string[] {
-  return paths(git(root, ["ls-tree", "--name-only", "-z", commit, "--", ...wanted]));
+  return pathsIn(git(root, ["ls-tree", "--name-only", "-z", commit, "--", ...wanted]));
 }
 
 /** The text files that hold this text, other than those that Git ignores. */
 export function filesHolding(root: string, text: string): string[] {
-  return paths(git(root, ["grep", "--untracked", "-IlFz", "-e", text]));
+  return pathsIn(git(root, ["grep", "--untracked", "-IlFz", "-e", text]));
 }
 
 /** What the remote calls its default; else the one of the usual names that exists; else the current branch. */

@@ -14,6 +14,7 @@ export interface SiteConfig {
   siteDir: string;
   hasNav: boolean;
   styles: string[];
+  hooks: string[];
   /** Each with its options, by name. */
   plugins: Map<string, Settings>;
   extensions: Map<string, Settings>;
@@ -87,6 +88,7 @@ export function readSiteConfig(files: ProjectFiles): SiteConfig | null {
     siteDir: folder("site_dir", "site"),
     hasNav: "nav" in settings,
     styles: asTexts(settings.extra_css),
+    hooks: asTexts(settings.hooks).map((hook) => posix.normalize(hook)),
     plugins,
     extensions: named(settings.markdown_extensions),
     excludes(file) {

@@ -1,9 +1,9 @@
 import { posix } from "node:path";
 import type { Config } from "../project/config.js";
-import { distinct, groupBy, present, remember } from "../support/collections.js";
+import { distinct, groupBy, present, rankBy, remember } from "../support/collections.js";
 import { fold } from "../support/text.js";
 import type { DocRecord } from "./records.js";
-import type { RecordKind, Reference } from "./references.js";
+import { ordinalOf, type RecordKind, type Reference } from "./references.js";
 
 export type Resolution = { found: DocRecord } | { found: null; candidates: DocRecord[] };
 
@@ -17,6 +17,7 @@ function indexBy<K>(records: DocRecord[], keysOf: (record: DocRecord) => K[]): I
 
 /** Every ADR and digest of a project, and how they point at one another. */
 export class Library {
+  private readonly byPath: Map<string, DocRecord>;
   private readonly byNumber: Index<string>;
   private readonly byFileName: Index<string>;
   private readonly bySlug: Index<string>;
@@ -31,12 +32,14 @@ export class Library {
     readonly excluded: DocRecord[],
     private readonly config: Config,
   ) {
+    const newestFirst = rankBy(records, ordinalOf);
+    this.byPath = new Map(records.map((record) => [record.path, record]));
     this.byFileName = groupBy(records, ({ path }) => path.slice(path.lastIndexOf("/") + 1));
     this.byNumber = groupBy(records, ({ kind, number }) => `${kind} ${number}`);
     this.bySlug = groupBy(records, ({ kind, slug }) => `${kind} ${slug}`);
     this.byName = indexBy(records, ({ names }) => names);
-    this.byWorkstream = indexBy(records, ({ workstream }) => (workstream ? [fold(workstream)] : []));
-    this.citers = indexBy(records, ({ cites }) => this.resolveAll(cites.filter(({ kind }) => kind === "digest")));
+    this.byWorkstream = indexBy(newestFirst, ({ workstream }) => (workstream ? [fold(workstream)] : []));
+    this.citers = indexBy(newestFirst, ({ cites }) => this.resolveAll(cites.filter(({ kind }) => kind === "digest")));
     // A proposal replaces nothing yet, and a rejected one never will.
     this.replacers = indexBy(records, ({ supersedes, status }) =>
       /^(?:proposed|draft|rejected)/i.test(status ?? "") ? [] : this.resolveAll(supersedes),
@@ -84,6 +87,16 @@ export class Library {
     }
   }
 
+  at(path: string): DocRecord | undefined {
+    return this.byPath.get(path);
+  }
+
+  /** The ADRs that a digest names as resting on it, and those that cite it. */
+  restingOn(digest: DocRecord): DocRecord[] {
+    return distinct([...this.resolveAll(digest.adrs), ...this.citing(digest).filter(({ kind }) => kind === "adr")]);
+  }
+
+  /** Newest first, as those of a workstream are. */
   citing(digest: DocRecord): DocRecord[] {
     return this.citers.get(digest) ?? [];
   }

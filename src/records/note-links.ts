@@ -10,6 +10,8 @@ import { slugify } from "../support/text.js";
 import { hrefFrom } from "./record-link.js";
 
 export interface Attachment {
+  /** The image, and its copy beside the page. */
+  source: string;
   path: string;
   bytes: Buffer;
 }
@@ -68,7 +70,7 @@ export function destinationOf(url: string, { files, config }: Project, folder: D
       assetFolder(config, folder),
       `${slugify(name, "-")}-${contentMark(bytes)}${ext.toLowerCase()}`,
     );
-    return { href: hrefFrom(config.research, copy), attachment: { path: copy, bytes } };
+    return { href: hrefFrom(config.research, copy), attachment: { source: path, path: copy, bytes } };
   }
   const hosted = sourceUrl(config, path);
   if (hosted) return { href: hosted + fragment };

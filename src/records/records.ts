@@ -30,8 +30,9 @@ export interface DocRecord extends Reference, Succession {
   /** A generated digest's verdict, and its main finding as Markdown. */
   verdict: string | null;
   finding: string | null;
-  /** What the finding was worded from. The rest are also known of generated digests only. */
-  facts?: Record<string, unknown> | undefined;
+  /** The functions of its largest kernels. This and the rest are known of generated digests only. */
+  kernels?: string[];
+  summarises?: Reference[];
   date?: string | undefined;
   time?: KernelTime | undefined;
   measurements?: Measurements | undefined;

@@ -1,8 +1,8 @@
-import type { DataFolder } from "../project/data-folders.js";
+import { type DataFolder, findFolder } from "../project/data-folders.js";
 import { InputError } from "../support/errors.js";
 import type { Library, Resolution } from "./library.js";
 import type { Move } from "./moves.js";
-import { isBare, numberText, type Reference, referenceText } from "./references.js";
+import { isBare, numberText, type Reference, readReference, referenceText } from "./references.js";
 
 /** Where a reference stands, so that a complaint about it names the file and line. */
 export type Place = (reason: string) => InputError;
@@ -23,6 +23,8 @@ export class Resolver {
   readonly warnings: InputError[] = [];
   /** What each bare number leads to, for the next build to check. */
   readonly meant = new Map<string, Reference>();
+  /** Every reference that the page depends on. */
+  readonly asked: Reference[] = [];
 
   constructor(
     readonly library: Library,
@@ -30,6 +32,7 @@ export class Resolver {
   ) {}
 
   resolve(reference: Reference, place: Place): Resolution {
+    this.asked.push(reference);
     const resolution = this.library.resolve(reference);
     const { found } = resolution;
     if (isBare(reference)) {
@@ -44,8 +47,15 @@ export class Resolver {
     return resolution;
   }
 
+  /** The data folder that a citation of a figure names. */
+  citedFolder(typed: string, place: Place): DataFolder {
+    const folder = findFolder(this.changes.folders, typed);
+    if (/^\d+$/.test(typed)) this.confirm(readReference(folder.id, "digest"), place, "figure");
+    return folder;
+  }
+
   /** Checks that a bare number, which now leads to `target`, led to nothing else before. */
-  confirm(target: Reference, place: Place, use: "link" | "figure"): void {
+  private confirm(target: Reference, place: Place, use: "link" | "figure"): void {
     const [name, now] = [numberText(target), referenceText(target)];
     const rival = this.rivalOf(target);
     if (rival) throw place(`${name} may mean ${now} or ${rival.path}. Name it by number and slug.`);

@@ -3,8 +3,7 @@ import type { Project } from "../project/config.js";
 import { pagePath } from "../project/config.js";
 import type { DataFolder } from "../project/data-folders.js";
 import { matcherOf, readSiteConfig } from "../project/site-config.js";
-import { storedMeasurements } from "./history-file.js";
-import { type PageRecord, recordIn } from "./page-record.js";
+import { storedPage } from "./page-record.js";
 import { type DocRecord, readRecord } from "./records.js";
 import { type RecordKind, type Reference, readReference } from "./references.js";
 import { hasStamp } from "./stamp.js";
@@ -15,7 +14,7 @@ export interface Tree {
   /** Pages that would be records, had mkdocs.yml or the config not left them out. */
   excluded: DocRecord[];
   /** Records of the pages that data folders own, by path. */
-  generated: Map<string, PageRecord>;
+  generated: Map<string, DocRecord>;
   /** Generated pages that nothing generates any more. */
   orphans: string[];
   /** The digests that an earlier build knew, by its index and its orphans. */
@@ -25,9 +24,8 @@ export interface Tree {
 const NOT_RECORDS = /^_?(?:templates?|.*[_-]fragments|fragments|partials|includes|snippets)$/i;
 const INDEXED_PAGE = /(?<=\]\()\d[\w.-]*\.md(?=\))/g;
 
-export function readTree(project: Project, folders: DataFolder[]): Tree {
-  const { files, config } = project;
-  const owned = new Map(folders.map((folder) => [pagePath(config, folder.id), folder]));
+export function readTree({ files, config }: Project, folders: DataFolder[]): Tree {
+  const owned = new Set(folders.map(({ id }) => pagePath(config, id)));
   const overviews = [config.index, config.decisions].map((name) => name && posix.join(config.research, name));
   const excluders = [matcherOf(config.exclude), readSiteConfig(files)?.excludes];
   const tree: Tree = { handWritten: [], excluded: [], generated: new Map(), orphans: [], known: [] };
@@ -41,10 +39,9 @@ export function readTree(project: Project, folders: DataFolder[]): Tree {
   // Both kinds may share a folder, or either may lie inside the other.
   const shared = config.adrs === config.research;
   for (const { path, text } of files.pages(config.research, holdsNone)) {
-    const folder = owned.get(path);
-    if (folder) {
-      const record = recordIn(path, text) ?? readRecord(path, text, "digest", config);
-      if (record) tree.generated.set(path, { ...record, measurements: storedMeasurements(project, folder) });
+    if (owned.has(path)) {
+      const record = storedPage(path, text) ?? readRecord(path, text, "digest", config);
+      if (record) tree.generated.set(path, record);
     } else if (overviews.includes(path)) {
       const gone = text.match(INDEXED_PAGE)?.filter((name) => !owned.has(`${config.research}/${name}`));
       tree.known.push(...(gone ?? []).map((name) => readReference(name, "digest")));

@@ -11,7 +11,7 @@ import { hasStamp } from "../records/stamp.js";
 import { rankBy } from "../support/collections.js";
 import { naturalOrder } from "../support/text.js";
 import { shipped } from "./shipped.js";
-import { adviceFor, STYLES } from "./site-advice.js";
+import { adviceFor, HOOK, SCRIPT, STYLES } from "./site-advice.js";
 import { workflowsFor } from "./workflows.js";
 
 export interface Adoption {
@@ -19,8 +19,6 @@ export interface Adoption {
   kept: string[];
   hints: string[];
 }
-
-const HOOKS = "assets/digests.py";
 
 /** Of the folders with one of these names, the one with the most Markdown files. */
 function findFolder(root: string, names: string): string | undefined {
@@ -65,6 +63,7 @@ function detectConfig(root: string, docsDir: string | undefined): Record<string,
   const research = findFolder(root, "research,digests") ?? posix.join(docs ?? ".", "research");
   const isOurData = globSync("data/*/run.yaml", { cwd: root }).length > 0;
   const isDataTaken = !isOurData && (has("data") || git(root, ["check-ignore", "data/0001-digest/run.yaml"]) !== null);
+  const hasPages = globSync("*.md", { cwd: join(root, research) }).some((name) => !isHandKept(join(research, name)));
   return {
     data: isDataTaken ? "research-data" : "data",
     research,
@@ -73,7 +72,9 @@ function detectConfig(root: string, docsDir: string | undefined): Record<string,
     index: ["index.md", "README.md"].some((name) => isHandKept(join(research, name))) ? "digests.md" : undefined,
     decisions: isHandKept(join(research, "decisions.md")) ? "evidence.md" : undefined,
     templates: has("templates") ? "research-templates" : undefined,
-    repository: repositoryOf(root),
+    // A project that has pages keeps them as they are, and its links are part of them.
+    overviews: hasPages ? "committed" : "site",
+    repository: hasPages ? undefined : repositoryOf(root),
   };
 }
 
@@ -97,11 +98,10 @@ export function initProject(root: string, withWorkflows: boolean): Adoption {
   add(theirs?.path ?? "mkdocs.yml", () =>
     shipped("mkdocs.yml")
       .replace(/^docs_dir: .*/m, () => stringify({ docs_dir: site }).trim())
-      .replace(/^hooks: .*/m, () => stringify({ hooks: [posix.join(site, HOOKS)] }).trim()),
+      .replace(/^hooks: .*/m, () => stringify({ hooks: [posix.join(site, HOOK)] }).trim()),
   );
-  if (isWithin(research, site)) add(posix.join(site, STYLES), () => shipped(`research/${STYLES}`));
-  if (!theirs) {
-    add(posix.join(site, HOOKS), () => shipped(`research/${HOOKS}`));
+  if (isWithin(research, site)) {
+    for (const asset of [STYLES, HOOK, SCRIPT]) add(posix.join(site, asset), () => shipped(`research/${asset}`));
     add(posix.join(site, "assets/.gitignore"), () => "__pycache__/\n");
   }
   const workflows = withWorkflows ? workflowsFor(root, theirs) : { files: [], hints: [] };

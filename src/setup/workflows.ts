@@ -17,11 +17,19 @@ export interface Workflows {
 const CHECK = ".github/workflows/digests.yml";
 const PUBLISH = ".github/workflows/digests-pages.yml";
 const DEPLOYS = /^[^#\n]*(?:deploy-pages|gh-deploy|gh-pages|pages-deploy|ghp-import|mike deploy|pages: *write)/m;
-const INSTALLS = {
-  "package-lock.json": "npm ci",
-  "pnpm-lock.yaml": "corepack pnpm install --frozen-lockfile",
-  "yarn.lock": "corepack yarn install --frozen-lockfile",
-};
+const RUN = "npx --no -- ncu-digest";
+/** By lockfile and a text in it. Yarn 2 and later may leave no node_modules for npx to look in. */
+const MANAGERS = [
+  { lockfile: "package-lock.json", install: "npm ci" },
+  { lockfile: "pnpm-lock.yaml", install: "corepack pnpm install --frozen-lockfile" },
+  {
+    lockfile: "yarn.lock",
+    text: /^__metadata:/m,
+    install: "corepack yarn install --immutable",
+    run: "corepack yarn run ncu-digest",
+  },
+  { lockfile: "yarn.lock", install: "corepack yarn install --frozen-lockfile" },
+];
 // There is no guessing a registry name here: a stranger could own it.
 const FROM_VARIABLE = `npm install --no-save "\${NCU_DIGEST:?Set the repository variable NCU_DIGEST to the Git URL of ncu-digest}"
         env:
@@ -35,12 +43,17 @@ function filesMatching(root: string, patterns: string[], text = /^/): string[] {
 
 const scalar = (text: string): string => stringify(text, { lineWidth: 0 }).trim();
 
-function checkWorkflow(root: string): Workflows {
+/** Installs and runs ncu-digest as the repository's own package manager does. */
+function withManager(root: string, { files, hints }: Workflows): Workflows {
   const isDependency = filesMatching(root, ["package.json"], /"ncu-digest"\s*:/).length > 0;
-  const locked = Object.entries(INSTALLS).find(([lockfile]) => filesMatching(root, [lockfile]).length > 0)?.[1];
-  const install = isDependency ? (locked ?? "npm install") : FROM_VARIABLE;
-  const hint = `No package.json here lists ncu-digest, so ${CHECK} installs it from the repository variable NCU_DIGEST. Set that to its Git URL.`;
-  return { files: [[CHECK, shipped(CHECK).replace("npm ci", () => install)]], hints: isDependency ? [] : [hint] };
+  const locked = MANAGERS.find(({ lockfile, text }) => filesMatching(root, [lockfile], text).length > 0);
+  const { install = "npm install", run = RUN } = (isDependency ? locked : { install: FROM_VARIABLE, run: RUN }) ?? {};
+  const hint =
+    "No package.json here lists ncu-digest, so the workflows install it from the repository variable NCU_DIGEST. Set that to its Git URL.";
+  return {
+    files: files.map(([path, content]) => [path, content.replace("npm ci", () => install).replaceAll(RUN, run)]),
+    hints: isDependency ? hints : [hint, ...hints],
+  };
 }
 
 /** The repository's own pinned list if it has one. Otherwise MkDocs names the packages for its theme and plugins. */
@@ -80,6 +93,6 @@ function publishWorkflow(root: string, site: SiteConfig | null): Workflows {
 
 /** `site` is the repository's own mkdocs.yml, or null where ours is used. */
 export function workflowsFor(root: string, site: SiteConfig | null): Workflows {
-  const both = [checkWorkflow(root), publishWorkflow(root, site)];
-  return { files: both.flatMap(({ files }) => files), hints: both.flatMap(({ hints }) => hints) };
+  const { files, hints } = publishWorkflow(root, site);
+  return withManager(root, { files: [[CHECK, shipped(CHECK)], ...files], hints });
 }

@@ -1,9 +1,15 @@
 import { applyChanges } from "../../build/apply.js";
+import { type ChangedConclusions, changedConclusions } from "../../build/changed-conclusions.js";
 import { type Plan, planBuild } from "../../build/plan.js";
-import { emptyGate, type Gate, gateFailure } from "../../compare/gate.js";
-import { openProject } from "../../project/config.js";
-import { present } from "../../support/collections.js";
+import type { PlannedFile } from "../../build/planned-file.js";
+import { ageOf } from "../../build/standing/shelf.js";
+import type { Gate } from "../../compare/gate.js";
+import { figureText } from "../../pages/markdown/format.js";
+import { openProject, pagePath } from "../../project/config.js";
+import { hookFault } from "../../setup/site-advice.js";
+import { distinct } from "../../support/collections.js";
 import { InputError } from "../../support/errors.js";
+import { naturalOrder } from "../../support/text.js";
 import type { ExitCode, Registry } from "../command.js";
 import { gateOption } from "../options.js";
 import type { Terminal } from "../terminal.js";
@@ -11,65 +17,132 @@ import type { Terminal } from "../terminal.js";
 interface BuildOptions {
   check?: boolean;
   force?: boolean;
+  refresh?: boolean;
+  keep?: boolean;
   failOn?: Gate;
 }
 
-async function showStale(terminal: Terminal, { changes }: Plan, only: string[]): Promise<void> {
+const counted = (count: number): string => `${count} digest${count === 1 ? "" : "s"}`;
+
+async function showStale(
+  terminal: Terminal,
+  { shelf, project }: Plan,
+  stale: PlannedFile[],
+  only: string[],
+): Promise<void> {
   const { shortDiff } = await import("../../build/short-diff.js");
+  // A plain build would skip a page whose inputs stand, but never one that is named.
+  const isSkipped = stale.some(({ path }) => path.endsWith(".md"))
+    ? shelf.folders.filter(
+        (folder) =>
+          stale.some(({ path }) => path === pagePath(project.config, folder.id)) && shelf.standingPage(folder),
+      )
+    : [];
   const fix = ["ncu-digest build", ...only].join(" ");
-  for (const change of changes) {
+  for (const change of stale) {
     const { line, lines } = shortDiff(change);
     const state = change.content === null ? "no longer generated" : change.current === null ? "missing" : "out of date";
     terminal.problem("error", new InputError([`${state}; run "${fix}"`, ...lines].join("\n    "), change.path, line));
   }
   terminal.note(`To fix this, run "${fix}" (or "npm run digest") and commit the result.`);
+  if (isSkipped.length > 0 && only.length === 0)
+    terminal.note(`If a page stays as it is, name it: "${fix} ${isSkipped.map(({ number }) => number).join(" ")}".`);
 }
 
-function showWritten(terminal: Terminal, { changes, digests, errors }: Plan): void {
-  for (const { path } of changes.filter((change) => change.path.endsWith(".md"))) terminal.say(`wrote ${path}`);
-  const count = `${digests.length} digest${digests.length === 1 ? "" : "s"}`;
-  terminal.say(errors.length > 0 ? `${count} up to date, ${errors.length} with errors.` : `${count} up to date.`);
-}
-
-function gateFailures({ digests }: Plan, gate: Gate): InputError[] {
-  const failure = (reason: string | null | undefined, file?: string): InputError[] =>
-    reason ? [new InputError(`${reason} (--fail-on ${gate})`, file)] : [];
-  return [
-    ...failure(emptyGate(present(digests.map(({ study }) => study.analysis.comparison)), gate)),
-    ...digests.flatMap(({ study: { folder, analysis } }) =>
-      failure(analysis.comparison && gateFailure(analysis.comparison, gate), folder.path),
-    ),
-  ];
-}
-
-async function build(terminal: Terminal, only: string[], { check, force, failOn }: BuildOptions): Promise<ExitCode> {
-  const project = openProject(process.cwd());
-  const plan = await planBuild(project, { only, force, onProgress: terminal.progress() });
-  if (!check) applyChanges(project.files, plan.changes);
-  for (const warning of plan.warnings) terminal.problem("warning", warning);
-  for (const path of plan.orphans) {
-    terminal.problem(
-      check ? "error" : "warning",
-      new InputError(
-        "this page was generated, but its data folder is gone. Delete it and its assets, or restore the folder.",
-        path,
-      ),
+function showConclusions(terminal: Terminal, changed: ChangedConclusions[], verb: string): void {
+  for (const { record, differences, adrs, citers } of changed) {
+    const lines = differences.map(
+      ({ name, before, after }) =>
+        `${name}: ${[before, after].map((side) => (side ? figureText(side) : "absent")).join(" → ")}`,
     );
+    const resting = adrs.map(({ name, title, status }) =>
+      [name, title, status && `(${status})`].filter(Boolean).join(" "),
+    );
+    if (adrs.length > 0) lines.push(`ADRs that rest on it: ${resting.join("; ")}`);
+    if (citers.length > 0) lines.push(`Notes that cite it: ${citers.join(", ")}`);
+    terminal.say([`Research-${record.number} (${record.title}) ${verb} differently:`, ...lines].join("\n    "));
   }
-  for (const error of plan.errors) terminal.problem("error", error);
-  if (check && plan.changes.length > 0) await showStale(terminal, plan, only);
-  else showWritten(terminal, plan);
+}
 
-  const gated = failOn ? gateFailures(plan, failOn) : [];
+function showOtherReleases(terminal: Terminal, { kept, shelf }: Plan): void {
+  for (const age of ["older", "newer"] as const) {
+    const pages = [...kept.values()].filter((page) => ageOf(page) === age);
+    if (pages.length === 0) continue;
+    const releases = distinct(pages.map(({ origin }) => origin.release)).sort(naturalOrder);
+    const isBlind = pages.some(({ origin }) => origin.inputs === null) && !shelf.early.past.isWhole;
+    const parts = [
+      `Left as reviewed: ${counted(pages.length)} from ${age} release${releases[1] ? "s" : ""} (${releases.join(", ")}).`,
+      age === "older"
+        ? '"ncu-digest build --refresh --check" lists what this release would conclude differently.'
+        : "Upgrade ncu-digest to change them.",
+      isBlind && "Without Git's whole history, a change to their captures or templates can go unseen.",
+    ];
+    terminal.say(parts.filter(Boolean).join(" "));
+  }
+}
+
+/** An upgrade alone fails no check, although it words the overview pages anew. */
+function staleIn({ changes, overviewChanges, shelf, digests, project }: Plan): PlannedFile[] {
+  const pages = shelf.folders.map((folder) => shelf.pageOf(folder));
+  const isUpgrade =
+    project.config.overviews === "committed" &&
+    digests.length === 0 &&
+    pages.length > 0 &&
+    pages.every((page) => page && ageOf(page) !== "current");
+  return isUpgrade && changes.length === overviewChanges.length ? [] : changes;
+}
+
+async function build(
+  terminal: Terminal,
+  only: string[],
+  { check, failOn, ...options }: BuildOptions,
+): Promise<ExitCode> {
+  const project = openProject(process.cwd());
+  const plan = await planBuild(project, { ...options, only, prove: check, onProgress: terminal.progress() });
+  const changed = changedConclusions(plan);
+  if (!check) applyChanges(project.files, plan.changes);
+  for (const warning of [...plan.warnings, ...hookFault(project)]) terminal.problem("warning", warning);
+  const orphaned =
+    "this page was generated, but its data folder is gone. Delete it and its assets, or restore the folder.";
+  for (const path of plan.orphans) terminal.problem(check ? "error" : "warning", new InputError(orphaned, path));
+  for (const error of plan.errors) terminal.problem("error", error);
+
+  const isPreview = check && options.refresh;
+  const stale = check && !isPreview ? staleIn(plan) : [];
+  if (stale.length > 0) await showStale(terminal, plan, stale, only);
+  for (const { path, content } of isPreview || stale.length > 0
+    ? []
+    : plan.changes.filter(({ path }) => path.endsWith(".md")))
+    terminal.say(check ? `${path} will change at the next build` : `${content === null ? "removed" : "wrote"} ${path}`);
+  showConclusions(terminal, changed, check ? "would conclude" : "now concludes");
+  showOtherReleases(terminal, plan);
+  const errors = plan.errors.length > 0 ? `, ${plan.errors.length} with errors` : "";
+  if (isPreview)
+    terminal.say(`${changed.length} of ${counted(plan.digests.length)} would conclude differently${errors}.`);
+  else if (stale.length === 0) terminal.say(`${counted(plan.digests.length + plan.kept.size)} up to date${errors}.`);
+
+  const gated = failOn ? await (await import("../../build/gate.js")).gateFailures(plan, failOn) : [];
   for (const failure of gated) terminal.problem("error", failure);
   if (plan.errors.length > 0) return 2;
-  return gated.length > 0 || (check && plan.changes.length + plan.orphans.length > 0) ? 1 : 0;
+  const failsCheck = isPreview ? changed.length > 0 : check && stale.length + plan.orphans.length > 0;
+  return gated.length > 0 || failsCheck ? 1 : 0;
 }
 
 export function define({ command, terminal, finish }: Registry): void {
-  command("build [digests...]", "generate the digests, the index and the decisions page", "build", "build 0734 --check")
+  command(
+    "build [digests...]",
+    "generate the pages of the digests that changed",
+    "build",
+    "build 0734 --check",
+    "build --refresh --check",
+  )
     .option("--check", "write nothing; show what is stale and exit 1 if anything is")
-    .option("--force", "overwrite pages that were written or edited by hand")
+    .option(
+      "--refresh",
+      "also analyse again what an older release made; with --check, list the conclusions that would change",
+    )
+    .option("--keep", "leave the pages of other releases as they are, although the config or templates changed")
+    .option("--force", "overwrite pages that were written or edited by hand, or made by a newer release")
     .addOption(gateOption())
     .action(async (only, options) => finish(await build(terminal, only, options)));
 }

@@ -1,6 +1,7 @@
 import { type Project, pagePath } from "../../project/config.js";
-import { type DataFolder, fileIn, RUN_FILE } from "../../project/data-folders.js";
+import { type DataFolder, fileIn, NOTES_FILE, RUN_FILE } from "../../project/data-folders.js";
 import { commitOfLine, pathsAt } from "../../project/git.js";
+import { isStored } from "../../records/page-record.js";
 import { readReference } from "../../records/references.js";
 import type { Tree } from "../../records/tree.js";
 import { present } from "../../support/collections.js";
@@ -40,7 +41,7 @@ function slugByGit(root: string, path: string, line: number, holders: string[]):
   return only && !other ? readReference(only, "digest").slug : undefined;
 }
 
-/** What must change in each data folder's run.yaml and notes. */
+/** What must change in each data folder's run.yaml and notes, and in the digests that were written by hand. */
 export function planEdits(
   project: Project,
   folders: DataFolder[],
@@ -52,15 +53,24 @@ export function planEdits(
   const subject = { folder, config, rivals: rivals.map((path) => readReference(path, "digest")) };
   const edits: Edit[] = [];
   const doubts: Doubt[] = [];
-  for (const citer of folders) {
-    const lastBuilt = tree.generated
-      .get(pagePath(config, citer.id))
-      ?.meant?.find((meant) => meant.kind === "digest" && meant.number === folder.number)?.slug;
+  const citers = [
+    ...folders.map((citer) => ({
+      page: tree.generated.get(pagePath(config, citer.id)),
+      paths: present([RUN_FILE, NOTES_FILE].map((name) => fileIn(project, citer, name))),
+    })),
+    ...tree.handWritten
+      .filter(({ kind, cites }) => kind === "digest" && cites.some((cited) => cited.number === folder.number))
+      .map(({ path }) => ({ page: undefined, paths: [path] })),
+  ];
+  for (const { page, paths } of citers) {
+    const lastBuilt = isStored(page)
+      ? page.meant.find((meant) => meant.kind === "digest" && meant.number === folder.number)?.slug
+      : undefined;
     const slugOfBare = (path: string, line: number): string | null | undefined =>
       rivals.length > 0
         ? (slugByGit(files.root, path, line, [folder.path, ...rivals]) ?? lastBuilt)
         : (lastBuilt ?? slug);
-    for (const path of present([RUN_FILE, /^notes\.md$/i].map((name) => fileIn(project, citer, name)))) {
+    for (const path of paths) {
       const before = files.bytes(path);
       const encoding = encodingOf(before);
       const text = before.toString(encoding);

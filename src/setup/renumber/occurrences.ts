@@ -65,8 +65,13 @@ export function occurrencesIn(path: string, text: string, subject: Subject): Occ
   const isNotes = /\.md$/i.test(path);
   const own = readReference(folder.id, "digest");
   const digits = String.raw`0*${Number(folder.number)}(?!\d)`;
-  // An address may name a commit or another site, so it stays as it is.
-  const source = text.replace(ADDRESS, blank);
+  // An address stays as it is, unless it names a branch of this repository.
+  const branch = new RegExp(
+    `^${escapeRegExp(config.repository ?? " ")}/(?:blob|tree|raw)/(?:main|master|HEAD|${escapeRegExp(config.branch)})/`,
+  );
+  const source = text.replace(ADDRESS, (address) =>
+    branch.test(address) && !/^[\da-f]{7,}$/.test(config.branch) ? address : blank(address),
+  );
   const prose = isNotes ? source.replace(FENCED, blank).replace(CODE_SPAN, blank) : source;
   const parents = [config.data, config.research, "assets", ".."].map((parent) => escapeRegExp(posix.basename(parent)));
   const cited = String.raw`\{\{ *`;

@@ -1,5 +1,6 @@
 import { renameSync } from "node:fs";
 import { posix } from "node:path";
+import { Shelf } from "../../build/standing/shelf.js";
 import { assetFolder, type Project, pagePath } from "../../project/config.js";
 import { type DataFolder, findFolder, listDataFolders, padded } from "../../project/data-folders.js";
 import type { ProjectFiles } from "../../project/files.js";
@@ -8,10 +9,11 @@ import { filesHolding } from "../../project/git.js";
 import { writeWhole } from "../../project/whole-file.js";
 import { readReference } from "../../records/references.js";
 import { hasStamp } from "../../records/stamp.js";
-import { holdersOf, readTree, type Tree } from "../../records/tree.js";
+import { holdersOf, type Tree } from "../../records/tree.js";
 import { distinct } from "../../support/collections.js";
 import { asInputError, InputError } from "../../support/errors.js";
 import { type Doubt, type Edit, planEdits } from "./edits.js";
+import { carryingOver } from "./standing-pages.js";
 
 export interface Renumbered {
   from: DataFolder;
@@ -19,7 +21,7 @@ export interface Renumbered {
   moved: [from: string, to: string][];
   rewritten: string[];
   doubts: Doubt[];
-  /** Hand-written files that refer to the old name or number. They are only ever read. */
+  /** ADRs and other files that refer to the old name or number. They are only ever read. */
   handWritten: string[];
 }
 
@@ -59,18 +61,19 @@ function handWrittenAbout({ files, config }: Project, folder: DataFolder, tree: 
   return distinct([...records.map(({ path }) => path), ...others]);
 }
 
-/** Moves the folder, its page and its assets, and rewrites the data folders' references to it. */
+/** Moves the folder, its page and its assets, and rewrites the other digests' references to it. */
 export function renumber(project: Project, typed: string, given: string): Renumbered {
   const { files, config } = project;
   const { folders } = listDataFolders(project);
   const from = findFolder(folders, typed);
   const number = padded(given);
   if (number === from.number) throw new InputError(`it already has the number ${number}`, from.path);
-  const tree = readTree(project, folders);
+  const shelf = new Shelf(project, folders);
+  const { tree } = shelf;
   const [holder] = holdersOf(number, folders, tree);
   if (holder) throw new InputError(`number ${number} is taken by ${holder.path}. Choose a free one.`);
   const id = number + from.id.slice(from.number.length);
-  const to = { id, number, path: posix.join(config.data, id) };
+  const to = { id, number, path: posix.join(config.data, posix.basename(from.path).replace(/^\d+/, number)) };
 
   const page = pagePath(config, from.id);
   const isOurs = (path: string): boolean => files.exists(path) && (path !== page || hasStamp(files.text(page)));
@@ -85,14 +88,19 @@ export function renumber(project: Project, typed: string, given: string): Renumb
 
   const rivals = holdersOf(from.number, folders, tree).flatMap((other) => (other === from ? [] : [other.path]));
   const { edits, doubts } = planEdits(project, folders, tree, { folder: from, number, rivals });
-  const handWritten = handWrittenAbout(project, from, tree);
+  const edited = edits.map(({ path }) => path);
+  // One that still has a bare number stays on the list.
+  const isSettled = (path: string): boolean => edited.includes(path) && !doubts.some((doubt) => doubt.path === path);
+  const handWritten = handWrittenAbout(project, from, tree).filter((path) => !isSettled(path));
+  const carryOver = carryingOver(shelf, { from, to }, edited);
   carryOut(files, edits, moved);
+  carryOver();
   const now = (path: string): string => (isWithin(path, from.path) ? to.path + path.slice(from.path.length) : path);
   return {
     from,
     to,
     moved,
-    rewritten: edits.map(({ path }) => now(path)),
+    rewritten: edited.map(now),
     doubts: doubts.map((doubt) => ({ ...doubt, path: now(doubt.path) })),
     handWritten,
   };

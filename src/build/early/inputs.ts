@@ -1,0 +1,87 @@
+import { posix } from "node:path";
+import { CONFIG_FILE, type Project } from "../../project/config.js";
+import { type DataFolder, fileIn, NOTES_FILE, RUN_FILE } from "../../project/data-folders.js";
+import { decode, isWithin } from "../../project/files.js";
+import type { StoredPage } from "../../records/page-record.js";
+import { MENTION } from "../../records/references.js";
+import { readDescription, readSpec } from "../../study/description.js";
+import { distinct, remember } from "../../support/collections.js";
+import { inputFiles, patternOf } from "../standing/input-files.js";
+import { configText, settingsIn, wordsDigests } from "../standing/settings.js";
+import { GitPast } from "./git-past.js";
+
+const ONCE_READ = /\.(?:csv|tsv|txt|log|out|ncu-rep|gz|png|jpe?g|gif|webp|svg)$|\/notes\.md$/i;
+const LEADS_OUT = /^[^#\n]*?(\.\.[\\/].*)/gm;
+/** What a build drops, moves or rewrites in notes, and the characters that it may escape. */
+const NOT_KEPT = new RegExp(
+  String.raw`^---\n[^]*?\n---|<!--[^]*?-->|(?<![^\n])(?:[ >]*(?:#|\x60{3}|~{3}|\[[^^\n]*\]:).*|.*\n[-=]+(?![^\n]))|\{\{.*?\}\}|\]\([^)]*\)|${MENTION.source}|PR #\d+|\x60[^\x60]*\x60|[^\p{L}\p{N} ,.]`,
+  "giu",
+);
+
+/** Whether an early page's inputs are what they were. It stands unless Git or the page itself shows a change. */
+export class EarlyInputs {
+  readonly past: GitPast;
+  private readonly scopes: Map<string, string[]>;
+  private readonly settings = new Map<number, boolean>();
+
+  constructor(
+    private readonly project: Project,
+    folders: DataFolder[],
+  ) {
+    const { data, research, templates } = project.config;
+    this.scopes = new Map(folders.map((folder) => [folder.id, [folder.path, ...this.borrowedBy(folder)]]));
+    const outside = distinct([...this.scopes.values()].flat()).filter((path) => !isWithin(path, data));
+    this.past = new GitPast(project.files.root, [CONFIG_FILE, data, research, templates, ...outside]);
+  }
+
+  inputsStand(folder: DataFolder, page: StoredPage): boolean {
+    const touched = this.past.touchedSince(page.path, this.scopes.get(folder.id) ?? []);
+    const used = touched.length > 0 ? inputFiles(this.project, readDescription(this.project, folder)).used : [];
+    const wasUsed = (file: string): boolean =>
+      !this.project.files.exists(file) &&
+      (isWithin(file, folder.path) ? ONCE_READ.test(file) : used.map(patternOf).includes(patternOf(file)));
+    const inputs = touched.filter((file) => !file.includes("/.") && (used.includes(file) || wasUsed(file)));
+    return !this.past.differs(page.path, inputs) && this.showsDescription(folder, page);
+  }
+
+  settingsStand({ path }: StoredPage): boolean {
+    const touched = this.past.touchedSince(path, [CONFIG_FILE, this.project.config.templates]);
+    // Pages that saw the same changes get the same answer.
+    return remember(this.settings, touched.length, () => {
+      const isSameConfig =
+        !touched.includes(CONFIG_FILE) ||
+        settingsIn(this.past.textThen(path, CONFIG_FILE) ?? "") === settingsIn(configText(this.project));
+      return isSameConfig && !this.past.differs(path, touched.filter(wordsDigests));
+    });
+  }
+
+  private textIn(folder: DataFolder, name: RegExp): string {
+    const path = fileIn(this.project, folder, name);
+    return path ? decode(this.project.files.bytes(path), false) : "";
+  }
+
+  /** The folders that run.yaml reaches into. Parsing thousands of these files would take seconds. */
+  private borrowedBy(folder: DataFolder): string[] {
+    return [...this.textIn(folder, RUN_FILE).matchAll(LEADS_OUT)]
+      .flatMap(([, rest = ""]) => rest.replaceAll("\\", "/").match(/\.\.\/(?:[^\s,"'*?{[/]+\/)*/g) ?? [])
+      .map((path) => posix.join(folder.path, path, "."))
+      .filter((path) => !path.startsWith("."));
+  }
+
+  /** An edit that shares its commit with the page, or that no Git saw, still shows as text that the page lacks. */
+  private showsDescription(folder: DataFolder, page: StoredPage): boolean {
+    const yaml = this.textIn(folder, RUN_FILE);
+    const shown = { title: page.title, status: page.status, workstream: page.workstream, date: page.date };
+    const typed = (key: string): string | undefined => new RegExp(`^${key}: *(.*)`, "m").exec(yaml)?.[1];
+    const agrees = (valueFor: (key: keyof typeof shown) => string | undefined): boolean =>
+      (["title", "status", "workstream", "date"] as const).every(
+        (key) => shown[key] === undefined || shown[key] === (valueFor(key) ?? (key === "status" ? "Active" : null)),
+      );
+    if (!agrees(typed)) {
+      const { data } = readSpec(this.project, folder).spec;
+      if (!agrees((key) => data[key])) return false;
+    }
+    const phrases = this.textIn(folder, NOTES_FILE).replace(NOT_KEPT, "\n").split("\n");
+    return phrases.every((phrase) => page.text.includes(phrase.trim()));
+  }
+}

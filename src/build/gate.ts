@@ -1,0 +1,25 @@
+import { emptyGate, type Gate, gateFailure } from "../compare/gate.js";
+import type { DataFolder } from "../project/data-folders.js";
+import { present } from "../support/collections.js";
+import { asInputError, InputError } from "../support/errors.js";
+import type { Plan } from "./plan.js";
+
+/** Why the chosen digests fail a gate. Their captures are judged, so a page that stands passes nothing by standing. */
+export async function gateFailures(plan: Plan, gate: Gate): Promise<InputError[]> {
+  const built = new Set<DataFolder>([...plan.kept.keys(), ...plan.digests.map(({ study }) => study.folder)]);
+  const folders = plan.chosen.filter((folder) => built.has(folder));
+  const failure = (reason: string | undefined, file?: string): InputError[] =>
+    reason ? [new InputError(`${reason} (--fail-on ${gate})`, file)] : [];
+  const failures: InputError[] = [];
+  const comparisons = [];
+  for (const folder of folders) {
+    try {
+      const { comparison } = (await plan.studies.of(folder)).analysis;
+      comparisons.push(comparison);
+      if (comparison) failures.push(...failure(gateFailure(comparison, gate), folder.path));
+    } catch (error) {
+      failures.push(asInputError(error, folder.path));
+    }
+  }
+  return [...failure(emptyGate(present(comparisons), gate)), ...failures];
+}

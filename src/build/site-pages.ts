@@ -1,0 +1,104 @@
+// What a project leaves to its site: the overview pages, and each digest's ties to the records that came after it.
+import { posix } from "node:path";
+import { escapeUrl } from "../pages/markdown/escape.js";
+import { projectTemplates } from "../pages/markdown/overrides.js";
+import type { Templates } from "../pages/markdown/templates.js";
+import { findRelated } from "../pages/related.js";
+import type { Project } from "../project/config.js";
+import { listDataFolders } from "../project/data-folders.js";
+import type { Library } from "../records/library.js";
+import { isStored, type StoredPage, withoutRecord } from "../records/page-record.js";
+import { hrefFrom, type RecordLink, recordLink } from "../records/record-link.js";
+import type { DocRecord } from "../records/records.js";
+import { Studies } from "../study/studies.js";
+import { distinct, present, remember } from "../support/collections.js";
+import { isMeasured } from "./digest-page.js";
+import { historyHref } from "./history-page.js";
+import { overviewSteps } from "./overview-page.js";
+import { RecordsOfBuild } from "./records-of-build.js";
+import { withHeaderLine } from "./standing/amend.js";
+import { Shelf } from "./standing/shelf.js";
+
+const PAGE_LINK = /\]\(([^()\s:#]+\.md)/g;
+const TIE = /^- \[[^\]]*\]\(([^()\s]+)\): .*/gm;
+const RELATED = /^## Related\n\n(?:- .*\n)*/m;
+const AFTER_RELATED = /^(?=## (?:Terms|Full kernel names)$)|(?![\s\S])/m;
+
+class Ties {
+  private readonly lines = new Map<DocRecord, { bare: string; whole: string }>();
+
+  constructor(
+    private readonly library: Library,
+    private readonly templates: Templates,
+    private readonly research: string,
+  ) {}
+
+  addedTo(page: StoredPage, history: string | null): string {
+    const { library, templates } = this;
+    const linked = present([...page.text.matchAll(PAGE_LINK)].map(([, href = ""]) => this.at(href)));
+    const { found, more } = findRelated(page, linked, library);
+    const related = templates.render("related", {
+      linked: [] as RecordLink[],
+      supersedes: [] as RecordLink[],
+      found: found.map(({ record, ...relation }) => ({ ...relation, link: this.link(record) })),
+      moreFound: more,
+    });
+    const hasHistory = history && isMeasured(page) && !page.text.includes(`](${history})`);
+    const added = related.trimStart() + (hasHistory ? `\n${templates.phrase("history-link", { history })}\n` : "");
+    let text = withoutRecord(page.text).replace(TIE, (line, href) => this.withStatus(line, this.at(href)));
+    if (added && RELATED.test(text)) text = text.replace(RELATED, (list) => `${list}${added}\n`);
+    else if (added) text = text.replace(AFTER_RELATED, () => `\n## Related\n\n${added}\n`);
+    const adrs = library.restingOn(page).map((adr) => this.link(adr));
+    return adrs.length > 0 ? withHeaderLine(text, "ADRs", templates.phrase("adr-links", { adrs })) : text;
+  }
+
+  private at(href: string): DocRecord | undefined {
+    return this.library.at(posix.join(this.research, href));
+  }
+
+  private link(record: DocRecord): RecordLink {
+    return recordLink(record, this.library, this.research);
+  }
+
+  /** A line of Related with today's status, in place of none or of the one that an older page gave. */
+  private withStatus(line: string, record: DocRecord | undefined): string {
+    if (!record) return line;
+    const { bare, whole } = remember(this.lines, record, () => ({
+      bare: `- ${this.templates.phrase("record", { ...this.link(record), status: null, successor: null } as RecordLink)}`,
+      whole: `- ${this.templates.phrase("record", this.link(record))}`,
+    }));
+    const rest = line.startsWith(bare) && /^(?: \(.*?\))?(, which .*)?$/.exec(line.slice(bare.length));
+    return rest ? whole + (rest[1] ?? "") : line;
+  }
+}
+
+/** An accepted ADR is frozen, so its link to a digest that was renumbered is mended on the site alone. */
+function withMovedLinks(record: DocRecord, library: Library, { files }: Project): [string, string][] {
+  const stale = distinct(record.cites.filter(({ kind, path }) => kind === "digest" && path && !library.at(path)));
+  if (stale.length === 0) return [];
+  const folder = posix.dirname(record.path);
+  const text = files.text(record.path);
+  const mended = text.replace(PAGE_LINK, (link, href: string) => {
+    const cited = stale.find(({ path }) => path === posix.join(folder, href));
+    const found = cited && library.resolve(cited).found;
+    return found ? `](${escapeUrl(hrefFrom(folder, found.path))}` : link;
+  });
+  return mended === text ? [] : [[record.path, mended]];
+}
+
+/** The text of each file that the site gains or shows differently, by its path. Nothing is written. */
+export async function sitePages(project: Project): Promise<Record<string, string>> {
+  const shelf = new Shelf(project, listDataFolders(project).folders);
+  const records = new RecordsOfBuild(shelf, new Studies(project));
+  const library = records.library();
+  const generated = await records.generatedIn(library);
+  const { templates } = await projectTemplates(project);
+  const overviews = overviewSteps(project, library, generated, templates, { force: false, hasOrphans: true });
+  const ties = new Ties(library, templates, project.config.research);
+  const history = historyHref(project, generated);
+  return Object.fromEntries([
+    ...overviews.flatMap((step) => step()).flatMap(({ path, content }) => (content === null ? [] : [[path, content]])),
+    ...generated.filter(isStored).map((page) => [page.path, ties.addedTo(page, history)]),
+    ...shelf.tree.handWritten.flatMap((record) => withMovedLinks(record, library, project)),
+  ]);
+}

@@ -1,0 +1,39 @@
+// The part of the config, and the templates, that go into a digest's page.
+import { posix } from "node:path";
+import { parseDocument } from "yaml";
+import { CONFIG_FILE, type Project } from "../../project/config.js";
+import { decode } from "../../project/files.js";
+import { isMap } from "../../project/yaml/fields.js";
+import { fold } from "../../support/text.js";
+
+const KEYS = ["thresholds", "repository", "branch"];
+const OTHER_PAGES = /(?:^|\/)(?:index|decisions|history|pull-request|occupancy)\.hbs$/;
+
+export function wordsDigests(path: string): boolean {
+  return path.endsWith(".hbs") && !OTHER_PAGES.test(path);
+}
+
+export function configText({ files }: Project): string {
+  return files.exists(CONFIG_FILE) ? decode(files.bytes(CONFIG_FILE), false) : "";
+}
+
+function linesOf(value: unknown, key: string): string[] {
+  if (!isMap(value)) return value ? [`${key}=${value}`] : [];
+  return Object.entries(value).flatMap(([name, inner]) => linesOf(inner, `${key}.${fold(name)}`));
+}
+
+/** As typed, since a release's defaults are no input. */
+export function settingsIn(config: string): string {
+  const document = parseDocument(config, { schema: "failsafe", logLevel: "silent" });
+  return linesOf(document.errors.length > 0 ? "" : document.toJS(), "")
+    .filter((line) => KEYS.some((key) => line.startsWith(`.${key}`)))
+    .sort()
+    .join("\n");
+}
+
+export function digestTemplates(project: Project, folder = project.config.templates): string[] {
+  return project.files.list(folder).flatMap((entry) => {
+    const path = posix.join(folder, entry.name);
+    return entry.isDirectory() ? digestTemplates(project, path) : [path].filter(wordsDigests);
+  });
+}

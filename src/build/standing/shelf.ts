@@ -1,0 +1,109 @@
+import { assetFolder, type Project, pagePath } from "../../project/config.js";
+import type { DataFolder } from "../../project/data-folders.js";
+import { isStored, type StoredPage } from "../../records/page-record.js";
+import { authorshipOf } from "../../records/stamp.js";
+import { readTree, type Tree } from "../../records/tree.js";
+import { readDescription } from "../../study/description.js";
+import { remember } from "../../support/collections.js";
+import { asInputError } from "../../support/errors.js";
+import { naturalOrder } from "../../support/text.js";
+import { VERSION } from "../../support/version.js";
+import { completed } from "../early/finding.js";
+import { EarlyInputs } from "../early/inputs.js";
+import { Fingerprints } from "./fingerprints.js";
+import { inputFiles } from "./input-files.js";
+
+export type Age = "older" | "current" | "newer";
+
+export function ageOf({ origin: { release } }: StoredPage): Age {
+  if (release === VERSION) return "current";
+  // A pre-release comes before the release of its number.
+  const [theirs = "", ours = ""] = [release, VERSION].map((version) =>
+    version.includes("-") ? version : `${version}~`,
+  );
+  return naturalOrder(theirs, ours) < 0 ? "older" : "newer";
+}
+
+/** A folder that cannot be read has changed, and its analysis will say how. */
+function unlessFaulty(test: () => boolean): boolean {
+  try {
+    return test();
+  } catch (error) {
+    return !asInputError(error, "");
+  }
+}
+
+/** A project's pages as they are on disk, and whether what made each is unchanged. */
+export class Shelf {
+  readonly tree: Tree;
+  private readonly answers = new Map<string, boolean>();
+  private known: Fingerprints | undefined;
+  private earlyInputs: EarlyInputs | undefined;
+
+  constructor(
+    readonly project: Project,
+    readonly folders: DataFolder[],
+  ) {
+    this.tree = readTree(project, folders);
+    for (const [path, page] of this.tree.generated) if (isStored(page)) this.tree.generated.set(path, completed(page));
+  }
+
+  get fingerprints(): Fingerprints {
+    this.known ??= new Fingerprints(this.project);
+    return this.known;
+  }
+
+  get early(): EarlyInputs {
+    this.earlyInputs ??= new EarlyInputs(
+      this.project,
+      this.folders.filter((folder) => this.pageOf(folder)?.origin.inputs === null),
+    );
+    return this.earlyInputs;
+  }
+
+  pageOf(folder: DataFolder): StoredPage | undefined {
+    const page = this.tree.generated.get(pagePath(this.project.config, folder.id));
+    return isStored(page) ? page : undefined;
+  }
+
+  /** The folder's page, if nobody edited it and its data, notes, config and templates are unchanged. */
+  standingPage(folder: DataFolder): StoredPage | undefined {
+    const page = this.pageOf(folder);
+    return page && this.inputsStand(folder) && this.settingsStand(page) ? page : undefined;
+  }
+
+  /** The same, whatever became of the config and templates. */
+  inputsStand(folder: DataFolder): boolean {
+    const page = this.pageOf(folder);
+    return remember(this.answers, folder.id, () =>
+      unlessFaulty(
+        () => page !== undefined && authorshipOf(page.text) === "generated" && this.filesStand(folder, page),
+      ),
+    );
+  }
+
+  missingAssets(folder: DataFolder, { origin, text }: StoredPage): string[] {
+    const present = this.project.files.names(assetFolder(this.project.config, folder));
+    const shown = (): string[] =>
+      [...text.matchAll(/\]\(assets\/([^/]+)\/([^)]+)\)/g)].flatMap(([, id, name = ""]) =>
+        id === folder.id ? [name] : [],
+      );
+    return (origin.assets.length > 0 ? origin.assets : shown()).filter((name) => !present.includes(name));
+  }
+
+  private settingsStand(page: StoredPage): boolean {
+    const { settings } = page.origin;
+    return settings === null ? this.early.settingsStand(page) : settings === this.fingerprints.settings;
+  }
+
+  private filesStand(folder: DataFolder, page: StoredPage): boolean {
+    const { inputs, borrowed } = page.origin;
+    if (inputs === null) return this.early.inputsStand(folder, page);
+    const { fingerprints, project } = this;
+    if (unlessFaulty(() => fingerprints.ofFiles(fingerprints.likelyInputs(folder.path, borrowed)) === inputs))
+      return true;
+    const { used, unused } = inputFiles(project, readDescription(project, folder));
+    // A capture that nothing names deserves its warning, which only an analysis gives.
+    return fingerprints.ofFiles(used) === inputs && (unused.length === 0 || ageOf(page) !== "current");
+  }
+}
