@@ -3,6 +3,7 @@ import type { DataFolder } from "../project/data-folders.js";
 import { present } from "../support/collections.js";
 import { asInputError, InputError } from "../support/errors.js";
 import type { Plan } from "./plan.js";
+import { followsAnother, regressionsIn } from "./regressions.js";
 
 /** Why the chosen digests fail a gate. Their captures are judged, so a page that stands passes nothing by standing. */
 export async function gateFailures(plan: Plan, gate: Gate): Promise<InputError[]> {
@@ -21,5 +22,12 @@ export async function gateFailures(plan: Plan, gate: Gate): Promise<InputError[]
       failures.push(asInputError(error, folder.path));
     }
   }
-  return [...failure(emptyGate(present(comparisons), gate)), ...failures];
+  const timesCount = gate !== "incorrect";
+  for (const regression of timesCount ? await regressionsIn(plan, folders) : []) {
+    const words = plan.templates.phrase("regression", regression).replace(/\*\*|`|\\/g, "");
+    failures.push(...failure(words, folders.find(({ number }) => number === regression.after.digest)?.path));
+  }
+  const empty = emptyGate(present(comparisons), gate);
+  const isEmpty = empty && !(timesCount && (await followsAnother(plan, folders)));
+  return [...(isEmpty ? failure(empty) : []), ...failures];
 }

@@ -204,12 +204,18 @@ export class Plan {
   }
 
   private async outdated(): Promise<DataFolder[]> {
-    const { library, project } = this;
+    const { library, project, shelf } = this;
+    const shared = new Set(
+      [...groupBy(shelf.folders, ({ number }): string | null => number)].flatMap(([number, same]) =>
+        same[1] ? [number] : [],
+      ),
+    );
     const due: DataFolder[] = [];
     for (const [folder, page] of this.kept) {
       if (ageOf(page) !== "current") continue;
       await this.records.measured(library.resolveAll(page.summarises ?? []));
       const stands =
+        !page.meant.some(({ kind, number }) => kind === "digest" && shared.has(number)) &&
         surroundingsOf(page, page.origin.asked, library, project.config) === page.origin.surroundings &&
         (await this.cited.areUnchanged(folder, page).catch((error) => !asInputError(error, folder.path)));
       if (!stands) due.push(folder);

@@ -167,7 +167,7 @@ export async function pullRequestSummary(
     const remeasured = all.filter(
       ({ state, folder }) => state !== "moved" && changed.includes(historyFilePath(config, folder)),
     );
-    const { regressions } = await regressionsIn(
+    const regressions = await regressionsIn(
       plan,
       remeasured.map(({ folder }) => folder),
     );

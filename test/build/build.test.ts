@@ -40,6 +40,11 @@ describe("writing", () => {
     expect(place.read("research/index.md")).toMatch(/0735[\s\S]*0734.*small_grid/);
   });
 
+  test("an error in a file that is not the digest's own names the digest", async () => {
+    const { err } = await project({ yaml: "captures: ../shared/a.csv\n", "data/shared/a.csv": "" }).run("build");
+    expect(err).toMatch(/data\/shared\/a.csv.*data\/0734-blur/s);
+  });
+
   test("a page whose folder is gone is reported and kept", async () => {
     const place = project();
     await built(place);

@@ -40,6 +40,29 @@ describe("the pull request summary", () => {
     expect(place.git("diff", "--cached")).toBe("");
   });
 
+  const runs = (id, ns, yaml) => ({
+    [`data/${id}/run.yaml`]: `title: Step\ndate: 2027-02-0${id[3]}\n${yaml}`,
+    ...Object.fromEntries(
+      [0, 1, 2, 3].map((at) => [`data/${id}/run${at}.csv`, rawPage([{ name: "blur", ns: ns + 10 * at }], ns + at)]),
+    ),
+  });
+
+  test.each([
+    [23_000, 1],
+    [10_001, 0],
+  ])("leads with a kernel that lost its adopted speed, and the gate agrees (%i ns)", async (ns, code) => {
+    const place = (await committed(runs("0801-fast", 10_000, "status: Accepted\n"))).write(runs("0802-next", ns, ""));
+    const { out } = await place.run("summary", "--base", "main");
+    expect(/^## .*\n\n### Slower.*\n\n- Research-0802: `blur`.*2.3× slower.*Research-0801/.test(out)).toBe(code === 1);
+    expect((await place.run("build", "0802", "--fail-on", "slower")).code).toBe(code);
+  });
+
+  test("reports a supersession, and the ADRs that it puts in doubt", async () => {
+    const place = await committed({ ...TREE, yaml: "adrs: 0743\n" });
+    const { out } = await place.write(runs("0802-next", 5000, "supersedes: 0734\n")).run("summary", "--base", "main");
+    expect(out).toMatch(/Research-0734: Blur is now \*\*superseded\*\* by Research-0802.*ADR-0743 Cut registers/);
+  });
+
   test("stays under GitHub's limit", async () => {
     const place = await committed({});
     for (let at = 1; at <= 130; at++)

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
-import { built, folder } from "../helpers.js";
+import { built, folder, project } from "../helpers.js";
 
 describe("init", () => {
   test("adopts an untidy tree and changes none of its files", async () => {
@@ -19,9 +19,10 @@ describe("init", () => {
       /created .github\/workflows\/digests.yml[\s\S]*kept mkdocs.yml/,
     );
     expect(place.read("ncu-digest.yaml")).toBe(
-      "data: research-data\nresearch: docs/research\nadrs: docs/adr\nindex: digests.md\ntemplates: research-templates\nrepository: https://example.com/acme/app\n",
+      "data: research-data\nresearch: docs/research\nadrs: docs/adr\nindex: digests.md\ntemplates: research-templates\noverviews: site\nrepository: https://example.com/acme/app\n",
     );
-    expect(await built(place, "docs/research/digests.md")).toContain("[B](0009-b.md)");
+    expect((await place.run("build")).err).toContain("add to hooks: docs/assets/digests.py");
+    expect(JSON.parse((await place.run("site", "pages")).out)["docs/research/digests.md"]).toContain("[B](0009-b.md)");
     expect((await place.run("init")).out).not.toContain("created");
     for (const [path, content] of Object.entries(theirs)) expect(place.read(path)).toBe(content);
   });
@@ -54,8 +55,31 @@ describe("init", () => {
       "pnpm-lock.yaml": "",
     });
     await place.run("init", "--workflows");
-    expect(steps(place, PUBLISH)[2].run).toBe("pip install -r docs/requirements.txt");
+    expect(steps(place, PUBLISH)[4].run).toBe("pip install -r docs/requirements.txt");
     expect(steps(place, ".github/workflows/digests.yml")[2].run).toContain("pnpm install");
+  });
+
+  test.each([
+    ["# yarn lockfile v1\n", "corepack yarn install --frozen-lockfile", "npx --no -- ncu-digest"],
+    ["__metadata:\n  version: 8\n", "corepack yarn install --immutable", "corepack yarn run ncu-digest"],
+  ])("under the Yarn that wrote %j, installs and runs as that Yarn does", async (lock, install, run) => {
+    const place = folder({
+      "package.json": '{ "devDependencies": { "ncu-digest": "file:x.tgz" } }',
+      "yarn.lock": lock,
+    });
+    await place.run("init", "--workflows");
+    const commands = steps(place, ".github/workflows/digests.yml").flatMap((step) => step.run ?? []);
+    expect(commands).toEqual([install, `${run} build --check`, expect.stringContaining(`${run} summary`)]);
+    expect(steps(place, PUBLISH)[2].run).toBe(install);
+  });
+
+  test("leaves a project that has pages as it is", async () => {
+    const place = project();
+    await built(place);
+    place.git("init");
+    place.git("remote", "add", "origin", "https://example.com/acme/app.git");
+    await place.run("init");
+    expect((await place.run("build", "--check")).code).toBe(0);
   });
 
   test.each(["uses: actions/deploy-pages@v4", "run: mkdocs gh-deploy"])(

@@ -78,6 +78,23 @@ describe("renumber", () => {
     expect([place.has("data/0008-mine"), place.read(NOTES)]).toEqual([true, "Research-0008-mine"]);
   });
 
+  test("keeps the links of hand-written digests, of this repository's addresses and of an odd folder name", async () => {
+    const links = (n) =>
+      `[Research-${n}](${n}-mine.md#summary), [data](https://example.com/a/b/tree/main/data/${n}_mine)\n`;
+    const place = folder({
+      ...digest("0008_mine", 5000),
+      ...citing("", "captures: ../0008_mine/a.csv\n"),
+      "ncu-digest.yaml": "repository: https://example.com/a/b\noverviews: site\n",
+      "research/0002-old.md": `# Research-0002: Old\n\n${links("0008")}`,
+      "research/adr/0001-a.md": "# A\n\n[Research-0008](../0008-mine.md)\n",
+    });
+    await built(place, SUM);
+    expect(await place.run("renumber", "8", "9")).toMatchObject({ code: 0, err: "" });
+    expect(place.read("research/0002-old.md")).toContain(links("0009"));
+    expect(place.read("research/adr/0001-a.md")).toContain("0008-mine");
+    expect(JSON.parse((await place.run("site", "pages")).out)["research/adr/0001-a.md"]).toContain("(../0009-mine.md)");
+  });
+
   test("undoes everything when a step fails", async () => {
     const place = folder({ ...MINE, ...citing("Research-0008") });
     await built(place, SUM);

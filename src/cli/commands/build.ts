@@ -71,7 +71,7 @@ function showOtherReleases(terminal: Terminal, { kept, shelf }: Plan): void {
     const releases = distinct(pages.map(({ origin }) => origin.release)).sort(naturalOrder);
     const isBlind = pages.some(({ origin }) => origin.inputs === null) && !shelf.early.past.isWhole;
     const parts = [
-      `Left as reviewed: ${counted(pages.length)} from ${age} release${releases[1] ? "s" : ""} (${releases.join(", ")}).`,
+      `Left as reviewed: ${counted(pages.length)} from ${releases[1] ? `${age} releases` : `${age === "older" ? "an" : "a"} ${age} release`} (${releases.join(", ")}).`,
       age === "older"
         ? '"ncu-digest build --refresh --check" lists what this release would conclude differently.'
         : "Upgrade ncu-digest to change them.",
