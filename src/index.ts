@@ -23,6 +23,8 @@ export interface BuildOptions {
   /** Write nothing. */
   check?: boolean;
   force?: boolean;
+  /** Also analyse again the digests that an older release made. */
+  refresh?: boolean;
 }
 
 export interface BuildResult {
@@ -66,7 +68,7 @@ export async function build({
     import("./build/apply.js"),
   ]);
   const project = openProject(root);
-  const { changes, orphans, errors, warnings } = await planBuild(project, options);
+  const { changes, orphans, errors, warnings } = await planBuild(project, { ...options, prove: check });
   if (!check) applyChanges(project.files, changes);
   return { changed: changes.map(({ path }) => path), orphans, errors, warnings };
 }
