@@ -1,5 +1,5 @@
 import type { ProfiledSeries } from "../diagnose/profile.js";
-import { functionName } from "../profile/short-names.js";
+import { functionName } from "../identity/parse-name.js";
 import type { Config } from "../project/config.js";
 import { pagePath } from "../project/config.js";
 import { type ListKey, listedReference } from "../records/listed.js";
