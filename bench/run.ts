@@ -20,6 +20,7 @@ import {
   ZOO,
 } from "./inputs.js";
 import { type Job, sideBySide } from "./measure.js";
+import { busyTree, changeOneDigest } from "./tree.js";
 
 interface Case {
   ours: Job;
@@ -55,6 +56,11 @@ function built(cwd: string): string {
 }
 
 const builtTree = (): string => built(tree(at("tree"), FULL_TREE));
+
+function oneChanged(overviews: "site" | "committed"): Case {
+  const cwd = built(busyTree(at(overviews), overviews));
+  return againstNode({ argv: cli("build"), cwd, prepare: () => changeOneDigest(cwd) });
+}
 
 /** The raw page that goes with it is small, and only we read it. */
 function sourceCase(renamed: boolean): Case {
@@ -147,6 +153,8 @@ const CASES: Record<string, () => Case> = {
     appendFileSync(join(cwd, "data/1100-digest-100/notes.md"), "\nOne more line.\n");
     return againstNode({ argv: cli("summary", "--base", "HEAD"), cwd });
   },
+  "2,000 digests, one changed": () => oneChanged("site"),
+  "2,000 digests, one changed, with the overviews committed": () => oneChanged("committed"),
   "history: build of 200 digests": () =>
     againstNode({ argv: cli("build"), cwd: built(longHistory(at("history"), 200)) }),
   "history: build of one of them": () =>
