@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { diagnosedRows, FIXTURES, setsIn } from "../../scripts/score/labelled-set.js";
-import { built, fixture, project, textOf } from "../helpers.js";
+import { built, fixture, project, rawPage, textOf } from "../helpers.js";
 import { IDLE, PRODUCT, reported } from "./tensor-launch.js";
 
 const path = (name) => `sm__ops_path_tensor_${name}.sum`;
@@ -81,4 +81,24 @@ test("notes cite rates, and the roofline has the tensor cores' roof", async () =
   });
   expect(await built(place)).toMatch(/It runs at 159\.2 TFLOP\/s and 26\d\.\d GB\/s\./);
   expect(textOf(place.path("research/assets/0734-blur/roofline.svg"))).toContain("FP16 tensor core roof 989.3 TFLOP/s");
+});
+
+test("no disc covers a caption of the class chart", async () => {
+  const spots = [
+    [30, 52],
+    [30, 94],
+    [80, 40],
+    [69, 68],
+    [90, 94],
+  ];
+  const launches = spots.map(([memory, compute], at) => ({ name: `k${at}`, ns: 1e5, waves: 5, memory, compute }));
+  const place = project({ capture: rawPage(launches) });
+  await built(place);
+  const chart = place.read("research/assets/0734-blur/classes.svg");
+  const discs = [...chart.matchAll(/cx="([\d.]+)" cy="([\d.]+)" r="10"/g)];
+  const captions = [...chart.matchAll(/x="([\d.]+)" y="([\d.]+)"[^>]*italic">([^<]+)/g)];
+  const covered = captions.filter(([, x, y, text]) =>
+    discs.some(([, cx, cy]) => Math.abs(cx - x) < 10 + 3 * text.length && Math.abs(cy - y + 4) < 15),
+  );
+  expect([captions.length, covered]).toEqual([6, []]);
 });

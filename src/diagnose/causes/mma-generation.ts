@@ -6,8 +6,8 @@ import type { Rule } from "./rule.js";
 
 export interface Evidence {
   newest: Mma;
-  /** The percent of the GPU's peak that `mma.sync` can reach. */
-  limitPercent: number;
+  /** The percent of the GPU's peak that `mma.sync` can reach, where ncu gives it. */
+  limitPercent: number | undefined;
 }
 
 /** It multiplies with `mma.sync` on a GPU whose tensor cores reach their peak only with newer instructions. */
@@ -25,7 +25,7 @@ export const mmaGeneration: Rule<"mma-generation", Evidence, MatrixSubject> = {
     if (arithmeticTime(subject) < NEAR_BUSIEST * dramTime(metrics)) return null;
     return {
       gain: bestGain(subject, true),
-      evidence: { newest: cores.newest, limitPercent: 100 * cores.syncShare },
+      evidence: { newest: cores.newest, limitPercent: cores.newest === "wgmma" ? 100 * cores.syncShare : undefined },
       later: origin === "own",
     };
   },

@@ -22,7 +22,7 @@ const LEAST_FETCHES = 2;
 
 /** Which path holds the tensor cores back, if larger tiles would relieve it. */
 function busyPath(subject: MatrixSubject, canGrow: boolean, arithmetic: number): "global" | "l2" | "shared" | null {
-  const { metrics, matrix } = subject;
+  const { metrics, matrix, thresholds } = subject;
   const { idealGlobalSectors = Number.POSITIVE_INFINITY, dramRead = 0 } = metrics;
   if (matrix.loads === "direct") return idealGlobalSectors * SECTOR_BYTES >= LEAST_FETCHES * dramRead ? "global" : null;
   // Replays fill shared memory whatever the tile.
@@ -33,7 +33,7 @@ function busyPath(subject: MatrixSubject, canGrow: boolean, arithmetic: number):
   const wouldFillL2 = matrix.loads !== "registers" && fetching / 100 >= arithmetic / filledShare(subject);
   // The newer instructions read shared memory themselves, so a warp's part of the tile changes nothing.
   const fillsShared = l1 >= BUSY_PATH && (canGrow || matrix.mma === "mma.sync");
-  if (fillsShared && (l1 > l2 || !canGrow)) return "shared";
+  if (fillsShared && ((l1 > l2 && l2 < thresholds.roof) || !canGrow)) return "shared";
   return canGrow && (l2 >= BUSY_PATH || wouldFillL2) ? "l2" : null;
 }
 

@@ -3,7 +3,7 @@ import { type Region, regionOf } from "../../diagnose/classify.js";
 import type { Thresholds } from "../../diagnose/thresholds.js";
 import { groupBy } from "../../support/collections.js";
 import type { ProfileView } from "../profile-view.js";
-import { axes, type Caption, numbered, PLOT, scatterChart } from "./scatter.js";
+import { axes, type Caption, covers, numbered, PLOT, scatterChart } from "./scatter.js";
 import { CLASS_COLOURS, element, round } from "./svg.js";
 
 const x = scaleLinear([0, 100], [PLOT.left, PLOT.right]).clamp(true);
@@ -37,14 +37,20 @@ export function classChart({ kernels }: ProfileView, thresholds: Thresholds): st
   });
   if (points.length < 2) return null;
   const { roof, low } = thresholds;
-  const caption = (text: string, memory: number, compute: number): Caption => ({ text, x: x(memory), y: y(compute) });
+  // A caption takes the first of its heights that is clear of the kernels.
+  const caption = (lines: string[], memory: number, heights: number[]): Caption[] => {
+    const choices = heights.map((compute) => lines.map((text, at) => ({ text, x: x(memory), y: y(compute - 5 * at) })));
+    return (
+      choices.find((texts) => !points.some((point) => texts.some((text) => covers(point, text)))) ?? choices[0] ?? []
+    );
+  };
+  const middle = (low + roof) / 2;
   const captions = [
-    caption("latency-bound", low / 2, low - 8),
-    caption("or launch-starved", low / 2, low - 13),
-    caption("compute-bound", 30, 94),
-    caption("memory-bound", 80, 40),
-    caption("balanced", (low + roof) / 2 - 1, (low + roof) / 2 - 2),
-    caption("either", (roof + 100) / 2, 94),
+    ...caption(["latency-bound", "or launch-starved"], low / 2, [low - 8, low / 2, low / 4]),
+    ...caption(["compute-bound"], 30, [94, roof, middle]),
+    ...caption(["memory-bound"], 80, [40, 25, 10]),
+    ...caption(["balanced"], middle - 1, [middle - 2]),
+    ...caption(["either"], (roof + 100) / 2, [94, roof + 3]),
   ];
   const ticks = [0, 20, 40, 60, 80, 100];
   const ground = [

@@ -60,7 +60,7 @@ export interface Caption {
 
 const RADIUS = 10;
 
-function covers(spot: { x: number; y: number }, { text, x, y }: Caption): boolean {
+export function covers(spot: { x: number; y: number }, { text, x, y }: Caption): boolean {
   return Math.abs(spot.x - x) < RADIUS + (text.length * CHARACTER_WIDTH) / 2 && Math.abs(spot.y - y + 4) < RADIUS + 7;
 }
 
