@@ -1,14 +1,15 @@
 import type { Span, SpanKind, Task, Trace, TraceFacts, Work } from "../model/trace.js";
-import { SPAN_KINDS } from "../model/trace.js";
 import { remember } from "../support/collections.js";
 import { InputError } from "../support/errors.js";
 import { withoutPrivateParts } from "../support/privacy.js";
 import { clip, detached } from "../support/text.js";
-import { innermostNames } from "./trace-spans.js";
+import { PackedSpans } from "./trace-packed-spans.js";
+import { innermostNames, inOrder } from "./trace-spans.js";
 
-/** So many events take about 1.5 GB of memory, and a PyTorch trace of the largest size has about as many. */
+/** A PyTorch trace of the largest size has about so many events. */
 export const TRACE_LIMITS = { bytes: 4e9, events: 15_000_000 };
 const LONGEST_NAME = 200;
+const CALLS_AT_ONCE = 2000;
 
 export function tooLarge(): InputError {
   const { bytes, events } = TRACE_LIMITS;
@@ -26,15 +27,15 @@ function plainName(name: string): string {
   return clip(withoutPrivateParts(bare), LONGEST_NAME);
 }
 
-const inOrder = (a: Span | Work, b: Span | Work): number => a.start - b.start || b.end - a.end;
-
 /** Collects a trace's events in any order, and joins work to the calls that queued it. */
 export class TraceBuilder {
-  private readonly spans: Record<SpanKind, Span[]> = { calls: [], operators: [], ranges: [], functions: [] };
+  private readonly names: string[] = [];
+  private readonly spans = { calls: [] as Span[], ranges: [] as Span[] };
+  private readonly packed = { operators: new PackedSpans(this.names), functions: new PackedSpans(this.names) };
   private readonly work: Work[] = [];
   private readonly correlations: number[] = [];
   private readonly callOf = new Map<number, Span>();
-  private readonly names = new Map<string, string>();
+  private readonly nameNumbers = new Map<string, number>();
   private readonly threads = new Map<string, number>();
   private readonly tasks = new Map<string, Map<string, Task>>();
   private events = 0;
@@ -46,12 +47,16 @@ export class TraceBuilder {
   /** `correlation` is a call's number, which its work repeats. It must differ between processes. */
   addSpan(kind: SpanKind, given: string, start: number, end: number, thread: number, correlation = -1): void {
     if (++this.events > TRACE_LIMITS.events) throw tooLarge();
-    let name = this.names.get(given);
-    if (name === undefined) {
-      name = detached(plainName(given));
-      this.names.set(given, name);
+    let number = this.nameNumbers.get(given);
+    if (number === undefined) {
+      number = this.names.push(detached(plainName(given))) - 1;
+      this.nameNumbers.set(given, number);
     }
-    const span = { name, start, end, thread };
+    if (kind === "operators" || kind === "functions") {
+      this.packed[kind].add(number, start, end, thread);
+      return;
+    }
+    const span = { name: this.names[number] as string, start, end, thread };
     this.spans[kind].push(span);
     // The runtime's call holds the driver's, and both may bear the number.
     if (correlation >= 0 && !((this.callOf.get(correlation)?.start ?? start) < start))
@@ -84,13 +89,23 @@ export class TraceBuilder {
   }
 
   finish(facts: TraceFacts): Trace {
-    const { spans, work } = this;
-    for (const kind of SPAN_KINDS) spans[kind].sort(inOrder);
-    const operators = innermostNames(spans.operators, spans.calls);
+    const { work } = this;
+    const { operators, functions } = this.packed;
+    const [calls, ranges] = [this.spans.calls.sort(inOrder), this.spans.ranges.sort(inOrder)];
+    const operatorOf = new Map<Span | null, string>();
+    for (let at = 0; at < calls.length; at += CALLS_AT_ONCE) {
+      const some = calls.slice(at, at + CALLS_AT_ONCE);
+      innermostNames(operators.during(some[0]?.start ?? 0, some.at(-1)?.start ?? 0), some, operatorOf);
+    }
     work.forEach((piece, at) => {
       piece.call = this.callOf.get(this.correlations[at] ?? -1) ?? null;
-      piece.operator = operators.get(piece.call) ?? "";
+      piece.operator = operatorOf.get(piece.call) ?? "";
     });
-    return { ...facts, ...spans, work: work.sort(inOrder) };
+    return { ...facts, work: work.sort(inOrder), calls, ranges, detail: detailOf(operators, functions) };
   }
+}
+
+/** Apart from the builder, so that a trace does not keep the builder's tables in memory. */
+function detailOf(operators: PackedSpans, functions: PackedSpans): Trace["detail"] {
+  return (from, to) => ({ operators: operators.during(from, to), functions: functions.during(from, to) });
 }

@@ -1,7 +1,7 @@
 // The form in which a data folder keeps a trace: one JSON object, with a list of numbers for each field of its events.
 // Texts and tasks are given by their place in a list, and starts by their distance from the one before.
 import { buffer } from "node:stream/consumers";
-import { SPAN_KINDS, type Span, type SpanKind, type Task, type Trace, type TraceFacts } from "../model/trace.js";
+import type { Detail, Span, SpanKind, Task, Trace, TraceFacts } from "../model/trace.js";
 import { remember } from "../support/collections.js";
 import { InputError } from "../support/errors.js";
 import type { Bytes } from "./text/bytes.js";
@@ -26,9 +26,9 @@ function timeColumns(events: { start: number; end: number }[]): Columns<never> {
   };
 }
 
-/** `clean` sees every name that is stored. */
-export function traceText(trace: Trace, clean: (name: string) => string): string {
-  const { work, calls, operators, ranges, functions, ...facts } = trace;
+/** Of all its detail, only this is kept. `clean` sees every name that is stored. */
+export function traceText(trace: Trace, { operators, functions }: Detail, clean: (name: string) => string): string {
+  const { work, calls, ranges, detail: _detail, ...facts } = trace;
   const [names, tasks] = [new Map<string, number>(), new Map<Task, number>()];
   const place = <T>(list: Map<T, number>, item: T): number => remember(list, item, () => list.size);
   const spanColumns = (spans: Span[]): StoredTrace[SpanKind] => ({
@@ -73,7 +73,8 @@ function unpackedTrace({ facts, names, tasks, work, ...stored }: StoredTrace): T
       return { name: item(names, name[at]), start, end: start + item(ns, at), thread: item(thread, at) };
     });
   };
-  const spans = Object.fromEntries(SPAN_KINDS.map((kind) => [kind, spansOf(stored[kind])])) as Record<SpanKind, Span[]>;
+  const [calls, ranges] = [spansOf(stored.calls), spansOf(stored.ranges)];
+  const detail = { operators: spansOf(stored.operators), functions: spansOf(stored.functions) };
   let [start, call] = [0, 0];
   const pieces = work.after.map((gap, at) => {
     start += gap;
@@ -85,12 +86,20 @@ function unpackedTrace({ facts, names, tasks, work, ...stored }: StoredTrace): T
       device: item(work.device, at),
       stream: item(work.stream, at),
       bytes: item(work.bytes, at),
-      call: spans.calls[call] ?? null,
+      call: calls[call] ?? null,
       operator: item(names, work.operator[at]),
     };
   });
   item(pieces, 0);
-  return { ...facts, gpus: [...facts.gpus], notices: [...facts.notices], ...spans, work: pieces };
+  return {
+    ...facts,
+    gpus: [...facts.gpus],
+    notices: [...facts.notices],
+    calls,
+    ranges,
+    work: pieces,
+    detail: () => detail,
+  };
 }
 
 export async function readStoredTrace(bytes: Bytes): Promise<Trace> {

@@ -22,8 +22,11 @@ export function eachEnclosing<T extends Pick<Span, "start" | "thread">>(
 }
 
 /** The innermost of `spans` around each call that is in one. */
-export function innermostNames(spans: readonly Span[], calls: readonly Span[]): Map<Span | null, string> {
-  const names = new Map<Span | null, string>();
+export function innermostNames(
+  spans: readonly Span[],
+  calls: readonly Span[],
+  names = new Map<Span | null, string>(),
+): typeof names {
   eachEnclosing(spans, spans.length > 0 ? calls : [], (call, open) => {
     const inner = open[open.length - 1];
     if (inner) names.set(call, inner.name);
@@ -32,3 +35,6 @@ export function innermostNames(spans: readonly Span[], calls: readonly Span[]): 
 }
 
 export const PROFILER_STEP = /^ProfilerStep#/;
+
+/** By start, and a span before those inside it. */
+export const inOrder = (a: Omit<Span, "name" | "thread">, b: typeof a): number => a.start - b.start || b.end - a.end;

@@ -65,12 +65,13 @@ export type StepEvidence = Blame &
     | { id: "host-work"; isLoader: boolean; wait: string | null; before: string | null }
     | {
         id: "copies";
-        remedy: "pin" | "overlap" | "batch" | "shrink" | "in-place";
+        remedy: "keep" | "pin" | "pin-and-overlap" | "overlap" | "batch" | "shrink" | "in-place";
         bytes: number;
+        pageable: boolean;
         bytesPerSecond: number;
         directions: ("upload" | "download" | "device-copy" | "peer-copy")[];
       }
-    | { id: "allocation"; calls: string[]; emptiesCache: boolean }
+    | { id: "allocation"; calls: string[]; emptiesCache: boolean; pins: boolean }
     | { id: "page-faults"; bytes: number; kernel: string | null; onHost: boolean }
     | { id: "communication"; kernel: string | null; isOverlapped: boolean }
   );

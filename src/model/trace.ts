@@ -53,8 +53,7 @@ export type TraceNotice =
   { id: "cut-trace" | "hidden-graphs" | "graph-launches" } | { id: "repaired-events" | "lost-events"; count: number };
 
 /** The calls of CUDA's API, PyTorch's operators, named ranges, and Python's or the system's functions. */
-export const SPAN_KINDS = ["calls", "operators", "ranges", "functions"] as const;
-export type SpanKind = (typeof SPAN_KINDS)[number];
+export type SpanKind = "calls" | "operators" | "ranges" | "functions";
 
 export interface TraceFacts {
   tool: "pytorch" | "nsys";
@@ -68,6 +67,17 @@ export interface TraceFacts {
 }
 
 /** Every list is in order of start, with a span before those inside it. */
-export interface Trace extends TraceFacts, Record<SpanKind, Span[]> {
+export interface Trace extends TraceFacts {
   work: Work[];
+  calls: Span[];
+  ranges: Span[];
+  /** Operators and functions are most of a trace, so they are unpacked only for a stretch of time. */
+  detail(from: number, to: number): Detail;
 }
+
+export interface Detail {
+  operators: Span[];
+  functions: Span[];
+}
+
+export type DetailedTrace = Trace & Detail;

@@ -1,10 +1,10 @@
-import type { Span, Trace, Work } from "../model/trace.js";
+import type { DetailedTrace, Span, Work } from "../model/trace.js";
 import { groupBy } from "../support/collections.js";
 import { callKind } from "./calls.js";
-import { countBefore, startedBefore } from "./coverage.js";
+import { Coverage, countBefore, startedBefore } from "./coverage.js";
 import { ACTIVITIES, type Device, type Queued } from "./device.js";
 import { middleOf } from "./median.js";
-import { ownShareBetween, ownShareOfCall } from "./profiler-cost.js";
+import { OWN_SHARE, ownShareBetween, ownShareOfCall } from "./profiler-cost.js";
 import type { Beat, GpuBeat, HostBeat } from "./replay.js";
 
 /** The driver puts a copy up to this size into the queue itself. For a larger one from pageable memory, it waits. */
@@ -20,7 +20,7 @@ const FULL_QUEUE = { pieces: 256, callNs: 100_000 };
 /** The longest that getting from one call to the next takes in compiled code, and in Python. */
 const MOST_DISPATCH_NS = { nsys: 40_000, pytorch: 100_000 };
 /** A step of many launches has pauses too, as before its backward pass, that a graph would remove with the rest. */
-const PAUSE = { perLaunchNs: 2000, mostNs: 1_000_000 };
+export const PAUSE = { perLaunchNs: 2000, mostNs: 1_000_000 };
 
 function waitsForCopy(call: Span, { task: { kind, pageable }, bytes }: Work): boolean {
   if (kind !== "upload" && kind !== "download") return false;
@@ -41,24 +41,39 @@ function exposedTimes(device: Device, queued: Queued[]): Map<Work, number> {
   );
 }
 
-function gpuBeat({ work, idleNs }: Queued, issued: number, ns: number): GpuBeat {
-  const latencyNs = Math.max(work.start - issued, 0);
-  const gapNs = Number.isFinite(idleNs) ? idleNs : 0;
-  const wasLate = gapNs > 0 && issued + CLOCK_SLACK_NS > work.start - gapNs;
-  if (!wasLate) return { role: "gpu", work, ns, gapNs, latencyNs: Math.min(latencyNs, CLOCK_SLACK_NS) };
-  const heldNs = Math.min(Math.max(latencyNs - MOST_LATENCY_NS, 0), gapNs);
-  return { role: "gpu", work, ns: ns + heldNs, gapNs: Math.min(gapNs, QUEUED_GAP_NS), latencyNs: latencyNs - heldNs };
+function gpuBeat({ work, idleNs }: Queued, issued: number, exposedNs: number, { stalls }: Device): GpuBeat {
+  const [delay, gap] = [Math.max(work.start - issued, 0), Number.isFinite(idleNs) ? idleNs : 0];
+  const wasLate = gap > 0 && issued + CLOCK_SLACK_NS > work.start - gap;
+  const heldNs = wasLate ? Math.min(Math.max(delay - MOST_LATENCY_NS, 0), gap) : 0;
+  const stalled = Math.min(stalls["gpu-fault"].within(work.start, work.end), exposedNs);
+  const faultNs = stalled * OWN_SHARE.fault;
+  return {
+    ...{ role: "gpu", work, tracedNs: exposedNs + heldNs, ns: exposedNs + heldNs - stalled + faultNs, faultNs },
+    gapNs: wasLate ? Math.min(gap, QUEUED_GAP_NS) : gap,
+    latencyNs: wasLate ? delay - heldNs : Math.min(delay, CLOCK_SLACK_NS),
+  };
 }
 
 /** Long stretches between calls are the program's own work, apart from what any launch would cost. */
-function withHostWork(beats: Beat[], { tool }: Trace, launchesAStep: number): Beat[] {
+function withHostWork(
+  beats: Beat[],
+  { tool, operators }: DetailedTrace,
+  { stalls }: Device,
+  launchesAStep: number,
+): Beat[] {
   const isBetween = (beat: Beat): beat is HostBeat => beat.role === "dispatch" && !beat.call;
   const most = Math.max(MOST_DISPATCH_NS[tool], Math.min(launchesAStep * PAUSE.perLaunchNs, PAUSE.mostNs));
   const usual = middleOf(beats.filter((beat) => isBetween(beat) && beat.ns <= most).map(({ ns }) => ns));
+  const pinning = new Coverage(operators.filter(({ name }) => name === "aten::pin_memory"));
+  function ownWork(beat: HostBeat): HostBeat {
+    const fills = (coverage: Coverage): boolean => 2 * coverage.within(beat.start, beat.end) > beat.end - beat.start;
+    if (!fills(stalls["host-fault"])) return { ...beat, role: fills(pinning) ? "allocation" : "host-work" };
+    return { ...beat, role: "faults", ns: beat.ns * OWN_SHARE.fault, faultNs: beat.ns * OWN_SHARE.fault };
+  }
   return beats.flatMap((beat): Beat | Beat[] =>
     isBetween(beat) && beat.ns > most
       ? [
-          { ...beat, role: "host-work", ns: beat.ns - usual, tracedNs: beat.tracedNs - usual },
+          ownWork({ ...beat, ns: beat.ns - usual, tracedNs: beat.tracedNs - usual }),
           { ...beat, ns: usual, tracedNs: usual },
         ]
       : beat,
@@ -69,7 +84,7 @@ function withHostWork(beats: Beat[], { tool }: Trace, launchesAStep: number): Be
  * What the host and the GPU did between two instants of the host's. Launches from all threads form one sequence, and the
  * time before each is explained by its own thread, or by the one that launched last.
  */
-export function beatsOf(trace: Trace, device: Device, from: number, to: number, launchesAStep: number): Beat[] {
+export function beatsOf(trace: DetailedTrace, device: Device, from: number, to: number, launchesAStep: number): Beat[] {
   const { queue } = device;
   const [first, last] = [device.queuedBefore(from), device.queuedBefore(to)];
   const exposed = exposedTimes(device, queue.slice(first, last));
@@ -90,9 +105,13 @@ export function beatsOf(trace: Trace, device: Device, from: number, to: number, 
   ): void {
     const done = waits ? countBefore(next, (at) => (queue[at] as Queued).done <= end + CLOCK_SLACK_NS) : 0;
     const tracedNs = Math.max(end - (waits ? Math.max(now, queue[done - 1]?.done ?? now) : now), 0);
-    const own = call ? ownShareOfCall(trace, call.end - call.start) : ownShareBetween(trace, now, end);
+    const own = !call
+      ? ownShareBetween(trace, now, end)
+      : role === "allocation"
+        ? OWN_SHARE.allocation
+        : ownShareOfCall(trace, call.end - call.start);
     const leaves = waits ? next - done : null;
-    beats.push({ role, ns: tracedNs * own, tracedNs, start: now, end, threads, call, work, leaves });
+    beats.push({ role, ns: tracedNs * own, tracedNs, faultNs: 0, start: now, end, threads, call, work, leaves });
     now = end;
   }
 
@@ -130,9 +149,9 @@ export function beatsOf(trace: Trace, device: Device, from: number, to: number, 
     const isNewCall = work.call && (next === first || work.call !== previous.call);
     if (work.call && isNewCall)
       advance(Math.min(Math.max(work.start, work.call.start + 1), work.call.end), work.call.thread, work);
-    beats.push(gpuBeat(queued, isNewCall ? now : Number.NEGATIVE_INFINITY, exposed.get(work) ?? 0));
+    beats.push(gpuBeat(queued, isNewCall ? now : Number.NEGATIVE_INFINITY, exposed.get(work) ?? 0, device));
     previous = work;
   }
   advance(to, lastThread, (queue[first] as Queued).work);
-  return withHostWork(beats, trace, launchesAStep);
+  return withHostWork(beats, trace, device, launchesAStep);
 }

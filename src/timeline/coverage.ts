@@ -20,14 +20,26 @@ export function startedBefore(events: readonly { start: number }[], time: number
 
 /** The union of intervals that come in order of start. Gaps up to `bridge` are closed. */
 export class Coverage {
-  readonly parts: (Interval & { before: number })[] = [];
+  readonly starts: number[] = [];
+  readonly ends: number[] = [];
+  /** Its length in all. */
+  readonly ns: number;
+  private readonly before: number[] = [];
 
   constructor(intervals: readonly Interval[], bridge = 0) {
+    const { starts, ends, before } = this;
+    let [ns, reach] = [0, Number.NEGATIVE_INFINITY];
     for (const { start, end } of intervals) {
-      const last = this.parts[this.parts.length - 1];
-      if (last && start <= last.end + bridge) last.end = Math.max(last.end, end);
-      else this.parts.push({ start, end, before: last ? last.before + last.end - last.start : 0 });
+      if (start > reach + bridge) {
+        starts.push(start);
+        before.push(ns);
+        reach = start;
+      }
+      ns += Math.max(end - reach, 0);
+      reach = Math.max(end, reach);
+      ends[starts.length - 1] = reach;
     }
+    this.ns = ns;
   }
 
   within(start: number, end: number): number {
@@ -35,7 +47,8 @@ export class Coverage {
   }
 
   private until(time: number): number {
-    const part = this.parts[startedBefore(this.parts, time) - 1];
-    return part ? part.before + Math.min(time, part.end) - part.start : 0;
+    const { starts, ends, before } = this;
+    const at = countBefore(starts.length, (part) => (starts[part] as number) < time) - 1;
+    return at < 0 ? 0 : (before[at] as number) + Math.min(time, ends[at] as number) - (starts[at] as number);
   }
 }

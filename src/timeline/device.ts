@@ -1,6 +1,6 @@
 import { libraryName } from "../identity/library-name.js";
 import type { StepSplit } from "../model/timeline.js";
-import type { Task, Work } from "../model/trace.js";
+import type { Task, Work, WorkKind } from "../model/trace.js";
 import { remember } from "../support/collections.js";
 import { Coverage, countBefore } from "./coverage.js";
 
@@ -11,7 +11,10 @@ export type Activity = (typeof ACTIVITIES)[number];
 /** Inference servers bring collectives of their own. */
 const OWN_COLLECTIVE = /^[^(]*(?:cross_device_reduce|all_?reduce_|all_?gather_|reduce_?scatter|deep_ep::|mscclpp)/i;
 
-export const isFault = ({ task }: Work): boolean => task.kind === "gpu-fault" || task.kind === "host-fault";
+/** Serving a fault takes far longer than moving its pages, so moves this close together are one stall. */
+const ONE_STALL_NS = 500_000;
+
+const isFault = ({ task }: Work): boolean => task.kind === "gpu-fault" || task.kind === "host-fault";
 
 /** A piece of work, with its place in the host's order. */
 export interface Queued {
@@ -31,15 +34,27 @@ export class Device {
   readonly hasCalls: boolean;
   /** For each activity, the time in which it or an earlier one ran. */
   readonly covered: Record<Activity, Coverage>;
+  /** The time in which the GPU, or the host, stood still for pages of unified memory. */
+  readonly stalls: Record<"gpu-fault" | "host-fault", Coverage>;
   private readonly activities = new Map<Task, Activity>();
 
   constructor(
     readonly number: number,
     readonly work: Work[],
   ) {
-    const upTo = (last: number): Coverage =>
-      new Coverage(work.filter((piece) => ACTIVITIES.indexOf(this.activityOf(piece)) <= last));
-    this.covered = { kernels: upTo(0), communication: upTo(1), copies: new Coverage(work) };
+    const computing = work.filter((piece) => this.activityOf(piece) !== "copies");
+    const kernels = computing.filter((piece) => this.activityOf(piece) === "kernels");
+    this.covered = {
+      kernels: new Coverage(kernels),
+      communication: new Coverage(computing),
+      copies: new Coverage(work),
+    };
+    const stalls = (kind: WorkKind): Coverage =>
+      new Coverage(
+        work.filter(({ task }) => task.kind === kind),
+        ONE_STALL_NS,
+      );
+    this.stalls = { "gpu-fault": stalls("gpu-fault"), "host-fault": stalls("host-fault") };
     const launched = work.filter((piece) => !isFault(piece));
     const early = launched.findIndex(({ call }) => call);
     this.hasCalls = early >= 0 && 2 * launched.filter(({ call }) => call).length > launched.length - early;
@@ -69,7 +84,11 @@ export class Device {
 
   /** The host may be steps ahead. On the GPU, what it began at `time` begins once the earlier work is done. */
   reached(time: number): number {
-    return Math.max(time, this.queue[this.queuedBefore(time) - 1]?.done ?? time);
+    const earlier = this.queue[this.queuedBefore(time) - 1];
+    if (earlier) return Math.max(time, earlier.done);
+    // The first work may have stood in the queue behind work from before the recording.
+    const first = this.queue[0]?.work;
+    return time + (first?.call ? Math.max(first.start - first.call.end, 0) : 0);
   }
 
   split(start: number, end: number): StepSplit {

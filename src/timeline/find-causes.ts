@@ -13,7 +13,7 @@ import { type Beat, replay } from "./replay.js";
 /** Where two remedies would fill the same idle time, the earlier is nearer its root, or the simpler change. */
 const CAUSES: Cause[] = [pageFaults, allocation, hostWork, communication, copies, hostSync, launchOverhead];
 /** It goes first if it gives this much of the other's gain. */
-const NEARLY = 0.7;
+const NEARLY = 0.5;
 
 /** The causes, each with its gain once those before it are removed, and the beats without them all. */
 export function findCauses(given: Omit<Scene, "gainOf">, stepNs: number): { causes: StepCause[]; beats: Beat[] } {

@@ -11,14 +11,15 @@ const FINEST = 1 / 1500;
 export function lanesOf(calls: Span[], device: Device, from: number, to: number): Lane[] {
   const during = <T extends { start: number; end: number }>(events: T[]): T[] =>
     events.filter(({ start, end }) => end > from && start < to);
-  const lane = (name: Lane["name"], events: { start: number; end: number }[]): Lane => ({
-    name,
-    bars: new Coverage(events, FINEST * (to - from)).parts.map(({ start, end }) => [
-      Math.max(start, from) - from,
-      Math.min(end, to) - from,
-    ]),
-  });
-  const launches = new Set(device.queue.map(({ work }) => work.call));
+  const lane = (name: Lane["name"], events: { start: number; end: number }[]): Lane => {
+    const { starts, ends } = new Coverage(events, FINEST * (to - from));
+    return {
+      name,
+      bars: starts.map((start, at) => [Math.max(start, from) - from, Math.min(ends[at] ?? to, to) - from]),
+    };
+  };
+  const queued = device.queue.slice(Math.max(device.queuedBefore(from) - 1, 0), device.queuedBefore(to));
+  const launches = new Set(queued.map(({ work }) => work.call));
   const threads = new Set([...launches].map((call) => call?.thread));
   const own = during(calls).filter(({ thread }) => threads.has(thread));
   const isWait = ({ name }: Span): boolean => ["wait", "free", "allocate"].includes(callKind(name));

@@ -12,6 +12,8 @@ export interface Scene {
   beats: Beat[];
   /** How many steps the beats hold. */
   steps: number;
+  /** The number of the step that queued this work. */
+  stepOf(work: Work): number;
   /** The share of a step that would go if the beats were these. */
   gainOf(beats: Beat[]): number;
   sitesOf(beats: HostBeat[], weight?: (beat: HostBeat) => number): Site[];
@@ -59,4 +61,12 @@ export function longest<T>(items: T[], nameOf: (item: T) => string | undefined, 
 export function linkBytesPerNs({ trace, device }: Scene): number {
   const major = Number.parseInt(trace.gpus.find((gpu) => gpu.device === device.number)?.cc ?? "", 10) || 8;
   return major >= 9 ? 50 : major === 8 ? 24 : 12;
+}
+
+/** The beats of these copies: their calls, their waits and their time on the GPU. */
+export function beatsOfCopies(beats: Beat[], copies: Work[]): Beat[] {
+  const chosen = new Set(copies);
+  return beats.filter(
+    ({ role, work }) => chosen.has(work) && (role === "gpu" || role === "wait" || role === "dispatch"),
+  );
 }

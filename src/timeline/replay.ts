@@ -3,14 +3,16 @@ import type { Span, Work } from "../model/trace.js";
 interface Timed {
   /** Without the profiler's estimated cost. */
   ns: number;
+  tracedNs: number;
+  /** The part of `ns` that goes to page faults. */
+  faultNs: number;
   /** For the host's beats: the work that they lead to, or the last that was queued before a wait. */
   work: Work;
 }
 
 /** `dispatch` is what any launch costs; a `full-queue` holds the host back only while the GPU has plenty to do. */
 export interface HostBeat extends Timed {
-  role: "dispatch" | "host-work" | "allocation" | "wait" | "full-queue";
-  tracedNs: number;
+  role: "dispatch" | "host-work" | "allocation" | "wait" | "full-queue" | "faults";
   start: number;
   end: number;
   /** Those that may have been at work, the likeliest first. */

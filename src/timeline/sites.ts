@@ -1,6 +1,6 @@
 import { eachEnclosing, PROFILER_STEP } from "../input/trace-spans.js";
 import type { Site } from "../model/timeline.js";
-import type { Span, Trace } from "../model/trace.js";
+import type { DetailedTrace, Span } from "../model/trace.js";
 import { groupBy, present, rankBy, sum } from "../support/collections.js";
 import type { HostBeat } from "./replay.js";
 
@@ -53,7 +53,7 @@ function commonest<T>(items: T[], key: (item: T) => unknown): T[][] {
 
 /** Where in the host's code these beats spend their time. */
 export function sitesOf(
-  trace: Trace,
+  trace: DetailedTrace,
   stepRange: string | null,
   beats: HostBeat[],
   weight = (beat: HostBeat): number => beat.ns,

@@ -10,6 +10,8 @@ import { repeatingLaunches } from "./repeating-launches.js";
 /** When the host began each step, and then when it ended the last. */
 export interface StepMarks extends Pick<Steps, "marker" | "range"> {
   times: number[];
+  /** The range fills its step, so it says nothing about where in a step something is. */
+  fills?: boolean;
 }
 
 const NAMES_A_STEP = /(?<![a-z.])(?:step|iter|iteration|frame|batch|request)(?![a-z])/i;
@@ -74,7 +76,12 @@ export function findStepMarks(trace: Trace, device: Device): StepMarks {
   const [loop] = rankBy(named.length > 0 ? named : loops, ({ ranges }) => -ranges.length);
   if (loop) {
     const isOneName = loop.ranges.every(({ name }) => name === loop.ranges[0].name);
-    return { marker: "range", range: isOneName ? loop.ranges[0].name : loop.name, times: loop.times };
+    return {
+      marker: "range",
+      range: isOneName ? loop.ranges[0].name : loop.name,
+      times: loop.times,
+      fills: loop.times.length > loop.ranges.length,
+    };
   }
   const times = repeatingLaunches(trace.calls, device);
   if (times) return { marker: "launches", range: null, times };

@@ -1,12 +1,13 @@
 import type { DeviceTime, KernelTime, StepSplit, Timeline } from "../model/timeline.js";
-import type { Task, Trace } from "../model/trace.js";
-import { groupBy, mean, rankBy, sum } from "../support/collections.js";
+import type { DetailedTrace, Task, Trace, Work } from "../model/trace.js";
+import { groupBy, mean, rankBy } from "../support/collections.js";
 import { beatsOf } from "./beats.js";
+import { countBefore } from "./coverage.js";
 import { Device } from "./device.js";
 import { findCauses } from "./find-causes.js";
 import { lanesOf } from "./lanes.js";
 import { middleOf } from "./median.js";
-import { durationOf, edited, isGpu, isHost, longest, totalNs } from "./remedy.js";
+import { durationOf, edited, isGpu, longest, totalNs } from "./remedy.js";
 import { type Beat, replay } from "./replay.js";
 import { sitesOf } from "./sites.js";
 import { findStepMarks, type StepMarks } from "./step-marks.js";
@@ -18,14 +19,14 @@ const REPLAYED = { launches: 10_000, leastSteps: 2, mostLaunches: 100_000 };
 const TRIAL_SAVING = 0.25;
 
 function deviceTime(device: Device, steps: Step[], { gpus }: Trace): DeviceTime {
-  const { parts } = device.covered.copies;
+  const busy = device.covered.copies;
   const splits = steps.map(({ start, end }) => device.split(device.reached(start), device.reached(end)));
   const usual = (part: keyof StepSplit): number => Math.round(mean(splits.map((split) => split[part])));
   return {
     device: device.number,
     name: gpus.find((gpu) => gpu.device === device.number)?.name || null,
-    busyNs: sum(parts.map(durationOf)),
-    spanNs: (parts.at(-1)?.end ?? 0) - (parts[0]?.start ?? 0),
+    busyNs: busy.ns,
+    spanNs: (busy.ends.at(-1) ?? 0) - (busy.starts[0] ?? 0),
     step: {
       kernelsNs: usual("kernelsNs"),
       communicationNs: usual("communicationNs"),
@@ -66,18 +67,27 @@ function kernelEffect(beats: Beat[], device: Device): number {
 type Diagnosis = Pick<Timeline, "untracedNs" | "causes" | "kernelEffect">;
 
 function diagnose(
-  trace: Trace,
+  trace: DetailedTrace,
   device: Device,
   beats: Beat[],
   steps: number,
   meanNs: number,
   marks: StepMarks,
 ): Diagnosis {
-  const traced = beats.map((beat) => (isHost(beat) ? { ...beat, ns: beat.tracedNs } : beat));
+  const traced = beats.map((beat) => ({ ...beat, ns: beat.tracedNs }));
   // As a ratio of two replays, so that what the replay gets wrong cancels out.
   const untracedNs = Math.round((meanNs * replay(beats)) / (replay(traced) || 1));
+  const stepOf = ({ call, start }: Work): number =>
+    countBefore(marks.times.length, (at) => (marks.times[at] ?? 0) <= (call?.start ?? start));
   const found = findCauses(
-    { trace, device, beats, steps, sitesOf: (blamed, weight) => sitesOf(trace, marks.range, blamed, weight) },
+    {
+      trace,
+      device,
+      beats,
+      steps,
+      stepOf,
+      sitesOf: (blamed, weight) => sitesOf(trace, marks.fills ? marks.range : null, blamed, weight),
+    },
     untracedNs,
   );
   const effects = { now: kernelEffect(beats, device), afterwards: kernelEffect(found.beats, device) };
@@ -100,10 +110,7 @@ export function timelineOf(trace: Trace): Timeline {
   const devices = [...groupBy(trace.work, ({ device }) => device)]
     .map(([number, work]) => new Device(number, work))
     .sort((a, b) => a.number - b.number);
-  const [device] = rankBy(
-    devices,
-    ({ covered, queue }) => queue.length && 1 + sum(covered.kernels.parts.map(durationOf)),
-  ) as [Device];
+  const [device] = rankBy(devices, ({ covered, queue }) => queue.length && 1 + covered.kernels.ns) as [Device];
   const marks = findStepMarks(trace, device);
   const { steady, loneSlowNs } = steadySteps(marks, device, trace);
   const lengths = steady.map(({ ns }) => ns).sort((a, b) => a - b);
@@ -111,9 +118,11 @@ export function timelineOf(trace: Trace): Timeline {
   const usualNs = middleOf(lengths);
   const typical = steady.find(({ ns }) => ns === usualNs) as Step;
   const { stretches, steps } = replayedPart(steady, device);
+  const examined: Timeline["examined"] = [stretches[0]?.start ?? 0, stretches.at(-1)?.end ?? 0];
+  const detailed = { ...trace, ...trace.detail(...examined) };
   const beats = stretches.flatMap(({ start, end }) =>
     device.hasCalls && device.queuedBefore(end) > device.queuedBefore(start)
-      ? beatsOf(trace, device, start, end, typical.launches)
+      ? beatsOf(detailed, device, start, end, typical.launches)
       : [],
   );
   const { tool, isAmd, hasStacks, rank } = trace;
@@ -134,13 +143,13 @@ export function timelineOf(trace: Trace): Timeline {
       replayed: Math.ceil(steps),
     },
     ...(beats.length > 0
-      ? diagnose(trace, device, beats, steps, meanNs, marks)
+      ? diagnose(detailed, device, beats, steps, meanNs, marks)
       : { untracedNs: null, causes: [], kernelEffect: { now: 1, afterwards: 1 } }),
     kernelTimes: kernelTimes(trace, device, steady),
     typical: {
       ns: usualNs,
       lanes: lanesOf(trace.calls, device, device.reached(typical.start), device.reached(typical.end)),
     },
-    examined: [stretches[0]?.start ?? 0, stretches.at(-1)?.end ?? 0],
+    examined,
   };
 }

@@ -3,7 +3,7 @@ import { gzipSync } from "node:zlib";
 import { fileBytes } from "../../input/text/bytes.js";
 import { traceText } from "../../input/trace-file.js";
 import type { Run } from "../../model/run.js";
-import type { Span, Trace } from "../../model/trace.js";
+import type { Trace } from "../../model/trace.js";
 import { readCapture } from "../../profile/read-capture.js";
 import { writeWhole } from "../../project/whole-file.js";
 import { timelineOf } from "../../timeline/timeline.js";
@@ -20,11 +20,8 @@ export function traceFileName(path: string): string {
 /** Keeps only what a page is made from. Operators and functions are most of a trace, and only some steps' are read. */
 export function storeTrace(run: Run, target: string): void {
   const trace = run.trace as Trace;
-  const [from, to] = timelineOf(trace).examined;
-  const examined = (spans: Span[]): Span[] => spans.filter(({ start, end }) => end >= from && start <= to);
-  const kept = { ...trace, operators: examined(trace.operators), functions: examined(trace.functions) };
   const clean = new Cleaner().textOf(run);
-  writeWhole(target, gzipSync(traceText(kept, clean)));
+  writeWhole(target, gzipSync(traceText(trace, trace.detail(...timelineOf(trace).examined), clean)));
 }
 
 /** Stores a report of nsys, or its SQLite export. */

@@ -17,7 +17,7 @@ export function gpuTraceWork(header: Header): { trace: Trace; add(cells: string[
   const [start, duration, name, device] = ["Start", "Duration", "Name", "Device"].map((label) => header.find(label));
   const trace: Trace = {
     ...{ tool: "nsys", gpus: [], isAmd: false, hasStacks: false, rank: null, notices: [] },
-    ...{ work: [], calls: [], operators: [], ranges: [], functions: [] },
+    ...{ work: [], calls: [], ranges: [], detail: () => ({ operators: [], functions: [] }) },
   };
   const taskOf = memoised(
     (text): Task => ({ kind: KINDS.find(([pattern]) => pattern.test(text))?.[1] ?? "kernel", name: text }),

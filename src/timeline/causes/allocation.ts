@@ -11,14 +11,15 @@ export const allocation: Cause = ({ beats, steps, sitesOf }) => {
       const sites = sitesOf(calls);
       return {
         id: "allocation",
-        count: callCount(calls) / steps,
+        count: (callCount(calls) + calls.filter(({ call }) => !call).length) / steps,
         ns: totalNs(calls) / steps,
         calls: longest(
           calls,
-          ({ call }) => call?.name,
+          ({ call }) => call?.name ?? "pin_memory",
           ({ ns }) => ns,
         ),
         emptiesCache: sites.some(({ names }) => names.some((name) => /empty_?cache/i.test(name))),
+        pins: 2 * totalNs(calls.filter(({ call }) => !call || /Host/.test(call.name))) > totalNs(calls),
         sites,
       };
     },

@@ -3,6 +3,7 @@ import type { StepEvidence } from "../../model/timeline.js";
 import type { Work } from "../../model/trace.js";
 import { distinct, rankBy, sum } from "../../support/collections.js";
 import {
+  beatsOfCopies,
   type Cause,
   crossesLink,
   durationOf,
@@ -16,6 +17,7 @@ import {
   type Scene,
 } from "../remedy.js";
 import { type Beat, removed } from "../replay.js";
+import { roundTrips } from "../round-trips.js";
 
 type Evidence = Extract<StepEvidence, { id: "copies" }>;
 
@@ -26,8 +28,7 @@ const DOMINANT = { "in-place": 0.2, shrink: 0.4 };
 
 function remedyFor(scene: Scene, remedy: Evidence["remedy"], copies: Work[], edit: (beat: Beat) => Beat): Remedy {
   const { beats, steps, sitesOf } = scene;
-  const chosen = new Set(copies);
-  const own = beats.filter(({ role, work }) => chosen.has(work) && role !== "host-work" && role !== "allocation");
+  const own = beatsOfCopies(beats, copies);
   const [ns, bytes] = [sum(copies.map(durationOf)), sum(copies.map((copy) => copy.bytes))];
   return {
     beats: edited(beats, own, edit),
@@ -35,6 +36,7 @@ function remedyFor(scene: Scene, remedy: Evidence["remedy"], copies: Work[], edi
     evidence: () => ({
       id: "copies",
       remedy,
+      pageable: 2 * sum(copies.filter(({ task }) => task.pageable).map(durationOf)) > ns,
       count: copies.length / steps,
       ns: ns / steps,
       bytes: Math.round(bytes / steps),
@@ -48,16 +50,26 @@ function remedyFor(scene: Scene, remedy: Evidence["remedy"], copies: Work[], edi
   };
 }
 
-/** From pinned memory, each direction has an engine of its own that works beside the kernels. */
-function overlapped(scene: Scene, copies: Work[]): Remedy {
+/** Pinned memory makes a copy faster, and lets it run on an engine of its own, one for each direction, beside the kernels. */
+function rescheduled(scene: Scene, copies: Work[]): Remedy {
+  const pinnedNs = (work: Work): number =>
+    Math.min(durationOf(work), work.task.pageable ? work.bytes / linkBytesPerNs(scene) : Number.MAX_VALUE);
   const pageable = copies.filter(({ task }) => task.pageable);
-  const remedy = 2 * sum(pageable.map(durationOf)) > sum(copies.map(durationOf)) ? "pin" : "overlap";
-  return remedyFor(scene, remedy, copies, (beat) => {
+  const isPageable = 2 * sum(pageable.map(durationOf)) > sum(copies.map(durationOf));
+  const overlap = remedyFor(scene, isPageable ? "pin-and-overlap" : "overlap", copies, (beat) => {
     if (!isGpu(beat)) return beat.role === "wait" ? removed(beat) : beat;
-    const { task, bytes } = beat.work;
-    const ns = Math.min(durationOf(beat.work), task.pageable ? bytes / linkBytesPerNs(scene) : Number.MAX_VALUE);
-    return { ...removed(beat), aside: { engine: task.kind, ns } };
+    return { ...removed(beat), aside: { engine: beat.work.task.kind, ns: pinnedNs(beat.work) } };
   });
+  // Input can be sent ahead, but the host waits for a result because it needs it.
+  if (!isPageable || !copies.some(({ task }) => task.kind === "download")) return overlap;
+  const pin = remedyFor(scene, "pin", pageable, (beat) =>
+    isGpu(beat)
+      ? { ...beat, ns: Math.min(beat.ns, pinnedNs(beat.work)) }
+      : beat.role === "wait"
+        ? { ...beat, ns: 0 }
+        : beat,
+  );
+  return scene.gainOf(pin.beats) >= Math.max(scene.gainOf(overlap.beats) / 2, LEAST_GAIN) ? pin : overlap;
 }
 
 export const copies: Cause = (scene) => {
@@ -73,8 +85,13 @@ export const copies: Cause = (scene) => {
   const bounded = (remedy: keyof typeof DOMINANT, chosen: Work[]): Remedy[] =>
     [remedyFor(scene, remedy, chosen, withoutBytes)].filter((one) => gainOf(one.beats) >= DOMINANT[remedy]);
 
-  const overlap = bulk.length > 0 ? overlapped(scene, bulk) : null;
+  // A host that has no time to change the data sends back what it got.
+  const unchanged = roundTrips(scene).flatMap(({ copies: [down, up], hostWorkNs }) =>
+    down.bytes === up.bytes && hostWorkNs < durationOf(down) / 2 ? [down, up] : [],
+  );
+  const overlap = bulk.length > 0 ? rescheduled(scene, bulk) : null;
   const remedies = [
+    ...(unchanged.length > 0 ? [remedyFor(scene, "keep", unchanged, removed)] : []),
     ...(overlap ? (gainOf(overlap.beats) >= LEAST_GAIN ? [overlap] : bounded("shrink", bulk)) : []),
     ...(small.length >= MANY * steps && 3 * small.length >= all.length
       ? [remedyFor(scene, "batch", small, removed)]

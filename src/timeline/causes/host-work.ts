@@ -1,21 +1,28 @@
 // The host computes, loads or sleeps between two launches, for longer than the queued work lasts.
-import { type Cause, edited, isHost, longest, totalNs } from "../remedy.js";
-import { type HostBeat, removed } from "../replay.js";
 
-export const hostWork: Cause = ({ beats, steps, device, sitesOf }) => {
-  const stretches: HostBeat[] = [];
+import { beatsOfCopies, type Cause, durationOf, edited, isHost, longest, totalNs } from "../remedy.js";
+import { type HostBeat, removed } from "../replay.js";
+import { roundTrips } from "../round-trips.js";
+
+export const hostWork: Cause = (scene) => {
+  const { beats, steps, device, sitesOf } = scene;
   const waitBefore = new Map<HostBeat, HostBeat | undefined>();
   let wait: HostBeat | undefined;
   for (const beat of beats) {
     if (!isHost(beat)) wait = undefined;
     else if (beat.role === "wait" && beat.leaves !== null) wait = beat;
-    else if (beat.role === "host-work" && beat.ns > 0) waitBefore.set(beat, wait) && stretches.push(beat);
+    else if (beat.role === "host-work" && beat.ns > 0) waitBefore.set(beat, wait);
   }
+  const stretches = [...waitBefore.keys()];
   if (stretches.length === 0) return null;
   // Work beside a busy GPU is not what to name.
   const idleIn = ({ start, end }: HostBeat): number => 1 + device.split(start, end).idleNs;
+  // Work that moves to the GPU takes its round trip with it.
+  const trips = roundTrips(scene).flatMap(({ copies, hostWorkNs }) =>
+    hostWorkNs >= durationOf(copies[0]) / 2 ? copies : [],
+  );
   return {
-    beats: edited(beats, stretches, removed),
+    beats: edited(beats, [...stretches, ...beatsOfCopies(beats, trips)], removed),
     evidence: () => {
       const sites = sitesOf(stretches, idleIn);
       const [main] = sites;

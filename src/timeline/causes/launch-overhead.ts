@@ -1,4 +1,5 @@
 // The host takes longer to launch kernels than the GPU takes to run them. A graph launches them all with one call.
+import { PAUSE } from "../beats.js";
 import { callKind } from "../calls.js";
 import { middleOf } from "../median.js";
 import { type Cause, durationOf, edited, isGpu, isHost, totalNs } from "../remedy.js";
@@ -12,11 +13,16 @@ const NODE_GAP_NS = 300;
 
 const isLaunchedAlone = ({ work: { call } }: Beat): boolean => call !== null && callKind(call.name) !== "graph";
 
+/** A graph skips the host's code between its launches too, unless that makes data for the GPU. */
+const isPause = ({ role, ns, work }: Beat): boolean =>
+  role === "host-work" && ns < PAUSE.mostNs && work.task.kind !== "upload";
+
 function stretchesBetweenWaits(beats: Beat[]): Beat[][] {
   const stretches: Beat[][] = [[]];
   for (const beat of beats) {
     if (isHost(beat) && beat.leaves !== null && beat.role !== "full-queue") stretches.push([]);
-    else if ((isGpu(beat) || beat.role === "dispatch") && isLaunchedAlone(beat)) stretches.at(-1)?.push(beat);
+    else if ((isGpu(beat) || beat.role === "dispatch" || isPause(beat)) && isLaunchedAlone(beat))
+      stretches.at(-1)?.push(beat);
   }
   return stretches;
 }
