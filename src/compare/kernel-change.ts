@@ -10,6 +10,7 @@ import { type Delta, deltasOf } from "./deltas.js";
 import { type Criterion, hasMoved, type Verdict } from "./judge.js";
 import { judgeKernelTime, type TimeChange } from "./kernel-time.js";
 import { type BySide, isGroup, type Pair } from "./pair.js";
+import { timedLaunches } from "./samples.js";
 import type { TimedRuns } from "./timed-kernel.js";
 import { passesOf } from "./work.js";
 
@@ -90,7 +91,7 @@ export interface KernelChangeOptions {
   criterion: Criterion;
   blocked: boolean;
   sameWork: boolean;
-  /** Its metrics are compared even if its time did not move. */
+  /** Its shapes and metrics are compared even if its time did not move. */
   isMajor: boolean;
 }
 
@@ -107,17 +108,33 @@ export function kernelChange(
     criterion,
     { blocked, sameWork, grouped: isGroup(pair), renamed: pair.renamed !== null },
   );
-  const shape = shapeOf(before, after);
+  const isShown = isMajor || hasMoved(change);
+  const shape = isShown ? shapeOf(before, after) : null;
   const lone = before.length === 0 ? "added" : after.length === 0 ? "removed" : null;
-  const each = <T>(of: (kernels: DiagnosedKernel[]) => T): BySide<T> => ({
-    baseline: of(before),
-    candidate: of(after),
-  });
+  // Among many thousand kernels, it pays that the sides share what is equal.
+  const each = <T>(of: (kernels: DiagnosedKernel[]) => T): BySide<T> => {
+    const [was, is] = [of(before), of(after)];
+    return { baseline: was, candidate: Array.isArray(was) && `${was}` === `${is}` ? was : is };
+  };
+  const summedNs = each(totalNs);
+  const isOnce = timedLaunches(before) === 1 && timedLaunches(after) === 1;
+  // Spelt out, since V8 gives an object that was spread together twice the room.
+  const { per, regression, ratio, interval, isTooNoisy, clock, basis, bound, runsNeeded, baseline, candidate } = change;
   return {
     name: isGroup(pair) ? label.label : ((before[0] ?? after[0])?.name ?? label.label),
     label: label.label,
     id: label.id,
-    ...change,
+    per,
+    regression,
+    ratio,
+    interval,
+    isTooNoisy,
+    clock,
+    basis,
+    bound,
+    runsNeeded,
+    baseline,
+    candidate,
     verdict: lone ?? change.verdict,
     reason: lone ? null : change.reason,
     renamed: pair.renamed,
@@ -126,10 +143,10 @@ export function kernelChange(
     keys: each((kernels) => kernels.map(({ key }) => key)),
     members: each((kernels) => kernels.map((kernel) => kernel.label)),
     launches: each(launchCount),
-    summedNs: each(totalNs),
-    launchNs: each((kernels) => meanLaunchNs(kernels, isGroup(pair))),
+    summedNs,
+    launchNs: isOnce ? summedNs : each((kernels) => meanLaunchNs(kernels, isGroup(pair))),
     before: shape,
-    after: shapeOf(after, before),
-    deltas: compact(isMajor || hasMoved(change) ? deltasOf(before, after) : []),
+    after: isShown ? shapeOf(after, before) : null,
+    deltas: compact(isShown ? deltasOf(before, after) : []),
   };
 }

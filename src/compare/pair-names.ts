@@ -2,8 +2,8 @@
 import { familyOf, relationOf, signatureOf } from "../identity/relation.js";
 import { generatedPart } from "../identity/stem.js";
 import { launchCount, shapeKey } from "../model/kernel.js";
-import { distinct, groupBy, type NonEmpty, rankBy } from "../support/collections.js";
-import type { BySide, Pair } from "./pair.js";
+import { groupBy, type NonEmpty, rankBy, remember } from "../support/collections.js";
+import { type BySide, type Pair, SIDES } from "./pair.js";
 import type { TimedKernel } from "./timed-kernel.js";
 
 /** The kernels of one name on each side or, if `renamed` is `pooled`, of several that cannot be told apart. */
@@ -12,11 +12,11 @@ export type Namesakes<K> = BySide<K[]> & Pick<Pair, "renamed">;
 const byName = <K extends TimedKernel>(kernels: K[]): Map<string, NonEmpty<K>> => groupBy(kernels, ({ name }) => name);
 
 function grouped<K>(sides: BySide<K[]>, key: (kernel: K) => string): BySide<K[]>[] {
-  const [before, after] = [groupBy(sides.baseline, key), groupBy(sides.candidate, key)];
-  return distinct([...before.keys(), ...after.keys()]).map((one) => ({
-    baseline: before.get(one) ?? [],
-    candidate: after.get(one) ?? [],
-  }));
+  const groups = new Map<string, BySide<K[]>>();
+  for (const side of SIDES)
+    for (const [name, kernels] of groupBy(sides[side], key))
+      remember(groups, name, () => ({ baseline: [], candidate: [] }))[side] = kernels;
+  return [...groups.values()];
 }
 
 const equalNames = <K extends TimedKernel>(sides: BySide<K[]>): Namesakes<K>[] =>

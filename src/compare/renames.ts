@@ -58,7 +58,7 @@ function retuned<K extends TimedKernel>(sides: BySide<TimedRuns>, lone: BySide<K
 /** Among the kernels that `pairs` left alone, those whose counterpart is beyond doubt. */
 export function findRenames<K extends TimedKernel>(sides: BySide<TimedKernels<K>>, pairs: Pair<K>[]): Rename<K>[] {
   const [paired, unpaired] = [pairs.filter(isPaired), pairs.filter((pair) => !isPaired(pair))];
-  if (unpaired.length === 0 || !mayReplace(pairs, sides)) return [];
+  if (!mayReplace(pairs, sides)) return [];
   const of = (list: BySide<K[]>[], side: Side): K[] => list.flatMap((pair) => pair[side]);
   const byName = paired.filter(({ explicit }) => !explicit);
   const lone = { baseline: of(unpaired, "baseline"), candidate: of(unpaired, "candidate") };

@@ -1,5 +1,5 @@
 // Whether two sides did the same work. Summed times say nothing unless they did.
-import { meanNs, product, totalNs } from "../model/kernel.js";
+import { launchCount, meanNs, product, totalNs } from "../model/kernel.js";
 import { highest, sum } from "../support/collections.js";
 import { type BySide, isGroup, isPaired, type Pair, SIDES, type Side } from "./pair.js";
 import { timedLaunches } from "./samples.js";
@@ -26,14 +26,13 @@ export function launchesDiffer(pair: Pair): boolean {
 
 /** The logarithm of candidate over baseline, for one launch. NaN when either lacks the figure. */
 function growth(pair: BySide<LaunchedKernel[]>, figure: (kernel: LaunchedKernel) => number | null | undefined): number {
-  const [before = 0, after = 0] = [pair.baseline, pair.candidate].map(
-    (kernels) =>
-      sum(kernels.map((kernel) => (figure(kernel) || Number.NaN) * kernel.launches)) /
-      sum(kernels.map(({ launches }) => launches)),
-  );
-  return Math.log(after / before);
+  const meanOf = (kernels: LaunchedKernel[]): number =>
+    kernels.reduce((total, kernel) => total + (figure(kernel) || Number.NaN) * kernel.launches, 0) /
+    launchCount(kernels);
+  return Math.log(meanOf(pair.candidate) / meanOf(pair.baseline));
 }
 
+const hasMoved = (logarithm: number): boolean => Math.abs(logarithm) > Math.log(LEAST_FACTOR);
 const threadsOf = ({ grid, block }: LaunchedKernel): number => (product(grid) ?? 1) * (product(block) ?? 1);
 
 /** Fewer and larger launches, or the reverse: one launch is then another amount of work. */
@@ -45,6 +44,7 @@ export function isRebatched(pair: BySide<LaunchedKernel[]>): boolean {
 /** Unpaired kernels on both sides may replace one another, unless one side only starts earlier and the other ends later. */
 export function mayReplace(pairs: Pair[], sides: BySide<TimedRuns>): boolean {
   const lone = pairs.filter((pair) => !isPaired(pair));
+  if (lone.length === 0) return false;
   const placesIn = (side: Side): string => {
     const own = new Set(lone.flatMap((pair) => pair[side].map(({ key }) => key)));
     return (sides[side].runs[0]?.kernels ?? []).map(({ key }) => (own.has(key) ? "x" : "-")).join("");
@@ -76,13 +76,12 @@ function otherInputIn(pair: Pair): "proof" | "sign" | "traffic" | null {
   const traffic = Number.isNaN(bytes)
     ? growth(pair, (kernel) => (kernel.metrics.dram ?? 0) * (meanNs(kernel) ?? 0))
     : bytes;
-  const moved = (logarithm: number): boolean => Math.abs(logarithm) > Math.log(LEAST_FACTOR);
-  if (!moved(threads)) return moved(traffic) ? "traffic" : null;
+  if (!hasMoved(threads)) return hasMoved(traffic) ? "traffic" : null;
   const follows = (logarithm: number): number => logarithm / threads;
   // In changed code, fewer threads or bytes are often the change itself; only an exact proportion suggests the input.
   if (hasOtherCode(pair)) return Math.abs(follows(traffic) - 1) < 1 - IN_PROPORTION ? "sign" : null;
   // Coarser threads move the same bytes.
-  if (!Number.isNaN(traffic)) return moved(traffic) && follows(traffic) > 0 ? "proof" : null;
+  if (!Number.isNaN(traffic)) return hasMoved(traffic) && follows(traffic) > 0 ? "proof" : null;
   return follows(growth(pair, meanNs)) > IN_PROPORTION ? "proof" : "sign";
 }
 
@@ -105,6 +104,8 @@ function showsOtherInput(pairs: Pair[]): boolean {
 
 /** A renamed kernel can show another input, but cannot vouch for the others. */
 export function suggestsOtherInput(pairs: Pair[]): boolean {
+  // Traffic alone shows nothing, and in most comparisons no kernel's threads moved.
+  if (!pairs.some((pair) => hasMoved(growth(pair, threadsOf)))) return false;
   const kept = pairs.filter(({ renamed }) => !renamed);
   return showsOtherInput(kept) || (kept.length < pairs.length && showsOtherInput(pairs));
 }

@@ -36,16 +36,22 @@ export function figureOf(value: number, unit: string | null): Figure {
 
 type Judged = Pick<Change, "baseline" | "candidate" | "clock" | "reason" | "ratio">;
 
-function judgedIn({ total, kernels }: WorkloadComparison): { label: string | null; change: Judged }[] {
-  const each = kernels.map((change) => ({ label: change.label, change }));
-  return kernels.length === 1 ? each : [{ label: null, change: total }, ...each];
+/** The total and the kernels that pass the test. A lone kernel is the total. */
+function judgedIn(
+  { total, kernels }: WorkloadComparison,
+  test: (change: Judged) => unknown,
+): { label: string | null; change: Judged }[] {
+  const each = kernels.filter(test).map((change) => ({ label: change.label, change }));
+  return kernels.length === 1 || !test(total) ? each : [{ label: null, change: total }, ...each];
 }
+
+const hasOutliers = (change: Judged): boolean => SIDES.some((side) => change[side]?.outliers.length);
 
 export function outlierRemarks(all: WorkloadComparison[], baseline: string): Capped<OutlierRemark> {
   const remarks = all.flatMap((entry) =>
     [
       ...entry.endToEnd.map((change) => ({ label: null, name: change.name, unit: change.unit, change })),
-      ...judgedIn(entry).map((judged) => ({ ...judged, name: "kernel time", unit: "ns" })),
+      ...judgedIn(entry, hasOutliers).map((judged) => ({ ...judged, name: "kernel time", unit: "ns" })),
     ].flatMap(({ label, name, unit, change }) =>
       SIDES.flatMap((side) => {
         const spread = change[side];
@@ -67,8 +73,8 @@ export function outlierRemarks(all: WorkloadComparison[], baseline: string): Cap
 export function clockRemarks(all: WorkloadComparison[], margin: number): ClockRemark[] {
   const isApart = ({ baseline, candidate }: ClockChange): boolean => Math.abs(candidate / baseline - 1) > margin / 100;
   const remarks = all.flatMap((entry) => {
-    const judged = judgedIn(entry);
-    const restated = judged.find(({ change }) => change.clock?.isRestated)?.change.clock;
+    const judged = judgedIn(entry, ({ clock }) => clock?.isRestated);
+    const restated = judged[0]?.change.clock;
     const clock = restated ?? entry.total.clock;
     if (!clock || !(restated || isApart(clock))) return [];
     const undecided = judged.flatMap(({ label, change: { reason, ratio } }) =>
