@@ -1,6 +1,7 @@
 import type { Kind } from "../gpu/metrics.js";
 import { dramBytes, type Kernel, type Measure, meanNs } from "../model/kernel.js";
 import { goesBy, type Labelled } from "../profile/labels.js";
+import { compact } from "../support/collections.js";
 import { fold } from "../support/text.js";
 import type { KernelClass } from "./classify.js";
 import { type Diagnosis, type DiagnosisContext, diagnose } from "./diagnose.js";
@@ -46,13 +47,29 @@ export function findMeasure({ measures }: Kernel, name: string): Measure | undef
   );
 }
 
+let blank: Diagnosis | undefined;
+
+/** Minor kernels are very many, so they share one diagnosis that knows nothing. */
+function undiagnosed(kernel: Kernel, context: DiagnosisContext): Diagnosis {
+  const unknown = { metrics: {}, grid: null, block: null, cc: null, gpu: null, name: "" };
+  blank ??= {
+    ...diagnose(
+      { ...kernel, ...unknown },
+      { ...context, device: { cc: undefined, sms: undefined }, codeOf: () => null },
+    ),
+    unchecked: [],
+    maker: "unknown",
+  };
+  return blank;
+}
+
 export function diagnosedKernel(
   kernel: Kernel & Labelled,
   profiledNs: number | null,
   options: DiagnosisOptions,
 ): DiagnosedKernel {
   const { columns, overrides } = options;
-  const diagnosis = diagnose(kernel, options);
+  const diagnosis = kernel.isMinor ? undiagnosed(kernel, options) : diagnose(kernel, options);
   const override = overrides.find((candidate) => goesBy(kernel, candidate.kernel));
   const bytes = dramBytes(kernel);
   return {
@@ -63,9 +80,11 @@ export function diagnosedKernel(
     class: override?.class ?? diagnosis.class,
     override: override ? { computed: diagnosis.class, reason: override.reason } : null,
     metrics: bytes === undefined ? kernel.metrics : { ...kernel.metrics, dramBytes: bytes },
-    columns: columns.map((column) => {
-      const { value = null, kind = "ratio", unit = "" } = findMeasure(kernel, column) ?? {};
-      return { name: column, value, kind, unit };
-    }),
+    columns: compact(
+      columns.map((column) => {
+        const { value = null, kind = "ratio", unit = "" } = findMeasure(kernel, column) ?? {};
+        return { name: column, value, kind, unit };
+      }),
+    ),
   };
 }

@@ -45,6 +45,8 @@ export interface Kernel {
   hasRules: boolean;
   /** ncu's own advice with the highest estimate. */
   ncuAdvice: NcuAdvice | null;
+  /** One of very many small kernels, which keeps only what a verdict needs, and gets no diagnosis. */
+  isMinor?: true;
   /** How often each other kernel, by key, came straight after it in its stream. */
   followers: Map<KernelId, number>;
 }

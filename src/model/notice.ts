@@ -26,6 +26,7 @@ export type Notice =
   | { id: "same-run"; files: string[] }
   | { id: "partial-capture"; file: string }
   | { id: "outlying-run"; file: string; kernel: string; ns: number; usualNs: number; others: number }
+  | { id: "many-kernels"; kernels: number; diagnosed: number }
   | { id: "hit-rate"; kernel: string; percent: number }
   | { id: "mixed-work"; kernel: string; minNs: number; maxNs: number }
   | {

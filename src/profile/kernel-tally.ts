@@ -9,6 +9,7 @@ import { compact, groupBy, sum } from "../support/collections.js";
 // Five numbers for each slot, side by side in one array.
 const [SUM, COUNT, TIMED_SUM, TIME, ONLY_VALUE, WIDTH] = [0, 1, 2, 3, 4, 5];
 const NO_SUMS = new Float64Array(0);
+const NO_FOLLOWERS = new Map<KernelId, number>();
 const MOST_FOLLOWERS = 16;
 const MOST_POOLED = 256;
 const ADDITIVE = new Set(["time", "bytes", "count"]);
@@ -16,6 +17,25 @@ const OF_ONE_LAUNCH = /^launch__(?!sm_count)|^sm__maximum_warps/;
 const RESOURCES = new Set(
   [METRICS.registers, METRICS.staticShared, METRICS.dynamicShared].flatMap(({ names }) => names),
 );
+
+/** What tells whether two runs of a kernel did the same work at the same clock. */
+const FOR_VERDICTS = new Set(
+  [METRICS.cycles, METRICS.clock, METRICS.dram, METRICS.registers, METRICS.blocks, METRICS.threads].flatMap(
+    ({ names }) => names,
+  ),
+);
+
+/** With NaN for what is missing, V8 keeps the numbers in the array itself, in a third of the room. */
+function unboxed(values: Launch["values"]): number[] {
+  const numbers = new Array<number>(values.length).fill(Number.NaN);
+  for (let slot = 0; slot < values.length; slot++) numbers[slot] = values[slot] ?? Number.NaN;
+  return numbers;
+}
+
+function forVerdicts({ cycles, clock, dram, registers }: Metrics): Metrics {
+  const kept = Object.entries({ ...(cycles ? { cycles } : { clock }), dram, registers });
+  return Object.fromEntries(kept.filter(([, value]) => value !== undefined));
+}
 
 export interface Timing {
   /** Of one launch; undefined when unknown. */
@@ -28,7 +48,11 @@ export interface Timing {
 export class MeasurePool {
   private readonly known: Map<number, Measure>[];
 
+  /** Those that a minor kernel keeps. */
+  readonly fewSlots: MetricSlot[];
+
   constructor(readonly slots: MetricSlot[]) {
+    this.fewSlots = slots.filter(({ name }) => FOR_VERDICTS.has(name));
     this.known = slots.map(() => new Map());
   }
 
@@ -53,11 +77,11 @@ export class KernelTally {
   usualNext: KernelTally | undefined;
   /** Another tally of the same key, whose launches have another variation. */
   sibling: KernelTally | undefined;
-  private readonly followers = new Map<KernelId, number>();
+  private followers: Map<KernelId, number> | undefined;
   private launches = 0;
   private failed = 0;
   private timed = 0;
-  private totalNs = 0;
+  totalNs = 0;
   private minNs = Number.POSITIVE_INFINITY;
   private maxNs = 0;
   private stepNs = 0;
@@ -99,7 +123,7 @@ export class KernelTally {
     }
     const time = (ns ?? 0) * count;
     if (this.only) this.addValues(this.only.values, this.only.count, this.only.time);
-    this.only = this.launches - this.failed === count ? { values: launch.values.slice(), count, time } : null;
+    this.only = this.launches - this.failed === count ? { values: unboxed(launch.values), count, time } : null;
     if (!this.only) this.addValues(launch.values, count, time);
   }
 
@@ -133,12 +157,13 @@ export class KernelTally {
   }
 
   addFollower(key: KernelId): void {
+    this.followers ??= new Map();
     const count = this.followers.get(key) ?? 0;
     if (count > 0 || this.followers.size < MOST_FOLLOWERS) this.followers.set(key, count + 1);
   }
 
-  finish(pool: MeasurePool): Kernel {
-    const { slots } = pool;
+  finish(pool: MeasurePool, isMinor = false): Kernel {
+    const slots = isMinor ? pool.fewSlots : pool.slots;
     const { name, grid, block, cc, gpu } = this.identity;
     // A whole graph is given the launch settings of one of its kernels.
     const isKernel = wholeOf(name) === null;
@@ -166,14 +191,15 @@ export class KernelTally {
       minNs: isTimed ? this.minNs : null,
       maxNs: isTimed ? this.maxNs : null,
       stepNs: this.stepNs,
-      metrics,
-      measures: compact(measures),
+      metrics: isMinor ? forVerdicts(metrics) : metrics,
+      measures: compact(isMinor ? [] : measures),
       steadyResources: slots.every(
         ({ name, slot }) => !RESOURCES.has(name) || !Number.isNaN(this.sums[slot * WIDTH + ONLY_VALUE]),
       ),
       hasRules: this.hasRules,
       ncuAdvice: this.advice,
-      followers: this.followers,
+      followers: this.followers ?? NO_FOLLOWERS,
+      ...(isMinor && { isMinor }),
     };
   }
 
@@ -194,7 +220,7 @@ export class KernelTally {
     const { sums } = this;
     for (let slot = 0, at = 0; slot < values.length; slot++, at += WIDTH) {
       const value = values[slot];
-      if (value === undefined) continue;
+      if (value === undefined || Number.isNaN(value)) continue;
       this.noteValue(at, value);
       (sums[at + SUM] as number) += value * count;
       (sums[at + COUNT] as number) += count;
@@ -205,7 +231,7 @@ export class KernelTally {
 
   /** Counts are averaged per launch. Percentages and rates are weighted by duration, as the time is spent. */
   private average({ slot, kind }: MetricSlot): number | undefined {
-    if (this.only) return this.only.values[slot];
+    if (this.only) return Number.isNaN(this.only.values[slot]) ? undefined : this.only.values[slot];
     const [total = 0, count = 0, timedSum = 0, time = 0, only = 0] = this.sums.subarray(
       slot * WIDTH,
       (slot + 1) * WIDTH,

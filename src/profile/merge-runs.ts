@@ -55,7 +55,7 @@ function mergeKernel(timed: NonEmpty<Kernel>, countersOnly: Kernel[]): MergedKer
     minNs: totals.length > 0 ? Math.min(...present(complete.map(({ minNs }) => minNs))) : null,
     maxNs: highest(...complete.map(({ maxNs }) => maxNs)) ?? null,
     measures,
-    metrics: toMetrics(measures),
+    metrics: measures.length > 0 ? toMetrics(measures) : base.metrics,
     hasRules: byRichness.some(({ hasRules }) => hasRules),
     ncuAdvice: byRichness.find(({ ncuAdvice }) => ncuAdvice)?.ncuAdvice ?? null,
   };

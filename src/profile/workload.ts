@@ -5,7 +5,7 @@ import type { Kernel, KernelId } from "../model/kernel.js";
 import type { Notice } from "../model/notice.js";
 import type { RangeTime, Run } from "../model/run.js";
 import { parametersKey, restricted, type Setting } from "../model/setting.js";
-import { distinct, groupBy, type NonEmpty, remember, sum } from "../support/collections.js";
+import { distinct, groupBy, type NonEmpty, rankBy, remember, sum } from "../support/collections.js";
 import { KernelTally, type MeasurePool } from "./kernel-tally.js";
 import type { Sequence } from "./launch-order.js";
 import { isSameSize } from "./problem-size.js";
@@ -15,6 +15,9 @@ import { sweptParameters } from "./swept-parameters.js";
 export const MOST_IN_SETTINGS = 5000;
 const SETTING_MARK = "\n\t";
 const MOST_NAMED = 5;
+/** Every counter of more kernels than this would not fit in memory, so only the largest keep theirs. */
+const MOST_IN_FULL = 10_000;
+const MAJOR_KERNELS = 1000;
 
 export type Workload = Pick<Run, "kernels" | "ranges" | "trials" | "startUp" | "sizes" | "configurations" | "notices">;
 type Keyed = Pick<Kernel, "key" | "setting">;
@@ -107,16 +110,19 @@ export function workloadOf(
     );
 
   const wholes = groups.map(whole);
+  const isThinned = wholes.length > MOST_IN_FULL;
+  const major = new Set(isThinned ? rankBy(wholes, ({ totalNs }) => totalNs).slice(0, MAJOR_KERNELS) : wholes);
   const placeOf = new Int32Array(tallies.length).fill(-1);
   for (const [at, group] of groups.entries()) for (const { number } of group) placeOf[number] = at;
   sequence.before.forEach((before, place) => {
     if (before < 0 || isTrial[place] || isTrial[place - 1]) return;
-    wholes[placeOf[before] as number]?.addFollower(keyedOf(sequence.kernels[place] as number).key);
+    const leader = wholes[placeOf[before] as number];
+    if (leader && major.has(leader)) leader.addFollower(keyedOf(sequence.kernels[place] as number).key);
   });
   const trials = tunings.flatMap(({ start, end }) => distinct(sequence.kernels.subarray(start, end)));
   const startUp = findStartUp(work.map((number) => placeOf[number] as number));
   return {
-    kernels: wholes.map((tally) => tally.finish(pool)),
+    kernels: wholes.map((tally) => tally.finish(pool, !major.has(tally))),
     ranges: ranges.filter(({ launches }) => launches > 0),
     trials: trials.length > 0 ? new Set(trials.map((number) => keyedOf(number).key)) : undefined,
     startUp: new Set([...startUp].map((at) => (wholes[at] as KernelTally).key)),
@@ -124,6 +130,9 @@ export function workloadOf(
       all.find((other) => isSameSize(other.variation.operations, variation.operations)),
     ),
     configurations: partsBy(({ variation }) => `${variation.registers} ${variation.sharedBytes}`),
-    notices: tunings.length > 0 ? [tuningNotice(tunings)] : [],
+    notices: [
+      ...(tunings.length > 0 ? [tuningNotice(tunings)] : []),
+      ...(isThinned ? [{ id: "many-kernels" as const, kernels: wholes.length, diagnosed: major.size }] : []),
+    ],
   };
 }

@@ -43,7 +43,9 @@ export function groupBy<T, K>(items: readonly T[], key: (item: T) => K): Map<K, 
 
 /** Largest first. Equal and unknown scores keep their order, and unknown ones go last. */
 export function rankBy<T>(items: readonly T[], score: (item: T) => number | null | undefined): T[] {
-  return items.toSorted((a, b) => (score(b) ?? -Number.MAX_VALUE) - (score(a) ?? -Number.MAX_VALUE));
+  const scores = items.map((item) => score(item) ?? -Number.MAX_VALUE);
+  const order = items.map((_, at) => at).sort((a, b) => (scores[b] as number) - (scores[a] as number));
+  return order.map((at) => items[at] as T);
 }
 
 export function remember<K, V>(cache: Map<K, V>, key: K, make: () => V): V {
