@@ -1,4 +1,5 @@
 import type { DiagnosedKernel } from "../../diagnose/diagnosed-kernel.js";
+import type { CauseLine } from "../../diagnose/source/lines.js";
 import type { Wait } from "../../diagnose/stalls.js";
 import type { Thresholds } from "../../diagnose/thresholds.js";
 import type { NcuAdvice } from "../../model/launch.js";
@@ -22,6 +23,8 @@ export type Standing =
 export interface Observation extends DiagnosedKernel {
   speed: Speed;
   standing: Standing | null;
+  /** The lines of its first cause. */
+  firstLines: (CauseLine & { isAll: boolean })[];
   /** The SM's figure cannot be told from its loads and stores. */
   mayBeLoads: boolean;
   tellsBusiest: boolean;
@@ -56,6 +59,7 @@ export function observationOf(kernel: DiagnosedKernel, rank: number, { low, leas
     ...kernel,
     speed: speedOf(kernel),
     standing: first ? null : standingOf(kernel),
+    firstLines: (first?.lines ?? []).map((line) => ({ ...line, isAll: Math.round(line.share) === 100 })),
     mayBeLoads: isPlain && kernel.class === "compute-bound" && metrics.memory === undefined,
     tellsBusiest:
       isPlain && (kernel.busiest?.percent ?? 0) > low && !["latency-bound", "launch-starved"].includes(kernel.class),
