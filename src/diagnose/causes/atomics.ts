@@ -24,7 +24,7 @@ const FULL_ON_ONE_FLOAT = 25;
 /** Of the time. Any less, and the remedied bins_fixed has the cause again. */
 const LEAST_SHARED = 0.2;
 /** A float atomic in shared memory is a loop that every thread but one repeats. Fitted on rms_norm and shared_sum. */
-const RETRY = { length: 6, leastKept: 0.15 };
+const RETRY = { length: 5, leastKept: 0.15 };
 
 function inGlobalMemory(subject: Subject): Detection<Evidence> | null {
   const { metrics, class: kernelClass } = subject;

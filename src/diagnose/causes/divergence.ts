@@ -3,7 +3,7 @@ import { laneShare, WARP } from "../../gpu/occupancy.js";
 import { sum } from "../../support/collections.js";
 import { headroom, load } from "../gain.js";
 import { worksInSteps } from "../signs/shared-steps.js";
-import { isExactMath, isIntegerDivision } from "../source/expansions.js";
+import { divisionTest, isExactMath } from "../source/expansions.js";
 import { type Listing, total, type Weight } from "../source/listing.js";
 import type { Detection, Rule } from "./rule.js";
 
@@ -40,14 +40,15 @@ function threadsAtWork(metrics: Metrics): number | undefined {
 }
 
 /** Threads a warp, on average, that sit out one path inside a math function. The user's own branches do not cause that. */
-function idleInFunctions({ groups, executed }: Listing): number {
-  const idle = groups
-    .filter((sites) => isExactMath(sites) || isIntegerDivision(sites))
+function idleInFunctions(listing: Listing): number {
+  const divides = divisionTest(listing);
+  const idle = listing.groups
+    .filter((sites) => isExactMath(sites) || divides(sites))
     .map((sites) => {
       const entering = Math.max(...sites.map(({ threads, executed: count }) => threads / (count || 1)));
       return total(sites, (site) => entering * site.executed - site.threads);
     });
-  return sum(idle) / executed;
+  return sum(idle) / listing.executed;
 }
 
 /** The branches at which warps split; where the compiler predicated them instead, the idle threads. */

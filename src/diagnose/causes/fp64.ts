@@ -1,41 +1,61 @@
+import { chipOf } from "../../gpu/chips.js";
 import { SECTOR_BYTES } from "../../gpu/metrics.js";
 import { WARP } from "../../gpu/occupancy.js";
 import { gainLeaving } from "../gain.js";
 import { arithmeticShare } from "../loads.js";
-import { executedIf, total } from "../source/listing.js";
-import { OPCODES } from "../source/sass.js";
+import { arrayWidths } from "../signs/element-types.js";
+import { IDLE_PERCENT } from "../signs/memory-wait.js";
+import { SPECIAL_CYCLES } from "../signs/special-pipe.js";
+import { executedIf, type Listing, total } from "../source/listing.js";
+import { accessBytes, OPCODES } from "../source/sass.js";
 import type { Subject } from "../subject.js";
 import type { Rule } from "./rule.js";
 
+/** What shows or suggests that the data is narrower than double. */
+type Sign = "opcodes" | "parameters" | "counters";
+
 export interface Evidence {
   pipePercent: number;
-  /** The data is narrower, and is converted to double on the way. */
+  /** The opcodes show narrower values being converted to double. */
   converted: boolean;
+  sign: Sign | undefined;
   /** How many times slower than FP32 this GPU runs FP64. */
   slowdown: number | undefined;
 }
 
-const LEAST_PERCENT = 20;
-/** Conversions for each FP64 instruction. A double `pow` of a float has the fewest. */
-const LEAST_CONVERSIONS = 0.004;
-/** Graphics GPUs run FP64 at 1/32 or 1/64 of FP32's rate, and data-centre GPUs at half. */
-const SLOW = 8;
-const FAST_FP64 = ["6.0", "7.0", "8.0", "9.0", "10.0"];
-/** Double functions take longer series, and two instructions for each constant. */
-const REMOVED_FOR_EACH = 2.5;
-const KEPT_INSTRUCTIONS = 0.4;
+const DOUBLE_BYTES = 8;
+/** Where FP64 is fast, its instruction holds the pipe for two cycles. */
+const CYCLES = 2;
+/** Conversions for each FP64 instruction: the fewest in a `pow` of a float (mish), the most with one in and one out. */
+const CONVERSIONS = { least: 0.004, most: 2 };
+/** The special function pipe converts. Of the labelled kernels, mish has the least load on it for each FP64 percent. */
+const LEAST_SPECIAL = 0.2;
+/** Double functions take longer series, and two instructions for each constant. Fitted on gelu and black_scholes. */
+const INSTRUCTIONS = { removedForEach: 2.5, leastKept: 0.4 };
 
-function isConverted({ metrics, listing }: Subject): boolean {
-  if (listing) {
-    const [conversions = 0, doubles = 0] = [OPCODES.toFp64, OPCODES.fp64].map((kind) =>
-      total(listing.sites, executedIf(kind)),
-    );
-    return conversions >= LEAST_CONVERSIONS * doubles;
-  }
-  const { idealGlobalSectors, loadRequests = 0, storeRequests = 0, sfu = 0, fp64 = 0 } = metrics;
-  const bytes = ((idealGlobalSectors ?? 0) * SECTOR_BYTES) / WARP / (loadRequests + storeRequests);
-  // Conversions go through the special function pipe. Accesses of 8 bytes suggest that the data is double.
-  return sfu >= fp64 / 5 && Math.round(bytes) !== 8;
+function convertsInCode({ sites }: Listing): boolean {
+  const count = (kind: RegExp): number => total(sites, executedIf(kind));
+  // Code that is all double converts its indices too, and the quadrant of a sine.
+  const movesDoubles = sites.some(
+    ({ opcode, executed }) => executed > 0 && OPCODES.globalAccess.test(opcode) && accessBytes(opcode) >= DOUBLE_BYTES,
+  );
+  const conversions = count(OPCODES.floatToFp64) + (movesDoubles ? 0 : count(OPCODES.integerToFp64));
+  return conversions > CONVERSIONS.least * count(OPCODES.fp64);
+}
+
+function signOfNarrowData({ kernel, metrics, listing }: Subject, isSlow: boolean): Sign | undefined {
+  if (listing) return convertsInCode(listing) ? "opcodes" : undefined;
+  const { idealGlobalSectors = 0, loadRequests = 0, storeRequests = 0, sfu = 0, fp64 = 0 } = metrics;
+  const widths = arrayWidths(kernel.name);
+  if (widths.length > 0 && widths.every((width) => width !== null && width < DOUBLE_BYTES))
+    return isSlow || sfu > CONVERSIONS.least * (SPECIAL_CYCLES / CYCLES) * fp64 ? "parameters" : undefined;
+  const bytes = Math.round((idealGlobalSectors * SECTOR_BYTES) / WARP / (loadRequests + storeRequests));
+  const converts = sfu >= LEAST_SPECIAL * fp64;
+  return converts && bytes > 0 && bytes !== DOUBLE_BYTES && !hasOnlyDoubles(kernel.name) ? "counters" : undefined;
+}
+
+function hasOnlyDoubles(name: string): boolean {
+  return arrayWidths(name).includes(DOUBLE_BYTES) && !/\b(?:float|__half)/.test(name);
 }
 
 /** Double precision where single would do, often from a literal without an `f`. */
@@ -45,24 +65,33 @@ export const fp64: Rule<"fp64", Evidence> = {
   explains: ["busy-unit", "memory-wait"],
   canCheck: ({ kernel, metrics }) => metrics.fp64 !== undefined || (kernel.hasRules && metrics.issue !== undefined),
   find(subject) {
-    const { metrics, listing, residency, thresholds } = subject;
-    const { fp64: pipePercent = 0, ffmaPeak, dfmaPeak, issue = 0 } = metrics;
-    if (pipePercent < LEAST_PERCENT) return null;
-    const slowdown = ffmaPeak && dfmaPeak ? ffmaPeak / dfmaPeak : undefined;
-    const isSlow = slowdown ? slowdown >= SLOW : residency.cc !== null && !FAST_FP64.includes(residency.cc);
-    const converted = isConverted(subject);
+    const { kernel, metrics, listing, residency, thresholds } = subject;
+    const { fp64: pipePercent = 0, ffmaPeak, dfmaPeak, issue = 0, sfu } = metrics;
+    if (pipePercent === 0) return null;
+    const isSlow = residency.cc !== null && !chipOf(residency.cc).fastFp64;
+    const share = arithmeticShare(metrics, "fp64") ?? (isSlow ? 0 : pipePercent / CYCLES / (issue || 100));
+    const sign = signOfNarrowData(subject, isSlow);
+    // One stray double leaves the FP64 pipe nearly idle, while its conversions fill the special function pipe.
+    const conversions = listing
+      ? total(listing.sites, executedIf(OPCODES.fp64Conversion)) / listing.executed
+      : CONVERSIONS.most * share;
+    const converting = sign && !isSlow ? Math.min(sfu ?? 0, conversions * issue * SPECIAL_CYCLES) : 0;
+    if (pipePercent + converting < IDLE_PERCENT) return null;
     // A details page cannot show conversions. Below its roof, the pipe is then no honest limit that excuses doubles.
-    const mayBeConverted =
-      !listing && metrics.sfu === undefined && pipePercent < thresholds.low && issue >= thresholds.low;
-    if (!converted && !mayBeConverted && !(isSlow && pipePercent >= thresholds.low)) return null;
-    const share = arithmeticShare(metrics, "fp64") ?? (isSlow ? 0 : pipePercent / 2 / (issue || 100));
+    const isUnexcused = !listing && sfu === undefined && issue >= thresholds.low && !hasOnlyDoubles(kernel.name);
+    if (!sign && !(pipePercent >= thresholds.low ? isSlow : isUnexcused)) return null;
     return {
       gain: gainLeaving(subject, {
-        instructions: Math.max(KEPT_INSTRUCTIONS, 1 - REMOVED_FOR_EACH * share),
-        others: [Math.max(0, 1 - (2 * pipePercent) / 100)],
+        instructions: Math.max(INSTRUCTIONS.leastKept, 1 - INSTRUCTIONS.removedForEach * share),
+        others: [Math.max(0, 1 - Math.max(CYCLES * pipePercent, converting) / 100)],
       }),
-      evidence: { pipePercent, converted, slowdown: isSlow ? slowdown : undefined },
-      weight: (site) => executedIf(OPCODES.fp64)(site) + executedIf(OPCODES.toFp64)(site),
+      evidence: {
+        pipePercent,
+        converted: sign === "opcodes",
+        sign,
+        slowdown: isSlow && ffmaPeak && dfmaPeak ? ffmaPeak / dfmaPeak : undefined,
+      },
+      weight: (site) => executedIf(OPCODES.fp64)(site) + executedIf(OPCODES.fp64Conversion)(site),
     };
   },
 };

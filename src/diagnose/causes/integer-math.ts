@@ -1,5 +1,6 @@
 import { highest } from "../../support/collections.js";
 import { gainLeaving, gainWithout, load, NEAR_BUSIEST } from "../gain.js";
+import { streamsNarrowData } from "../signs/load-width.js";
 import { specialWork } from "../signs/special-pipe.js";
 import { integerDivisions } from "../source/expansions.js";
 import { executedIf } from "../source/listing.js";
@@ -31,7 +32,8 @@ function inDivisions(subject: Subject): Detection<Evidence> | null {
   return {
     gain: gainWithout(subject, share),
     evidence: { divides: true, divisionPercent: 100 * share, inferred: !found, pipePercent: metrics.sfu },
-    ...(found && { weight: found.weight }),
+    // Conversions of narrow values use that pipe too.
+    ...(found ? { weight: found.weight } : { later: streamsNarrowData(subject) }),
   };
 }
 
@@ -41,6 +43,7 @@ function inBusyPipe(subject: Subject): Detection<Evidence> | null {
   // Where loads are as busy, the integer work is their addresses, and goes when they do.
   if (pipePercent < BUSY_PIPE || pipePercent < Math.max(lsu, NEAR_BUSIEST * compute) || !showsWaste(subject))
     return null;
+  if (streamsNarrowData(subject)) return null;
   return {
     gain: gainLeaving(subject, { instructions: KEPT, others: [1 - (1 - KEPT) * load(pipePercent)] }),
     evidence: { divides: false, divisionPercent: undefined, inferred: false, pipePercent },

@@ -1,49 +1,17 @@
-// Warps wait for loads while bandwidth goes unused. Either each load is too narrow, or too few are in flight.
-import { SECTOR_BYTES } from "../../gpu/metrics.js";
-import { WARP } from "../../gpu/occupancy.js";
-import { executedIf, total } from "../source/listing.js";
-import { OPCODES, resultWidth } from "../source/sass.js";
+// Warps wait for loads while bandwidth goes unused.
 import { MOST, stallShare } from "../stalls.js";
-import { peakPercent, perWarp, type Subject } from "../subject.js";
+import { memoryPercent, peakPercent, type Subject } from "../subject.js";
 
 /** At a quarter more, scan_3 and transpose_3 lose their cause. */
 const LEAST_WAIT = 0.4;
-/** A thread with more loads than this has a loop, and can overlap them without wider types. Fitted on transpose_4. */
-const FEW_LOADS = 4;
-/** A warp that shares one value uses few bytes of a sector, however wide the type: embedding_bag has 26. */
-const FULL_SECTOR = { once: 24, loop: 28 };
-
-const FLOAT_BYTES = 4;
 
 /** The share of their time that warps wait for loads, if that is what holds the kernel back. */
 export function memoryWait({ metrics, thresholds }: Subject): number | undefined {
-  const [share, peak] = [stallShare(metrics, "memory"), peakPercent(metrics)];
+  const share = stallShare(metrics, "memory");
+  const peak = memoryPercent(metrics) === undefined ? undefined : peakPercent(metrics);
   // Warps always queue at a unit that is at its roof, and schedulers that mostly issue already hide the wait.
   const isHidden = peak === undefined || peak >= thresholds.roof || (metrics.issue ?? 0) >= thresholds.low;
   return share !== undefined && share >= LEAST_WAIT && !isHidden ? share : undefined;
-}
-
-function bytesPerLoad(subject: Subject): number | undefined {
-  const { metrics, listing } = subject;
-  if (listing) {
-    const loads = executedIf(OPCODES.globalLoad);
-    const width = (opcode: string): number =>
-      Number(/\.[US](8|16)\b/.exec(opcode)?.[1] ?? 32 * resultWidth(opcode)) / 8;
-    return total(listing.sites, (site) => loads(site) * width(site.opcode)) / total(listing.sites, loads) || undefined;
-  }
-  const { globalLoads, loadRequests, loadedPerSector, activeThreads = WARP } = metrics;
-  const isLoop = (perWarp(subject, loadRequests) ?? 0) > FEW_LOADS;
-  const isShared = loadedPerSector === undefined ? isLoop : loadedPerSector < FULL_SECTOR[isLoop ? "loop" : "once"];
-  return globalLoads && loadRequests && !isShared
-    ? (globalLoads * (loadedPerSector ?? SECTOR_BYTES)) / loadRequests / activeThreads
-    : undefined;
-}
-
-/** The bytes that a thread loads at once, if wider loads are the remedy. */
-export function narrowWidth(subject: Subject): number | undefined {
-  const bytes = bytesPerLoad(subject);
-  const isOneElement = (perWarp(subject, subject.metrics.loadRequests) ?? Number.POSITIVE_INFINITY) <= FEW_LOADS;
-  return bytes !== undefined && Math.round(bytes) < FLOAT_BYTES + Number(isOneElement) ? bytes : undefined;
 }
 
 // Fitted on the details pages of bins, one_sum and rescale.

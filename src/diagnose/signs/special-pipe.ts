@@ -3,7 +3,7 @@ import type { Metrics } from "../../gpu/metrics.js";
 import { arithmeticShare } from "../loads.js";
 
 /** A scheduler's four lanes of the pipe take a warp's instruction in 8 cycles. */
-const CYCLES = 8;
+export const SPECIAL_CYCLES = 8;
 /** Any less, and the remedied row_softmax_v2 gets a cause. Any more, and the divisions of minhash go unseen. */
 const LEAST_PERCENT = 15;
 /** Floating-point work among the instructions. The labelled divisions have under 0.01, and the functions far more. */
@@ -23,7 +23,7 @@ export function specialWork(metrics: Metrics): { kind: "integer" | "float"; remo
   if (sfu < LEAST_PERCENT || !issue || single === undefined) return null;
   const float = single + (arithmeticShare(metrics, "fp64") ?? 0);
   const kind = float < MOST_FLOAT && (metrics.fp16 ?? 0) < LEAST_PERCENT ? "integer" : "float";
-  const special = sfu / CYCLES / issue;
+  const special = sfu / SPECIAL_CYCLES / issue;
   const branches = branchInstructions !== undefined && instructions ? branchInstructions / instructions : undefined;
   const isExact = special * REMOVED.float < 1 && (branches ?? special) >= LEAST_BRANCHES_FOR_EACH * special;
   if (kind === "float" && !isExact) return { kind, removable: 0 };

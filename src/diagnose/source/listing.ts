@@ -1,6 +1,6 @@
 import type { Instruction, KernelCode, SourceLine } from "../../model/code.js";
 import { groupBy, rankBy, sum } from "../../support/collections.js";
-import { callTarget, OPCODES, opcodeOf, registersOf, resultWidth } from "./sass.js";
+import { accessBytes, callTarget, OPCODES, opcodeOf, registersOf } from "./sass.js";
 
 /** An instruction with what it costs, on the line that the user would edit for it. */
 export interface Site extends Instruction {
@@ -21,6 +21,7 @@ export interface Listing {
 
 /** Assumed: how far back a waiting instruction's producer is looked for. It bounds the time for long kernels. */
 const REACH = 200;
+const REGISTER_BYTES = 4;
 const NO_STATEMENT = /^[\s{}();]*(?:\/\/.*)?$/;
 
 export const lineKey = ({ path, line }: SourceLine): string => `${line} ${path}`;
@@ -67,7 +68,7 @@ function producerOf(sites: Site[], at: number, kind: RegExp): Site | undefined {
     .filter(({ opcode, executed }) => executed > 0 && kind.test(opcode));
   const feeds = ({ sass, opcode }: Site): boolean => {
     const [result = Number.NaN] = registersOf(sass);
-    return needed.some((register) => register >= result && register < result + resultWidth(opcode));
+    return needed.some((register) => register >= result && (register - result) * REGISTER_BYTES < accessBytes(opcode));
   };
   return earlier.findLast(feeds) ?? earlier.at(-1);
 }
