@@ -24,6 +24,10 @@ export interface Chip {
   rampNs: number;
   /** FP32 operations that one SM does in a cycle, off the tensor cores. */
   fp32PerCycle: number;
+  /** It runs FP64 at half of FP32's rate. Others run it at 1/32 or less. */
+  fastFp64: boolean;
+  /** The bytes that a thread can load at once. */
+  widestLoad: number;
   /** It has `cp.async`, which copies to shared memory without waiting. */
   copiesAhead: boolean;
   /** Some half2 arithmetic, and moves of constants, run on the tensor pipe and count towards its load. */
@@ -75,6 +79,8 @@ function describe(cc: string): Chip {
     ...HOPPER_TIMES,
     integrated: INTEGRATED.includes(cc),
     fp32PerCycle: Number(cc) > 8 ? 256 : 128,
+    fastFp64: ["6.0", "7.0", "8.0", "9.0", "10.0"].includes(cc),
+    widestLoad: Number(cc) >= 10 ? 32 : 16,
     copiesAhead: Number(cc) >= 8,
     // These have `sm__inst_executed_pipe_tensor_op_hmma_type_hfma2`. An unnamed chip may be one of them.
     halfOnTensorPipe: ["8.0", "9.0", ""].includes(cc),

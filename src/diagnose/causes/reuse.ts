@@ -3,6 +3,7 @@ import { dramBytes } from "../../model/kernel.js";
 import { highest } from "../../support/collections.js";
 import { gainLeaving, load, NEAR_BUSIEST } from "../gain.js";
 import { arithmeticShare } from "../loads.js";
+import { streamsNarrowData } from "../signs/load-width.js";
 import { executedIf, type Weight } from "../source/listing.js";
 import { OPCODES } from "../source/sass.js";
 import { hasSourceRules, perWarp, type Subject, showsWaste } from "../subject.js";
@@ -97,7 +98,7 @@ function inRepeatedLoads(subject: Subject): Detection<Evidence> | null {
     (times ?? 0) >= LEAST_REPEATS && (perWarp(subject, loadRequests + sharedLoads) ?? 0) >= LEAST_REPEATS;
   const isLimit =
     path >= LEAST.percent && path >= NEAR_BUSIEST * compute && (share >= LEAST.loads || path >= thresholds.roof);
-  if (!isRepeated || !isLimit) return null;
+  if (!isRepeated || !isLimit || streamsNarrowData(subject)) return null;
   const [single = 0, double = 0] = [arithmeticShare(metrics, "fp32"), arithmeticShare(metrics, "fp64")];
   const arithmetic = (issue * (single + 2 * double)) / TILED_PERCENT;
   // Each load that goes takes its address arithmetic with it.
