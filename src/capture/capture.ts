@@ -1,39 +1,44 @@
 import { hostname } from "node:os";
-import { join } from "node:path";
-import { fileBytes } from "../input/text/bytes.js";
-import type { Run } from "../model/run.js";
 import type { Project } from "../project/config.js";
 import type { DataFolder } from "../project/data-folders.js";
-import { exportSource } from "../study/saved-report.js";
 import { InputError } from "../support/errors.js";
 import { withoutPrivateParts } from "../support/privacy.js";
 import { codeWithoutSecrets } from "../support/secrets.js";
 import { clip } from "../support/text.js";
-import { Cleaner } from "./folder/cleaner.js";
-import { writeCompact } from "./folder/compact.js";
-import { ownSource, writeSource } from "./folder/own-source.js";
 import type { Journal, Profiled, Store } from "./journal.js";
-import { runPlain, runProfiled, StepFailure } from "./perform.js";
-import { sharersOfBuild } from "./plan/builds.js";
-import { commandFor } from "./plan/ncu-command.js";
+import { StepFailure, withDriverHint } from "./perform.js";
+import { sharersOfBuild, withBuilds } from "./plan/builds.js";
+import { chooseCounters, chooseMissed } from "./plan/choose-counters.js";
 import { type CaptureOrder, isSweep } from "./plan/order.js";
-import { type Step, stepName } from "./plan/steps.js";
-import { figurePicker } from "./printed-figures.js";
-import { inScratch } from "./scratch.js";
+import { isExplaining, type Step, stepName } from "./plan/steps.js";
+import { type Progress, StepTimes } from "./progress.js";
+import { recorder } from "./record.js";
+import type { Wishes } from "./wanted.js";
 
 export interface CaptureJob {
   project: Project;
   order: CaptureOrder;
+  /** Without their builds. Passes for counters are only candidates, until `wanted` has had its say. */
   steps: Step[];
+  /** Is asked once the times are known. */
+  wanted(journal: Journal, folder: DataFolder | null): Promise<Wishes>;
+  /** Whether these rounds of runs make the rest needless. */
+  isSettled?(journal: Journal, rounds: number): boolean;
+  /** Its result stands without counters, so a pass for them that fails is only a warning. */
+  needsOnlyTimes?: boolean;
   /** Gives null to write nothing. A dry run never calls it. */
   openStore(): Store | null;
+  /** Throws for a program that must not be run. It has been built. */
+  checkProgram?(step: Step): void;
   /** Throws for a run that must not be used. */
   check?(profiled: Profiled): void;
 }
 
 export interface Listener {
   signal: AbortSignal;
-  onStep(step: Step, at: number, of: number): void;
+  /** The steps that will explain the times, and the seconds that they are expected to take. */
+  onPlan(steps: Step[], seconds: number, journal: Journal): void;
+  onProgress(progress: Progress): void;
   onWarning(warning: InputError): void;
 }
 
@@ -41,67 +46,56 @@ export interface CaptureOutcome {
   journal: Journal;
   /** Null when nothing was kept. */
   folder: DataFolder | null;
-  /** How many steps were dealt with. */
+  /** How many steps were dealt with, of how many. */
   finished: number;
+  planned: number;
   error: InputError | null;
 }
 
 const LONGEST_REASON = 200;
 
 /** Runs every step, and keeps those that finished when one fails or the signal stops it. */
-export async function capture(
-  { project, order, steps, openStore, check }: CaptureJob,
-  { signal, onStep, onWarning }: Listener,
-): Promise<CaptureOutcome> {
-  const store = openStore();
-  const journal: Journal = { profiled: [], unprofiled: [], sources: [], failures: [] };
-  const pickFigures = figurePicker(order.figures);
-  const cleaner = new Cleaner();
+export async function capture(job: CaptureJob, listener: Listener): Promise<CaptureOutcome> {
+  const { order } = job;
+  const { signal, onPlan, onProgress, onWarning } = listener;
+  const store = job.openStore();
+  const journal: Journal = { profiled: [], unprofiled: [], sources: [], timelines: [], failures: [], programs: {} };
+  const record = recorder(job, journal, store, listener);
+  const times = new StepTimes();
+  const done: Step[] = [];
+  let queue = withBuilds(
+    order,
+    job.steps.filter((step) => !isExplaining(step)),
+  );
+  let candidates = job.steps.filter(isExplaining);
+  const planned = (): number => done.length + queue.length + candidates.length;
 
-  async function keepSource(step: Step, run: Run, report: string): Promise<void> {
-    const exported = await exportSource(report, run).catch((error: unknown) => {
-      if (!(error instanceof InputError)) throw error;
-      onWarning(
-        new InputError(
-          `${stepName(step)}: the counters are kept, but ncu gave no source page, so causes will have no lines`,
-        ),
-      );
-    });
-    const page = exported && ownSource(project, exported, [run], cleaner);
-    if (!page) return;
-    journal.sources.push({ step, page });
-    await store?.addFile("source", step, journal, (path) => writeSource(page, path));
-  }
-
-  async function profile(step: Step, kind: "timing" | "thorough", scratch: string): Promise<void> {
-    const [log, report] = [join(scratch, "log.csv"), join(scratch, "report.ncu-rep")];
-    const run = await runProfiled(step, commandFor(step, order, { log, report }), log, signal);
-    check?.({ step, run });
-    journal.profiled.push({ step, run });
-    await store?.addFile(kind, step, journal, (path) => writeCompact(fileBytes(log), path, cleaner.linesOf(run)));
-    if (kind === "thorough") await keepSource(step, run, report);
-  }
-
-  async function perform(step: Step): Promise<void> {
-    const { kind } = step;
-    if (kind === "timing" || kind === "thorough") return inScratch((scratch) => profile(step, kind, scratch));
-    const { seconds, output } = await runPlain(step, signal);
-    if (kind === "build" || signal.aborted) return;
-    const figures = pickFigures(output);
-    if (kind === "warm-up") return;
-    journal.unprofiled.push({ step, seconds, figures });
-    store?.update(journal);
-  }
-
-  function skipSetting(step: Step, error: unknown): void {
-    if (signal.aborted || !isSweep(order) || !(error instanceof StepFailure)) throw error;
-    const reason = clip(withoutPrivateParts(codeWithoutSecrets(error.gist.trim()), [hostname()]), LONGEST_REASON);
+  function skipSetting(step: Step, { gist, reason: told }: StepFailure): void {
+    const reason = clip(withoutPrivateParts(codeWithoutSecrets(gist.trim()), [hostname()]), LONGEST_REASON);
     const variants = step.kind === "build" ? sharersOfBuild(order, step.variant) : [step.variant];
     journal.failures.push(...variants.map((variant) => ({ variant, step, reason })));
-    onWarning(
-      new InputError(`skipping ${variants.join(", ")}${step.workload && ` on ${step.workload}`}: ${error.reason}`),
-    );
+    onWarning(new InputError(`skipping ${variants.join(", ")}${step.workload && ` on ${step.workload}`}: ${told}`));
     store?.update(journal);
+  }
+
+  /** Throws the error on, unless the capture can do without the step. */
+  function survive(step: Step, error: unknown): void {
+    if (signal.aborted) throw error;
+    const warn = (text: string): void => onWarning(new InputError(text));
+    if (step.kind === "timeline" && error instanceof Error) {
+      queue = queue.filter((other) => other === step || other.kind !== "timeline");
+      warn(`there is no timeline, and all else is kept: ${error.message}`);
+    } else if (!(error instanceof StepFailure)) throw error;
+    else if (error.kind === "no-launches" && isFollowedUp(step)) return;
+    else if (step.choice && (error.kind === "no-launches" || job.needsOnlyTimes))
+      warn(`${stepName(step)} are missing, and the times are kept: ${error.reason}`);
+    else if (isSweep(order) && !(step.choice && error.kind === "stalled")) skipSetting(step, error);
+    else throw error;
+  }
+
+  /** ncu gives up on a named metric that a GPU lacks and only warns of a section's, so counters may come without times. */
+  function isFollowedUp({ kind, choice }: Step): boolean {
+    return choice?.isWarm ?? (kind === "timing" && !order.isCompared && order.runs === 1 && candidates.length > 0);
   }
 
   const hasFailed = (name: string, workload: string): boolean =>
@@ -109,23 +103,59 @@ export async function capture(
   // A build is still needed while any setting that shares it can run.
   const isSkipped = ({ kind, variant, workload }: Step): boolean =>
     (kind === "build" ? sharersOfBuild(order, variant) : [variant]).every((name) => hasFailed(name, workload));
-  let finished = 0;
-  try {
-    for (const step of steps) {
-      if (signal.aborted) break;
-      onStep(step, finished + 1, steps.length);
-      if (!isSkipped(step)) await perform(step).catch((error: unknown) => skipSetting(step, error));
-      finished++;
+
+  async function perform(step: Step): Promise<void> {
+    const started = performance.now();
+    const timedSeconds = times.like({ ...step, kind: "timing" });
+    function onTick(seconds: number, launches: number | null = null): undefined {
+      const secondsLeft = times.left(queue, seconds, launches);
+      onProgress({ step, at: done.length + 1, of: planned(), seconds, launches, secondsLeft });
     }
-  } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    return { journal, folder: store?.folder ?? null, finished, error: signal.aborted ? null : error };
+    onTick(0);
+    await record(step, { timedSeconds, onTick }).catch((error: unknown) => survive(step, error));
+    times.add(step, (performance.now() - started) / 1000);
+    const counted = journal.profiled.find((entry) => entry.step === step)?.run ?? null;
+    const choice = step.choice && chooseMissed(step.choice, counted, order, timedSeconds);
+    if (choice) queue.splice(1, 0, { ...step, run: counted ? step.run + 1 : step.run, choice });
   }
-  const hasNone = journal.failures.length > 0 && journal.profiled.length === 0;
-  return {
+
+  async function runQueue(): Promise<void> {
+    for (let [step] = queue; step && !signal.aborted; [step] = queue) {
+      if (!isSkipped(step)) await perform(step);
+      done.push(step);
+      queue.shift();
+      if (queue[0] && queue[0].round > step.round && job.isSettled?.(journal, step.round)) queue = [];
+    }
+  }
+
+  async function plan(): Promise<void> {
+    const wishes = await job.wanted(journal, store?.folder ?? null);
+    const steps = candidates.flatMap((step): Step[] => {
+      const wanted = isSkipped(step) ? null : step.kind === "thorough" ? wishes(step) : "all";
+      if (wanted === "all") return [step];
+      const choice = wanted && chooseCounters(wanted, order);
+      return choice ? [{ ...step, choice }] : [];
+    });
+    const built = done.filter(({ kind }) => kind === "build");
+    [queue, candidates] = [withBuilds(order, steps, built), []];
+    if (steps.length > 0) onPlan(steps, times.left(queue, 0, null) ?? 0, journal);
+  }
+
+  const outcome = (error: InputError | null): CaptureOutcome => ({
     journal,
     folder: store?.folder ?? null,
-    finished,
-    error: hasNone ? new InputError("no setting could be built and run") : null,
-  };
+    finished: done.length,
+    planned: planned(),
+    error: error && (journal.profiled.length > 0 ? error : withDriverHint(error)),
+  });
+  try {
+    await runQueue();
+    if (!signal.aborted && candidates.length > 0) await plan();
+    await runQueue();
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    return outcome(signal.aborted ? null : error);
+  }
+  const hasNone = journal.failures.length > 0 && journal.profiled.length === 0;
+  return outcome(hasNone ? new InputError("no setting could be built and run") : null);
 }

@@ -1,50 +1,83 @@
 import { once } from "node:events";
 import spawn from "cross-spawn";
 import { InputError, systemCode } from "../support/errors.js";
+import { BROKEN_LINE } from "./printed-figures.js";
+import { killAll, withDescendants } from "./process-tree.js";
 
 export interface Execution {
   /** Null for success; else how it ended. */
   failure: string | null;
-  /** The end of its standard output and error, after any earlier lines that were to be kept. */
+  /** Its watch stopped it. */
+  wasStopped: boolean;
+  /** The end of its standard output and error, after any earlier lines that may fail a score. */
   output: string;
   seconds: number;
 }
 
-const KEPT_CHARACTERS = 1 << 20;
+export interface Supervision {
+  signal: AbortSignal;
+  /** Is called now and then while the program runs. A reason that it gives stops the program, and is its failure. */
+  watch?(now: { seconds: number; printed: number }): string | undefined;
+}
 
-/** Runs a program until it ends or `signal` stops it. No argument is read by a shell, even for a batch file on Windows. */
-export async function execute(
-  [program = "", ...args]: string[],
-  signal: AbortSignal,
-  keptLines: RegExp,
-): Promise<Execution> {
+const KEPT_CHARACTERS = 1 << 20;
+const WATCH_MS = 250;
+/** A profiler that hangs may not answer Ctrl-C. */
+const GRACE_MS = 5000;
+
+/** Runs a program until it ends or is stopped. No argument is read by a shell, even for a batch file on Windows. */
+export async function execute([program = "", ...args]: string[], { signal, watch }: Supervision): Promise<Execution> {
   const started = performance.now();
+  const seconds = (): number => (performance.now() - started) / 1000;
   const child = spawn(program, args, { stdio: ["ignore", "pipe", "pipe"] });
-  const stop = (): boolean => child.kill("SIGINT");
-  let [earlier, output] = ["", ""];
-  for (const stream of [child.stdout, child.stderr]) {
+  const streams = [child.stdout, child.stderr];
+  let [earlier, output, printed] = ["", "", 0];
+  let stoppedFor: string | undefined;
+  let deadline: NodeJS.Timeout | undefined;
+  function stop(): void {
+    const family = withDescendants(child.pid);
+    child.kill("SIGINT");
+    deadline ??= setTimeout(() => {
+      killAll(family);
+      for (const stream of streams) stream?.destroy();
+    }, GRACE_MS);
+  }
+  for (const stream of streams) {
     stream?.setEncoding("utf8").on("data", (text: string) => {
       output += text;
+      printed += text.length;
       if (output.length < 2 * KEPT_CHARACTERS) return;
       const cut = output.lastIndexOf("\n", KEPT_CHARACTERS) + 1 || KEPT_CHARACTERS;
       const kept = output
         .slice(0, cut)
         .split("\n")
-        .filter((line) => keptLines.test(line));
+        .filter((line) => BROKEN_LINE.test(line));
       if (earlier.length < KEPT_CHARACTERS) earlier += kept.map((line) => `${line}\n`).join("");
       output = output.slice(cut);
     });
   }
+  const watcher = setInterval(() => {
+    if (deadline) return;
+    stoppedFor = watch?.({ seconds: seconds(), printed });
+    if (stoppedFor) stop();
+  }, WATCH_MS);
   signal.addEventListener("abort", stop);
   try {
     const [status, killedBy] = await once(child, "close");
     const failure = status === 0 ? null : killedBy ? `was killed by ${killedBy}` : `exited with ${status}`;
-    return { failure, output: earlier + output, seconds: (performance.now() - started) / 1000 };
+    return {
+      failure: stoppedFor ?? failure,
+      wasStopped: Boolean(stoppedFor),
+      output: earlier + output,
+      seconds: seconds(),
+    };
   } catch (error) {
     throw new InputError(
       `${program} could not be started (${systemCode(error)}). Check its path, and that it is executable.`,
     );
   } finally {
+    clearInterval(watcher);
+    clearTimeout(deadline);
     signal.removeEventListener("abort", stop);
   }
 }

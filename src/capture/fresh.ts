@@ -1,23 +1,33 @@
 import type { Project } from "../project/config.js";
+import { readSpec } from "../study/description.js";
+import { loadStudy } from "../study/from-folder.js";
 import { InputError } from "../support/errors.js";
 import type { CaptureJob } from "./capture.js";
 import { NewStore } from "./folder/new-store.js";
 import { describeMachine } from "./machine.js";
-import { withBuilds } from "./plan/builds.js";
-import { type TypedOrder, USUAL_SETTINGS } from "./plan/order.js";
+import { isSweep, type TypedOrder, USUAL_SETTINGS } from "./plan/order.js";
 import { requireSound } from "./plan/require-sound.js";
 import { planRuns } from "./plan/steps.js";
+import { suitsTimeline } from "./timeline.js";
+import { inEveryKernel, isExplained, timedIn } from "./wanted.js";
 
 /** Profiles every variant into a new digest. */
 export function freshJob(project: Project, typed: TypedOrder): CaptureJob {
-  const order = { ...typed, isCompared: typed.variants.length > 1, settings: { ...USUAL_SETTINGS, ...typed.settings } };
+  const asked = { ...typed, isCompared: typed.variants.length > 1, settings: { ...USUAL_SETTINGS, ...typed.settings } };
+  const order = { ...asked, takesTimeline: suitsTimeline(asked) };
   if (!order.isCompared && order.endToEnd)
     throw new InputError("end-to-end figures and scores compare variants, so give --variant at least twice");
   requireSound(order);
   return {
     project,
     order,
-    steps: withBuilds(order, planRuns(order)),
+    steps: planRuns(order),
+    async wanted(journal, folder) {
+      const wishes = inEveryKernel(timedIn(journal));
+      if (!folder || !isSweep(order) || order.allCounters) return wishes;
+      const { analysis } = await loadStudy(project, readSpec(project, folder));
+      return (step) => (isExplained(analysis, step) ? wishes(step) : null);
+    },
     openStore: () => new NewStore(project, order, describeMachine(project.files.root)),
   };
 }

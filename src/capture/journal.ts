@@ -1,5 +1,6 @@
 import type { Run } from "../model/run.js";
 import type { DataFolder } from "../project/data-folders.js";
+import type { FileKind } from "./folder/file-names.js";
 import type { OwnSource } from "./folder/own-source.js";
 import type { Step } from "./plan/steps.js";
 
@@ -27,7 +28,10 @@ export interface Journal {
   profiled: Profiled[];
   unprofiled: Unprofiled[];
   sources: { step: Step; page: OwnSource }[];
+  timelines: Step[];
   failures: Failure[];
+  /** What each variant ran on each workload, as a checksum. */
+  programs: Record<string, string>;
 }
 
 /** Keeps a folder fit to build after every step, so that nothing is left to do when the process dies. */
@@ -35,7 +39,7 @@ export interface Store {
   /** Null until there is one. */
   readonly folder: DataFolder | null;
   /** `write` puts the step's file at the path that it is given. The journal has the step already. */
-  addFile(kind: "timing" | "thorough" | "source", step: Step, journal: Journal, write: Writer): Promise<void>;
+  addFile(kind: FileKind, step: Step, journal: Journal, write: Writer): Promise<void>;
   /** After a step that leaves no file of its own. */
   update(journal: Journal): void;
 }

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import spawn from "cross-spawn";
 import { git } from "../project/git.js";
 import { InputError } from "../support/errors.js";
@@ -22,6 +23,26 @@ export function ncuVersion(): string {
   throw new InputError(
     "ncu was not found on the PATH. Install Nsight Compute (it comes with the CUDA Toolkit, often in /usr/local/cuda/bin), or try --dry-run.",
   );
+}
+
+export function hasNsys(): boolean {
+  return ask("nsys", ["--version"], /()/) !== undefined;
+}
+
+/** The driver's own device files, on a desktop or server, under WSL and on a Jetson. */
+const DRIVER_FILES = ["/dev/nvidiactl", "/dev/dxg", "/dev/nvmap"];
+
+export function hasDriver(): boolean {
+  return DRIVER_FILES.some(existsSync) || gpuNames().length > 0;
+}
+
+/** In percent. */
+const LEAST_BUSY = 90;
+
+/** Whether a kernel is running on some GPU. Undefined where nvidia-smi cannot tell. */
+export function isGpuBusy(): boolean | undefined {
+  const loads = ask("nvidia-smi", ["--query-gpu=utilization.gpu", "--format=csv,noheader,nounits"], /^(\d.*)/s);
+  return loads?.split("\n").some((load) => Number(load) >= LEAST_BUSY);
 }
 
 /** Only queries: nothing here changes a setting of the GPU. */

@@ -8,6 +8,8 @@ export interface PrintedFigure {
   name: string;
   role: "higher" | "lower" | "score";
   patterns: RegExp[];
+  /** Only a figure that nobody typed has this. It is left empty where it is not printed, or not accepted. */
+  accepts?(text: string): boolean;
 }
 
 const BROKEN = String.raw`\b(?:nan|inf(?:inity)?)\b`;
@@ -16,20 +18,22 @@ const NUMBER = String.raw`(\b0x[\da-f]+\b|[-+]?\d+(?:[.,]\d+)*(?:e[-+]?\d+)?|[-+
 /** Lines that may fail a score, however much is printed after them. */
 export const BROKEN_LINE = new RegExp(BROKEN, "i");
 
-/** `fps` finds `fps 120`, `fps=120` and `120 fps`; `name=regex` takes the regex's first group. */
+/** `fps` finds `fps 120`, `fps=120` and `120 fps`. */
+export function figureCalled(name: string, role: PrintedFigure["role"]): PrintedFigure {
+  const word = escapeRegExp(name);
+  const sources = [String.raw`(?<!\w)${word}["' \t:=]+${NUMBER}`, String.raw`${NUMBER}[ \t]*${word}(?!\w)`];
+  return { name, role, patterns: sources.map((source) => new RegExp(source, "gim")) };
+}
+
+/** A name, or `name=regex`, which takes the regex's first group. */
 export function printedFigure(typed: string, role: PrintedFigure["role"]): PrintedFigure {
   const [, name, source] = /^([A-Za-z][\w ./-]*)(?:=(.+))?$/s.exec(typed) ?? [];
   if (name === undefined)
     throw new InputError(
       `--${role} ${typed}: give a name, or a name and a pattern, as in --${role} 'ms=took (\\S+) ms'`,
     );
-  const word = escapeRegExp(name);
   try {
-    const sources =
-      source === undefined
-        ? [String.raw`\b${word}["' \t:=]+${NUMBER}`, String.raw`${NUMBER}[ \t]*${word}\b`]
-        : [source];
-    return { name, role, patterns: sources.map((pattern) => new RegExp(pattern, "gim")) };
+    return source === undefined ? figureCalled(name, role) : { name, role, patterns: [new RegExp(source, "gim")] };
   } catch (error) {
     throw new InputError(`--${role} ${name}: ${(error as Error).message}`);
   }
@@ -38,16 +42,25 @@ export function printedFigure(typed: string, role: PrintedFigure["role"]): Print
 /** Picks each figure from run after run, and refuses a unit that changes, as from `950 ms` to `1.9 s`. */
 export function figurePicker(figures: PrintedFigure[]): (output: string) => string[] {
   const units = new Map<PrintedFigure, string>();
+  function pick(figure: PrintedFigure, output: string): string {
+    if (figure.role === "score" && wasEverBroken(figure, output)) return "nan";
+    const { value, unit } = pickFigure(figure, output);
+    const first = remember(units, figure, () => unit);
+    if (first !== unit)
+      throw new InputError(
+        `${figure.name} is printed in "${first}" by one run and in "${unit}" by another. Print it in one unit.`,
+      );
+    return value;
+  }
   return (output) =>
     figures.map((figure) => {
-      if (figure.role === "score" && wasEverBroken(figure, output)) return "nan";
-      const { value, unit } = pickFigure(figure, output);
-      const first = remember(units, figure, () => unit);
-      if (first !== unit)
-        throw new InputError(
-          `${figure.name} is printed in "${first}" by one run and in "${unit}" by another. Print it in one unit.`,
-        );
-      return value;
+      try {
+        const text = pick(figure, output);
+        return figure.accepts?.(text) === false ? "" : text;
+      } catch (error) {
+        if (figure.accepts && error instanceof InputError) return "";
+        throw error;
+      }
     });
 }
 

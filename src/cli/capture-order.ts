@@ -1,4 +1,5 @@
 import { basename } from "node:path";
+import { InvalidArgumentError } from "commander";
 import type { CaptureOrder, Placeholder, TypedOrder } from "../capture/plan/order.js";
 import { readSettings } from "../capture/plan/parameters.js";
 import { readPlaceholders, words } from "../capture/plan/placeholders.js";
@@ -7,6 +8,7 @@ import { reproducer } from "../capture/reproducer.js";
 import type { Gate } from "../compare/gate.js";
 import { ADVISED_RUNS } from "../compare/judge.js";
 import { InputError } from "../support/errors.js";
+import { amount } from "./arguments.js";
 
 /** A sweep has many settings to get through, and this many runs still show their own noise. */
 export const SWEEP_RUNS = 3;
@@ -16,6 +18,13 @@ export type CaptureOptions = TypedOrder["settings"] &
     title?: string;
     number?: string;
     runs?: number;
+    warmup?: number;
+    budget?: number;
+    allCounters?: boolean;
+    timeline: boolean;
+    stall?: number;
+    sameProgram?: boolean;
+    skipScores?: boolean;
     endToEnd?: string | true;
     tolerance?: CaptureOrder["tolerance"];
     pair?: CaptureOrder["pairs"];
@@ -28,6 +37,16 @@ export type CaptureOptions = TypedOrder["settings"] &
     dryRun?: boolean;
   };
 
+const SECONDS_IN = { s: 1, m: 60, h: 3600 };
+
+/** `90`, `90s`, `2.5m` or `1h`. */
+export function seconds(typed: string): number {
+  const [, number, unit = "s"] =
+    /^\s*([\d.,]+)\s*(s(?:ec(?:ond)?s?)?|m(?:in(?:ute)?s?)?|h(?:ours?)?)?\s*$/i.exec(typed) ?? [];
+  if (number === undefined) throw new InvalidArgumentError("Give a time, such as 90, 90s or 5m.");
+  return amount(number) * SECONDS_IN[unit.charAt(0).toLowerCase() as keyof typeof SECONDS_IN];
+}
+
 function requireCompatible({
   against,
   into,
@@ -39,14 +58,20 @@ function requireCompatible({
   margin,
   format,
   save,
+  skipScores,
+  sameProgram,
+  budget,
+  allCounters,
 }: CaptureOptions): void {
   if (against !== undefined && into !== undefined) throw new InputError("give --against or --into, not both");
   if (variant && param)
     throw new InputError("give --variant or --param, not both. A build can be a parameter too: --param build=old,new");
   if (tolerance && !score) throw new InputError("--tolerance needs a --score to apply to");
-  if (against === undefined && [failOn, margin, format, save].some((value) => value !== undefined))
+  if (budget !== undefined && allCounters) throw new InputError("give --budget or --all-counters, not both");
+  if (sameProgram && into === undefined) throw new InputError("--same-program goes with --into");
+  if (against === undefined && [failOn, margin, format, save, skipScores].some((value) => value !== undefined))
     throw new InputError(
-      "--fail-on, --margin, --format and --save go with --against. To gate a new digest, run: ncu-digest compare FOLDER --fail-on slower",
+      "--fail-on, --margin, --format, --save and --skip-scores go with --against. To gate a new digest, run: ncu-digest compare FOLDER --fail-on slower",
     );
 }
 
@@ -74,6 +99,7 @@ export function typedOrder(argv: string[], ncuOptions: string[], options: Captur
   const figures = (["higher", "lower", "score"] as const).flatMap((role) =>
     (options[role] ?? []).map((typed) => printedFigure(typed, role)),
   );
+  const unprofiled = typeof endToEnd === "string" ? words(endToEnd) : endToEnd || figures.length > 0 ? command : null;
   return {
     command,
     builds: (options.build ?? []).map(words),
@@ -86,7 +112,12 @@ export function typedOrder(argv: string[], ncuOptions: string[], options: Captur
       ...(replayMode && { replayMode }),
     },
     ncuOptions,
-    endToEnd: typeof endToEnd === "string" ? words(endToEnd) : endToEnd || figures.length > 0 ? command : null,
+    endToEnd: unprofiled,
+    warmUps: options.warmup ?? (unprofiled ? 1 : 0),
+    budget: options.budget,
+    allCounters: options.allCounters ?? false,
+    takesTimeline: options.timeline,
+    stall: options.stall,
     title: options.title?.trim() || usualTitle(variants, command, against),
     number: options.number,
     figures,

@@ -1,17 +1,20 @@
 import { type CaptureJob, capture } from "../capture/capture.js";
 import { fileFor } from "../capture/folder/file-names.js";
 import type { Journal } from "../capture/journal.js";
+import { withBuilds } from "../capture/plan/builds.js";
 import { commandFor } from "../capture/plan/ncu-command.js";
-import { stepName } from "../capture/plan/steps.js";
 import { shellLine } from "../capture/reproducer.js";
 import type { DataFolder } from "../project/data-folders.js";
 import type { ExitCode } from "./command.js";
+import { planText, progressPrinter } from "./progress.js";
 import type { Terminal } from "./terminal.js";
 
 const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"];
 
 export function printSteps(terminal: Terminal, { steps, order }: CaptureJob): ExitCode {
-  for (const step of steps) {
+  if (!order.allCounters && steps.some(({ kind }) => kind === "thorough"))
+    terminal.note("Once the times are known, the passes for counters get filters, and those not needed are left out.");
+  for (const step of withBuilds(order, steps)) {
     const outputs = { log: fileFor(step.kind, step, step.run), report: "report.ncu-rep" };
     terminal.say(shellLine(commandFor(step, order, outputs)));
   }
@@ -32,9 +35,10 @@ export async function runCapture(
   const interruption = new AbortController();
   const interrupt = (): void => interruption.abort();
   for (const signal of STOP_SIGNALS) process.once(signal, interrupt);
-  const { journal, folder, finished, error } = await capture(job, {
+  const { journal, folder, finished, planned, error } = await capture(job, {
     signal: interruption.signal,
-    onStep: (step, at, of) => terminal.status(`[${at}/${of}] ${stepName(step)}`),
+    onPlan: (...plan) => terminal.note(planText(...plan)),
+    onProgress: progressPrinter(terminal),
     onWarning: (warning) => terminal.problem("warning", warning),
   }).finally(() => {
     for (const signal of STOP_SIGNALS) process.off(signal, interrupt);
@@ -42,11 +46,13 @@ export async function runCapture(
 
   if (lacksLines(journal))
     terminal.note("The build has no line table. Compile with -lineinfo, and each cause will name the line to edit.");
+  else if (journal.sources.some(({ page }) => page.sources.length === 0))
+    terminal.note("The kernels' source is not in this project, so their lines are stored without their text.");
   if (error) terminal.problem("error", error);
-  if (finished < job.steps.length)
+  if (finished < planned)
     terminal.note(
       folder && journal.profiled.length > 0
-        ? `Stopped after ${finished} of ${job.steps.length} steps. The finished runs are kept. To finish, give the variants, workloads and program again with --into ${folder.number}.`
+        ? `Stopped after ${finished} of ${planned} steps. The finished runs are kept. To finish, give the variants, workloads and program again with --into ${folder.number}.`
         : "No profile was stored.",
     );
   return { code: interruption.signal.aborted ? 130 : error ? 2 : 0, journal, folder };

@@ -31,7 +31,7 @@ describe("capture", () => {
       "./{variant}",
       join(homedir(), "in.raw"),
     );
-    expect([code, err]).toEqual([0, ""]);
+    expect([code, err]).toEqual([0, expect.not.stringMatching(/warning|error/)]);
     expect(await built(place, "research/0001-tiled.md")).toMatch(
       /\| tiled \| −31.6%, faster \| fps \+60.\d%, faster \| score passes \| \*\*faster\*\* \|[\s\S]*Cause: divergence/,
     );
@@ -39,7 +39,7 @@ describe("capture", () => {
     const calls = place.read("calls.log").trim().split("\n");
     expect(
       calls.map((call) => /\.\/(\w)/.exec(call)[1][call.includes("--section") ? "toUpperCase" : "trim"]()).join(""),
-    ).toBe("btBTtbbttbbt");
+    ).toBe("bttbbttbbtTB");
     expect(calls.every((call) => call.includes("--clock-control none") && call.includes("-k regex:."))).toBe(true);
     expect(place.read(`${DATA}/run.yaml`)).toMatch(
       /commit: "?\w{12}"?\ndirty: false[\s\S]*gpu: NVIDIA H200[\s\S]*version: 2025.3.1.0/,
@@ -51,11 +51,11 @@ describe("capture", () => {
     expect(readFileSync(place.path(`${DATA}/tiled-full.csv.gz`)).length).toBeLessThan(30_000);
   });
 
-  test("one program gets one thorough pass, the next free number, and progress only on a terminal", async () => {
+  test("one program is timed and then counted, under the next free number", async () => {
     const place = withPrograms(folder({ "research/0041-old.md": "# Research-0041: Old\n" }));
     const { err } = await cli(["capture", "--", "./app"], { cwd: place.root, interactive: true });
-    expect(err).toContain("[1/1] all counters");
-    expect(await built(place, "research/0042-profile-of-app.md")).toContain("7 launches of 7 kernels");
+    expect(err).toContain("[2/2] counters, about");
+    expect(await built(place, "research/0042-profile-of-app.md")).toContain("21 launches of 7 kernels");
     expect((await place.run("capture", "--number", "0041", "--", "./app")).err).toContain("number 0041 is taken");
   });
 
@@ -78,7 +78,7 @@ describe("capture", () => {
       "--help",
     );
     const lines = out.trim().split("\n");
-    expect(lines.map((line) => line.includes("--set full"))).toEqual([false, true, false]);
+    expect(lines.map((line) => line.includes("--set full"))).toEqual([false, false, true]);
     expect(lines.every((line) => line.endsWith("./app 1920 'a b' '$(x)' --help"))).toBe(true);
     expect(readdirSync(place.root)).toEqual([]);
     expect((await place.run("capture", "--", "./app")).err).toContain("ncu was not found");
@@ -107,7 +107,7 @@ describe("capture", () => {
       env: { ...process.env, TROUBLE: trouble, TROUBLE_AT: "7" },
     });
     expect([status, stderr]).toEqual([code, expect.stringContaining("Stopped after 6 of 12 steps")]);
-    expect(await built(place, "research/0001-tiled.md")).toContain("from 2 runs of baseline and 2 of tiled");
+    expect(await built(place, "research/0001-tiled.md")).toContain("from 3 runs of baseline and 3 of tiled");
   });
 
   test.each([

@@ -53,7 +53,7 @@ describe("capture", () => {
 
     place.remove(DATA);
     vi.stubEnv("REPLAY", fixture("input/raw.csv"));
-    await place.run("capture", "--title", "X", "--", "./app");
+    await place.run("capture", "--title", "X", "--all-counters", "--", "./app");
     const counters = (text) => text.match(/"\w+__[\w.]+"/g);
     expect(counters(stored(place))).toEqual(counters(textOf(fixture("input/raw.csv"))));
   });

@@ -55,7 +55,7 @@ describe("capture --against", () => {
     expect(callsIn(place).every((call) => /--cache-control none .* \.\/app 1920$/.test(call))).toBe(true);
   });
 
-  test("a slower clock widens the margin, and more cycles do not", async () => {
+  test("a slower clock passes, and more cycles do not", async () => {
     const run = (ns, cycles, pid) =>
       rawPage([{ ns, bytes: cycles }], pid)
         .replace("dram__bytes.sum", "gpc__cycles_elapsed.max")
@@ -84,7 +84,7 @@ describe("capture --against", () => {
     [[], /name the new build after --[\s\S]*\.\/evil/],
     [["--workload", "uhd", "--", "./app"], /no workload "uhd"/],
     [["--workload", "hd", "--cache-control", "all", "--", "./app"], /made with --cache-control none/],
-    [["--workload", "hd", "--higher", "fps", "--", "./app"], /Leave out --higher/],
+    [["--workload", "hd", "--higher", "fps", "--", "./app"], /no end-to-end figure "fps"/],
   ])("%j is refused before anything runs", async (args, message) => {
     const place = withStoredRuns();
     expect(await place.run("capture", "--against", "1", ...args)).toMatchObject({
@@ -134,7 +134,10 @@ describe("capture --into", () => {
       .write({ [`${DATA}/run.yaml`]: yaml, [`${DATA}/notes.md`]: "Why?\n" })
       .read(`${DATA}/tiled-run1.csv`);
     vi.stubEnv("TROUBLE", undefined);
-    expect(await place.run("capture", "--into", "1", ...rest)).toMatchObject({ code: 0, err: "" });
+    expect(await place.run("capture", "--into", "1", ...rest)).toMatchObject({
+      code: 0,
+      err: expect.not.stringContaining("warning"),
+    });
     expect(callsIn(place)).toHaveLength(3 + 10);
     expect(place.read(`${DATA}/run.yaml`)).toMatch(/^# Mine\n[\s\S]*adrs: \[\] # none yet\n/);
     expect([place.read(`${DATA}/notes.md`), place.read(`${DATA}/tiled-run1.csv`)]).toEqual(["Why?\n", first]);
@@ -200,7 +203,7 @@ describe("capture --into", () => {
 
   test("turns a profile's only pass into its counters", async () => {
     const place = folder();
-    await place.run("capture", "--title", "X", "--", "./app");
+    await place.run("capture", "--title", "X", "--all-counters", "--", "./app");
     await place.run("capture", "--into", "1", "--runs", "2", "--", "./app");
     expect(await built(place, "research/0001-x.md")).toContain(
       "`run1.csv` and `run2.csv`; counters from `full.csv.gz`",

@@ -14,8 +14,8 @@ const GRID = ["--runs", "2", "--param", "tile=1,2", "--param", "block=8,9"];
 
 describe("capture --param", () => {
   test.each([
-    ["app", "cc1 8 9 8 9 cc2 8 9 8 9 9 8 cc1 9 8"],
-    ["app{tile}", "cc1 8 9 8 9 cc2 8 9 8 9 9 8 9 8"],
+    ["app", "cc1 8 9 cc2 8 9 9 8 cc1 9 8 8 9 cc2 8 9"],
+    ["app{tile}", "cc1 8 9 cc2 8 9 9 8 9 8 8 9 8 9"],
   ])("a build of %s is made again only if another has overwritten it", async (program, order) => {
     const steps = await planned(...GRID, "--build", `cc{tile} -o ${program}`, "--", `./${program}`, "{block}");
     expect(steps.map((line) => /^cc\d|\d$/.exec(line)[0]).join(" ")).toBe(order);

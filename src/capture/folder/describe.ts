@@ -4,6 +4,7 @@ import type { Journal } from "../journal.js";
 import type { Machine } from "../machine.js";
 import { type CaptureOrder, isSweep } from "../plan/order.js";
 import { doesSameWork } from "../plan/same-work.js";
+import type { Step } from "../plan/steps.js";
 import { today } from "./data-folder.js";
 import { type FileKind, patternFor } from "./file-names.js";
 import { RESULTS_FILE, WALL_TIME } from "./results-csv.js";
@@ -23,7 +24,12 @@ export function sourcesIn({ sources }: Journal): string[] {
   return distinct(sources.flatMap(({ page }) => page.sources));
 }
 
-export const FAILED = "Failed to ";
+const FAILED = "Failed to ";
+
+/** Whether a variant's description records a failure that covers this workload. */
+export function failedOn(description: string, workload: string): boolean {
+  return ["build", "run", `run on ${workload}`].some((what) => description.startsWith(`${FAILED}${what}:`));
+}
 
 /** How a variant's description records that its setting failed. */
 export function failureOf(variant: string, { failures }: Journal): string | undefined {
@@ -42,13 +48,21 @@ export function describeCapture(
   const { profiled, unprofiled } = journal;
   const variants = order.variants.filter(({ name }) => name);
   const workloads = order.workloads.map(({ name }) => name).filter(Boolean);
-  const kinds: FileKind[] = [
-    ...(["timing", "thorough"] as const).filter((kind) => profiled.some(({ step }) => step.kind === kind)),
-    ...(journal.sources.length > 0 ? ["source" as const] : []),
-  ];
-  const patterns = kinds.map((kind) =>
-    patternFor(kind, { variant: variants[0]?.name ?? "", workload: workloads[0] ?? "" }),
+  const names = { variant: variants[0]?.name ?? "", workload: workloads[0] ?? "" };
+  const numbered = (kind: FileKind, steps: Step[]): string[] =>
+    distinct(steps.map(({ run }) => patternFor(kind, names, run)));
+  const [timed, counted] = (["timing", "thorough"] as const).map((kind) =>
+    profiled.map(({ step }) => step).filter((step) => step.kind === kind),
   );
+  const patterns = [
+    ...(timed?.length ? [patternFor("timing", names)] : []),
+    ...numbered("thorough", counted ?? []),
+    ...numbered(
+      "source",
+      journal.sources.map(({ step }) => step),
+    ),
+    ...numbered("timeline", journal.timelines),
+  ];
   const sources = sourcesIn(journal);
   const { gpu, cc, sms } = profiled.at(-1)?.run.conditions ?? {};
   return {
@@ -66,6 +80,7 @@ export function describeCapture(
     profiler: { version: ncu, ...(order.settings as RunSpec["profiler"]) },
     sources: sources.length > 0 ? sources : undefined,
     reproducer: order.reproducer,
+    programs: journal.programs,
     variants:
       variants.length > 0
         ? Object.fromEntries(

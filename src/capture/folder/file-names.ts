@@ -4,7 +4,13 @@ export type FileKind = Step["kind"] | "source";
 type Names = Pick<Step, "variant" | "workload">;
 
 export function fileFor(kind: FileKind, { variant, workload }: Names, run: number | string = ""): string {
-  const end = kind === "thorough" ? "full.csv.gz" : kind === "source" ? "full.source.csv.gz" : `run${run}.csv`;
+  const full = Number(run) > 1 ? `full${run}` : "full";
+  const ends: Partial<Record<FileKind, string>> = {
+    thorough: `${full}.csv.gz`,
+    source: `${full}.source.csv.gz`,
+    timeline: "timeline.trace.json.gz",
+  };
+  const end = ends[kind] ?? `run${run}.csv`;
   return [variant, workload, end].filter(Boolean).join("-");
 }
 

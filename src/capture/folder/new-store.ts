@@ -11,12 +11,13 @@ import type { Step } from "../plan/steps.js";
 import { createFolder, freeFolder, writeDescription } from "./data-folder.js";
 import { describeCapture, sourcesIn } from "./describe.js";
 import { type FileKind, fileFor } from "./file-names.js";
+import { tryLock } from "./lock.js";
 import { RESULTS_FILE, resultsCsv, resultsHeader } from "./results-csv.js";
 
 /** What a new digest takes from an earlier one. */
 export interface StoredBaseline {
   resultRows: string[];
-  describe(own: RunSpec, journal: Journal): RunSpec;
+  describe(own: RunSpec): RunSpec;
 }
 
 const NO_STORED_BASELINE: StoredBaseline = { resultRows: [], describe: (own) => own };
@@ -43,6 +44,8 @@ export class NewStore implements Store {
       this.machine = { ...machine, dirty: true };
     const folder = this.folder ?? freeFolder(project, order.title, order.number);
     const target = this.folder ? project.files.locate(folder.path) : createFolder(project, folder);
+    // An --into that is typed meanwhile must wait.
+    if (!this.folder) tryLock(target);
     try {
       // The first run.yaml comes before any capture; later ones come after the file that they name.
       if (!this.folder) this.describe(folder, journal);
@@ -66,6 +69,6 @@ export class NewStore implements Store {
         join(project.files.locate(folder.path), RESULTS_FILE),
         resultsCsv([resultsHeader(order), ...baseline.resultRows], journal.unprofiled),
       );
-    writeDescription(project, folder, baseline.describe(describeCapture(order, journal, machine), journal));
+    writeDescription(project, folder, baseline.describe(describeCapture(order, journal, machine)));
   }
 }

@@ -28,16 +28,19 @@ function buildsOf({ builds, command, variants, workloads }: CaptureOrder): Map<s
  * Puts a build before each step whose program is not the one last built. Where builds overwrite one another, each is
  * made again in every round: runs that followed one another would hide drift, and make a false winner of it.
  */
-export function withBuilds(order: CaptureOrder, steps: Step[]): Step[] {
+export function withBuilds(order: CaptureOrder, steps: Step[], earlier: Step[] = []): Step[] {
   if (order.builds.length === 0) return steps;
   const builds = buildsOf(order);
   const buildFor = ({ variant }: Step): Build => builds.get(variant) as Build;
-  const lastBuilt = new Map<string, string>();
-  return [...groupBy(steps, (step) => `${step.run} ${buildFor(step).key}`).values()].flatMap((turn) => {
+  const lastBuilt = new Map(earlier.map(buildFor).map(({ output, key }) => [output, key]));
+  return [...groupBy(steps, (step) => `${step.round} ${buildFor(step).key}`).values()].flatMap((turn) => {
     const { commands, key, output } = buildFor(turn[0]);
     if (lastBuilt.get(output) === key) return turn;
     lastBuilt.set(output, key);
-    return [...commands.map((command): Step => ({ ...turn[0], kind: "build", workload: "", command })), ...turn];
+    return [
+      ...commands.map((command): Step => ({ ...turn[0], kind: "build", workload: "", command, choice: undefined })),
+      ...turn,
+    ];
   });
 }
 

@@ -19,6 +19,14 @@ export interface CaptureOrder {
   variants: Placeholder[];
   workloads: Placeholder[];
   runs: number;
+  /** Unprofiled runs of each variant and workload that come first, and are not kept. */
+  warmUps: number;
+  /** The seconds that the counters of one variant and workload may take, if they were typed. */
+  budget: number | undefined;
+  allCounters: boolean;
+  takesTimeline: boolean;
+  /** The seconds that ncu may spend on one launch, if they were typed. */
+  stall: number | undefined;
   /** Its times will be compared, so even a single run is timed apart from the counters. */
   isCompared: boolean;
   settings: { clockControl: string; cacheControl: string; replayMode: string };

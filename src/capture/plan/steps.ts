@@ -1,47 +1,63 @@
+import type { CounterChoice } from "./choose-counters.js";
 import type { CaptureOrder } from "./order.js";
 import { filled } from "./placeholders.js";
 
 export interface Step {
-  kind: "build" | "warm-up" | "unprofiled" | "timing" | "thorough";
+  kind: "build" | "warm-up" | "unprofiled" | "timing" | "thorough" | "timeline";
   variant: string;
   workload: string;
+  /** Every variant has one turn in a round. */
+  round: number;
+  /** The number in its file's name. */
   run: number;
   /** The program and its arguments. */
   command: string[];
+  /** Which launches a pass for counters takes, if not all. */
+  choice?: CounterChoice | undefined;
 }
 
-/** A lone profile needs no timing run: the pass for counters is timed too. */
-export function isTimedApart({ runs, isCompared }: CaptureOrder): boolean {
-  return runs > 1 || isCompared;
+/** A lone pass over every launch needs no timing run, since it is timed too. */
+export function isTimedApart({ runs, isCompared, allCounters }: CaptureOrder): boolean {
+  return runs > 1 || isCompared || !allCounters;
 }
 
-/** Variants take turns, in alternating order, so that drift in clocks or temperature falls on all alike. */
+/**
+ * Variants take turns, in alternating order, so that drift in clocks or temperature falls on all alike. Counters come
+ * last, because the times say which are worth having.
+ */
 export function planRuns(order: CaptureOrder): Step[] {
-  const { command: profiled, variants, workloads, runs, endToEnd } = order;
-  const round = (kind: Step["kind"], run: number, command: string[] | null): Step[] =>
+  const { command: profiled, variants, workloads, runs, warmUps, endToEnd, takesTimeline } = order;
+  const turns = (kind: Step["kind"], round: number, command: string[] | null, run = round): Step[] =>
     workloads.flatMap((workload) =>
-      (run % 2 === 0 ? variants.toReversed() : variants).flatMap((variant) =>
-        command
-          ? [{ kind, run, variant: variant.name, workload: workload.name, command: filled(command, variant, workload) }]
-          : [],
-      ),
+      (round % 2 === 0 ? variants.toReversed() : variants).flatMap((variant) => {
+        const names = { variant: variant.name, workload: workload.name };
+        return command ? [{ kind, round, run, ...names, command: filled(command, variant, workload) }] : [];
+      }),
     );
-  const timed = isTimedApart(order) ? profiled : null;
-  const [first = [], ...later] = Array.from({ length: runs }, (_, at) => [
-    ...round("unprofiled", at + 1, endToEnd),
-    ...round("timing", at + 1, timed),
-  ]);
-  // One cheap round goes first, so that a mistake shows before the slow pass.
   return [
-    ...round("warm-up", 1, endToEnd).slice(0, variants.length),
-    ...first,
-    ...round("thorough", 1, profiled),
-    ...later.flat(),
-  ];
+    ...Array.from({ length: warmUps }, () => turns("warm-up", 1, endToEnd ?? profiled)),
+    ...Array.from({ length: runs }, (_, at) => [
+      ...turns("timing", at + 1, isTimedApart(order) ? profiled : null),
+      ...turns("unprofiled", at + 1, endToEnd),
+    ]),
+    turns("thorough", runs + 1, profiled, 1),
+    turns("timeline", runs + 1, takesTimeline ? profiled : null, 1),
+  ].flat();
 }
 
 export function isProfiled({ kind }: Step): boolean {
   return kind === "timing" || kind === "thorough";
+}
+
+/** It explains the times, and so waits for them. */
+export function isExplaining({ kind }: Step): boolean {
+  return kind === "thorough" || kind === "timeline";
+}
+
+type Names = Pick<Step, "variant" | "workload">;
+
+export function isSameSeries(a: Names, b: Names): boolean {
+  return a.variant === b.variant && a.workload === b.workload;
 }
 
 /** What a step does, in a few words. */
@@ -49,7 +65,8 @@ export function stepName({ kind, variant, workload, run }: Step): string {
   const what = {
     build: "build",
     "warm-up": "warm-up",
-    thorough: "all counters",
+    thorough: "counters",
+    timeline: "timeline",
     timing: `timing run ${run}`,
     unprofiled: `unprofiled run ${run}`,
   }[kind];

@@ -1,27 +1,26 @@
 import type { Comparison } from "../../compare/compare.js";
-import type { Score } from "../../compare/results.js";
-import { printedNumber } from "../../input/text/numbers.js";
+import { hasMoved, OTHER_DAY_MARGIN } from "../../compare/judge.js";
+import { endToEndSeries } from "../../compare/results.js";
 import type { Series } from "../../model/series.js";
+import { joinPasses } from "../../profile/join-passes.js";
 import type { Project } from "../../project/config.js";
-import { loadResults } from "../../project/results/load-results.js";
-import { isRejected } from "../../records/status.js";
 import { type Analysis, analyse } from "../../study/analysis.js";
 import type { Study } from "../../study/from-folder.js";
+import { whyNotAdopted } from "../../study/standing.js";
 import { InputError } from "../../support/errors.js";
 import { suggest } from "../../support/suggest.js";
-import { fold } from "../../support/text.js";
 import type { CaptureJob } from "../capture.js";
 import { fileFor } from "../folder/file-names.js";
 import { NewStore } from "../folder/new-store.js";
 import type { Journal } from "../journal.js";
 import { describeMachine } from "../machine.js";
-import { withBuilds } from "../plan/builds.js";
 import type { CaptureOrder, TypedOrder } from "../plan/order.js";
 import { requireSound } from "../plan/require-sound.js";
 import { planRuns, type Step } from "../plan/steps.js";
-import { driftMargin } from "./drift.js";
+import { inEveryKernel, timedIn } from "../wanted.js";
 import { storedBaseline } from "./stored-baseline.js";
 import { matchedTo, requireSameGpu, settingsOf, typeAgain } from "./stored-digest.js";
+import { besideStored, figuresToCheck, storedResults, uncheckedFigures } from "./stored-figures.js";
 
 export interface AgainstOptions {
   /** The stored variant, if it was named. */
@@ -29,25 +28,33 @@ export interface AgainstOptions {
   /** In percent, if it was typed. */
   margin: number | undefined;
   save: boolean;
+  /** The number of runs was not typed, so fewer do once they show that nothing moved. */
+  mayStopEarly: boolean;
+  skipsScores: boolean;
 }
 
 export interface AgainstJob extends CaptureJob {
   stored: Series[];
-  /** What the comparison calls the stored runs. */
-  baseline: string;
   compare(journal: Journal): Analysis & { comparison: Comparison };
+  /** What was not checked, and how to check it. */
+  notesOn(journal: Journal): string[];
 }
 
 const NEW_BUILD = "new";
 
-/** The variant that won, unless the digest was rejected; else its baseline. In a sweep, the last typed workload decides. */
-function keptVariant({ analysis: { comparison, sweeps }, spec }: Study, { workloads }: TypedOrder): string | undefined {
-  const swept = sweeps.filter(({ source }) => source === "variants");
-  const sweep = swept.find(({ workload }) => workload === workloads.at(-1)?.name) ?? swept.at(-1);
-  const [best] = comparison?.candidates ?? [];
-  const bestSetting = sweep?.points.find(({ standing }) => standing === "best")?.variant;
-  const winner = bestSetting ?? (best?.verdict === "faster" ? best.variant : undefined);
-  return isRejected(spec.data.status) ? (comparison?.baseline ?? winner) : (winner ?? comparison?.baseline);
+/** Fewer runs would not show their own noise. */
+const FEWEST_RUNS = 3;
+
+/** The build that the digest left as the project's code. Each workload of a sweep has its own, and the last typed decides. */
+function adoptedVariant({ analysis, spec }: Study, { workloads }: TypedOrder): string | undefined {
+  const { featured, comparison } = analysis;
+  const captured = featured.filter(({ runs }) => runs.length > 0);
+  const onWorkload = captured.filter(({ workload }) => workload === workloads.at(-1)?.name);
+  const builds = onWorkload.length > 0 ? onWorkload : captured;
+  const adopted = builds.findLast(
+    (series) => series.variant !== comparison?.baseline && whyNotAdopted(series, analysis, spec.data) === null,
+  );
+  return adopted?.variant ?? comparison?.baseline ?? builds.at(-1)?.variant;
 }
 
 function storedVariant({ analysis: { series }, folder }: Study, wanted: string | undefined): string {
@@ -57,40 +64,22 @@ function storedVariant({ analysis: { series }, folder }: Study, wanted: string |
   throw new InputError(`it has no runs of a variant "${variant}".${suggest(variant, captured)}`, folder.path);
 }
 
-/** The digest's scores that were typed again, in the order typed. */
-function storedScores(
-  project: Project,
-  { folder, spec }: Study,
-  { figures, endToEnd, tolerance }: TypedOrder,
-): Score[] {
-  if (figures.some(({ role }) => role !== "score") || (endToEnd && figures.length === 0))
-    throw new InputError(
-      "--against compares kernel times and scores, since a whole program's speed varies too much between days. Leave out --higher and --lower, and give --end-to-end only with --score.",
-    );
-  const { scores } = loadResults(project, folder, spec).results;
-  return figures.map(({ name }) => {
-    const score = scores.find((stored) => fold(stored.name) === fold(name));
-    const names = scores.map((stored) => stored.name);
-    if (!score) throw new InputError(`it has no score "${name}".${suggest(name, names)}`, folder.path);
-    const isRetyped = Object.keys(tolerance).length > 0;
-    return { ...score, name, ...(isRetyped && { absolute: null, relative: null, ...tolerance }) };
-  });
-}
-
 function seriesIn({ profiled, sources }: Journal, { variants, workloads, settings }: CaptureOrder): Series[] {
   return workloads.map(({ name: workload }) => {
     const runsOf = (kind: Step["kind"]): Series["runs"] =>
       profiled
         .filter(({ step }) => step.kind === kind && step.workload === workload)
         .map(({ step, run }) => ({ ...run, file: fileFor(kind, step, step.run) }));
+    const timed = runsOf("timing");
+    const joined = joinPasses([...timed, ...runsOf("thorough")]);
     return {
       variant: variants[0]?.name ?? "",
       workload,
-      runs: runsOf("timing"),
-      counters: runsOf("thorough"),
+      runs: joined.slice(0, timed.length),
+      counters: joined.slice(timed.length),
       sourcePages: sources
         .filter(({ step }) => step.workload === workload)
-        .map(({ step, page }) => ({ ...page, file: fileFor("source", step) })),
+        .map(({ step, page }) => ({ ...page, file: fileFor("source", step, step.run) })),
       declared: settings,
     };
   });
@@ -103,7 +92,7 @@ export function againstJob(project: Project, study: Study, typed: TypedOrder, op
     throw new InputError(
       "--against profiles one build. To choose the stored variant, write it like --against 0004:tiled",
     );
-  const variant = storedVariant(study, options.variant ?? keptVariant(study, typed));
+  const variant = storedVariant(study, options.variant ?? adoptedVariant(study, typed));
   const own = study.analysis.series.filter((series) => series.variant === variant && series.runs.length > 0);
   const names = own.map(({ workload }) => workload);
   const workloads = matchedTo(study, "workload", typed.workloads, names);
@@ -112,62 +101,75 @@ export function againstJob(project: Project, study: Study, typed: TypedOrder, op
   const candidate = { ...typed.variants[0], name: typed.variants[0]?.name || NEW_BUILD };
   if (candidate.name === baseline)
     throw new InputError(`"${baseline}" stands for the stored runs. Choose another --variant.`);
-  const order = {
+  const figures = options.skipsScores ? typed.figures : figuresToCheck(project, study, stored, typed);
+  const order: CaptureOrder = {
     ...typed,
     variants: [candidate],
     workloads,
+    figures,
+    endToEnd: typed.endToEnd ?? (figures.length > 0 ? typed.command : null),
+    takesTimeline: false,
     isCompared: true,
     settings: settingsOf(study, stored, typed.settings),
   };
   requireSound(order);
-  const scores = storedScores(project, study, typed);
-  const storedRuns = stored.flatMap(({ runs }) => runs);
-  const marginOf = ({ profiled }: Journal): number =>
-    options.margin ??
-    driftMargin(
-      study.analysis.thresholds.margin,
-      storedRuns,
-      profiled.filter(({ step }) => step.kind === "timing").map(({ run }) => run),
-    );
+  const results = storedResults(project, study, typed, figures);
+  const margin = options.margin ?? Math.max(study.analysis.thresholds.margin, OTHER_DAY_MARGIN);
 
   function compare(journal: Journal): Analysis & { comparison: Comparison } {
-    const checked = scores.map(
-      (score, at): Score => ({
-        ...score,
-        reference: null,
-        of: (name, workload) =>
-          name === baseline
-            ? score.of(variant, workload)
-            : journal.unprofiled
-                .filter(({ step }) => step.workload === workload)
-                .map(({ figures }) => printedNumber(figures[at] ?? "", "point") ?? null),
-      }),
-    );
-    return analyse([...stored.map((series) => ({ ...series, variant: baseline })), ...seriesIn(journal, order)], {
-      thresholds: { ...study.analysis.thresholds, margin: marginOf(journal) },
+    const both = besideStored(results, { variant, baseline, figures }, journal);
+    const series = [...stored.map((one) => ({ ...one, variant: baseline })), ...seriesIn(journal, order)];
+    return analyse(series, {
+      thresholds: { ...study.analysis.thresholds, margin },
       columns: [],
       overrides: [],
-      experiment: { baseline, pairs: order.pairs ?? [], sameWork: false, results: { endToEnd: [], scores: checked } },
+      experiment: { baseline, pairs: order.pairs ?? [], sameWork: false, results: both },
+      timed: endToEndSeries(both, series),
       placeOf: (file) => ({ file, url: null }),
     }) as Analysis & { comparison: Comparison };
   }
+
+  const judgedOn = (journal: Journal): Comparison["candidates"][number]["workloads"] =>
+    compare(journal).comparison.candidates[0]?.workloads ?? [];
+  // A short kernel's interval may stay wide, but a verdict of slower needs its estimate beyond the margin too.
+  const isUnmoved = (journal: Journal): boolean =>
+    judgedOn(journal).every(
+      ({ total, kernels, endToEnd }) =>
+        [total, ...endToEnd].every(({ verdict }) => verdict === "same") &&
+        kernels.every(({ ratio }) => ratio !== null && Math.abs(ratio - 1) <= margin / 100),
+    );
 
   return {
     project,
     order,
     stored,
-    baseline,
-    steps: withBuilds(order, planRuns(order)),
+    // Scores that nobody typed are read once.
+    steps: planRuns(order).filter(({ kind, run }) => kind !== "unprofiled" || typed.endToEnd || run === 1),
+    isSettled: (journal, rounds) => options.mayStopEarly && rounds >= FEWEST_RUNS && isUnmoved(journal),
+    needsOnlyTimes: true,
+    async wanted(journal) {
+      if (options.save || order.allCounters) return inEveryKernel(timedIn(journal));
+      const judged = judgedOn(journal);
+      return (step) => {
+        const moved = judged
+          .filter(({ workload }) => workload === step.workload)
+          .flatMap(({ kernels }) => kernels.filter((kernel) => hasMoved(kernel) || kernel.verdict === "added"))
+          .flatMap(({ keys }) => keys.candidate);
+        const run = timedIn(journal)(step);
+        return run ? { run, kernels: run.kernels.filter(({ key }) => moved.includes(key)) } : null;
+      };
+    },
     openStore: () =>
       options.save
         ? new NewStore(
             project,
             order,
             describeMachine(project.files.root),
-            storedBaseline({ study, stored, baseline, scores, marginOf }),
+            storedBaseline({ study, stored, baseline, results, figures, margin }),
           )
         : null,
     check: ({ run }) => requireSameGpu(study, stored, run),
     compare,
+    notesOn: (journal) => uncheckedFigures(study, order, journal),
   };
 }

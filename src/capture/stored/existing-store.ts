@@ -6,44 +6,54 @@ import type { RunSpec } from "../../project/run-schema.js";
 import { writeWhole } from "../../project/whole-file.js";
 import { readSpec } from "../../study/description.js";
 import { InputError } from "../../support/errors.js";
-import { describeResults, FAILED, failureOf, sourcesIn } from "../folder/describe.js";
+import { describeResults, failedOn, failureOf, sourcesIn } from "../folder/describe.js";
 import { type FileKind, fileFor, patternFor } from "../folder/file-names.js";
-import { RESULTS_FILE, resultsCsv } from "../folder/results-csv.js";
+import { RESULTS_FILE, resultsCsv, resultsHeader } from "../folder/results-csv.js";
 import type { Journal, Store, Writer } from "../journal.js";
 import type { CaptureOrder } from "../plan/order.js";
 import { isTimedApart, type Step } from "../plan/steps.js";
 import { RunFileEdit } from "./run-file-edit.js";
 
+/** The lines of the folder's results file, or only the header that it would have. */
+export function resultLines({ files }: Project, folder: DataFolder, order: CaptureOrder): string[] {
+  const path = posix.join(folder.path, RESULTS_FILE);
+  return files.exists(path) ? files.text(path).trimEnd().split(/\r?\n/) : [resultsHeader(order)];
+}
+
 /** Adds a capture's files to a digest, and to its run.yaml only what is needed to find them. */
 export class ExistingStore implements Store {
+  /** How many of the journal's unprofiled runs are in the results file. */
+  private written = 0;
+
   constructor(
     private readonly project: Project,
     readonly folder: DataFolder,
     private readonly order: CaptureOrder,
-    /** The lines of its results file, or only a header. */
-    private readonly results: string[],
   ) {}
 
   async addFile(kind: FileKind, step: Step, journal: Journal, write: Writer): Promise<void> {
     const path = this.pathOf(fileFor(kind, step, step.run));
     if (this.project.files.exists(path)) throw new InputError("this file is there already, and is left as it is", path);
     await write(this.project.files.locate(path));
-    const isRun = kind === "timing" || (kind === "thorough" && !isTimedApart(this.order));
+    const isRun = kind === "timing" || (kind === "thorough" && !isTimedApart(this.order) && step.run === 1);
     this.list(isRun ? "captures" : "counters", kind, step);
     // A profile's only pass was its run. Beside timing runs, it only lends its counters.
     if (kind === "timing" && this.project.files.exists(this.pathOf(fileFor("thorough", step))))
-      this.list("counters", "thorough", step);
-    this.edit((edit, { sources, variants }) => {
+      this.list("counters", "thorough", { ...step, run: 1 });
+    this.edit((edit, { sources, variants, programs }) => {
+      if (programs) for (const [key, mark] of Object.entries(journal.programs)) edit.set(["programs", key], mark);
       if (kind === "source" && !sources && sourcesIn(journal).length > 0) edit.set(["sources"], sourcesIn(journal));
-      if (variants?.[step.variant]?.description?.startsWith(FAILED) && !failureOf(step.variant, journal))
+      // A setting that crashes now and then is cleared only by all the runs that it lacked.
+      const failure = variants?.[step.variant]?.description ?? "";
+      const isRetried = kind === "timing" && step.round === this.order.runs && failedOn(failure, step.workload);
+      if (isRetried && !failureOf(step.variant, journal))
         edit.set(["variants", step.variant, "description"], undefined);
     });
   }
 
   update(journal: Journal): void {
     const hasResults = journal.unprofiled.length > 0;
-    if (hasResults)
-      writeWhole(this.project.files.locate(this.pathOf(RESULTS_FILE)), resultsCsv(this.results, journal.unprofiled));
+    if (hasResults) this.addResults(journal);
     this.edit((edit, { results, variants }) => {
       if (hasResults && !results)
         for (const [key, value] of Object.entries(describeResults(this.order))) edit.set([key], value);
@@ -51,6 +61,14 @@ export class ExistingStore implements Store {
         if (!variants?.[variant]?.description)
           edit.set(["variants", variant, "description"], failureOf(variant, journal));
     });
+  }
+
+  /** Reads the file afresh, since a person or a capture on another machine may have added to it. */
+  private addResults({ unprofiled }: Journal): void {
+    const earlier = resultLines(this.project, this.folder, this.order);
+    const path = this.project.files.locate(this.pathOf(RESULTS_FILE));
+    writeWhole(path, resultsCsv(earlier, unprofiled.slice(this.written)));
+    this.written = unprofiled.length;
   }
 
   private pathOf(name: string): string {

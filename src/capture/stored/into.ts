@@ -1,25 +1,30 @@
 import { posix } from "node:path";
 import { isDeepStrictEqual } from "node:util";
+import type { Kernel } from "../../model/kernel.js";
 import type { Run } from "../../model/run.js";
 import { capturesOf, type Series } from "../../model/series.js";
+import { joinPasses } from "../../profile/join-passes.js";
 import { requireRepeats } from "../../profile/repeats.js";
 import { resultFiles } from "../../project/capture-files.js";
 import type { Project } from "../../project/config.js";
-import type { Study } from "../../study/from-folder.js";
+import { readSpec } from "../../study/description.js";
+import { loadStudy, type Study } from "../../study/from-folder.js";
 import { InputError } from "../../support/errors.js";
 import { escapeRegExp } from "../../support/text.js";
 import type { CaptureJob } from "../capture.js";
 import { fileFor, patternFor } from "../folder/file-names.js";
 import { RESULTS_FILE, resultsHeader } from "../folder/results-csv.js";
-import { withBuilds } from "../plan/builds.js";
 import type { CaptureOrder, Placeholder, TypedOrder } from "../plan/order.js";
 import { requireSound } from "../plan/require-sound.js";
-import { planRuns, type Step } from "../plan/steps.js";
-import { ExistingStore } from "./existing-store.js";
+import { isSameSeries, planRuns, type Step } from "../plan/steps.js";
+import { suitsTimeline } from "../timeline.js";
+import { isExplained, timedIn } from "../wanted.js";
+import { ExistingStore, resultLines } from "./existing-store.js";
+import { changedProgram, changedTime } from "./same-program.js";
 import { matchedTo, requireSameGpu, settingsOf, typeAgain } from "./stored-digest.js";
 
 /** The lines of the results file that new rows will follow. */
-function earlierResults({ files }: Project, { folder, spec }: Study, order: CaptureOrder): string[] {
+function earlierResults(project: Project, { folder, spec }: Study, order: CaptureOrder): string[] {
   const header = resultsHeader(order);
   const path = posix.join(folder.path, RESULTS_FILE);
   if (!order.endToEnd) return [header];
@@ -30,7 +35,7 @@ function earlierResults({ files }: Project, { folder, spec }: Study, order: Capt
       ["results"],
       `capture adds figures only to the folder's own ${RESULTS_FILE}. Leave out --end-to-end, --higher, --lower and --score.`,
     );
-  const lines = files.exists(path) ? files.text(path).trimEnd().split("\n") : [header];
+  const lines = resultLines(project, folder, order);
   if (lines[0] === header) return lines;
   throw new InputError(
     `the typed figures would give the columns ${header}. Give --higher, --lower and --score as they were first typed.`,
@@ -40,7 +45,8 @@ function earlierResults({ files }: Project, { folder, spec }: Study, order: Capt
 }
 
 /** A pass for counters takes many replays, and reaches the source's counters. */
-const isThorough = ({ kernels }: Run): boolean => kernels.some(({ metrics }) => metrics.uniformBranches !== undefined);
+const hasCounters = ({ metrics }: Kernel): boolean => metrics.uniformBranches !== undefined;
+const isThorough = ({ kernels }: Run): boolean => kernels.some(hasCounters);
 
 /** A hand-written run.yaml may have its own name for a setting. */
 function namedAsStored({ spec }: Study, typed: Placeholder): Placeholder {
@@ -52,7 +58,12 @@ function namedAsStored({ spec }: Study, typed: Placeholder): Placeholder {
 }
 
 /** Brings each variant and workload of a digest up to the number of runs that was asked for. */
-export function intoJob(project: Project, study: Study, typed: TypedOrder): CaptureJob & { stored: Series[] } {
+export function intoJob(
+  project: Project,
+  study: Study,
+  typed: TypedOrder,
+  isSameProgram: boolean,
+): CaptureJob & { stored: Series[] } {
   const { folder, spec, analysis } = study;
   if (typed.command.length === 0)
     throw typeAgain(study, "give its variants and workloads again, and the program after --.");
@@ -65,18 +76,18 @@ export function intoJob(project: Project, study: Study, typed: TypedOrder): Capt
   const workloads = matchedTo(study, "workload", typed.workloads, spec.data.workloads ?? []);
   const names = { variant: variants[0]?.name ?? "", workload: workloads[0]?.name ?? "" };
   const stored = analysis.series.filter(({ variant }) => variants.some(({ name }) => name === variant));
-  const order = {
+  const asked = {
     ...typed,
     variants,
     workloads,
     isCompared: spec.data.captures?.join() !== patternFor("thorough", names),
     settings: settingsOf(study, stored, typed.settings),
   };
+  const order = { ...asked, takesTimeline: suitsTimeline(asked) };
   requireSound(order);
   const results = earlierResults(project, study, order);
   const inFolder = project.files.list(folder.path).map(({ name }) => name);
-  const seriesOf = (step: Step): Series | undefined =>
-    stored.find(({ variant, workload }) => variant === step.variant && workload === step.workload);
+  const seriesOf = (step: Step): Series | undefined => stored.find((series) => isSameSeries(series, step));
 
   /** How many runs of the step's kind there are, and the highest number that one has. */
   function soFar(step: Step): { count: number; highest: number } {
@@ -89,36 +100,75 @@ export function intoJob(project: Project, study: Study, typed: TypedOrder): Capt
     return { count, highest: Math.max(count, ...numbers) };
   }
 
-  function isMissing(step: Step): boolean {
-    if (step.kind === "warm-up") return soFar(step).count < order.runs;
-    if (step.kind !== "thorough") return soFar(step).count < step.run;
+  function lacksCounters(step: Step): boolean {
     const { counters = [], runs = [] } = seriesOf(step) ?? {};
-    return counters.length === 0 && !runs.some(isThorough) && !inFolder.includes(fileFor("thorough", step));
+    const hasPass = counters.some(({ tool }) => tool === "ncu") || inFolder.includes(fileFor("thorough", step));
+    return !hasPass && !runs.some(isThorough);
+  }
+
+  function isMissing(step: Step): boolean {
+    if (step.kind === "warm-up") return [{ ...step, kind: "timing" as const }, step].some(lacksRuns);
+    if (step.kind === "thorough") return order.allCounters || order.budget !== undefined || lacksCounters(step);
+    if (step.kind === "timeline") return lacksCounters(step) && !inFolder.includes(fileFor("timeline", step));
+    return soFar(step).count < step.run;
+  }
+
+  function lacksRuns(step: Step): boolean {
+    return (step.kind === "timing" || order.endToEnd !== null) && soFar(step).count < order.runs;
   }
 
   function renumbered(step: Step): Step {
+    if (step.kind === "thorough")
+      return inFolder.includes(fileFor("thorough", step, step.run)) ? renumbered({ ...step, run: step.run + 1 }) : step;
     if (step.kind !== "timing" && step.kind !== "unprofiled") return step;
     const { count, highest } = soFar(step);
     return { ...step, run: step.run - count + highest };
   }
 
+  const notARepeat = (reason: string, remedy = "Type the same program and arguments"): InputError =>
+    new InputError(
+      `the new run is not a repeat of ${reason}. ${remedy}, or compare a changed build with --against ${folder.number}.`,
+      folder.path,
+    );
+  const requireUnchanged = (change: string | undefined): void => {
+    if (change && !isSameProgram)
+      throw notARepeat(`the stored ones: ${change}`, "Add --same-program if the code is the same");
+  };
+  const missing = planRuns(order).filter(isMissing).map(renumbered);
+  const isTimed = missing.some(({ kind }) => kind === "timing");
+  const steps = missing.filter(
+    (step) => isTimed || step.kind !== "thorough" || order.allCounters || isExplained(analysis, step),
+  );
+
   return {
     project,
     order,
     stored,
-    steps: withBuilds(order, planRuns(order).filter(isMissing)).map(renumbered),
-    openStore: () => new ExistingStore(project, folder, order, results),
+    steps,
+    async wanted(journal) {
+      const now = isTimed ? (await loadStudy(project, readSpec(project, folder))).analysis : analysis;
+      return (step) => {
+        if (!order.allCounters && !isExplained(now, step)) return null;
+        const series = seriesOf(step);
+        const run = timedIn(journal)(step) ?? series?.runs[0];
+        const counted = new Set(
+          (series ? capturesOf(series) : []).flatMap(({ kernels }) =>
+            kernels.filter(hasCounters).map(({ key }) => key),
+          ),
+        );
+        return run ? { run, kernels: run.kernels.filter(({ key }) => !counted.has(key)) } : "all";
+      };
+    },
+    openStore: () => new ExistingStore(project, folder, order),
+    checkProgram: (step) => requireUnchanged(changedProgram(project, spec.data, order, step)),
     check({ step, run }) {
       requireSameGpu(study, stored, run);
       const series = seriesOf(step);
-      requireRepeats(
-        [...(series ? capturesOf(series) : []), { ...run, programs: [] }],
-        (first, reason) =>
-          new InputError(
-            `the new run is not a repeat of ${first}: ${reason}. Type the same program and arguments, or compare a changed build with --against ${folder.number}.`,
-            folder.path,
-          ),
+      const earlier = (series ? capturesOf(series) : []).filter(({ tool }) => tool === "ncu");
+      requireRepeats(joinPasses([...earlier, { ...run, programs: [] }]), (first, reason) =>
+        notARepeat(`${first}: ${reason}`),
       );
+      if (step.kind === "timing") requireUnchanged(changedTime(series?.runs ?? [], run));
     },
   };
 }

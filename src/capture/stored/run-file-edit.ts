@@ -22,6 +22,7 @@ export class RunFileEdit {
     const { map, key } = this.find(at);
     // The failsafe schema, which keeps `0734` as it was typed, knows only text.
     const asText = (_: string, item: unknown): unknown => (typeof item === "number" ? String(item) : item);
+    if (map?.get(key) === value) return;
     if (value === undefined) map?.delete(key);
     else map?.set(key, this.document.createNode(JSON.parse(JSON.stringify(value, asText)), { flow: true }));
   }

@@ -1,12 +1,13 @@
 import { posix } from "node:path";
-import type { Score } from "../../compare/results.js";
+import type { Results } from "../../compare/results.js";
 import type { Series } from "../../model/series.js";
 import type { VariantSpec } from "../../project/run-schema.js";
 import type { Study } from "../../study/from-folder.js";
 import { distinct } from "../../support/collections.js";
 import { escapeRegExp } from "../../support/text.js";
 import type { StoredBaseline } from "../folder/new-store.js";
-import type { Journal } from "../journal.js";
+import { resultColumns } from "../folder/results-csv.js";
+import type { PrintedFigure } from "../printed-figures.js";
 
 interface StoredRuns {
   study: Study;
@@ -14,8 +15,9 @@ interface StoredRuns {
   stored: Series[];
   /** What the new digest calls that variant. */
   baseline: string;
-  scores: Score[];
-  marginOf(journal: Journal): number;
+  results: Results;
+  figures: PrintedFigure[];
+  margin: number;
 }
 
 /** The stored variant, as a folder beside its own names it. Its files are named one by one, so later runs change nothing. */
@@ -40,15 +42,18 @@ function storedVariant({ study: { spec, folder }, stored }: StoredRuns): Variant
 
 /** What a digest that is saved by `--against` takes from the stored one. */
 export function storedBaseline(runs: StoredRuns): StoredBaseline {
-  const { study, stored, baseline, scores, marginOf } = runs;
+  const { study, stored, baseline, results, figures, margin } = runs;
+  const { endToEnd, scores } = results;
   return {
     resultRows: stored.flatMap(({ variant, workload }) => {
-      const columns = scores.map(({ of }) => of(variant, workload));
-      return (columns[0] ?? []).map((_, at) =>
-        [baseline, workload, at + 1, "", ...columns.map((column) => column[at]?.text ?? "")].join(),
+      const columns = resultColumns(figures).map(
+        (name) => [...endToEnd, ...scores].find((result) => result.name === name)?.of(variant, workload) ?? [],
+      );
+      return Array.from({ length: Math.max(...columns.map(({ length }) => length)) }, (_, at) =>
+        [baseline, workload, at + 1, ...columns.map((column) => column[at]?.text ?? "")].join(),
       );
     }),
-    describe: ({ commit, dirty, variants, ...own }, journal) => ({
+    describe: ({ commit, dirty, variants, ...own }) => ({
       ...own,
       workstream: study.spec.data.workstream,
       related: [study.folder.id],
@@ -57,8 +62,11 @@ export function storedBaseline(runs: StoredRuns): StoredBaseline {
         ...Object.fromEntries(Object.keys(variants ?? {}).map((name) => [name, { commit, dirty }])),
       },
       baseline,
-      margin: marginOf(journal),
-      endToEnd: undefined,
+      margin,
+      endToEnd:
+        own.results && endToEnd.length > 0
+          ? endToEnd.map(({ name, unit, better }) => ({ name, unit: unit ?? undefined, better }))
+          : undefined,
       correctness:
         own.correctness &&
         scores.map(({ name, absolute, relative }) => ({

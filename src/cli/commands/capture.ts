@@ -1,6 +1,8 @@
 import type { CaptureJob } from "../../capture/capture.js";
+import { awaitLock } from "../../capture/folder/lock.js";
 import { freshJob } from "../../capture/fresh.js";
 import { ncuVersion } from "../../capture/machine.js";
+import { USUAL_BUDGET } from "../../capture/plan/choose-counters.js";
 import { SETTING_OPTIONS, type TypedOrder, USUAL_SETTINGS } from "../../capture/plan/order.js";
 import { againstJob } from "../../capture/stored/against.js";
 import { intoJob } from "../../capture/stored/into.js";
@@ -8,9 +10,9 @@ import { openDigest, requireGpuHere } from "../../capture/stored/stored-digest.j
 import { ADVISED_RUNS } from "../../compare/judge.js";
 import { NCU_SETTINGS } from "../../gpu/ncu-settings.js";
 import { openProject, type Project } from "../../project/config.js";
-import type { DataFolder } from "../../project/data-folders.js";
+import { type DataFolder, findFolder, listDataFolders } from "../../project/data-folders.js";
 import { amount, repeated, tolerance, whole } from "../arguments.js";
-import { type CaptureOptions, SWEEP_RUNS, typedOrder } from "../capture-order.js";
+import { type CaptureOptions, SWEEP_RUNS, seconds, typedOrder } from "../capture-order.js";
 import type { ExitCode, Registry } from "../command.js";
 import { gateExit } from "../gate-exit.js";
 import { choice, gateOption, numberOption, pairOption } from "../options.js";
@@ -38,13 +40,14 @@ async function captureNew({ terminal, project, typed, options }: Request): Promi
 }
 
 async function captureInto({ terminal, project, typed, options }: Request, digest: string): Promise<ExitCode> {
+  const { path } = findFolder(listDataFolders(project).folders, digest);
+  const onWait = (): void => terminal.note(`Another capture is writing to ${path}. Waiting for it to end.`);
+  if (!options.dryRun) await awaitLock(project.files.locate(path), onWait);
   const study = await openDigest(project, digest);
-  const job = intoJob(project, study, typed);
-  const { path } = study.folder;
+  const job = intoJob(project, study, typed, options.sameProgram ?? false);
+  const complete = `${path} is complete for --runs ${typed.runs}. That option gives the runs to end with, so raise it to add more.`;
   if (job.steps.length === 0) {
-    terminal.say(
-      `${path} is complete for --runs ${typed.runs}. That option gives the runs to end with, so raise it to add more.`,
-    );
+    terminal.say(complete);
     return 0;
   }
   if (options.dryRun) return printSteps(terminal, job);
@@ -53,6 +56,7 @@ async function captureInto({ terminal, project, typed, options }: Request, diges
   const { code, journal } = await runCapture(terminal, job);
   if (journal.profiled.length + journal.unprofiled.length > 0)
     terminal.say(`added to ${path}\nRun "ncu-digest build" to update its page.`);
+  else if (code === 0) terminal.say(complete);
   return code;
 }
 
@@ -60,7 +64,13 @@ async function captureAgainst({ terminal, project, typed, options }: Request, ag
   const { margin, save, title, number, format = "md", failOn } = options;
   const [, digest = "", variant] = /^(..*?)(?::([^\\/]+))?$/s.exec(against) ?? [];
   const study = await openDigest(project, digest);
-  const job = againstJob(project, study, typed, { variant, margin, save: Boolean(save ?? title ?? number) });
+  const job = againstJob(project, study, typed, {
+    variant,
+    margin,
+    save: Boolean(save ?? title ?? number),
+    mayStopEarly: options.runs === undefined && !(save ?? title ?? number),
+    skipsScores: options.skipScores ?? false,
+  });
   if (options.dryRun) return printSteps(terminal, job);
   ncuVersion();
   requireGpuHere(study, job.stored);
@@ -72,8 +82,9 @@ async function captureAgainst({ terminal, project, typed, options }: Request, ag
   printAnalysis(terminal, analysis, format);
   if (margin === undefined)
     terminal.note(
-      `The margin is ${analysis.thresholds.margin}%, to allow for another day, machine and clock. --margin sets it.`,
+      `The margin is ${analysis.thresholds.margin}%, to allow for another day and machine. --margin sets it.`,
     );
+  for (const note of job.notesOn(journal)) terminal.note(note);
   return gateExit(terminal, analysis.comparison, failOn);
 }
 
@@ -114,6 +125,19 @@ export function define({ command, terminal, argv, finish }: Registry): void {
       `timed runs of each (default: ${ADVISED_RUNS} for a comparison, ${SWEEP_RUNS} for a sweep, else 1)`,
       whole(1, 1000),
     )
+    .option(
+      "--warmup <count>",
+      "unprofiled runs of each that come first and are not kept (default: 1 with end-to-end figures, else 0)",
+      whole(0, 1000),
+    )
+    .option(
+      "--budget <time>",
+      `the time for each variant's counters, such as 30 or 5m (default: ${USUAL_BUDGET} s)`,
+      seconds,
+    )
+    .option("--all-counters", "collect the counters of every launch, however long that takes")
+    .option("--no-timeline", "take no timeline, although nsys is on the PATH")
+    .option("--stall <time>", "stop when ncu has made no progress for this long; 0 never stops", seconds)
     .option("--end-to-end [command]", "also time the program, or this command, without the profiler")
     .option("--higher <name[=regex]>", "a printed figure where higher is better (repeatable)", repeated)
     .option("--lower <name[=regex]>", "a printed figure where lower is better (repeatable)", repeated)
@@ -121,11 +145,13 @@ export function define({ command, terminal, argv, finish }: Registry): void {
     .option("--tolerance <amount>", "how far a score may move, such as 0.00005 or 0.1%", tolerance)
     .addOption(pairOption())
     .option("--into <digest>", "add to this digest until it has --runs of each")
+    .option("--same-program", "with --into, vouch that the code is unchanged although its files or times are not")
     .option("--against <digest[:variant]>", "compare one build with this digest's stored runs, and write nothing")
     .addOption(gateOption())
     .option("--margin <percent>", "with --against, the change that counts as faster or slower", amount)
     .addOption(choice("--format <format>", "with --against, what to print", ["md", "json"]))
     .option("--save", "with --against, also write a digest, as --title does")
+    .option("--skip-scores", "with --against, check only the scores that --score names")
     .addOption(setting("clockControl", "clock control"))
     .addOption(setting("cacheControl", "cache control"))
     .addOption(setting("replayMode", "replay mode"))

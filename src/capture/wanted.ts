@@ -1,0 +1,45 @@
+// Whose counters a capture is after, once the times are known.
+import type { Kernel } from "../model/kernel.js";
+import type { Run } from "../model/run.js";
+import { settingText } from "../model/setting.js";
+import type { Analysis } from "../study/analysis.js";
+import { rankBy } from "../support/collections.js";
+import type { Journal } from "./journal.js";
+import { isSameSeries, type Step } from "./plan/steps.js";
+
+/** Some kernels of a timed run. */
+export interface Wanted {
+  run: Run;
+  kernels: Kernel[];
+}
+
+/** Null where the step's variant needs no counters on its workload; `all` where no run was timed to choose by. */
+export type Wishes = (step: Step) => Wanted | "all" | null;
+
+/** A page explains this many of a sweep's cliffs. */
+const MOST_CLIFFS = 3;
+
+export function timedIn({ profiled }: Journal): (step: Step) => Run | undefined {
+  return (wanted) => profiled.find(({ step }) => step.kind === "timing" && isSameSeries(step, wanted))?.run;
+}
+
+export function inEveryKernel(runOf: (step: Step) => Run | undefined): Wishes {
+  return (step) => {
+    const run = runOf(step);
+    return run ? { run, kernels: run.kernels } : "all";
+  };
+}
+
+/** A sweep's page discusses its best and slowest settings, and the two sides of its steepest cliffs. Any other discusses every variant. */
+export function isExplained({ sweeps, featured, comparison }: Analysis, step: Step): boolean {
+  const discussed = sweeps.flatMap(({ cliffs, points }) => {
+    const sides = cliffs.slice(0, MOST_CLIFFS).flatMap(({ slow, fast }) => [slow, fast].map(settingText));
+    const [slowest] = rankBy(points, ({ ratio }) => ratio);
+    return points.filter((point) => point === slowest || sides.includes(settingText(point.parameters)));
+  });
+  return (
+    step.variant === comparison?.baseline ||
+    featured.some((series) => isSameSeries(series, step)) ||
+    discussed.some(({ variant, workload }) => variant === step.variant && (workload ?? "") === step.workload)
+  );
+}

@@ -1,0 +1,66 @@
+// How a capture's plan and progress read.
+import type { Journal } from "../capture/journal.js";
+import { type Step, stepName } from "../capture/plan/steps.js";
+import type { Progress } from "../capture/progress.js";
+import { totalNs } from "../model/kernel.js";
+import type { Terminal } from "./terminal.js";
+
+/** A log gets a line this often, and no more often than the second however short the steps are. */
+const [USUAL_LOG_MS, LEAST_LOG_MS] = [15_000, 1000];
+const MOST_PLAN_LINES = 12;
+
+const counted = (count: number, one: string, many = `${one}s`): string => `${count} ${count === 1 ? one : many}`;
+
+function duration(seconds: number): string {
+  return seconds < 100 ? `${Math.round(seconds)} s` : `${Math.round(seconds / 60)} min`;
+}
+
+function progressLine({ step, at, of, seconds, launches, secondsLeft }: Progress): string {
+  const planned = step.choice ? ` of ${step.choice.launches}` : "";
+  const parts = [
+    `[${at}/${of}] ${stepName(step)}`,
+    launches && `${launches}${planned} launches`,
+    seconds >= 1 && `${duration(seconds)} so far`,
+    secondsLeft !== null && secondsLeft >= 1 && `about ${duration(secondsLeft)} left`,
+  ];
+  return parts.filter(Boolean).join(", ");
+}
+
+/** A terminal gets one line that is rewritten, and a log a new one for each step and now and then within it. */
+export function progressPrinter(terminal: Terminal): (progress: Progress) => void {
+  let [lastAt, lastMs] = [0, Number.NEGATIVE_INFINITY];
+  return (progress) => {
+    if (terminal.streams.interactive) return terminal.status(progressLine(progress));
+    if (performance.now() - lastMs < (progress.at === lastAt ? USUAL_LOG_MS : LEAST_LOG_MS)) return;
+    [lastAt, lastMs] = [progress.at, performance.now()];
+    terminal.note(progressLine(progress));
+  };
+}
+
+function planLine(step: Step): string {
+  if (!step.choice) return `  ${stepName(step)}${step.kind === "thorough" ? ": every launch" : ""}`;
+  const { launches, kernels, run } = step.choice;
+  const share = Math.floor((100 * (totalNs(kernels) ?? 0)) / (totalNs(run.kernels) || 1));
+  const which =
+    kernels.length < run.kernels.length
+      ? `${kernels.length} of ${run.kernels.length} kernels, with ${share}% of the kernel time`
+      : "every kernel";
+  return `  ${stepName(step)}: ${counted(launches, "launch", "launches")}, covering ${which}`;
+}
+
+export function planText(steps: Step[], seconds: number, { profiled }: Journal): string {
+  const isPartial = steps.some(({ choice }) => choice && choice.kernels.length < choice.run.kernels.length);
+  const isTuned = profiled.some(({ run }) => run.trials);
+  const hasStartUp = profiled.some(({ run }) => run.startUp?.size);
+  const leftOut = [isTuned && "autotuning trials", hasStartUp && "kernels that run only at start-up"].filter(Boolean);
+  const isChosen = steps.some(({ choice }) => choice?.filters.length);
+  return [
+    `Plan${seconds >= 1 ? `, expected to take about ${duration(seconds)}` : ""}:`,
+    ...steps.slice(0, MOST_PLAN_LINES).map(planLine),
+    steps.length > MOST_PLAN_LINES && `  and ${steps.length - MOST_PLAN_LINES} more`,
+    isChosen && leftOut.length > 0 && `It leaves out ${leftOut.join(" and ")}.`,
+    isPartial && "--budget allows more time for counters, and --all-counters collects those of every launch.",
+  ]
+    .filter(Boolean)
+    .join("\n");
+}

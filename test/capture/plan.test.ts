@@ -1,0 +1,120 @@
+import { delimiter } from "node:path";
+import { describe, expect, test, vi } from "vitest";
+import { namePattern } from "../../src/capture/plan/name-filter.js";
+import { built } from "../helpers.js";
+import { launching, looping, programs, useFilteringNcu } from "./filtering.js";
+
+useFilteringNcu();
+
+const SMALL = Array.from({ length: 60 }, (_, at) => `small${at}(float *)|8|2000`);
+const SCALE = "void native::scale<4, float>(T2 *)";
+const step = (ns) => launching(`gemm|90|${ns}`, "gemm|30|400000", `${SCALE}|9|300000`, ...SMALL);
+const TRAINING = step(5_000_000) + step(900_000) + step(900_000);
+
+describe("the plan", () => {
+  test("takes one warm launch of each shape of the largest kernels, and the page has every launch's time", async () => {
+    const place = programs({ app: TRAINING });
+    const { code, err } = await place.capture("--title X -- ./app");
+    expect([code, place.counted()]).toEqual([0, [["gemm|90|900000", "gemm|30|400000", `${SCALE}|9|300000`]]]);
+    expect(err).toMatch(/expected to take about \d+ s:\n.*3 launches, covering 3 of 63 kernels, with 96% .*\n--budget/);
+    expect(await built(place, "research/0001-x.md")).toContain("189 launches of 63 kernels");
+  });
+
+  test.each([
+    ["--budget 4s", [2]],
+    ["--budget 2", [1]],
+    ["--budget 5m", [63]],
+    ["--budget 0", []],
+    ["--all-counters", [189]],
+    ["--kernel-name regex:small1", [11]],
+    ["--launch-count 7", [7]],
+  ])("with %s counts %j launches", async (options, counts) => {
+    const place = programs({ app: TRAINING });
+    expect((await place.capture(`${options} -- ./app`)).code).toBe(0);
+    expect(place.counted().map(({ length }) => length)).toEqual(counts);
+    expect((await place.run("build")).code).toBe(0);
+  });
+
+  test("goes back for a large kernel that is launched once", async () => {
+    const place = programs({ app: looping(2, "blur|9|500000") + launching("sum|1|200000") });
+    await place.capture("--title X -- ./app");
+    expect(place.counted()).toEqual([["blur|9|500000"], ["sum|1|200000"]]);
+    expect(await built(place, "research/0001-x.md")).toContain("counters from `full.csv.gz` and `full2.csv.gz`");
+  });
+
+  test("leaves out start-up, and kernels that wait for their peers", async () => {
+    const loop = looping(4, "blur|9|500000", "tone|9|90000", "ncclDevKernel_AllReduce_Sum_f32_RING_LL(Args)|4|800000");
+    const place = programs({ app: launching("fill_weights|9|900000") + loop });
+    const { err } = await place.capture("-- ./app");
+    expect(place.counted()).toEqual([["blur|9|500000", "tone|9|90000"]]);
+    expect(err).toContain("leaves out kernels that run only at start-up");
+  });
+
+  test("--into with a larger budget counts only the kernels that had none", async () => {
+    const place = programs({ app: TRAINING });
+    await place.capture("--title X -- ./app");
+    place.passes();
+    await place.capture("--into 1 --budget 5m -- ./app");
+    expect(place.counted()).toEqual([SMALL]);
+    expect((await place.capture("--into 1 --budget 5m -- ./app")).out).toContain("is complete");
+  });
+
+  test("a sweep counts only the settings that its page explains", async () => {
+    const place = programs({ app: looping(2, "blur|9|$((100000 + $1 * 5000))") });
+    await place.capture("--runs 2 --param tile=1,2,3,4 -- ./app {tile}");
+    const counted = place.passes().filter(({ isThorough }) => isThorough);
+    expect(counted.map(({ program }) => program)).toEqual(["./app 1", "./app 4"]);
+  });
+
+  test.each([
+    ["void blur<17, 0>(float *)", "void blur<(int)17, (bool)0>(float *)", true],
+    ["void blur<17, 0>(float *)", "void blur<(int)17, (bool)1>(float *)", false],
+    ["void at::<unnamed>::f<4>(T1)", "void at::native::<unnamed>::f<(int)4>(T1)", true],
+    ["soft_cap", "soft_cap2", false],
+  ])("the filter for %s, given %s, is %s", (printed, seen, matches) => {
+    expect(new RegExp(namePattern(printed)).test(seen)).toBe(matches);
+  });
+
+  test("--warmup runs the program without the profiler first", async () => {
+    const place = programs({ app: `echo >>runs\n${launching("blur|9|500")}` });
+    await place.capture("--warmup 3 --budget 0 -- ./app");
+    expect([place.read("runs").length, place.passes().length]).toEqual([4, 1]);
+  });
+});
+
+describe("trouble", () => {
+  test("a profiler that hangs is stopped, the times stay, and --into finishes", async () => {
+    const place = programs({ app: `[ -n "$COUNTING" -a ! -e mended ] && exec sleep 8\n${looping(2, "blur|9|5000")}` });
+    await place.capture("--title X --budget 0 -- ./app");
+    expect(await place.capture("--into 1 --stall 1 -- ./app")).toMatchObject({
+      code: 2,
+      err: expect.stringMatching(/no progress for \d+ s.*NCCL.*--kernel-name.*--stall/),
+    });
+    expect(await built(place, "research/0001-x.md")).toContain("2 launches");
+    place.write({ mended: "" });
+    expect([(await place.capture("--into 1 -- ./app")).code, place.has("data/0001-x/full.csv.gz")]).toEqual([0, true]);
+  });
+
+  test.each([
+    ["exits with 3", "exit 3"],
+    ["writes only a .qdstrm", "echo 'Importer error status: unknown'"],
+    ["writes a broken report", 'while [ "$1" != --output ]; do shift; done; echo x >"$2"'],
+  ])("an nsys that %s fails no capture", async (_, body) => {
+    const place = programs({ app: looping(2, "blur|9|5000"), nsys: `[ "$1" = --version ] && exit\n${body}` });
+    vi.stubEnv("PATH", place.root + delimiter + process.env.PATH);
+    const result = await place.capture("--title X -- ./app");
+    expect(result).toMatchObject({ code: 0, err: expect.stringContaining("there is no timeline") });
+    expect(await built(place, "research/0001-x.md")).toContain("counters from `full.csv.gz`");
+  });
+
+  test("a missing driver is named, and ends a sweep at once", async () => {
+    vi.stubEnv(
+      "SAYS",
+      "==ERROR== Nsight Compute failed to connect to the CUDA driver (stub libcuda.so[.1] on path?).\n",
+    );
+    const place = programs({ app: "exit 1" });
+    const result = await place.capture("--param tile=1,2,3 -- ./app {tile}");
+    expect(result).toMatchObject({ code: 2, err: expect.stringContaining("there is no usable NVIDIA driver") });
+    expect(place.passes()).toHaveLength(1);
+  });
+});
