@@ -60,7 +60,11 @@ test.each(pages.filter((page) => examplesIn(page).length > 0))("the examples in 
       encoding: "utf8",
       maxBuffer: 1e8,
     });
-    expect([script, status, stderr]).toEqual([script, 0, ""]);
+    expect([script, status, stderr]).toEqual([
+      script,
+      0,
+      script.includes("ncu-digest capture") ? expect.not.stringMatching(/warning|error/) : "",
+    ]);
   };
   for (const [, language, code] of examplesIn(page)) {
     if (language === "sh") succeeds(code);

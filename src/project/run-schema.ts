@@ -165,6 +165,11 @@ export const runSchema = about(
       "The command that made the captures. It is shown, never run",
       "ncu --csv --page raw ./app",
     ),
+    programs: optional(
+      z.record(text, text),
+      "Checksums of what capture ran, so that --into can refuse a changed program",
+      { tiled: "9f86d081884c7d65" },
+    ),
     ...provenance,
     decimal: optional(oneOf(["point", "comma"]), "The decimal mark, for files that do not show it", "comma"),
     columns: optional(list(text), "More metrics to tabulate, by ncu name or label", ["lts__t_sector_hit_rate.pct"]),

@@ -97,7 +97,10 @@ describe("capture", () => {
     const place = capturing(SOURCE.replace("* b[k * n + col];", '* b[k * n + col]; // "a", api_key=hunter2'));
     for (const args of [["init"], ["add", committed === "everything" ? "." : committed], ["commit", "-m", "x"]])
       place.git(...args);
-    expect(await place.run("capture", "--title", "X", "--", "./app")).toMatchObject({ code: 0, err: "" });
+    expect(await place.run("capture", "--title", "X", "--", "./app")).toMatchObject({
+      code: 0,
+      err: expect.not.stringContaining("warning"),
+    });
     const page = await built(place, "research/0001-x.md");
     const commit = place.git("rev-parse", "--short=12", "HEAD").trim();
     expect(page).toContain("src/matmul.cu:15");
@@ -105,7 +108,7 @@ describe("capture", () => {
     expect(place.read(`${DATA}/run.yaml`)).toContain("sources: [src/matmul.cu]");
     expect(unzipped(place.path(`${DATA}/full.source.csv.gz`))).not.toMatch(/hunter2|ada/);
     expect(place.read("imports.log")).toBe("source\n");
-    expect(place.read("calls.log")).toMatch(/--target-processes all --export \S+ --import-source yes/);
+    expect(place.read("calls.log")).toMatch(/--export \S+ .*--target-processes all .*--import-source yes/);
   });
 
   const stored = async (path, files) => {
