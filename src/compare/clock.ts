@@ -17,6 +17,8 @@ export interface ClockChange {
 
 /** Cycles over time differ by up to 1% between kernels at one clock. */
 const LEAST_GAP = 1.015;
+/** Power limits move a clock by up to a tenth. Any further, and DRAM may no longer be the limit, or have another clock too. */
+const MOST_GAP_FOR_DRAM = 1.15;
 /** In percent. A kernel this near DRAM's peak takes as long at any SM clock near its own. */
 const DRAM_BOUND = 75;
 /** In percent. A kernel that keeps the SMs or their L1 this busy takes as many cycles at any clock. */
@@ -49,7 +51,8 @@ export interface OneClock extends Omit<ClockChange, "isRestated"> {
 export function atOneClock(baseline: Sample, candidate: Sample): OneClock | null {
   if (!isTime(baseline) || !isTime(candidate) || baseline.cycles.length * candidate.cycles.length === 0) return null;
   const clocks = present([...baseline.clocks, ...candidate.clocks]);
-  if (Math.max(...clocks) < LEAST_GAP * Math.min(...clocks)) return null;
+  const gap = Math.max(...clocks) / Math.min(...clocks);
+  if (gap < LEAST_GAP) return null;
   const both = (following: (side: TimeSample) => number): [Sample, Sample] => [
     atClock(baseline, usualClock(baseline), following(baseline)),
     atClock(candidate, usualClock(baseline), following(candidate)),
@@ -57,7 +60,7 @@ export function atOneClock(baseline: Sample, candidate: Sample): OneClock | null
   return {
     baseline: usualClock(baseline),
     candidate: usualClock(candidate),
-    likely: both((side) => 1 - shareOf(side, isDramBound)),
+    likely: both((side) => (gap < MOST_GAP_FOR_DRAM ? 1 - shareOf(side, isDramBound) : 1)),
     least: both((side) => shareOf(side, isSmBound)),
   };
 }

@@ -3,24 +3,19 @@ import { launchCount, shapeKey, totalNs } from "../model/kernel.js";
 import type { Conditions, Run } from "../model/run.js";
 import { agree, FACTS, statedFor } from "../profile/conditions.js";
 import { isSameRun } from "../profile/read-run.js";
-import { distinct, groupBy, mean, present, rankBy, sum } from "../support/collections.js";
-import { isBeyondNoise, noiseBound } from "./noise-bound.js";
+import { distinct, groupBy, mean, present, rankBy } from "../support/collections.js";
 import type { Pair } from "./pair.js";
-import { inEachRun, timeSample } from "./samples.js";
 import { suggestsOtherInput, unequalPairs } from "./work.js";
 
 /** Why a verdict is withheld. */
 export type Blocker =
   | { id: "conditions"; fact: keyof Conditions; values: string[] }
-  | { id: "clock-speed"; baseline: number; candidate: number }
   | { id: "uneven-runs" | "short-run" | "same-run" | "untimed"; files: string[] }
   | { id: "method"; name: string; values: string[] }
   | { id: "different-work" }
   | { id: "unequal-launches"; kernels: { label: string; baseline: number; candidate: number }[] }
   | { id: "no-runs" | "debug-build"; variant: string };
 
-// Power limits move a free-running clock by up to a tenth; locking it to base moves it further.
-const MOST_CLOCK_GAP = 1.15;
 /** Counters of one binary repeat to within this fraction. */
 const SAME_COUNT = 0.001;
 /** Each replay pass starts from restored memory, so many more of them can shift a duration. */
@@ -56,26 +51,6 @@ export function unknownConditions(sides: ProfiledSeries[]): (keyof Conditions)[]
 export function unevenPasses(sides: ProfiledSeries[]): { baseline: number; candidate: number } | null {
   const [baseline = 0, candidate = 0] = sides.map(({ runs }) => mean(present(runs.map(({ passes }) => passes))));
   return Math.max(baseline / candidate, candidate / baseline) > MOST_PASSES_FACTOR ? { baseline, candidate } : null;
-}
-
-function clockBlockers(sides: ProfiledSeries[]): Blocker[] {
-  const [baseline, candidate] = sides.map(({ profile }) => {
-    const clocked = profile.kernels.filter(({ metrics }) => metrics.clock);
-    return sum(clocked.map((kernel) => (kernel.metrics.clock ?? 0) * (kernel.totalNs ?? 0))) / (totalNs(clocked) ?? 0);
-  });
-  const stated = sides.every((side) => statedFor(side, "clockControl").length > 0);
-  if (stated || !baseline || !candidate || Math.max(baseline / candidate, candidate / baseline) < MOST_CLOCK_GAP)
-    return [];
-  return [{ id: "clock-speed", baseline, candidate }];
-}
-
-/** A clock moves time and cycles in opposite directions, so it cannot explain kernels that all moved far in both. */
-function isPlainInCycles(baseline: ProfiledSeries, candidate: ProfiledSeries, pairs: Pair[]): boolean {
-  return pairs.every((pair) => {
-    const before = timeSample(inEachRun(baseline, pair.baseline), "launch");
-    const after = timeSample(inEachRun(candidate, pair.candidate), "launch");
-    return noiseBound(before, after).of === "cycles" && isBeyondNoise(before, after);
-  });
 }
 
 /** A run that only lacks launches was cut short. One with launches of its own is another program or input. */
@@ -128,7 +103,6 @@ export function findBlockers(
   return [
     ...conditionBlockers(sides),
     ...sides.filter(isDebugBuild).map(({ variant }): Blocker => ({ id: "debug-build", variant })),
-    ...clockBlockers(sides).filter(() => !isPlainInCycles(baseline, candidate, pairs)),
     ...runBlockers(sides),
     ...(sameWork ? [] : workBlockers(baseline, candidate, pairs)),
   ];

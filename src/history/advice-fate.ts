@@ -68,12 +68,12 @@ export function isReported(id: string, before: Appearance, after: Appearance, { 
   return verdict === "faster" && !after.snapshot.whyNotAdopted && soleKernel(before)?.cause?.id === id;
 }
 
-/** One cause can ask for several changes in turn, as repeated loads do. The words of its evidence tell which is next. */
-function asksForMore(advised: Appearance, later: Appearance): boolean {
+/** Another cause now comes first, or this one asks for its next change, which the words of its evidence tell. */
+function asksForOther(advised: Appearance, later: Appearance): boolean {
   const [was, is] = [soleKernel(advised)?.cause, soleKernel(later)?.cause];
   const differs = ([name, word]: [string, unknown]): boolean =>
     typeof word === "string" && (is?.evidence[name] ?? word) !== word;
-  return was?.id === is?.id && Object.entries(was?.evidence ?? {}).some(differs);
+  return was?.id !== is?.id || Object.entries(was?.evidence ?? {}).some(differs);
 }
 
 /** The kernel is missing where its neighbours go on beside new ones. Without new ones, a filter may have left it out. */
@@ -110,7 +110,7 @@ function fateOnLine(id: string, advised: Appearance, { lines, steps }: KernelHis
       const whole = steps.between(withCause, appearance);
       return { state: hasMoved(whole) ? "tried" : "gone", outcome: outcomeOf(id, appearance, whole) };
     }
-    if (has && step.verdict === "faster" && asksForMore(advised, appearance))
+    if (has && step.verdict === "faster" && asksForOther(advised, appearance))
       return { state: "tried", outcome: outcomeOf(id, appearance, step) };
     if (has) withCause = appearance;
     if (hasMoved(step) || jobOf(appearance.kernels[0]?.name ?? "") !== jobOf(previous.kernels[0]?.name ?? ""))

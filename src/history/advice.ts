@@ -20,6 +20,8 @@ export interface Advice extends Source, Fate {
   /** Estimates in percent: of these kernels' time, and of all profiled time. */
   predictedGain: number | null;
   saving: number | null;
+  /** The estimates are bounds. */
+  atMost: boolean;
 }
 
 type Given = Appearance & Pick<Advice, "id" | "predictedGain" | "saving">;
@@ -71,12 +73,14 @@ export function adviceOf(known: KernelHistory, isWanted: (appearance: Appearance
   const withFate = (given: Given): Advice => {
     const { id, predictedGain, saving, snapshot, kernels } = given;
     const name = kernels[0]?.name ?? "";
+    const cause = isFusion(id) ? null : soleKernel(given)?.cause;
     return {
       ...sourceOf(snapshot.digest, snapshot.stored),
       ...{ id, predictedGain, saving, workload: snapshot.stored.workload },
       kernels: kernels.map(({ label }) => label),
       origin: identify(name).origin,
-      evidence: (!isFusion(id) && soleKernel(given)?.cause?.evidence) || {},
+      evidence: cause?.evidence ?? {},
+      atMost: cause?.atMost ?? id === "library-call",
       ...fateOf(id, given, changesOf.get(name)?.map(({ change }) => change) ?? [], known),
     };
   };

@@ -119,7 +119,7 @@ function tracksOf(
 
 export function kernelHistoryOf(digests: MeasuredDigest[]): KernelHistory {
   const chronology = chronologyOf(digests);
-  const links = new Links(chronology.pairs);
+  const links = new Links(chronology);
   const known = { chronology, links, steps: new Steps(chronology, links) };
   const groups = chronology.groups.map((group) => ({ group, lines: linesOf(group, chronology, links) }));
   const tracks = groups.flatMap(({ group, lines }) => [

@@ -7,17 +7,24 @@ import { suggestsOtherInput } from "../compare/work.js";
 import { familyOf } from "../identity/relation.js";
 import { goesBy } from "../profile/labels.js";
 import { remember } from "../support/collections.js";
+import type { Chronology } from "./chronology.js";
 import { areOneProgram } from "./programs.js";
-import type { MeasuredKernel, Snapshot } from "./snapshot.js";
+import { keyOf, type MeasuredKernel, type Snapshot } from "./snapshot.js";
+
+const bothKeys = (...sides: MeasuredKernel[][]): string => sides.map(keyOf).sort().join("\n\n\n");
 
 export class Links {
   private readonly otherWork = new Map<Snapshot, Map<Snapshot, boolean>>();
   private readonly called = new Map<Snapshot, Map<string, MeasuredKernel[]>>();
   private readonly starting = new Map<Snapshot, ExplicitPair[]>();
+  /** Launches that some digest compared, so that their other sizes are the change and not another input. */
+  private readonly sameWork: Set<string>;
   private readonly known: ExplicitPair[];
 
   /** A pair holds in both directions, since an old build may be measured again. */
-  constructor(pairs: ExplicitPair[]) {
+  constructor({ pairs, ownChanges }: Chronology) {
+    const judged = [...ownChanges.values()].flat().filter(({ step }) => step.ratio !== null);
+    this.sameWork = new Set(judged.map(({ before, after }) => bothKeys(before.kernels, after.kernels)));
     this.known = [...pairs, ...pairs.map(({ baseline, candidate }) => ({ baseline: candidate, candidate: baseline }))];
   }
 
@@ -66,13 +73,19 @@ export class Links {
       ({ renamed, baseline: [was], candidate: [is] }) =>
         was && is && (renamed !== "only-left" || isContinued || areVersions(was.name, is.name)),
     );
-    remember(this.otherWork, before, () => new Map()).set(after, suggestsOtherInput(pairs));
+    remember(this.otherWork, before, () => new Map()).set(after, this.showOtherWork(pairs));
     return pairs;
   }
 
   /** Their kernels suggest another input. */
   isOtherWork(before: Snapshot, after: Snapshot): boolean {
-    return this.otherWork.get(before)?.get(after) ?? suggestsOtherInput(this.pairs(before, after));
+    return this.otherWork.get(before)?.get(after) ?? this.showOtherWork(this.pairs(before, after));
+  }
+
+  private showOtherWork(pairs: Pair<MeasuredKernel>[]): boolean {
+    const isVouched = ({ baseline, candidate }: Pair<MeasuredKernel>): boolean =>
+      keyOf(baseline) !== keyOf(candidate) && this.sameWork.has(bothKeys(baseline, candidate));
+    return suggestsOtherInput(pairs) && suggestsOtherInput(pairs.filter((pair) => !isVouched(pair)));
   }
 
   private renamesFrom(snapshot: Snapshot): ExplicitPair[] {

@@ -20,6 +20,7 @@ const cause = z.object({
   /** Only what chooses the words for it. */
   evidence: z.record(z.string(), z.union([z.string(), z.boolean()])),
   gain: figure,
+  atMost: z.boolean().optional(),
 });
 
 const rates = z.object({

@@ -52,6 +52,8 @@ export interface ComparisonView extends Comparison {
   moreDetailed: number;
   /** The largest first. */
   regressions: Scoped<{ kernel: KernelChange }>[];
+  /** The first of them, unless it is the only kernel and so the verdict itself. */
+  worst: Scoped<{ kernel: KernelChange; more: number }> | null;
   /** Why kernels changed: the few that the summary leads with, and the next. */
   explained: { first: Explanation[]; next: Capped<Explanation>; moreRegressions: number };
   /** `isOfTotal`: single kernels keep their verdicts. */
@@ -241,6 +243,10 @@ export function comparisonView(report: Comparison): ComparisonView {
     detailed: detailed.rows.map(workloadView),
     moreDetailed: detailed.more,
     regressions,
+    worst:
+      regressions[0] && (all.length > 1 || lead?.kernels[1])
+        ? { ...regressions[0], more: regressions.length - 1 }
+        : null,
     explained,
     blockers: capped(
       each(({ blockers }) => blockers.map((blocker) => ({ blocker, isOfTotal: !blocks(blocker, "kernel") }))),

@@ -47,9 +47,9 @@ function largestOf({ profile }: ProfiledSeries): DiagnosedKernel[] {
   return kept.length > 0 ? kept : profile.kernels.slice(0, MOST_KERNELS);
 }
 
-export function storedCause({ id, evidence, gain }: Cause): StoredCause {
+export function storedCause({ id, evidence, gain, atMost }: Cause): StoredCause {
   const words = Object.entries(evidence).filter(([, value]) => typeof value === "string" || typeof value === "boolean");
-  return { id, evidence: Object.fromEntries(words), gain: shortOrNull(gain) };
+  return { id, evidence: Object.fromEntries(words), gain: shortOrNull(gain), ...(atMost && { atMost }) };
 }
 
 const problemOf = ({ key }: DiagnosedKernel): string => /\n(\S+) operations$/.exec(key)?.[1] ?? "";

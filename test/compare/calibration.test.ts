@@ -43,9 +43,9 @@ test.each([
   [5, 2, 20],
   [3, 3, 20],
   [5, 5, 5],
-  [3, 3, 20, ", one disturbed on each side"],
-  [5, 5, 5, ", one disturbed on each side"],
-  [5, 5, 20, ", one disturbed on each side"],
+  [3, 3, 20, ", disturbed"],
+  [5, 5, 5, ", disturbed"],
+  [5, 5, 20, ", disturbed"],
 ])("the manual's row for %d real runs against %d, %d%% slower", (stored, fresh, percent, note = "") => {
   const length = stored + fresh;
   const splits = fc

@@ -59,6 +59,7 @@ describe("another clock", () => {
 
   test.each([
     ["equal cycles at a slower one", 1e5, 1.55, {}, "same", 0],
+    ["equal cycles at a far slower one", 1e5, 1.2, {}, "same", 0],
     ["many more cycles at a faster one", 1.24e5, 1.87, {}, "slower", 1],
     ["more cycles in equal time, with busy SMs", 1.1e5, 1.87, { compute: 85 }, "slower", 1],
     ["more cycles in equal time, at DRAM's roof", 1.1e5, 1.87, { dram: 90 }, "same", 0],

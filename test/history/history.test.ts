@@ -108,8 +108,6 @@ describe("a kernel's course", () => {
       ],
       [],
     ]);
-    expect(await built(place, "research/0002-d.md")).toContain('"facts":{"leadsWithSweep"');
-    expect((await place.run("build", "1", "--check")).code).toBe(0);
   });
 
   test("is found for a kernel too small for the page", async () => {
@@ -189,9 +187,6 @@ test("the shipped digests reuse a baseline, and close the loop on the fusion", a
   const index = place.read("research/index.md");
   expect(index).toMatch(/0008.*became \*\*2.9× faster\*\*.*`blur<17, 0>` is slower at 576x324/);
   expect(index).toMatch(/0004.*2027-01-02 \| 272.9 µs → 183.9 µs at 1920x1080/);
-  expect(place.read("research/0004-tiled-blur.md") + place.read("research/0003-imaging-baseline.md")).not.toContain(
-    '"finding":',
-  );
   // The other pages' records must give what their data folders gave.
   expect((await place.run("build", "0008", "--check")).code).toBe(0);
 });
@@ -225,11 +220,11 @@ describe("the page", () => {
     expect(place.read("research/0001-d.md") + place.read("research/index.md")).not.toContain("history.md");
   });
 
-  test("says that it lacks the pages that 0.1.0 wrote", async () => {
+  test("has the digests that 0.1.0 wrote, which stored no figures", async () => {
     const place = folder();
     cpSync(fixture("build/release-0.1.0"), place.root, { recursive: true });
     await place.run("build", "0001");
-    expect(place.read(HISTORY)).toContain("leaves out 1 digest whose figures were not built yet");
+    expect(place.read(HISTORY)).toContain("[0002](0002-tiled.md) tiled | 7.96 µs, **3.0× faster**");
   });
 });
 

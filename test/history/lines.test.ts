@@ -135,3 +135,10 @@ test("a digest is held to the last adopted measurement, from the stored figures"
     { label: "k", ratio: expect.closeTo(2.3), before: { digest: "0002", variant: "baseline" } },
   ]);
 });
+
+test("a lost optimisation is a step, though it had changed the grid", async () => {
+  const [fine, coarse] = [{ k: { us: 200, grid: "(40000, 1, 1)" } }, { k: 80 }];
+  expect(await lines("k", ab(1, fine, coarse, "sameWork: true"), digest(2, coarse), digest(3, fine))).toEqual([
+    "1 null, 1 faster, 2 same, 3 slower",
+  ]);
+});
