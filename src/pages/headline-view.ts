@@ -1,6 +1,7 @@
 import type { CandidateComparison } from "../compare/compare.js";
 import { LEAST_RUNS } from "../compare/interval.js";
 import { type Change, hasMoved } from "../compare/judge.js";
+import type { VerdictWord } from "../compare/timed-series.js";
 import type { WorkloadComparison } from "../compare/workload.js";
 import { distinct, present, rankBy } from "../support/collections.js";
 
@@ -8,6 +9,7 @@ import { distinct, present, rankBy } from "../support/collections.js";
 interface HeadlineFigure extends Change {
   workload: string;
   name: string | null;
+  word: VerdictWord;
 }
 
 export interface Headline extends CandidateComparison {
@@ -22,7 +24,13 @@ export interface Headline extends CandidateComparison {
 const MOST_FIGURES = 3;
 
 function figuresOf({ workload, total, endToEnd }: WorkloadComparison): HeadlineFigure[] {
-  return [{ ...total, name: null }, ...endToEnd].map((figure) => ({ ...figure, workload }));
+  // A step's time is what the program takes, of which kernel time is a part.
+  const steps = endToEnd.filter(({ kind }) => kind === "step");
+  const kernels = { ...total, word: total.verdict, name: steps.length > 0 ? "kernel time" : null };
+  return [...steps, kernels, ...endToEnd.filter(({ kind }) => kind !== "step")].map((figure) => ({
+    ...figure,
+    workload,
+  }));
 }
 
 /** Kernel time stands for its workload, unless another figure points the other way. */
