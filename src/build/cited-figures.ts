@@ -2,6 +2,7 @@
 import type { Figure } from "../model/figure.js";
 import { type DataFolder, fileIn, folderNamed, NOTES_FILE } from "../project/data-folders.js";
 import { type PrintedFigures, storedFigures } from "../records/figures-file.js";
+import { storedMeasurements } from "../records/history-file.js";
 import type { StoredPage } from "../records/page-record.js";
 import { readCitation } from "../study/citations.js";
 import type { Studies } from "../study/studies.js";
@@ -17,7 +18,13 @@ import { ageOf, type Shelf } from "./standing/shelf.js";
 export function conclusionsOnPage(shelf: Shelf, folder: DataFolder): Conclusions | undefined {
   const page = shelf.pageOf(folder);
   const stored = page && storedFigures(shelf.project, folder);
-  return page && { verdict: page.verdict, figures: stored ?? earlyFigures(page), isPartial: !stored };
+  return (
+    page && {
+      verdict: page.verdict,
+      figures: stored ?? earlyFigures(page, storedMeasurements(shelf.project, folder)),
+      isPartial: !stored,
+    }
+  );
 }
 
 /** By exact name; else without regard to case and separators, if only one fits. */

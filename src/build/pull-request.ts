@@ -73,6 +73,7 @@ function shelfAt(commit: string, touched: DataFolder[], { project, shelf }: Plan
     `${folder.path}/run.yaml`,
     `${folder.path}/run.yml`,
     figuresFilePath(config, folder),
+    historyFilePath(config, folder),
   ]);
   const assets = `${assetFolder(config, { id: "" })}/`;
   const isWanted = (path: string): boolean =>

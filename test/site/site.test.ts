@@ -1,6 +1,6 @@
 // Needs mkdocs-material, and Chromium on the PATH or in $CHROMIUM.
 import { execFileSync } from "node:child_process";
-import { cpSync, existsSync, readFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { createServer, type Server } from "node:http";
 import { delimiter, extname, join } from "node:path";
 import { type Browser, chromium } from "playwright-core";
@@ -10,6 +10,18 @@ import { built, folder, ROOT, RUN_YAML, rawPage } from "../helpers.js";
 const AWKWARD = ["k<script>alert(1)</script>", "a|b", "__launch_bounds__", "`tick`", "x*y*~z~&amp;\\", "{{title}}$a$"];
 const TITLE = "Blur <T> | *fast* & __wide__ ~ C#";
 const TYPES = { ".html": "text/html", ".svg": "image/svg+xml", ".css": "text/css", ".js": "text/javascript" };
+
+const DOUBTED = {
+  "data/0801-open/run.yaml": `${RUN_YAML}variants: [baseline, next]\nadrs: [0801]\n`,
+  "data/0801-open/baseline-run1.csv": rawPage([{ name: "sharpen", ns: 10_000 }], 1),
+  "data/0801-open/next-run1.csv": rawPage([{ name: "sharpen", ns: 9900 }], 2),
+  "data/0802-old/run.yaml": RUN_YAML,
+  "data/0802-old/a.csv": rawPage([{ ns: 5000 }]),
+  "data/0803-new/run.yaml": `${RUN_YAML}supersedes: [0802]\n`,
+  "data/0803-new/a.csv": rawPage([{ ns: 5000 }], 2),
+  "research/adr/0801-sharpen.md": "# ADR-0801: Sharpen\n\n- **Status**: Accepted\n",
+  "research/adr/0802-keep.md": "# ADR-0802: Keep\n\n- **Status**: Accepted\n\nSee Research-0802.\n",
+};
 
 let browser: Browser;
 let server: Server;
@@ -24,6 +36,11 @@ beforeAll(async () => {
   });
   for (const name of ["data", "research", "mkdocs.yml"])
     cpSync(join(ROOT, name), place.path(name), { recursive: true });
+  place.write({ ...DOUBTED, "ncu-digest.yaml": "overviews: site\n" });
+  mkdirSync(place.path("node_modules/.bin"), { recursive: true });
+  writeFileSync(place.path("node_modules/.bin/ncu-digest"), `#!/bin/sh\nexec node "${ROOT}/dist/cli.cjs" "$@"\n`, {
+    mode: 0o755,
+  });
   await built(place, "research/0900-awkward.md");
   const fold = "<details markdown><summary>More</summary>\n\n**folded**\n\n</details>\n";
   place.write({ "research/0900-awkward.md": `${place.read("research/0900-awkward.md")}\n${fold}` });
@@ -134,6 +151,56 @@ test.each(["blur<17, 0>", "layer_norm", "sdpa", "c10::BFloat16"])("search finds 
   await expect.poll(async () => (await links.allTextContents()).join(" ")).toContain(query);
 });
 
+test.each([
+  ["blur<17, 0>", "blur<17, 0>"],
+  ["void blur<17,0>(const float*, float*)", "blur<17, 0>"],
+  ["matmul.cu:15", "matmul.cu:15"],
+  ["nvjet_sm90_tst_320x128_64x3_1x2_h_bz_coopB_NNT", "nvjet_sm90_tst_320x128_64x3_1x2_h_bz_coopB_NNT"],
+])("a search for %s lists only pages that hold it", async (query, held) => {
+  const page = await open("");
+  await page.getByRole("textbox", { name: "Search" }).fill(query);
+  await page.getByText(/holds? this text/).waitFor();
+  const found = await page.locator(".md-search-result__item:visible").allTextContents();
+  expect(found.length).toBeGreaterThan(0);
+  expect(found.filter((text) => !text.includes(held))).toEqual([]);
+});
+
+test("a result opens the fold that it is in, and a row's preview names its columns and workload", async () => {
+  const page = await open("");
+  const box = page.getByRole("textbox", { name: "Search" });
+  await box.fill("blur<17, 0>");
+  await page.getByText(/holds? this text/).waitFor();
+  const { docs } = await (await page.request.get(new URL("search/search_index.json", page.url()).href)).json();
+  expect(docs.map(({ text }) => text).join()).toMatch(
+    /blur&lt;17, 0&gt;<\/code> at 576x324 · [^\n]{0,60}Baseline 11.4 µs/,
+  );
+  await box.fill("unfused_fp32_fixed");
+  await page.locator(".md-search-result__link:visible", { hasText: "unfused_fp32_fixed" }).first().waitFor();
+  await box.press("Enter");
+  await page.waitForURL(/0001-kernel-zoo/);
+  await expect.poll(() => page.locator("details[open] .digests-found").isVisible()).toBe(true);
+});
+
+test("the decisions page flags an inconclusive and a superseded digest, and each page says so", async () => {
+  const page = await open("decisions/");
+  const flags = (await page.locator("#to-review + ul li").allTextContents()).join("\n");
+  expect(flags).toMatch(
+    /ADR-0802.*Research-0802, which is superseded\.\nADR-0801.*Research-0801, which is inconclusive/,
+  );
+  await page.locator("#to-review + ul").getByRole("link", { name: "Research-0802" }).click();
+  expect(await page.locator("article ul").first().textContent()).toMatch(
+    /Superseded by Research-0803[\s\S]*ADRs: ADR-0802/,
+  );
+  expect(await (await open("0801-open/")).locator("article li").first().textContent()).toContain("inconclusive");
+});
+
+test("on a phone, no cell is wider than the room beside the first column", async () => {
+  const page = await open("0001-kernel-zoo/", { viewport: { width: 390, height: 800 } });
+  await page.locator("article details").evaluateAll((folds) => folds.map((fold) => fold.setAttribute("open", "")));
+  const widths = await page.locator("article td").evaluateAll((cells) => cells.map((cell) => cell.offsetWidth));
+  expect(Math.max(...widths)).toBeLessThan(230);
+});
+
 test("a search for a kernel opens on what was found about it, and previews only its rows", async () => {
   const section = (await results("demosaic")).nth(1);
   expect(await section.getAttribute("href")).not.toContain("full-kernel-names");
@@ -154,7 +221,7 @@ test.each(["0002-transformer-step/", "0004-tiled-blur/"])(
           range.selectNodeContents(cell);
           return range.getBoundingClientRect().height > 30;
         };
-        const broken = [...wrapper.querySelectorAll("td:not(:first-child)")].filter(isBroken).length;
+        const broken = [...wrapper.querySelectorAll("td[style*=right]")].filter(isBroken).length;
         return { scrolled: wrapper.scrollLeft > 0, inView: left >= 0 && right < 220, broken };
       }),
     );

@@ -1,4 +1,5 @@
 // The figures that an early page states in its tables, under the names that notes cite them by.
+import type { Measurements } from "../../history/measurements.js";
 import { time } from "../../pages/markdown/format.js";
 import type { PrintedFigures } from "../../records/figures-file.js";
 import type { StoredPage } from "../../records/page-record.js";
@@ -82,7 +83,8 @@ function tableEntries(page: string, profiled: string | undefined): Entry[] {
   });
 }
 
-export function earlyFigures({ text, verdict, time: total }: StoredPage): PrintedFigures {
+/** `measurements` are those that 0.2.0 stored for the history. */
+export function earlyFigures({ text, verdict, time: total }: StoredPage, measurements?: Measurements): PrintedFigures {
   const profiled = total?.workload ?? (plain(PROFILED.exec(text)?.[1] ?? "") || undefined);
   const tables = tableEntries(text, profiled);
   const variants = new Set(tables.flatMap(([parts]) => (parts.at(-1) === "verdict" ? [parts[0]] : [])));
@@ -90,6 +92,13 @@ export function earlyFigures({ text, verdict, time: total }: StoredPage): Printe
     [[variants.size === 1 ? [...variants][0] : "", "verdict"], verdict ?? undefined],
     [[profiled, "total.time"], total && !verdict ? time(total.ns) : undefined],
     ...[...text.matchAll(BEST)].map(([, workload = "", best]): Entry => [[plain(workload), "sweep.best"], best]),
+    // A comparison tells of classes and causes only in its prose.
+    ...(measurements?.series ?? []).flatMap(({ variant, workload, kernels }) =>
+      kernels.flatMap(({ label, class: kind, cause }): Entry[] => [
+        [[variant, workload, idOf(label), "class"], kind],
+        [[variant, workload, idOf(label), "cause"], cause?.id ?? ""],
+      ]),
+    ),
     ...tables,
   ];
   return new Map(

@@ -24,6 +24,7 @@ const facts = z.object({
   sweeps: z.object({ rows: first(sweep) }).optional(),
 });
 const STATED = /^- \*\*(?:Verdict|Best setting)\*\*.*?: (.*)|^Across the digests that this one sums up, (.*)\.$/m;
+const CAUSE = /^- \*\*Why\*\*: .*?; the cause is ([^.,]+)/m;
 
 function findingIn({ facts: stored, text, verdict }: StoredPage): string | null {
   const { profile, sweeps } = facts.safeParse(stored).data ?? {};
@@ -38,7 +39,7 @@ function findingIn({ facts: stored, text, verdict }: StoredPage): string | null 
     codeSpan(label),
     share === null ? "" : `, ${escapeText(percent(share))} of the time`,
     kind === "unknown" ? "" : `: ${escapeText(kind)}`,
-    causes ? ` (${escapeText(causes.id)})` : "",
+    causes ? ` (${CAUSE.exec(text)?.[1] ?? escapeText(causes.id)})` : "",
   ].join("");
 }
 
