@@ -48,6 +48,7 @@ function plain(markdown = ""): string {
     .replace(/\[([^\]]*)\]\([^)]*\)/g, "$1")
     .replace(/\*\*|`|^["'*_]+|["'*_]+$|\s+#+\s*$/g, "")
     .replace(/\\(?=\W|_)/g, "")
+    .replace(/&#(\d{2,3});/g, (_, code) => String.fromCharCode(code))
     .trim();
 }
 
