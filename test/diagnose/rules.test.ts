@@ -33,6 +33,7 @@ const CASES = [
   ["instruction-cache", { ...stalled("fetch", 30), instructions: 2000 * WARPS }, stalled("fetch", 29)],
   ["instruction-cache", { ...stalled("fetch", 30), instructions: 2000 * WARPS }, { instructions: 1999 * WARPS }],
   ["integer-math", { ...BUSY, alu: 70 }, { alu: 69 }],
+  ["integer-math", { ...BUSY, fmaHeavy: 80, ...fused("f", 0) }, { faddRate: undefined }],
   ["integer-math", { ...BUSY, sfu: 30, ...fused("f", 0.09) }, fused("f", 0.11)],
   ["local-memory", { memory: 70, localLoads: 25, globalLoads: 75, dramBytes: 1e6 }, { globalLoads: 76 }],
   ["local-memory", { spills: 5, instructions: 100 }, { spills: 4 }],

@@ -45,7 +45,8 @@ function convertsInCode({ sites }: Listing): boolean {
 
 function signOfNarrowData({ kernel, metrics, listing }: Subject, isSlow: boolean): Sign | undefined {
   if (listing) return convertsInCode(listing) ? "opcodes" : undefined;
-  const { idealGlobalSectors = 0, loadRequests = 0, storeRequests = 0, sfu = 0, fp64 = 0 } = metrics;
+  const { globalLoads = 0, globalStores = 0, idealGlobalSectors = globalLoads + globalStores } = metrics;
+  const { loadRequests = 0, storeRequests = 0, sfu = 0, fp64 = 0 } = metrics;
   const widths = arrayWidths(kernel.name);
   if (widths.length > 0 && widths.every((width) => width !== null && width < DOUBLE_BYTES))
     return isSlow || sfu > CONVERSIONS.least * (SPECIAL_CYCLES / CYCLES) * fp64 ? "parameters" : undefined;

@@ -1,5 +1,6 @@
 import { highest } from "../../support/collections.js";
 import { gainLeaving, gainWithout, load, NEAR_BUSIEST } from "../gain.js";
+import { arithmeticShare } from "../loads.js";
 import { streamsNarrowData } from "../signs/load-width.js";
 import { specialWork } from "../signs/special-pipe.js";
 import { integerDivisions } from "../source/expansions.js";
@@ -39,7 +40,8 @@ function inDivisions(subject: Subject): Detection<Evidence> | null {
 
 function inBusyPipe(subject: Subject): Detection<Evidence> | null {
   const { alu, fmaHeavy, lsu = 0, compute = 0 } = subject.metrics;
-  const pipePercent = highest(alu, fmaHeavy) ?? 0;
+  // The heavy pipe runs FP32 too, so its load is integer work only where the FP32 instructions were counted.
+  const pipePercent = highest(alu, arithmeticShare(subject.metrics, "fp32") === undefined ? 0 : fmaHeavy) ?? 0;
   // Where loads are as busy, the integer work is their addresses, and goes when they do.
   if (pipePercent < BUSY_PIPE || pipePercent < Math.max(lsu, NEAR_BUSIEST * compute) || !showsWaste(subject))
     return null;
@@ -49,6 +51,7 @@ function inBusyPipe(subject: Subject): Detection<Evidence> | null {
     evidence: { divides: false, divisionPercent: undefined, inferred: false, pipePercent },
     weight: executedIf(OPCODES.integer),
     symptom: "busy-unit",
+    atMost: true,
   };
 }
 

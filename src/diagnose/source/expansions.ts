@@ -16,9 +16,12 @@ const EXACT_PATH = /^(?:FCHK|CALL\.REL|FFMA\.RM|MUFU\.\w+64H)\b/;
 const COEFFICIENT = /\b[FD]FMA\b.*[ -]\d\.\d{6}/;
 /** Of the functions that nvcc expands to a series, `tanhf` has the fewest. */
 const LEAST_COEFFICIENTS = 3;
-/** Instructions for each special one: with an intrinsic, in a division or root, and in a series. Fitted on sph_density. */
+/**
+ * Instructions for each special one: with an intrinsic, in a division or root, and in a series. Fitted on gravity and
+ * sph_density, except the second, which is assumed.
+ */
 const LENGTH = { fast: 2.5, exact: 10, series: 80 };
-/** Instructions of a signed division for each high product in it, and the part that a constant divisor needs. */
+/** Instructions of nvcc's signed division for each high product in it, and the part that a constant divisor needs. */
 const DIVISION = { length: 14, kept: 0.2 };
 /** A `/` or `%` that starts no comment, or Python's `//` and Fortran's `mod`. */
 const DIVIDES = /%|(?<![/*])\/(?![/*])|\w ?\/\/ ?\w+ ?(?:$|[-+*%),\]])|\bmod(?:ulo)?\(/i;
