@@ -1,4 +1,4 @@
-import { memoised } from "../support/text.js";
+import { byName } from "./by-name.js";
 import { isBare, type Language, type Mark, markCalled, markOf } from "./makers.js";
 import { type ParsedName, parseName } from "./parse-name.js";
 import { isTypeName, userCodeIn } from "./user-code.js";
@@ -62,7 +62,7 @@ function unmarked(parsed: ParsedName): Authorship {
   return { ...own, maker: isBare(parsed) && SHARED_NAME.test(parsed.function) ? "unknown" : "user" };
 }
 
-const byName = memoised((name): Authorship => {
+const fromName = byName((name): Authorship => {
   const parsed = parseName(name);
   const mark = isTypeName(name) ? markCalled("SYCL") : markOf(parsed);
   if (!mark) return unmarked(parsed);
@@ -87,12 +87,12 @@ function languageOfBareName(name: string, facts: RecordedFacts): Language {
 
 /** Whether the kernel is the user's, or its source lines could show that it is. */
 export function mayBeOwn(name: string): boolean {
-  const { origin, madeWith } = byName(name);
+  const { origin, madeWith } = fromName(name);
   return origin === "own" || OFTEN_BUILT.includes(madeWith ?? "");
 }
 
 export function identify(name: string, facts: RecordedFacts = {}): Authorship {
-  const named = byName(name);
+  const named = fromName(name);
   // Whoever has a library's source among their own files is working on that library.
   const isOwn = facts.ownFiles?.length && named.maker !== "compiler" && mayBeOwn(name);
   const whose = isOwn ? { ...named, ...BY_ROLE.language } : named;

@@ -1,10 +1,9 @@
-import { present } from "../support/collections.js";
-import { libraryName } from "./library-name.js";
-import { parseName } from "./parse-name.js";
+import { groupBy, present } from "../support/collections.js";
 
 /** Triton times each configuration five times, each after a cache flush, before it decides how often to go on. */
 const LEAST_FLUSHED = 3;
 const LEAST_UNFLUSHED = 5;
+const LEAST_BUILDS = 3;
 /** A tuner's own clock may rank near ties differently from the profiler. */
 const NEAR_BEST = 1.1;
 
@@ -28,12 +27,7 @@ export interface Tuning {
 }
 
 /** Triton and Inductor flush the cache by zeroing a buffer of integers. Inductor also holds the GPU up with a spin. */
-function isFlush(name: string): boolean {
-  const { function: called, templateArguments } = parseName(name);
-  if (called === "spin_kernel") return true;
-  if (called === "vectorized_elementwise_kernel" && templateArguments.length === 0) return true;
-  return libraryName(name)?.kind === "fill" && /FillFunctor<(?:int|signed char)>/.test(templateArguments.join());
-}
+const FLUSH = /FillFunctor(?:<(?:int|signed char)>|I[ia]E)|spin_kernel|^vectorized_elementwise_kernel$/;
 
 /** Launches of one configuration in a row, with any flushes between them. */
 interface Burst {
@@ -52,8 +46,12 @@ interface Burst {
  * `order` has a place in `configurations` for each launch.
  */
 export function findTunings(order: ArrayLike<number>, configurations: readonly Configuration[]): Tuning[] {
-  const flushes = configurations.map(({ name }) => /elementwise|spin_kernel/.test(name) && isFlush(name));
+  const flushes = configurations.map(({ name }) => FLUSH.test(name));
   const showsFlushes = flushes.includes(true);
+  const builds = [...groupBy(configurations, ({ name }) => name).values()].map(
+    (same) => new Set(same.map(({ compiledAs }) => compiledAs)).size,
+  );
+  if (!showsFlushes && builds.every((count) => count < LEAST_BUILDS)) return [];
   const flushAt = (at: number): boolean => flushes[order[at] as number] === true;
   const nameOf = ({ configuration }: Burst): string | undefined => configurations[configuration]?.name;
   const isTimed = ({ timed }: Burst): boolean => timed >= (showsFlushes ? LEAST_FLUSHED : LEAST_UNFLUSHED);
@@ -79,7 +77,7 @@ export function findTunings(order: ArrayLike<number>, configurations: readonly C
     const all = present(tried.map((number) => configurations[number]));
     const chosenNs = configurations[next.configuration]?.meanNs ?? Number.NaN;
     const isFastest = all.every(({ meanNs }) => chosenNs <= (meanNs ?? Number.NaN) * NEAR_BEST);
-    return showsFlushes || (isFastest && new Set(all.map(({ compiledAs }) => compiledAs)).size > 2);
+    return showsFlushes || (isFastest && new Set(all.map(({ compiledAs }) => compiledAs)).size >= LEAST_BUILDS);
   }
 
   const tunings: Tuning[] = [];
@@ -112,7 +110,10 @@ export function findStartUp(order: ArrayLike<number>): Set<number> {
   for (let at = 0; at < order.length; at++) {
     const span = spans.get(order[at] as number);
     if (!span) spans.set(order[at] as number, { first: at, last: at, launches: 1 });
-    else [span.last, span.launches] = [at, span.launches + 1];
+    else {
+      span.last = at;
+      span.launches++;
+    }
   }
   // The loop is the last long stretch in which kernels' first and last launches enclose one another's.
   const looping = [...spans.values()].filter(({ launches }) => launches >= LEAST_ROUNDS);

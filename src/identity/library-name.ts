@@ -1,4 +1,4 @@
-import { memoised } from "../support/text.js";
+import { byName } from "./by-name.js";
 import { identify } from "./identify.js";
 import { parseName } from "./parse-name.js";
 
@@ -128,7 +128,7 @@ function matrixFacts(text: string): Omit<LibraryName, "kind"> {
 }
 
 /** Null for the user's own kernels, whose names promise nothing. */
-export const libraryName = memoised((name): LibraryName | null => {
+export const libraryName = byName((name): LibraryName | null => {
   const { origin, madeWith } = identify(name);
   if (origin === "own" && madeWith !== "CUTLASS") return null;
   const { scope, function: called, templateArguments } = parseName(name);

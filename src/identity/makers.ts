@@ -195,12 +195,12 @@ export function isBare({ scope, templateArguments, parameters }: ParsedName): bo
 export function markOf(parsed: ParsedName): Mark | undefined {
   const types = [...parsed.templateArguments, ...(parsed.parameters ?? [])];
   // Only the outermost namespace tells: `acme::cub::scan` is Acme's.
-  const [outermost = ""] = parsed.scope;
+  const [outermost] = parsed.scope;
   return MARKS.find(
     (mark) =>
-      mark.scope?.test(outermost) ||
+      (outermost && mark.scope?.test(outermost)) ||
       mark.function?.test(parsed.function) ||
-      (mark.bare?.test(parsed.function) && isBare(parsed)) ||
+      (isBare(parsed) && mark.bare?.test(parsed.function)) ||
       (mark.types && types.some((type) => mark.types?.test(type))),
   );
 }

@@ -1,5 +1,5 @@
 import { withoutPrivateParts } from "../support/privacy.js";
-import { memoised } from "../support/text.js";
+import { byName } from "./by-name.js";
 import { demangled } from "./demangle.js";
 
 /** A kernel's name, or a type among its template arguments, in its parts. */
@@ -64,7 +64,7 @@ function completed(name: string): string {
 
 /** One spelling for what profilers and demanglers print differently. */
 function plainSpelling(name: string): string {
-  return withoutPrivateParts(demangled(name))
+  return (/[\\/]/.test(name) ? withoutPrivateParts(name) : demangled(name))
     .replace(UNNAMED, "")
     .replace(/\[(?:abi:|clone )[^\]]*\]/g, "")
     .replace(/operator ?(?:\(\)|[<>]=?(?=\())/g, "operator")
@@ -78,7 +78,7 @@ function bare(part: string): string {
   return /^[[{]lambda|^'lambda/.test(part) ? "lambda" : part.replace(/(?<=.)[(<].*/s, "");
 }
 
-export const parseName = memoised((name): ParsedName => {
+export const parseName = byName((name): ParsedName => {
   const plain = plainSpelling(name);
   const isCut = CUT.test(plain);
   const [called, parameters] = splitTail(isCut ? completed(plain) : plain, "(");

@@ -1,5 +1,5 @@
 import { distinct } from "../support/collections.js";
-import { memoised } from "../support/text.js";
+import { byName } from "./by-name.js";
 import { identify } from "./identify.js";
 import { libraryName } from "./library-name.js";
 import { parseName, withoutScopes } from "./parse-name.js";
@@ -32,7 +32,7 @@ function canonical(types: string[]): string {
 }
 
 /** Equal for one function and its template arguments, mangled or plain, from any profiler. It leaves out the scope. */
-export const signatureOf = memoised((name): string => {
+export const signatureOf = byName((name): string => {
   const { function: called, templateArguments } = parseName(name);
   return `${userCodeIn(name) ?? called}<${canonical(templateArguments)}>${called === "lambda" ? generatedPart(name)?.position : ""}`;
 });
@@ -41,7 +41,7 @@ export const signatureOf = memoised((name): string => {
  * Equal for kernels that do one job, whatever their tile sizes, data types, parameters and generated parts.
  * PyTorch's GELU and its fill are one template, and two families. A library's matrix products are one family.
  */
-export const familyOf = memoised((name): string => {
+export const familyOf = byName((name): string => {
   const library = libraryName(name);
   if (library?.tile) return [library.kind, library.pass].join(" ");
   const called = generatedPart(name)?.stem ?? parseName(name).function;

@@ -1,4 +1,4 @@
-import { memoised } from "../support/text.js";
+import { byName } from "./by-name.js";
 import { demangled } from "./demangle.js";
 import { identify } from "./identify.js";
 import { parseName } from "./parse-name.js";
@@ -34,7 +34,7 @@ const ADDED: Record<string, [Generated["kind"], RegExp]> = {
 const UNMARKED = ADDED.OpenACC as [Generated["kind"], RegExp];
 export const LAMBDA_NUMBER = /(?:\(instance |\)#)(\d+)/g;
 
-export const generatedPart = memoised((name): Generated | null => {
+export const generatedPart = byName((name): Generated | null => {
   const { function: called, templateArguments } = parseName(name);
   const { madeWith, origin } = identify(name);
   const [kind, pattern] = ADDED[madeWith ?? ""] ?? UNMARKED;

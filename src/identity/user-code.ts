@@ -43,6 +43,7 @@ export function userCodeIn(name: string): string | undefined {
   if (isTypeName(name)) return firstOwnType([demangled(name).replace(/^typeinfo name for /i, "")]);
   const parsed = parseName(name);
   const isLauncher = LAUNCHER.test(parsed.function) || THRUST_LOOP.test(parsed.templateArguments[0] ?? "");
+  if (!isLauncher) return undefined;
   const isKnown = markOf(parsed) !== undefined || /^(?:amrex|for_each|transform)$/.test(parsed.scope[0] ?? "");
-  return isLauncher && isKnown ? firstOwnType(parsed.templateArguments) : undefined;
+  return isKnown ? firstOwnType(parsed.templateArguments) : undefined;
 }

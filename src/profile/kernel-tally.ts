@@ -73,8 +73,8 @@ export interface Variation {
 
 /** Running totals for one kernel, so that memory follows the kernels and not the launches. */
 export class KernelTally {
-  /** The kernel whose row came after this one's last time. */
-  usualNext: KernelTally | undefined;
+  /** The kernels whose rows lately came after this one's. */
+  usualNext: KernelTally[] | undefined;
   /** Another tally of the same key, whose launches have another variation. */
   sibling: KernelTally | undefined;
   private followers: Map<KernelId, number> | undefined;

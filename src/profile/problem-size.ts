@@ -4,6 +4,8 @@ import { libraryName } from "../identity/library-name.js";
 /** Counts this close are one problem. A count of multiply-adds is derived from a rate, and is not exact. */
 const SAME_SIZE = 1.1;
 
+export const OPERATION_METRICS: MetricId[] = ["ffmaRate", ...TENSOR_OPERATIONS.map(({ id }) => id)];
+
 /**
  * The operations of one launch of a matrix kernel, or 0. A persistent kernel has one launch shape for every problem,
  * and no grid shows a product's depth.

@@ -10,13 +10,14 @@ import { InputError } from "../support/errors.js";
 import { detached, interned, naturalOrder } from "../support/text.js";
 import { KernelTally, MeasurePool, type Timing, type Variation } from "./kernel-tally.js";
 import { LaunchOrder } from "./launch-order.js";
-import { isSameSize, operationsOf } from "./problem-size.js";
+import { isSameSize, OPERATION_METRICS, operationsOf } from "./problem-size.js";
 import { settingIn } from "./range-setting.js";
 import { keyWith, MOST_IN_SETTINGS, type Workload, workloadOf } from "./workload.js";
 
 const MOST_RANGES = 2000;
 /** The launches of any further variation join the last. */
 const MOST_VARIATIONS = 64;
+const MOST_EXPECTED = 6;
 const MOST_GPUS_SHOWN = 16;
 // Start times are rounded, which can look like a little overlap.
 const LEAST_OVERLAP = 1.02;
@@ -43,6 +44,7 @@ export class RunTally {
   private readonly firstGpu = new Map<string, string>();
   private readonly slots = new Map<MetricId, number[]>();
   private knownSlots = 0;
+  private countsOperations = false;
   private nameCharacters = 0;
   private inSettings = 0;
   private lastLaunch: Launch | undefined;
@@ -54,6 +56,7 @@ export class RunTally {
 
   add(launch: Launch): void {
     const { identity } = launch;
+    if (this.knownSlots !== this.metrics.length) this.noteNewMetrics();
     const first = this.firstTallyFor(launch);
     const tally = this.tallyOfVariation(first, launch);
     const timing = this.timing(launch);
@@ -64,10 +67,9 @@ export class RunTally {
     this.addToGpu(identity, launch.failed ? undefined : timing.ns);
     this.order.add(launch, tally.number, range, launch.failed ? 0 : (timing.ns ?? 0));
 
-    const { lastLaunch, lastTally } = this;
+    const { lastLaunch } = this;
     if (lastLaunch?.identity.process !== identity.process) this.processes.add(identity.process);
     if (lastLaunch) this.fewestPrinted = Math.min(this.fewestPrinted, lastLaunch.printed);
-    if (lastTally) lastTally.usualNext = first;
     this.lastLaunch = launch;
     this.lastTally = first;
   }
@@ -98,17 +100,25 @@ export class RunTally {
   }
 
   private value(launch: Launch, id: MetricId): number | undefined {
-    if (this.knownSlots !== this.metrics.length) this.slots.clear();
-    this.knownSlots = this.metrics.length;
-    let slots = this.slots.get(id);
-    if (!slots) {
-      slots = METRICS[id].names
-        .map((name) => this.metrics.findIndex((metric) => metric.name === name))
-        .filter((slot) => slot >= 0);
-      this.slots.set(id, slots);
+    const slots = this.slots.get(id) ?? this.findSlots(id);
+    for (let at = 0; at < slots.length; at++) {
+      const value = launch.values[slots[at] as number];
+      if (value !== undefined) return value;
     }
-    for (const slot of slots) if (launch.values[slot] !== undefined) return launch.values[slot];
     return undefined;
+  }
+
+  private findSlots(id: MetricId): number[] {
+    const slots = METRICS[id].names.flatMap((name) => this.metrics.find((metric) => metric.name === name)?.slot ?? []);
+    this.slots.set(id, slots);
+    return slots;
+  }
+
+  /** A details page names its metrics as it goes. */
+  private noteNewMetrics(): void {
+    this.slots.clear();
+    this.knownSlots = this.metrics.length;
+    this.countsOperations = OPERATION_METRICS.some((id) => this.findSlots(id).length > 0);
   }
 
   private timing(launch: Launch): Timing {
@@ -131,11 +141,10 @@ export class RunTally {
   }
 
   private variationOf(launch: Launch): Variation {
-    const value = (id: MetricId): number | undefined => this.value(launch, id);
     return {
-      registers: value("registers") ?? 0,
-      sharedBytes: (value("staticShared") ?? 0) + (value("dynamicShared") ?? 0),
-      operations: operationsOf(launch.identity.name, value),
+      registers: this.value(launch, "registers") ?? 0,
+      sharedBytes: (this.value(launch, "staticShared") ?? 0) + (this.value(launch, "dynamicShared") ?? 0),
+      operations: this.countsOperations ? operationsOf(launch.identity.name, (id) => this.value(launch, id)) : 0,
     };
   }
 
@@ -158,25 +167,20 @@ export class RunTally {
     const { name, grid, block, cc, gpu, range } = identity;
     const setting = range && this.inSettings < MOST_IN_SETTINGS ? settingIn(range) : null;
     // Programs loop, and building a key from a long C++ name is the slow part.
-    const expected = this.lastTally?.usualNext;
-    const usual = expected?.identity;
-    if (
-      expected &&
-      expected.setting === setting &&
-      usual?.name === name &&
-      grid &&
-      sameShape(usual.grid, grid) &&
-      sameShape(usual.block, block) &&
-      usual.cc === cc &&
-      usual.gpu === gpu
-    ) {
-      return expected;
+    for (const expected of grid ? (this.lastTally?.usualNext ?? []) : []) {
+      const usual = expected.identity;
+      const isAlike =
+        sameShape(usual.grid, grid) && sameShape(usual.block, block) && usual.cc === cc && usual.gpu === gpu;
+      if (isAlike && expected.setting === setting && usual.name === name) return expected;
     }
     // Only a second model of GPU enters the key, so that forms with and without its name pair up.
     if (!this.firstGpu.has(cc)) this.firstGpu.set(cc, gpu);
     const shape = [grid ?? this.value(launch, "blocks"), block ?? this.value(launch, "threads")];
     const key = keyWith([name, ...shape, cc, this.firstGpu.get(cc) === gpu ? "" : gpu].join("\n"), setting);
-    return this.byKey.get(key) ?? this.addKernel(key, launch, setting);
+    const known = this.byKey.get(key);
+    const last = this.lastTally;
+    if (known && last) last.usualNext = [known, ...(last.usualNext ?? []).slice(0, MOST_EXPECTED - 1)];
+    return known ?? this.addKernel(key, launch, setting);
   }
 
   private addKernel(key: string, launch: Launch, setting: Setting | null): KernelTally {

@@ -11,10 +11,17 @@ const IN_QUOTES = '[^"]*(?:""[^"]*)*';
 const MOST_STRETCHES = 5000;
 // An expression with very many groups is too large to compile.
 const MOST_GROUPS = 300;
+const CELLS_A_TURN = 8;
 
 /** Matches a cell with its quotes, if it has any. */
 function anyCell(delimiter: string): string {
   return `(?:"${IN_QUOTES}"|[^"\\s${delimiter}][^"${delimiter}]*|)`;
+}
+
+/** Each turn of a counted loop costs V8 more than a short cell does, so a turn takes several. */
+function repeated(pattern: string, count: number): string {
+  const turns = Math.floor(count / CELLS_A_TURN);
+  return (turns > 0 ? `(?:${pattern.repeat(CELLS_A_TURN)}){${turns}}` : "") + pattern.repeat(count % CELLS_A_TURN);
 }
 
 function read(cell: string): string {
@@ -43,7 +50,7 @@ export function wantedColumns(
   const firstBare = quoted ? textEnd : width;
   const parts = columns.map((column, at) => {
     const skipped = column - (columns[at - 1] ?? -1) - 1;
-    const skip = skipped > 0 ? `(?:${quoted ? '"[^"]*"' : any}${next}){${skipped}}` : "";
+    const skip = repeated(`${quoted ? '"[^"]*"' : any}${next}`, skipped);
     return skip + (column < firstBare ? `(${any})` : '"([^"]*)"') + (column < width - 1 ? next : `${next}*$`);
   });
   const patterns = Array.from(
