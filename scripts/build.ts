@@ -41,6 +41,7 @@ async function writeCodeCaches(): Promise<void> {
   const { program, scripts } = loadProgram(resolve("dist"), createRequire(import.meta.url));
   const quiet = { out: (): void => {}, err: (): void => {}, interactive: false, env: {} };
   const reports = ["details", "raw"].map((page) => ["report", `data/0001-kernel-zoo/full.${page}.csv`]);
+  reports.push(["report", "data/0002-transformer-step/basic.raw.csv"]);
   for (const commands of [reports, [["build", "--check", "0010"]]]) {
     for (const command of commands) await program.main(command, quiet);
     for (const [chunk, script] of scripts) writeFileSync(cacheOf(chunk), script.createCachedData());
@@ -51,7 +52,12 @@ async function writeCodeCaches(): Promise<void> {
 /** esbuild splits only ES modules, and V8 caches the code only of scripts. */
 async function writeAsScript({ path, text }: OutputFile): Promise<void> {
   const options = { format: "cjs", minifyWhitespace: true, supported: { "dynamic-import": false } } as const;
-  writeFileSync(path, `(function (module, require, __filename) {${(await transform(text, options)).code}})`);
+  // esbuild leaves other characters in regular expressions. Pure ASCII loads without being decoded.
+  const code = (await transform(text, options)).code.replace(
+    /[\u0080-\uffff]/g,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
+  writeFileSync(path, `(function (module, require, __filename) {${code}})`);
 }
 
 // Bundled, because finding and opening hundreds of modules would be most of a small report's time.

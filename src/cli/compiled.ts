@@ -25,7 +25,7 @@ export function loadProgram(
       if (!name.startsWith("./")) return require(name);
       const filename = join(dist, CHUNKS, name);
       const cachedData = existsSync(cacheOf(filename)) ? readFileSync(cacheOf(filename)) : undefined;
-      const script = new Script(readFileSync(filename, "utf8"), { filename, cachedData });
+      const script = new Script(readFileSync(filename, "latin1"), { filename, cachedData });
       const module = { exports: {} };
       scripts.set(filename, script);
       script.runInThisContext()(module, load, filename);

@@ -1,3 +1,4 @@
+import { groupBy } from "../support/collections.js";
 import { fold } from "../support/text.js";
 import { METRIC_IDS, METRICS, type MetricId } from "./metrics.js";
 
@@ -7,15 +8,15 @@ export interface KnownName {
   name: string;
 }
 
-const bySpelling = new Map<string, KnownName[]>();
-for (const id of METRIC_IDS) {
+const known = METRIC_IDS.flatMap((id) => {
   const { names, labels } = METRICS[id];
-  for (const spelling of [...names, ...labels]) {
-    const name = names.includes(spelling) ? spelling : nameOf(id);
-    const key = fold(spelling);
-    bySpelling.set(key, [...(bySpelling.get(key) ?? []), { id, name }]);
-  }
-}
+  return [...names, ...labels].map((spelling, at) => ({ id, name: names[at] ?? nameOf(id), spelling }));
+});
+// Folding them one by one would be a thirtieth of a small report's time.
+const folded = fold(known.map(({ spelling }) => spelling).join("|"))
+  .split("|")
+  .values();
+const bySpelling: Map<unknown, KnownName[]> = groupBy(known, () => folded.next().value);
 
 export function nameOf(id: MetricId): string {
   return METRICS[id].names[0] ?? id;

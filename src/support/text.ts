@@ -1,15 +1,19 @@
 const MOST_MEMOISED = 20_000;
 
-/** Captures repeat their labels and cells, so each distinct one is worked out once. */
-export function memoised<T>(work: (text: string) => T): (text: string) => T {
+/** Captures repeat their labels and cells, so each distinct one up to the `longest` is worked out once. */
+export function memoised<T>(work: (text: string) => T, longest = 1000): (text: string) => T {
   const known = new Map<string, T>();
+  let last: { text: string; value: T } | undefined;
   return (text) => {
+    // A comparison is quicker than the hash of a new string.
+    if (last?.text === text) return last.value;
     let value = known.get(text);
     if (value === undefined) {
       const own = detached(text);
       if (known.size >= MOST_MEMOISED) known.clear();
       value = work(own);
-      if (own.length < 1000) known.set(own, value);
+      if (own.length < longest) known.set(own, value);
+      last = { text: own, value };
     }
     return value;
   };
