@@ -28,6 +28,8 @@ export interface Steps {
   found: number;
   /** Those that are measured: start-up and a lone slow step are not. */
   count: number;
+  /** Kernels, copies and memsets in the typical one. */
+  launches: number;
   meanNs: number;
   shortestNs: number;
   longestNs: number;

@@ -105,11 +105,7 @@ export function beatsOf(trace: DetailedTrace, device: Device, from: number, to: 
   ): void {
     const done = waits ? countBefore(next, (at) => (queue[at] as Queued).done <= end + CLOCK_SLACK_NS) : 0;
     const tracedNs = Math.max(end - (waits ? Math.max(now, queue[done - 1]?.done ?? now) : now), 0);
-    const own = !call
-      ? ownShareBetween(trace, now, end)
-      : role === "allocation"
-        ? OWN_SHARE.allocation
-        : ownShareOfCall(trace, call.end - call.start);
+    const own = call ? ownShareOfCall(trace, call) : ownShareBetween(trace, now, end);
     const leaves = waits ? next - done : null;
     beats.push({ role, ns: tracedNs * own, tracedNs, faultNs: 0, start: now, end, threads, call, work, leaves });
     now = end;

@@ -8,8 +8,8 @@ import { Coverage, countBefore } from "./coverage.js";
 export const ACTIVITIES = ["kernels", "communication", "copies"] as const;
 export type Activity = (typeof ACTIVITIES)[number];
 
-/** Inference servers bring collectives of their own. */
-const OWN_COLLECTIVE = /^[^(]*(?:cross_device_reduce|all_?reduce_|all_?gather_|reduce_?scatter|deep_ep::|mscclpp)/i;
+/** PyTorch and inference servers bring collectives of their own. */
+const OWN_COLLECTIVE = /cross_device_reduce|multimem_all_|(?:one|two)_shot_all_reduce|deep_ep::|mscclpp/;
 
 /** Serving a fault takes far longer than moving its pages, so moves this close together are one stall. */
 const ONE_STALL_NS = 500_000;

@@ -5,6 +5,8 @@ import type { Device } from "./device.js";
 import { middleOf } from "./median.js";
 
 const LEAST_REPEATS = 3;
+/** With fewer repeats, a loop must also hold half of the kernel time. */
+const SURELY_A_LOOP = 10;
 const MOST_TRIED = 200;
 /** The rarest launch may still come a few times a step. */
 const MOST_IN_A_STEP = 6;
@@ -43,7 +45,11 @@ export function repeatingLaunches(calls: Span[], device: Device): number[] | nul
       while (lead < period - 1 && sequence[first - lead - 1]?.token === sequence[second - lead - 1]?.token) lead++;
       const times = [...new Set(kept.map((place) => sequence[place - lead]?.at ?? 0))];
       // The kernels of one graph launch repeat, but are not steps of the host's.
-      if (times.length === kept.length) return times;
+      if (times.length < kept.length) continue;
+      const { kernels } = device.covered;
+      const inLoop = kernels.within(device.reached(times[0] ?? 0), device.reached(times.at(-1) ?? 0));
+      // A few like layers in one pass through a network are not its steps either.
+      if (usual >= SURELY_A_LOOP || (2 * inLoop * times.length) / (times.length - 1) >= kernels.ns) return times;
     }
   }
   return null;

@@ -135,6 +135,7 @@ export function timelineOf(trace: Trace): Timeline {
       range: marks.range,
       found: marks.times.length - 1,
       count: steady.length,
+      launches: typical.launches,
       meanNs,
       shortestNs: lengths[0] ?? 0,
       longestNs: lengths.at(-1) ?? 0,

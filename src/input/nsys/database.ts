@@ -1,16 +1,22 @@
+import { statSync } from "node:fs";
+import { fileBytes } from "../text/bytes.js";
 import { createRequire } from "node:module";
 import type { Database } from "node-sqlite3-wasm";
-import { InputError } from "../../support/errors.js";
+
+const [PAGE_SIZE, PAGES, HEADER_BYTES] = [16, 28, 100];
 
 export type Row = Record<string, number | null>;
 
 /** An nsys export. A table exists only if it has rows, and its columns differ from version to version. */
 export class Export {
   private readonly database: Database;
-  /** Some table could not be read to its end. */
-  isDamaged = false;
+  /** The file is shorter than its header says, or some table could not be read to its end. */
+  isDamaged: boolean;
 
   constructor(path: string) {
+    const [start = Buffer.alloc(0)] = fileBytes(path);
+    const header = Buffer.concat([start], HEADER_BYTES);
+    this.isDamaged = statSync(path).size < Math.max(header.readUInt16BE(PAGE_SIZE) * header.readUInt32BE(PAGES), HEADER_BYTES);
     // The library finds its WebAssembly beside its own file, so it cannot be bundled.
     const sqlite: typeof import("node-sqlite3-wasm") = createRequire(import.meta.url)("node-sqlite3-wasm");
     this.database = new sqlite.Database(path, { readOnly: true });
@@ -23,9 +29,8 @@ export class Export {
     try {
       return this.database.all(`PRAGMA table_info(${table})`).map(({ name }) => String(name));
     } catch {
-      throw new InputError(
-        "this SQLite file is damaged or cut short. Export it again: nsys export --type sqlite REPORT",
-      );
+      this.isDamaged = true;
+      return [];
     }
   }
 

@@ -9,7 +9,7 @@ import type { Bytes } from "../text/bytes.js";
 import { TRACE_LIMITS, tooLarge } from "../trace-builder.js";
 import { readSqlite } from "./read-sqlite.js";
 
-export const BY_HAND = `nsys export --type sqlite REPORT.nsys-rep, or for its kernels alone: ${NSYS_COMMAND}`;
+const BY_HAND = `nsys export --type sqlite REPORT.nsys-rep, or for its kernels alone: ${NSYS_COMMAND}`;
 
 function exportReport(report: string, target: string): void {
   const options = ["export", "--type", "sqlite", "--output", target, report];

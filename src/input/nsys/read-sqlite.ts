@@ -66,7 +66,7 @@ function gpusIn(file: Export): TracedGpu[] {
 }
 
 function traceIn(file: Export): Trace {
-  if (file.columns("StringIds").length === 0) {
+  if (file.columns("StringIds").length === 0 && !file.isDamaged) {
     throw new InputError(
       "this SQLite database is not an export of Nsight Systems. If nvprof made it, use: " +
         "nvprof --print-gpu-trace --csv --log-file capture.csv --import-profile FILE",
@@ -113,7 +113,7 @@ function traceIn(file: Export): Trace {
   if (trace.work.length > 0) return trace;
   throw new InputError(
     file.isDamaged
-      ? "this SQLite file is cut short before its GPU events. Copy or export it again."
+      ? "this SQLite file is damaged, or cut short before its GPU events. Copy or export it again."
       : "nsys recorded no CUDA kernels or copies, which does not mean that the GPU was idle. " +
           "Profile the program with: nsys profile --trace cuda,nvtx ./app",
   );

@@ -52,6 +52,8 @@ export interface TimelineView extends Omit<Timeline, "devices" | "kernelTimes" |
   shownCauses: number;
   /** Null where it is a small part of a step. */
   startUpNs: number | null;
+  /** The whole trace, where the measured steps are the smaller part of it. */
+  whole: { ns: number; busyPercent: number } | null;
   /** For a page without charts. */
   picture: string;
   counters: CounterCommand | null;
@@ -61,6 +63,7 @@ const MOST_DEVICES = 16;
 const MOST_CHANGES = 8;
 /** In percent of a step. */
 const [LEAST_PART, MOST_IDLE_WHEN_BUSY, LINK_BOUND] = [0.5, 12, 25];
+const MOSTLY_ELSE = 3;
 const SLOWED = 1.1;
 const WEAK_EFFECT = 0.5;
 
@@ -109,6 +112,7 @@ export function timelineView(series: ProfiledSeries, profile: ProfileView, leads
   if (!timeline) return null;
   const { devices: _devices, kernelTimes: _times, examined: _examined, ...shown } = timeline;
   const { steps, untracedNs, kernelEffect } = timeline;
+  const { busyNs, spanNs } = mainDevice(timeline);
   const ranks = distinctBy(
     [timeline, ...present((series.traces ?? []).map((run) => run.timeline))],
     ({ rank }) => rank ?? 0,
@@ -136,6 +140,8 @@ export function timelineView(series: ProfiledSeries, profile: ProfileView, leads
     changes: changes.slice(0, MOST_CHANGES),
     shownCauses: leadsPage ? 1 : 0,
     startUpNs: steps.startUpNs > steps.meanNs / 2 ? steps.startUpNs : null,
+    whole:
+      spanNs > MOSTLY_ELSE * steps.count * steps.meanNs ? { ns: spanNs, busyPercent: (100 * busyNs) / spanNs } : null,
     picture: textPicture(timeline.typical),
     counters: counterCommand(series, timeline),
   };

@@ -8,7 +8,10 @@ export const allocation: Cause = ({ beats, steps, sitesOf }) => {
   return {
     beats: edited(beats, calls, removed),
     evidence: () => {
-      const sites = sitesOf(calls);
+      const named = new Set(calls.map(({ call }) => call?.name));
+      const sites = sitesOf(calls)
+        .map((site) => ({ ...site, names: site.names.filter((name) => !named.has(name)) }))
+        .filter((site) => site.names.length > 0 || site.function || site.range);
       return {
         id: "allocation",
         count: (callCount(calls) + calls.filter(({ call }) => !call).length) / steps,

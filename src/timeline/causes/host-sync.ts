@@ -8,7 +8,8 @@ export const hostSync: Cause = ({ beats, steps, sitesOf }) => {
   const waits = beats
     .filter(isHost)
     .filter(({ role, leaves, work }) => role === "wait" && leaves !== null && !isBulkCopy(work));
-  if (waits.length === 0) return null;
+  // A host that touches managed memory has to wait for it.
+  if (waits.length === 0 || beats.some(({ role }) => role === "faults")) return null;
   // A value that nobody waits for need not be fetched either.
   const fetched = new Set(waits.map(({ work }) => work).filter(({ task }) => task.kind === "download"));
   const fetches = beats.filter(({ role, work }) => (role === "gpu" || role === "dispatch") && fetched.has(work));
