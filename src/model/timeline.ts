@@ -45,7 +45,7 @@ export interface Steps {
 export interface Site {
   /** The outermost operator, else the function that the program called there, else the call of CUDA's API. */
   names: string[];
-  /** The innermost Python function outside the known libraries, with the line where it starts. */
+  /** The Python function outside the known libraries, with the line where it starts. */
   function: string | null;
   range: string | null;
   /** Its percent of the cause's time. */

@@ -54,7 +54,7 @@ function gpuBeat({ work, idleNs }: Queued, issued: number, exposedNs: number, { 
   };
 }
 
-/** Long stretches between calls are the program's own work, apart from what any launch would cost. */
+/** Long stretches between launches are the program's own work, apart from what any launch would cost. */
 function withHostWork(
   beats: Beat[],
   { tool, operators }: DetailedTrace,
@@ -71,7 +71,7 @@ function withHostWork(
     return { ...beat, role: "faults", ns: beat.ns * OWN_SHARE.fault, faultNs: beat.ns * OWN_SHARE.fault };
   }
   return beats.flatMap((beat): Beat | Beat[] =>
-    isBetween(beat) && beat.ns > most
+    beat.role === "dispatch" && (!beat.call || beat.call !== beat.work.call) && beat.ns > most
       ? [
           ownWork({ ...beat, ns: beat.ns - usual, tracedNs: beat.tracedNs - usual }),
           { ...beat, ns: usual, tracedNs: usual },

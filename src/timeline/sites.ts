@@ -11,12 +11,12 @@ const LEAST_SHARE = 0.15;
 const PYTHON_FUNCTION = /^(.*)\(\d+\): (.*)$/;
 /** A trace gives paths from the folder of installed packages, so it cannot tell a library by where it lies. */
 const LIBRARY =
-  /^(?:<|(?:torch\w*|triton|numpy|scipy|pandas|sklearn|PIL|cv2|cupy|tqdm|json|re|logging|collections|multiprocessing|concurrent|asyncio|importlib)[\\/]|(?:…\/)?(?:threading|queue|selectors|contextlib|functools|typing|copy|random|pickle|runpy|gzip|socket|enum|abc|os)\.py$)/;
+  /^(?:<|(?:torch\w*|triton|numpy|scipy|pandas|sklearn|PIL|cv2|cupy|tqdm|json|re|logging|collections|multiprocessing|concurrent|asyncio|importlib)[\\/]|(?:…\/)?(?:threading|queue|selectors|contextlib|functools|typing|copy|random|pickle|runpy|gzip|socket|enum|abc|os|c[a-z\d]{40,})\.py$)/;
 /** These only pass a call on. */
 const WRAPPER = /^(?:next|iter|__call__|_call_impl|_wrapped_call_impl|decorate_context|wrapper|inner|nn\.Module: .*)$/;
 
 interface Sample extends Pick<Span, "start" | "thread"> {
-  call: string | undefined;
+  beat: HostBeat;
   operator?: string | undefined;
   callee?: string | undefined;
   function?: string | undefined;
@@ -34,10 +34,10 @@ function sampled(beats: HostBeat[], weight: (beat: HostBeat) => number): Sample[
   const samples: Sample[][] = [];
   let [passed, due] = [0, spacing / 2];
   for (const beat of spacing > 0 ? beats : []) {
-    const { start, end, threads, call } = beat;
+    const { start, end, threads } = beat;
     for (; due < passed + weight(beat); ) {
       const time = start + ((end - start) * (due - passed)) / weight(beat);
-      samples.push(threads.map((thread) => ({ start: time, thread, call: call?.name })));
+      samples.push(threads.map((thread) => ({ start: time, thread, beat })));
       // An even stride would fall in step with the program's loops.
       due = (samples.length + ((samples.length * 0.618) % 1)) * spacing;
     }
@@ -71,15 +71,19 @@ export function sitesOf(
     if (sample.range === stepRange) sample.range = undefined;
   });
   eachEnclosing(trace.functions, all, (sample, open) => {
-    const own = open.findLastIndex(isOwn);
+    // A function that does nothing else is the one to change, whichever of its helpers is running.
+    const whole = open.findIndex(
+      (span) => span.start >= sample.beat.start && span.end <= sample.beat.end && isOwn(span),
+    );
+    const own = whole >= 0 ? whole : open.findLastIndex(isOwn);
     sample.function = open[own]?.name;
     const called = open.slice(own + 1).map(({ name }) => PYTHON_FUNCTION.exec(name)?.[2] ?? name);
     // Without Python's stacks these are the system's calls, which say nothing about a call of CUDA's around them.
-    if (trace.hasStacks || !sample.call) sample.callee = called.find((name) => !WRAPPER.test(name));
+    if (trace.hasStacks || !sample.beat.call) sample.callee = called.find((name) => !WRAPPER.test(name));
   });
   const known = samples.map((one) => one.find((at) => at.operator ?? at.function ?? at.range ?? at.callee) ?? one[0]);
   return commonest(present(known), (sample) => `${sample.function} ${sample.range}`).flatMap((same) => {
-    const nameOf = ({ operator, callee, call }: Sample): string | undefined => operator ?? callee ?? call;
+    const nameOf = ({ operator, callee, beat }: Sample): string | undefined => operator ?? callee ?? beat.call?.name;
     const names = present(commonest(same, nameOf).map(([sample]) => sample && nameOf(sample)));
     const place = { function: same[0]?.function ?? null, range: same[0]?.range ?? null };
     const share = (100 * same.length) / samples.length;

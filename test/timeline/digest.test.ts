@@ -110,6 +110,6 @@ test("step time and idle share can be cited, and have a history", async () => {
   });
   const place = folder({ ...digest(1, 3987), ...digest(2, 1987) });
   expect(await built(place, "research/0001-steps.md")).toMatch(/Cited: 4\.\d\d ms, 75\.\d%\./);
-  expect((await place.json("history", "step time")).series[0].points).toHaveLength(2);
-  expect((await place.json("history", "idle share")).series[0].points).toHaveLength(2);
+  expect((await place.json("history", "step time")).figures[0].points).toHaveLength(2);
+  expect((await place.json("history", "idle share")).figures[0].points).toHaveLength(2);
 });

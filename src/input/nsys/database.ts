@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
-import { fileBytes } from "../text/bytes.js";
 import { createRequire } from "node:module";
 import type { Database } from "node-sqlite3-wasm";
+import { fileBytes } from "../text/bytes.js";
 
 const [PAGE_SIZE, PAGES, HEADER_BYTES] = [16, 28, 100];
 
@@ -16,7 +16,8 @@ export class Export {
   constructor(path: string) {
     const [start = Buffer.alloc(0)] = fileBytes(path);
     const header = Buffer.concat([start], HEADER_BYTES);
-    this.isDamaged = statSync(path).size < Math.max(header.readUInt16BE(PAGE_SIZE) * header.readUInt32BE(PAGES), HEADER_BYTES);
+    this.isDamaged =
+      statSync(path).size < Math.max(header.readUInt16BE(PAGE_SIZE) * header.readUInt32BE(PAGES), HEADER_BYTES);
     // The library finds its WebAssembly beside its own file, so it cannot be bundled.
     const sqlite: typeof import("node-sqlite3-wasm") = createRequire(import.meta.url)("node-sqlite3-wasm");
     this.database = new sqlite.Database(path, { readOnly: true });
@@ -35,14 +36,14 @@ export class Export {
   }
 
   /** `wanted` holds a column, or `name=expression` whose first word is one. What the table lacks is null. */
-  *rows<T = Row>(table: string, wanted: string[]): Generator<T> {
+  *rows<T = Row>(table: string, wanted: string[], condition = "TRUE"): Generator<T> {
     const columns = this.columns(table);
     if (columns.length === 0) return;
     const selected = wanted.map((entry) => {
       const [name, expression = entry] = entry.split("=");
       return `${columns.includes(expression.split(" ")[0] ?? "") ? expression : "NULL"} AS "${name}"`;
     });
-    const statement = this.database.prepare(`SELECT ${selected.join()} FROM ${table}`);
+    const statement = this.database.prepare(`SELECT ${selected.join()} FROM ${table} WHERE ${condition}`);
     try {
       yield* statement.iterate() as Iterable<T>;
     } catch {

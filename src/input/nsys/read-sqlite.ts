@@ -1,5 +1,7 @@
 // Only the tables named here are read. The others hold the environment of every process on the traced machine.
+
 import type { SpanKind, Task, Trace, TracedGpu, TraceNotice, WorkKind } from "../../model/trace.js";
+import { remember } from "../../support/collections.js";
 import { InputError } from "../../support/errors.js";
 import { TraceBuilder } from "../trace-builder.js";
 import { Export, type Row } from "./database.js";
@@ -32,8 +34,8 @@ const SPAN_TABLES: [string, SpanKind][] = [
 /** What `torch.autograd.profiler.emit_nvtx` puts after an operator's name. */
 const OPERATOR_SUFFIX = /, (?:seq|op_id) = .*/s;
 
-const correlationOf = ({ pid, correlationId }: Row): number | undefined =>
-  correlationId ? ((pid ?? 0) % 2 ** 21) * 2 ** 32 + correlationId : undefined;
+/** Shorter calls only look something up, and may be half of all. A mark has no end. */
+const LASTS = "end - start >= 400";
 
 function copyOf({ copyKind, srcKind, dstKind, migrationCause }: Row): Task {
   const moved = (migrationCause === MOVED_BY_USER ? PREFETCHES : FAULTS)[copyKind ?? 0];
@@ -80,6 +82,10 @@ function traceIn(file: Export): Trace {
   for (const { pid, cudaId, gpuId } of file.rows("TARGET_INFO_CUDA_DEVICE", ["pid", "cudaId", "gpuId"]))
     gpuOf.set(`${pid} ${cudaId}`, gpuId);
 
+  const processes = new Map<Row[string] | undefined, number>();
+  const correlationOf = ({ pid, correlationId }: Row): number | undefined =>
+    correlationId ? remember(processes, pid, () => processes.size) * 2 ** 32 + correlationId : undefined;
+
   function addWork(table: string, columns: string[], taskOf: (row: Row) => Task): void {
     for (const row of file.rows(CUPTI + table, [...WORK, ...columns])) {
       const { start, end, pid, deviceId, streamId, bytes, copyKind } = row;
@@ -95,11 +101,11 @@ function traceIn(file: Export): Trace {
 
   const callers = new Set<number>();
   for (const [table, kind] of SPAN_TABLES) {
-    for (const row of file.rows(table, [...SPAN, "correlationId", "nameId", "textId", "text"])) {
+    for (const row of file.rows(table, [...SPAN, "correlationId", "nameId", "textId", "text"], LASTS)) {
       const { start, end, pid, tid, text, nameId, textId } = row;
       const thread = builder.thread(`${pid} ${tid}`);
       if (kind === "calls") callers.add(thread);
-      // A mark has no end, and the threads that never call CUDA mostly sleep.
+      // The threads that never call CUDA mostly sleep.
       if (!start || !end || (kind === "functions" && !callers.has(thread))) continue;
       const name = String(text ?? strings.get(textId ?? nameId) ?? "");
       const bare = name.replace(OPERATOR_SUFFIX, "");
