@@ -17,6 +17,7 @@ export function shortDiff({ path, current, content }: PlannedFile): { line: numb
       maxEditLength: 2000,
     })?.hunks ?? [];
   const lines = hunks.flatMap((hunk) => hunk.lines).filter((line) => line.length > 1);
+  if (readable(current) === readable(content)) lines.push("Only its record changes, as its inputs did.");
   const more = lines.length > MOST_LINES ? [`… and ${lines.length - MOST_LINES} more lines`] : [];
   return {
     line: hunks[0]?.oldStart ?? 1,

@@ -133,6 +133,7 @@ describe.each(["0.1.0", "0.2.0"])("a project of %s", (release) => {
       "It was inconclusive, inconclusive and barrier.",
     );
     expect((await place.run("build", "--check")).code).toBe(0);
+    expect((await place.run("figures", "0002", "tiled.verdict")).out).toContain("inconclusive");
     await place.run("build", "--refresh");
     expect(place.read("research/0003-next.md")).toContain("It was faster, faster and divergence.");
   });

@@ -1,3 +1,6 @@
+import { conclusionsOnPage } from "../../build/cited-figures.js";
+import { reprinted } from "../../build/printed-figures.js";
+import { ageOf, Shelf } from "../../build/standing/shelf.js";
 import { figureText } from "../../pages/markdown/format.js";
 import { openProject } from "../../project/config.js";
 import { findFolder, listDataFolders } from "../../project/data-folders.js";
@@ -13,12 +16,20 @@ import type { Terminal } from "../terminal.js";
 /** ncu's own metrics run to thousands a kernel, so they are listed last, and only when a filter asks. */
 async function figures(terminal: Terminal, digest: string, filter: string | undefined): Promise<ExitCode> {
   const project = openProject(process.cwd());
-  const folder = findFolder(listDataFolders(project).folders, digest);
+  const { folders } = listDataFolders(project);
+  const folder = findFolder(folders, digest);
+  const shelf = new Shelf(project, folders);
+  const page = shelf.standingPage(folder);
+  const reviewed = page && ageOf(page) !== "current" ? conclusionsOnPage(shelf, folder)?.figures : undefined;
   const { analysis } = await loadStudy(project, readSpec(project, folder), {
     extras: filter === undefined ? [] : "all",
     onProgress: terminal.progress(),
   });
-  const found = [...figuresOf(analysis)].filter(
+  const citable = new Map([
+    ...figuresOf(analysis),
+    ...[...(reviewed ?? [])].map(([name, text]) => [name, reprinted(text)] as const),
+  ]);
+  const found = [...citable].filter(
     ([name, { value, aliases }]) =>
       value !== null && (filter === undefined ? !aliases : fold(name).includes(fold(filter))),
   );
