@@ -23,6 +23,7 @@ const hardware = keys({
   gpu: optional(text, "The GPU's name", "RTX 4090"),
   cc: optional(capability, "Compute capability, for captures that lack it", "8.9"),
   sms: optional(numeric(z.int().positive()), "Number of SMs, for captures that lack it", 128),
+  cpu: optional(text, "The CPU's name", "EPYC 9654"),
   driver: optional(text, "Driver version", "580.95.05"),
   cuda: optional(text, "CUDA version", "13.0"),
 });
@@ -89,13 +90,15 @@ const variants = z.preprocess(
   z.record(text, variant),
 );
 
-/** Runs are keyed by workload; a bare list belongs to the only one. */
-const runValues = z.preprocess((value) => (isMap(value) ? value : { "": value }), z.record(z.string(), list(printed)));
+/** Runs are keyed by variant and then by workload; a bare list belongs to the only one. */
+function byName<T extends z.ZodType>(item: T): z.ZodType<Record<string, z.output<T>>> {
+  return z.preprocess((value) => (isMap(value) ? value : { "": value }), z.record(z.string(), item));
+}
 
 const resultSource = {
   name: about(text, "Its name, and its column in the results file", "fps"),
-  file: optional(text, "A CSV with a variant column, if not the one under results", "end-to-end.csv"),
-  values: optional(z.record(text, runValues), "One figure a run, by variant and then by workload", {
+  file: optional(text, "A CSV with a row for each run, if not the one under results", "end-to-end.csv"),
+  values: optional(byName(byName(list(printed))), "One figure a run, by variant and then by workload", {
     baseline: [1003, 1062, 1472],
   }),
 };
@@ -112,6 +115,42 @@ const score = keys({
   relative: optional(fraction, "The largest difference that passes, as a share of the baseline's score", "0.1%"),
   reference: optional(text, "The build whose scores are right, if not the baseline. It needs no captures", "cpu"),
 });
+
+/** `1.3`, `1.3x` or `1.3× or better`. A percentage could be of the time or of the speed. */
+const factor = z.preprocess(
+  (value) =>
+    typeof value === "string"
+      ? value.replace(/^\s*(?:at least|>=|≥)?\s*[x×]?|\s*[x×](?: faster)?(?: or \w+)?\s*$/gi, "")
+      : value,
+  text
+    .refine((typed) => !typed.includes("%"), "it must be a factor, such as 1.3x")
+    .pipe(numeric(z.number().positive()) as z.ZodType<number, string>),
+);
+
+/** `60`, `60 fps` or `5 ms`. */
+const limit = text.transform((typed, context) => {
+  const [, number = "", unit = ""] = /^([\d.,' ]*\d(?:e[+-]?\d+)?)\s*(.*)$/i.exec(typed) ?? [];
+  const value = numeric(z.number().positive()).safeParse(number).data;
+  if (value === undefined) context.addIssue({ code: "custom", message: "is not a number above zero" });
+  return { value: value ?? 0, unit: unit || null };
+});
+
+/** `target: 1.3x` is short for a speedup with nothing to add. */
+const target = z.preprocess(
+  (value) => (isMap(value) ? value : { speedup: value }),
+  keys({
+    name: optional(text, "What the page and citations call it", "ship"),
+    figure: optional(text, 'An end-to-end figure, a benchmark, a kernel or "kernel time"', "fps"),
+    speedup: optional(factor, "How many times better than the baseline it must be", "1.3x"),
+    atLeast: optional(limit, "The least that the figure may be", 60),
+    atMost: optional(limit, "The most that the figure may be", "5 ms"),
+    variants: optional(names, "The candidates that it is for, if not all", ["tiled"]),
+    workloads: optional(names, "The workloads that it is for, if not all", ["1920x1080"]),
+  }).refine(
+    ({ speedup, atLeast, atMost }) => [speedup, atLeast, atMost].filter(Boolean).length === 1,
+    "it must have one of speedup, atLeast and atMost",
+  ),
+);
 
 const pair = keys({
   name: optional(text, "What the page calls the group", "tone"),
@@ -177,7 +216,7 @@ export const runSchema = about(
       { kernel: "demosaic", class: "memory-bound", reason: "The texture unit is the limit" },
     ]),
     variants: optional(variants, "The builds to compare", { baseline: { commit: "1234e56" }, tiled: { pr: 76 } }),
-    baseline: optional(text, 'The variant to compare with, if not the one called "baseline"', "main"),
+    baseline: optional(text, "The variant to compare with, if none is called baseline, base, old or before", "main"),
     parameters: optional(grid, "A sweep: each combination is a variant, named like tile16-block128", {
       tile: [16, 32],
       block: [128, 256],
@@ -196,6 +235,7 @@ export const runSchema = about(
       "end-to-end.csv",
     ),
     endToEnd: optional(list(endToEnd), "Figures measured without the profiler", [{ name: "fps", better: "higher" }]),
+    target: optional(list(target), "The team's own rules for a result that is good enough", [{ speedup: "1.3x" }]),
     correctness: optional(list(score), "Scores that must not change", [{ name: "score", absolute: 0.00005 }]),
   }).overwrite(withGrid),
   "The run.yaml of one ncu-digest data folder",

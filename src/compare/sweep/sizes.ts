@@ -27,7 +27,7 @@ export interface Sized {
 export interface Size {
   name: string;
   /** `work` and `threads` grow with it. `time` alone, or its `name`, only suggest a size. */
-  evidence: "declared" | "work" | "threads" | "time" | "name";
+  evidence: "declared" | "type" | "work" | "threads" | "time" | "name";
   isCertain: boolean;
 }
 
@@ -86,7 +86,9 @@ function evidenceIn(line: Sized[], name: string, isNamed: boolean): Evidence | n
     return declared.some(isOther) ? { evidence: "work", isCertain: true } : null;
   }
   const amount = ({ setting }: Sized): number => amountOf(setting[name] ?? "");
-  const ordered = rankBy(line, line.map(amount).some(Number.isNaN) ? timeOf : amount).reverse();
+  // Nothing grows in proportion from zero.
+  const positive = line.length > 2 ? line.filter((one) => amount(one) !== 0) : line;
+  const ordered = rankBy(positive, line.map(amount).some(Number.isNaN) ? timeOf : amount).reverse();
   const steps = ordered.slice(1).map((to, at) => growthOf(ordered[at] ?? to, to, name));
   const [value = 0, ns = 0, threads = 0, operations = 0, bytes = 0] = (
     ["value", "ns", "threads", "operations", "bytes"] as const

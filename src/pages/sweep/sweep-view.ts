@@ -11,6 +11,7 @@ import type { Cause } from "../../diagnose/find-causes.js";
 import type { ProfiledSeries } from "../../diagnose/profile.js";
 import type { Figure } from "../../model/figure.js";
 import { restricted, type Setting, settingText } from "../../model/setting.js";
+import type { Analysis } from "../../study/analysis.js";
 import { groupBy, type NonEmpty, present, rankBy, sum } from "../../support/collections.js";
 import { type Capped, capped, mapRows } from "../capped.js";
 import { changedSettings, type Moved } from "../kernel-changes-view.js";
@@ -86,6 +87,8 @@ export interface TuningView extends SweepView {
   common: Point | null;
   /** The same setting is the fastest on all of them. */
   steady: boolean;
+  /** The heat map is of this one. */
+  isCharted: boolean;
 }
 
 /** The items of each list that a page has room for. */
@@ -172,18 +175,19 @@ function commonBest(sweeps: NonEmpty<Sweep>): Point | null {
   return rankBy(everywhere, (same) => -sum(same.map(({ ratio }) => Math.log(ratio ?? 1))))[0]?.at(-1) ?? null;
 }
 
-export function tuningViews(sweeps: Sweep[], series: ProfiledSeries[]): Capped<TuningView> {
+function tuningViews(sweeps: Sweep[], series: ProfiledSeries[], hasChart: boolean): Capped<TuningView> {
   const groups = groupBy(sweeps, ({ kernel, variant, source, axes }) =>
     JSON.stringify([source, source !== "variants" && [kernel, variant, axes.map(({ name }) => name)]]),
   );
   const { rows, more } = capped([...groups.values()], MOST.tunings);
-  const views = rows.map((same) => {
+  const views = rows.map((same, at) => {
     const workloads = same.slice(-MOST.workloads).map((sweep) => sweepView(sweep, series));
     const last = workloads.at(-1);
     return (
       last && {
         ...last,
         workloads,
+        isCharted: hasChart && at === 0,
         earlier: workloads.slice(0, -1),
         common: commonBest(same),
         steady: same.every(({ best }) => best && settingText(best) === settingText(last.best)),
@@ -191,4 +195,18 @@ export function tuningViews(sweeps: Sweep[], series: ProfiledSeries[]): Capped<T
     );
   });
   return { rows: present(views), more };
+}
+
+/** A benchmark's sweep has no kernel to diagnose, so a page gives it less room. */
+export function sweepViews({ sweeps, series }: Analysis): Record<"sweeps" | "benchmarkSweeps", Capped<TuningView>> {
+  const ofKernels = sweeps.filter(({ source }) => source !== "benchmark");
+  const ofBenchmarks = sweeps.filter(({ source }) => source === "benchmark");
+  return {
+    sweeps: tuningViews(ofKernels, series, true),
+    benchmarkSweeps: tuningViews(
+      rankBy(ofBenchmarks, ({ best }) => Number(best !== null)),
+      series,
+      ofKernels.length === 0,
+    ),
+  };
 }

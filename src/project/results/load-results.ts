@@ -21,9 +21,15 @@ function inlineEntries(spec: YamlFile<RunSpec>, at: KeyPath, values: NonNullable
     if (!valid.some((other) => fold(other) === fold(name)))
       throw spec.error([...at, "values"], `there is no ${kind} "${name}".${suggest(name, valid)}`);
   };
-  return Object.entries(values).flatMap(([variant, byWorkload]) =>
-    Object.entries(byWorkload).flatMap(([workload, figures]) => {
-      requireKnown("variant", variant, [...Object.keys(spec.data.variants ?? {}), ...referencesOf(spec.data)]);
+  const variants = Object.keys(spec.data.variants ?? {});
+  if ("" in values && variants.length > 1)
+    throw spec.error([...at, "values"], `give each variant its own, as in: {${variants[0]}: [1003, 1062]}`);
+  return Object.entries(values).flatMap(([key, byWorkload]) =>
+    Object.entries(byWorkload).flatMap(([inner, figures]) => {
+      // One build's figures are keyed by workload alone.
+      const isWorkload = inner === "" && variants.length < 2 && !variants.includes(key) && spec.data.workloads;
+      const [variant, workload] = isWorkload ? ["", key] : [key, inner];
+      if (variant !== "") requireKnown("variant", variant, [...variants, ...referencesOf(spec.data)]);
       if (workload !== "") requireKnown("workload", workload, spec.data.workloads ?? []);
       return figures.map((figure) => ({ variant, workload, figure, line: 0 }));
     }),
@@ -40,6 +46,12 @@ function resultOf(spec: YamlFile<RunSpec>, at: KeyPath, given: Given, all: Entry
     throw fail(
       `"${name}" has no figures for these variants. It has: ${distinct(all.map((row) => row.variant)).join(", ") || "no rows"}`,
     );
+  const builds = distinct(all.map(({ variant }) => variant));
+  const isOneBuild = Object.keys(spec.data.variants ?? {}).length < 2;
+  if (!spec.data.variants && builds.length > 1)
+    throw fail(
+      `"${name}" has figures of several builds. Name them, as in: variants: [${clip(builds.join(", "), 200)}]`,
+    );
   if (workloads.length === 0 && seen.length > 1)
     throw fail(
       `"${name}" has figures for ${seen.join(", ")}. Say which this digest is about, as in: workloads: ${seen[0]}`,
@@ -54,14 +66,13 @@ function resultOf(spec: YamlFile<RunSpec>, at: KeyPath, given: Given, all: Entry
   const byVariant = groupBy(entries, ({ variant }) => fold(variant));
   const reference = "reference" in given ? given.reference : undefined;
   if (reference !== undefined && !byVariant.has(fold(reference))) {
-    const builds = distinct(all.map(({ variant }) => variant));
     throw spec.error(
       [...at, "reference"],
       `"${name}" has no figures for "${reference}". It has: ${clip(builds.join(", "), 200)}`,
     );
   }
   const of: Result["of"] = (variant, workload) =>
-    (byVariant.get(fold(variant)) ?? [])
+    (isOneBuild ? entries : (byVariant.get(fold(variant)) ?? []))
       .filter((entry) => workload === "" || entry.workload === "" || fold(entry.workload) === fold(workload))
       .map(({ figure }) => figure);
   return { name, of };
@@ -74,18 +85,18 @@ export function loadResults(
   spec: YamlFile<RunSpec>,
 ): { results: Results; unused: InputError[] } {
   const { endToEnd = [], correctness = [], variants = {}, results, decimal } = spec.data;
-  if (Object.keys(variants).length < 2 && endToEnd.length + correctness.length > 0) {
-    throw spec.error(
-      [endToEnd.length > 0 ? "endToEnd" : "correctness"],
-      "these figures compare variants, so name two or more, as in: variants: [baseline, tiled]",
-    );
-  }
+  // One build's rows need no variant, so a figure's name marks the header.
+  const headings = [
+    "variant",
+    ...(Object.keys(variants).length < 2 ? [...endToEnd, ...correctness].map(({ name }) => name) : []),
+  ];
   const [reference] = referencesOf(spec.data);
   const unchecked = [spec.data.baseline ?? "baseline", ...referencesOf(spec.data)].map(fold);
-  if (reference && Object.keys(variants).every((variant) => unchecked.includes(fold(variant)))) {
+  const names = Object.keys(variants);
+  if (reference && (names.length < 2 || names.every((variant) => unchecked.includes(fold(variant))))) {
     throw spec.error(
       ["correctness"],
-      `no candidate is left to check. To check the other variant against it, write: baseline: ${reference}`,
+      `no candidate is left to check. To check one build against it, list both under variants and write: baseline: ${reference}`,
     );
   }
   const tables = new Map<string, ResultsTable & { unused: ResultRow[] }>();
@@ -98,7 +109,7 @@ export function loadResults(
       throw spec.error(at, `"${given.name}" has no figures. Give values:, or name a CSV with results: end-to-end.csv`);
     const path = posix.join(folder.path, file);
     const { rows, column, unused } = remember(tables, path, () => {
-      const table = readResults(path, decode(project.files.bytes(path), false), decimal);
+      const table = readResults(path, decode(project.files.bytes(path), false), decimal, headings);
       return { ...table, unused: unusedRows(project, path, spec.data, table.rows) };
     });
     const entries = column(given.name).map((figure, row) => ({ ...(rows[row] as ResultRow), figure }));

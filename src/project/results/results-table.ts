@@ -2,6 +2,7 @@ import { Header } from "../../input/csv/header.js";
 import { DELIMITERS, parseRow } from "../../input/csv/parse.js";
 import { NumberStyle } from "../../input/text/number-style.js";
 import { type DecimalMark, isAmbiguous, printedNumber, readNumber } from "../../input/text/numbers.js";
+import { rankBy } from "../../support/collections.js";
 import { asInputError, InputError } from "../../support/errors.js";
 import type { PrintedNumber } from "../../support/printed-number.js";
 import { suggest } from "../../support/suggest.js";
@@ -22,14 +23,33 @@ export interface ResultsTable {
 
 const EMPTY = /^(?:|-|n\/?a)$/i;
 
-function findHeader(lines: string[]): { header: Header; delimiter: string; at: number } {
+function findHeader(lines: string[], headings: string[]): { header: Header; delimiter: string; at: number } {
   for (const [at, line] of lines.entries()) {
-    for (const delimiter of /variant/i.test(line) ? DELIMITERS : []) {
-      const header = new Header(parseRow(line, delimiter) ?? []);
-      if (header.has("variant") && header.width > 1) return { header, delimiter, at };
-    }
+    const mayBe = headings.some((heading) => fold(line).includes(fold(heading)));
+    const readings = (mayBe ? DELIMITERS : []).map((delimiter) => ({
+      header: new Header(parseRow(line, delimiter) ?? []),
+      delimiter,
+      at,
+    }));
+    const [found] = rankBy(
+      readings.filter(({ header }) =>
+        header.headings.some(({ label }) => headings.some((heading) => fold(heading) === fold(label))),
+      ),
+      ({ header }) => header.width,
+    );
+    // A figure's column may stand alone, and a title may be the figure's name.
+    const isTitle =
+      found?.header.width === 1 &&
+      lines
+        .slice(at + 1)
+        .some((later) => fold(later).includes(fold(found.header.headings[0]?.label ?? "")) && later !== line);
+    if (found && !isTitle && !(found.header.width === 1 && found.header.has("variant"))) return found;
   }
-  throw new InputError('no header with a "variant" column. For example: variant,workload,run,fps,score');
+  throw new InputError(
+    headings[1]
+      ? `no header with a "${headings[1]}" column. For example: workload,run,${headings[1]}`
+      : 'no header with a "variant" column. For example: variant,workload,run,fps,score',
+  );
 }
 
 function readRows(
@@ -46,19 +66,20 @@ function readRows(
     );
     if (!cells) throw fail("this row's quotes do not pair up");
     const [variant = "", workload = "", run] = places.map((place) => cells[place]);
-    if (cells.every((cell) => cell === "") || fold(variant) === "variant") return [];
+    if (cells.every((cell) => cell === "") || fold(variant) === "variant" || row === lines[at]) return [];
     if (cells.slice(header.width).some((cell) => cell !== ""))
       throw fail("this row has more cells than the header; a number with a comma needs quotes");
     const key = fold(`${variant}|${workload}|${run}`);
-    if (variant && run && runs.has(key)) throw fail(`run ${run} of ${variant} ${workload} is given twice`);
+    if ((variant || !header.has("variant")) && run && runs.has(key))
+      throw fail(`run ${run} of ${variant} ${workload} is given twice`);
     runs.add(key);
     return [{ variant, workload, line, cells }];
   });
 }
 
-function readTable(text: string, decimal: DecimalMark | undefined): ResultsTable {
+function readTable(text: string, decimal: DecimalMark | undefined, headings: string[]): ResultsTable {
   const lines = text.split("\n");
-  const found = findHeader(lines);
+  const found = findHeader(lines, headings);
   const labels = found.header.headings.map(({ label }) => label);
   const rows = readRows(lines, found);
   const names = [found.header.find("variant"), found.header.find("workload")];
@@ -86,8 +107,13 @@ function readTable(text: string, decimal: DecimalMark | undefined): ResultsTable
   return { rows, column };
 }
 
-/** A results CSV, which has a row for each run. */
-export function readResults(path: string, text: string, decimal: DecimalMark | undefined): ResultsTable {
+/** A results CSV, which has a row for each run. Its header is the first line with one of `headings`. */
+export function readResults(
+  path: string,
+  text: string,
+  decimal: DecimalMark | undefined,
+  headings: string[],
+): ResultsTable {
   const inFile = <T>(step: () => T): T => {
     try {
       return step();
@@ -95,6 +121,6 @@ export function readResults(path: string, text: string, decimal: DecimalMark | u
       throw asInputError(error, path);
     }
   };
-  const { rows, column } = inFile(() => readTable(text, decimal));
+  const { rows, column } = inFile(() => readTable(text, decimal, headings));
   return { rows, column: (name) => inFile(() => column(name)) };
 }

@@ -15,7 +15,8 @@ export function isUsedBy(
 ): boolean {
   const has = (names: string[], name: string): boolean => names.some((other) => fold(other) === fold(name));
   const builds = [...Object.keys(variants), ...referencesOf({ correctness })];
-  return has(builds, variant) && (workloads.length === 0 || workload === "" || has(workloads, workload));
+  const isOwn = has(builds, variant) || builds.length === 0 || (builds.length === 1 && variant === "");
+  return isOwn && (workloads.length === 0 || workload === "" || has(workloads, workload));
 }
 
 /** One results file can serve several digests. */

@@ -1,0 +1,118 @@
+// How end-to-end figures and benchmark files enter a study, as the timed series that `compare` judges.
+import { type Spread, spreadOf } from "../compare/judge.js";
+import type { TimedSeries } from "../compare/timed-series.js";
+import type { Benchmark, BenchmarkFile, BenchmarkTool, Problem, Samples } from "../model/benchmark.js";
+import type { Series } from "../model/series.js";
+import { type Setting, settingText } from "../model/setting.js";
+import { distinct, distinctBy, groupBy, type NonEmpty, present, sum } from "../support/collections.js";
+import { median } from "../support/outliers.js";
+
+/** One end-to-end figure or benchmark of one variant on one workload. Null is unknown. */
+export interface Speed extends TimedSeries {
+  /** The stated figure, with the runs that lie apart. Null where there is no run. */
+  spread: Spread | null;
+  benchmark: BenchmarkFacts | null;
+}
+
+export interface BenchmarkFacts {
+  tool: BenchmarkTool;
+  /** As the file has it, without the setting and the GPU. */
+  name: string;
+  setting: Setting | null;
+  /** Set only where one variant ran on several GPUs. */
+  device: string | null;
+  /** Of all the runs together. */
+  samples: Samples | null;
+  bytesPerSecond: number | null;
+  itemsPerSecond: number | null;
+  problem: Problem | null;
+}
+
+/** What a lone command is called where the variants' commands differ, so that they are compared. */
+const WALL_TIME = "wall time";
+
+export function speedOf(series: TimedSeries, benchmark: BenchmarkFacts | null = null): Speed {
+  return { ...series, spread: spreadOf(series), benchmark };
+}
+
+function pooled(all: Samples[]): Samples | null {
+  const known = (key: "count" | "minNs" | "maxNs", join: (values: number[]) => number): number | null =>
+    all.every((samples) => samples[key] !== null) ? join(present(all.map((samples) => samples[key]))) : null;
+  return all[0]
+    ? {
+        statistic: all[0].statistic,
+        count: known("count", sum),
+        minNs: known("minNs", (values) => Math.min(...values)),
+        maxNs: known("maxNs", (values) => Math.max(...values)),
+      }
+    : null;
+}
+
+type Read = Benchmark & { tool: BenchmarkTool };
+
+/** A copy of a file is no further run. A file whose benchmarks are named after the variants gives each its own. */
+function benchmarksOf({ variant, benchmarks: files = [] }: Series, variants: string[]): Read[] {
+  const times = ({ benchmarks }: BenchmarkFile): string => benchmarks.map(({ runsNs }) => runsNs).join(";");
+  return (files.length > 1 ? distinctBy(files, times) : files).flatMap(({ form: tool, benchmarks }) => {
+    const isShared = variants.length > 1 && variants.every((one) => benchmarks.some(({ name }) => name === one));
+    return benchmarks.filter(({ name }) => !isShared || name === variant).map((benchmark) => ({ ...benchmark, tool }));
+  });
+}
+
+function seriesOf({ variant, workload }: Series, name: string, runs: NonEmpty<Read>, showsDevice: boolean): Speed {
+  const [{ tool, setting = null, device, name: own }] = runs;
+  // A benchmark that failed once may have been wrong in its other runs.
+  const problem = runs.find((run) => run.problem)?.problem ?? null;
+  const timed = problem ? [] : runs;
+  const rate = (key: "bytesPerSecond" | "itemsPerSecond"): number | null =>
+    median(present(timed.map((run) => run[key]))) || null;
+  const values = timed.flatMap(({ runsNs }) => runsNs);
+  const method = distinct(timed.map((run) => `by ${run.tool} ${run.method ?? ""}`.trim()))
+    .sort()
+    .join(" and ");
+  return speedOf(
+    {
+      kind: "benchmark",
+      name,
+      unit: "ns",
+      better: "lower",
+      variant,
+      workload,
+      values,
+      resolution: 0,
+      gpu: device,
+      method,
+    },
+    {
+      ...{ tool, name: own, setting, problem },
+      device: (showsDevice && device) || null,
+      samples: pooled(present(timed.map(({ samples }) => samples))),
+      bytesPerSecond: rate("bytesPerSecond"),
+      itemsPerSecond: rate("itemsPerSecond"),
+    },
+  );
+}
+
+/** Every benchmark of every series. One that the baseline lacks is new, and decides nothing. */
+export function benchmarkSpeeds(all: Series[], baseline: string | undefined): Speed[] {
+  const variants = distinct(all.map(({ variant }) => variant));
+  const read = all.map((series) => ({ series, runs: benchmarksOf(series, variants) })).filter(({ runs }) => runs[0]);
+  const showsDevice = read.some(({ runs }) => distinct(present(runs.map(({ device }) => device))).length > 1);
+  const names = read.map(({ runs }) => distinct(runs.map(({ name }) => name)));
+  const areAlternatives =
+    distinct(names.flat()).length > 1 &&
+    read.every(
+      ({ series, runs }, at) =>
+        names[at]?.length === 1 && (runs[0]?.tool === "hyperfine" || runs[0]?.name === series.variant),
+    );
+  const nameOf = ({ name, setting, device }: Read): string =>
+    [areAlternatives ? WALL_TIME : name, settingText(setting ?? null), showsDevice && device && `on ${device}`]
+      .filter(Boolean)
+      .join(" ");
+  const speeds = read.flatMap(({ series, runs }) =>
+    [...groupBy(runs, nameOf)].map(([name, same]) => seriesOf(series, name, same, showsDevice)),
+  );
+  const keyOf = ({ workload, name }: Speed): string => `${workload}\n${name}`;
+  const known = new Set(speeds.filter(({ variant, spread }) => variant === baseline && spread).map(keyOf));
+  return speeds.map((speed) => (known.size > 0 && !known.has(keyOf(speed)) ? { ...speed, isContext: true } : speed));
+}
