@@ -1,14 +1,31 @@
 import { emptyGate, type Gate, gateFailure } from "../compare/gate.js";
+import { NO_TARGET, targetFailure } from "../compare/target.js";
 import type { DataFolder } from "../project/data-folders.js";
+import { readSpec } from "../study/description.js";
 import { present } from "../support/collections.js";
 import { asInputError, InputError } from "../support/errors.js";
 import type { Plan } from "./plan.js";
 import { followsAnother, regressionsIn } from "./regressions.js";
 
+function builtFolders(plan: Plan): DataFolder[] {
+  const built = new Set<DataFolder>([...plan.kept.keys(), ...plan.digests.map(({ study }) => study.folder)]);
+  return plan.chosen.filter((folder) => built.has(folder));
+}
+
+/** Why the chosen digests do not meet their own targets. */
+export async function targetFailures(plan: Plan): Promise<InputError[]> {
+  const folders = builtFolders(plan).filter((folder) => readSpec(plan.project, folder).spec.data.target);
+  const failures = folders.length > 0 ? [] : [new InputError(`${NO_TARGET} (--require-target)`)];
+  for (const folder of folders) {
+    const reason = targetFailure((await plan.studies.of(folder)).analysis.targets);
+    if (reason) failures.push(new InputError(`${reason} (--require-target)`, folder.path));
+  }
+  return failures;
+}
+
 /** Why the chosen digests fail a gate. Their captures are judged, so a page that stands passes nothing by standing. */
 export async function gateFailures(plan: Plan, gate: Gate): Promise<InputError[]> {
-  const built = new Set<DataFolder>([...plan.kept.keys(), ...plan.digests.map(({ study }) => study.folder)]);
-  const folders = plan.chosen.filter((folder) => built.has(folder));
+  const folders = builtFolders(plan);
   const failure = (reason: string | undefined, file?: string): InputError[] =>
     reason ? [new InputError(`${reason} (--fail-on ${gate})`, file)] : [];
   const failures: InputError[] = [];

@@ -7,6 +7,8 @@ export const choice = (flags: string, description: string, values: readonly stri
 export const decimalOption = (): Option =>
   choice("--decimal <mark>", "the decimal mark, for files that do not show it", ["point", "comma"]);
 export const gateOption = (): Option => choice("--fail-on <verdict>", "exit 1 on this verdict or a worse one", GATES);
+export const targetOption = (): Option =>
+  new Option("--require-target", "exit 1 unless the targets in run.yaml are met");
 export const pairOption = (): Option =>
   new Option("--pair <a+b=c>", "compare kernels across a rename or fusion (repeatable)").argParser(pair);
 export const numberOption = (): Option =>

@@ -8,3 +8,9 @@ export interface Figure {
   /** Folded labels that stand for the last part of its name. */
   aliases?: { prefix: string; spellings: ReadonlySet<string> };
 }
+
+/** Values in `ns` and `%` are printed as other times and shares are. The rest keep the digits of their runs. */
+export function figureOf(value: number, unit: string | null): Figure {
+  if (unit === "ns" || unit === "%") return { value, kind: unit === "ns" ? "time" : "percent" };
+  return { value, kind: "count", unit: unit ?? "" };
+}

@@ -1,3 +1,4 @@
+import type { BenchmarkFile } from "./benchmark.js";
 import type { SourcePage } from "./code.js";
 import type { Conditions, Run } from "./run.js";
 
@@ -11,6 +12,7 @@ export interface Series {
   /** Every trace. Those that are timed are among the runs too. */
   traces?: Run[];
   sourcePages: SourcePage[];
+  benchmarks?: BenchmarkFile[];
   /** From run.yaml or the command line, for what the captures do not say. */
   declared: Partial<Conditions>;
 }

@@ -4,7 +4,7 @@ import type { Change } from "../compare/judge.js";
 import { SIDES } from "../compare/pair.js";
 import type { Scope } from "../compare/timed-series.js";
 import type { WorkloadComparison } from "../compare/workload.js";
-import type { Figure } from "../model/figure.js";
+import { type Figure, figureOf } from "../model/figure.js";
 import { distinctBy, rankBy } from "../support/collections.js";
 import { type Capped, capped } from "./capped.js";
 
@@ -27,12 +27,6 @@ export interface ClockRemark extends Scope, ClockChange {
 
 const MOST_OUTLIERS = 4;
 const MOST_CLOCKS = 3;
-
-/** Values in `ns` and `%` are printed as other times and shares are. The rest keep the digits of their runs. */
-export function figureOf(value: number, unit: string | null): Figure {
-  if (unit === "ns" || unit === "%") return { value, kind: unit === "ns" ? "time" : "percent" };
-  return { value, kind: "count", unit: unit ?? "" };
-}
 
 type Judged = Pick<Change, "baseline" | "candidate" | "clock" | "reason" | "ratio">;
 

@@ -8,11 +8,11 @@ import type { FigureChange } from "../compare/timed-series.js";
 import type { WorkloadComparison } from "../compare/workload.js";
 import type { DiagnosedKernel } from "../diagnose/diagnosed-kernel.js";
 import type { ProfiledSeries } from "../diagnose/profile.js";
-import type { Figure } from "../model/figure.js";
+import { type Figure, figureOf } from "../model/figure.js";
 import type { Conditions } from "../model/run.js";
 import { distinct, distinctBy, groupBy, present, rankBy } from "../support/collections.js";
 import { type Capped, capped, mapRows } from "./capped.js";
-import { type ClockRemark, clockRemarks, figureOf, type OutlierRemark, outlierRemarks } from "./comparison-remarks.js";
+import { type ClockRemark, clockRemarks, type OutlierRemark, outlierRemarks } from "./comparison-remarks.js";
 import { type Headline, headlineOf } from "./headline-view.js";
 import {
   type Explanation,

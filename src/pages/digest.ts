@@ -11,7 +11,10 @@ import { type ComparisonView, comparisonView, type ScalingRow, scalingRows } fro
 import type { DigestDetails } from "./details.js";
 import { type InputsView, inputsView } from "./inputs-view.js";
 import { fullNames, type ProfileView, profileView } from "./profile-view.js";
-import { type TuningView, tuningViews } from "./sweep/sweep-view.js";
+import { type MachineView, machineViews } from "./speeds/hardware-view.js";
+import { type SpeedsView, speedsView } from "./speeds/speeds-view.js";
+import { type TargetView, targetViews } from "./speeds/target-view.js";
+import { sweepViews, type TuningView } from "./sweep/sweep-view.js";
 import { type StepChanges, stepChanges } from "./timeline/step-changes.js";
 import { type TimelineView, timelineView } from "./timeline/timeline-view.js";
 import { type TraceHint, traceHint } from "./timeline/trace-hint.js";
@@ -41,6 +44,11 @@ export interface AnalysisView {
   traceHint: TraceHint | null;
   comparison: ComparisonView | null;
   sweeps: Capped<TuningView>;
+  benchmarkSweeps: Capped<TuningView>;
+  speeds: SpeedsView | null;
+  /** Each variant's hardware, where the captures' conditions do not say it all. */
+  machines: MachineView[];
+  targets: TargetView[];
   /** The sweep is the finding. Where two builds each hold a sweep, their comparison is. */
   leadsWithSweep: boolean;
   /** How many files belong to the settings that `inputs` leaves out. */
@@ -127,8 +135,11 @@ export function analysisView(whole: Analysis): AnalysisView {
     stepChanges: stepChanges(analysis),
     traceHint: focus ? traceHint(focus) : null,
     comparison,
-    sweeps: tuningViews(analysis.sweeps, analysis.series),
-    leadsWithSweep: analysis.sweeps.some(({ source }) => source === "variants" || !comparison),
+    ...sweepViews(analysis),
+    speeds: speedsView(analysis),
+    machines: machineViews(analysis),
+    targets: targetViews(analysis.targets),
+    leadsWithSweep: analysis.sweeps.some(({ source }) => source === "variants" || (source === "ranges" && !comparison)),
     otherFiles: unlisted.flatMap(inputsOf).length,
     scaling: scalingRows(
       series.filter(

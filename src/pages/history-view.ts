@@ -4,12 +4,11 @@ import type { NumberType } from "../gpu/chips.js";
 import type { Course, NotAdoptedPoint, Point, Source } from "../history/course.js";
 import type { History } from "../history/history.js";
 import type { Regression } from "../history/regressions.js";
-import type { Figure } from "../model/figure.js";
+import { type Figure, figureOf } from "../model/figure.js";
 import type { Config } from "../project/config.js";
 import { hrefFrom } from "../records/record-link.js";
 import { distinct, groupBy, type NonEmpty, rankBy } from "../support/collections.js";
 import { type Capped, capped, mapRows } from "./capped.js";
-import { figureOf } from "./comparison-remarks.js";
 import { type AdviceLists, adviceLists } from "./history-advice-view.js";
 
 export type Linked<T> = T & { href: string | null; shortCommit: string | null; commitUrl: string | null };

@@ -3,8 +3,10 @@ import { escapePath, isDynamicPattern } from "tinyglobby";
 import { distinct, groupBy, present } from "../support/collections.js";
 import { suggest } from "../support/suggest.js";
 import { fold } from "../support/text.js";
+import { NOTES_FILE } from "./data-folders.js";
 import type { ProjectFiles } from "./files.js";
 import { LEFTOVER, type Listings, matching } from "./glob.js";
+import { benchmarkFilesAmong } from "./results/benchmark-files.js";
 import { type RunSpec, referencesOf } from "./run-schema.js";
 import type { KeyPath, YamlFile } from "./yaml/yaml-file.js";
 
@@ -76,7 +78,13 @@ function defaultRuns(files: ProjectFiles, folder: string): string[] {
     .filter((entry) => !entry.isDirectory() && !LEFTOVER.test(entry.name))
     .map(({ name }) => name);
   const tables = names.filter((name) => TABLES.test(name));
-  return tables.length > 0 ? tables : names.filter((name) => OTHER_CAPTURES.test(name));
+  const captures = tables.length > 0 ? tables : names.filter((name) => OTHER_CAPTURES.test(name));
+  return [...captures, ...benchmarkFilesAmong(files, folder, names)];
+}
+
+/** A run.yaml that names a profiler had captures, and their page must not give way to its notes when they go missing. */
+function hasNotesAlone(files: ProjectFiles, folder: string, { profiler }: RunSpec): boolean {
+  return !profiler && files.list(folder).some(({ name }) => NOTES_FILE.test(name));
 }
 
 /** Finds each variant's and workload's files, and the tables in the folder that nothing names. */
@@ -96,7 +104,7 @@ export function findCaptures(
     const stem = [variant && "{variant}", workload && "{workload}"].filter(Boolean).join("-");
     const usual =
       key === "captures"
-        ? [`${stem}-run[-_.0-9]*`, `${stem}.csv*`, `${stem}.source.csv*`, `${stem}.trace.json*`]
+        ? [`${stem}-run[-_.0-9]*`, `${stem}.csv*`, `${stem}.json*`, `${stem}.source.csv*`, `${stem}.trace.json*`]
         : [`${stem}-full*`];
     if (!given && stem === "") return key === "captures" ? defaultRuns(files, folder) : [];
     const all = distinct(
@@ -118,7 +126,9 @@ export function findCaptures(
         return found;
       }),
     );
-    return given ? all : usualFiles(all, key, stemOf({ variant, workload }));
+    return given
+      ? all
+      : [...usualFiles(all, key, stemOf({ variant, workload })), ...benchmarkFilesAmong(files, folder, all)];
   }
 
   const claimed = Object.keys(variants).flatMap((variant) =>
@@ -158,7 +168,7 @@ export function findCaptures(
       `${key} "${empty[key]}" has no captures. Name them like ${example}, or set captures: to a glob.`,
     );
   }
-  if (filled.length === 0 && !summarises) {
+  if (filled.length === 0 && !summarises && !hasNotesAlone(files, folder, spec.data)) {
     throw spec.error(
       [],
       "this folder has no captures. Add a CSV from: ncu --csv --page raw --log-file capture.csv ./app",

@@ -1,5 +1,6 @@
 import { type Comparison, compare, type Experiment } from "../compare/compare.js";
 import { findSweeps, NO_PLAN, type Sweep, type SweepPlan } from "../compare/sweep/sweep.js";
+import { checkTargets, type Target, type TargetResult } from "../compare/target.js";
 import type { Scope, TimedSeries } from "../compare/timed-series.js";
 import { type DiagnosisOptions, findMeasure } from "../diagnose/diagnosed-kernel.js";
 import { type Profile, type ProfiledSeries, profileOf } from "../diagnose/profile.js";
@@ -16,10 +17,13 @@ import { requireRepeats } from "../profile/repeats.js";
 import { distinct, rankBy } from "../support/collections.js";
 import { InputError } from "../support/errors.js";
 import { suggest } from "../support/suggest.js";
+import { benchmarkSweeps } from "./benchmark-sweeps.js";
 import { againstBest, contendersAmong, losingKernels, withoutLosingVariants } from "./featured.js";
+import { benchmarkSpeeds, type Speed, speedOf } from "./speeds.js";
+import { type DeclaredHardware, hardwareOf, type VariantHardware } from "./speeds-hardware.js";
 import { stepSeries } from "./timeline.js";
 
-type Blamed = "columns" | "overrides" | "pairs" | "tuned";
+type Blamed = "columns" | "overrides" | "pairs" | "tuned" | "target";
 
 export interface AnalysisOptions extends Pick<DiagnosisOptions, "thresholds" | "columns" | "overrides"> {
   placeOf(path: string, variant: string): FilePlace;
@@ -27,6 +31,8 @@ export interface AnalysisOptions extends Pick<DiagnosisOptions, "thresholds" | "
   experiment: Experiment | null;
   sweep?: SweepPlan;
   timed?: TimedSeries[];
+  targets?: Target[];
+  hardware?(variant: string): DeclaredHardware;
   /** Gives an error the place of the setting that caused it. */
   blame?(setting: Blamed, reason: string): InputError;
 }
@@ -36,6 +42,10 @@ export interface Analysis {
   series: ProfiledSeries[];
   /** End-to-end figures, benchmarks and steps. */
   timed: TimedSeries[];
+  /** The end-to-end figures and benchmarks among them, with all that is known of each. */
+  speeds: Speed[];
+  hardware: VariantHardware[];
+  targets: TargetResult[];
   thresholds: Thresholds;
   conditions: Conditions;
   comparison: Comparison | null;
@@ -84,7 +94,9 @@ function requireKernels(all: ProfiledSeries[], names: string[]): void {
 
 export function analyse(given: Series[], options: AnalysisOptions): Analysis {
   const { experiment, thresholds, blame, sweep = NO_PLAN } = options;
-  const timed = [...given.flatMap(stepSeries), ...(options.timed ?? [])];
+  const benchmarks = benchmarkSpeeds(given, experiment?.baseline);
+  const endToEnd = (options.timed ?? []).filter(({ values }) => values.length > 0).map((one) => speedOf(one));
+  const timed = [...given.flatMap(stepSeries), ...(options.timed ?? []), ...benchmarks.filter(({ spread }) => spread)];
   const about = <T>(setting: Blamed, step: () => T): T => {
     try {
       return step();
@@ -125,15 +137,18 @@ export function analyse(given: Series[], options: AnalysisOptions): Analysis {
   const isContending = ({ variant, workload }: Scope): boolean =>
     kept === series || contenders.some((one) => one.variant === variant && one.workload === workload);
   const wanted = experiment && (kept === series ? experiment : againstBest(experiment, contenders, sweep.settings));
+  const comparison =
+    wanted && about("pairs", () => compare(contenders, timed.filter(isContending), wanted, labels, thresholds.margin));
   return {
     series,
     timed,
+    speeds: [...endToEnd, ...benchmarks],
+    hardware: hardwareOf(given, options.hardware ?? (() => ({}))),
+    targets: about("target", () => checkTargets(options.targets ?? [], timed.filter(isContending), comparison)),
     thresholds,
     conditions: conditionsOfAll(given),
-    comparison:
-      wanted &&
-      about("pairs", () => compare(contenders, timed.filter(isContending), wanted, labels, thresholds.margin)),
-    sweeps,
+    comparison,
+    sweeps: [...sweeps, ...benchmarkSweeps(benchmarks, sweep.sizes, thresholds.margin)],
     featured,
   };
 }

@@ -12,6 +12,7 @@ import { settingName, settingText } from "../model/setting.js";
 import { highest } from "../support/collections.js";
 import { fold, slugify } from "../support/text.js";
 import type { Analysis } from "./analysis.js";
+import { citedAs, speedFigures, targetFigures } from "./speeds-figures.js";
 import { stepFigures } from "./step-figures.js";
 
 type Entries = [string, Figure][];
@@ -155,7 +156,7 @@ function comparisonFigures({
     ...under([...scope, "total"], changeFigures(total, "time")),
     ...kernels.flatMap((kernel) => idsOf(kernel).flatMap((id) => under([...scope, id], kernelChangeFigures(kernel)))),
     ...endToEnd.flatMap((change) =>
-      under([...scope, change.name], changeFigures(change, "ratio", change.unit ?? change.name)),
+      under([...scope, citedAs(change)], changeFigures(change, "ratio", change.unit ?? change.name)),
     ),
     ...correctness.flatMap(({ name, baseline, candidate, difference, outcome }) =>
       under([...scope, name], {
@@ -210,7 +211,7 @@ function sweepFigures({ kernel, variant, workload, best, points }: Sweep, all: S
 
 /** Every figure of a digest, by the name that notes cite it with. `near` leaves out the kernels that it does not name. */
 export function figuresOf(
-  { series, featured, conditions, comparison, sweeps }: Analysis,
+  { series, featured, conditions, comparison, sweeps, speeds, targets }: Analysis,
   near?: string,
 ): Map<string, Figure> {
   const sms = highest(...series.map(({ profile }) => profile.kernels[0]?.residency.sms));
@@ -222,6 +223,8 @@ export function figuresOf(
     }),
     ...series.flatMap((set) => seriesFigures(set, featured, near)),
     ...series.flatMap((set) => under([set.variant, set.workload, "step"], stepFigures(set))),
+    ...speeds.flatMap(speedFigures),
+    ...targetFigures(targets),
     ...sweeps.flatMap((sweep) => sweepFigures(sweep, sweeps)),
     ...(comparison?.candidates ?? []).flatMap(({ variant, verdict, workloads }) => [
       ...workloads.flatMap(comparisonFigures),

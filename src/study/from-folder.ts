@@ -18,6 +18,7 @@ import { citationsIn, metricsCitedBy } from "./citations.js";
 import type { Description } from "./description.js";
 import { bytesWithProgress, type Progress } from "./from-files.js";
 import { sortCaptures } from "./sort-captures.js";
+import { declaredHardware } from "./speeds-hardware.js";
 import { sweepPlanOf } from "./sweep-plan.js";
 import { withTimeline } from "./timeline.js";
 
@@ -33,22 +34,25 @@ export interface StudyOptions {
   onProgress?: Progress | undefined;
 }
 
-function declaredFor({ variants, ...digest }: RunSpec, variant: string): Partial<Conditions> {
-  const own = variants?.[variant];
+function declaredFor(spec: RunSpec, variant: string): Partial<Conditions> {
+  const own = spec.variants?.[variant];
   const { gpu, cc, sms, clockControl, cacheControl, replayMode } = {
-    ...digest.hardware,
-    ...digest.profiler,
-    ...own?.hardware,
+    ...declaredHardware(spec, variant),
+    ...spec.profiler,
     ...own?.profiler,
   };
   const known = Object.entries({ gpu, cc, sms: sms?.toString(), clockControl, cacheControl, replayMode });
   return Object.fromEntries(known.filter(([, value]) => value !== undefined));
 }
 
+const USUAL_BASELINES = ["baseline", "base", "old", "before"];
+
 /** A sweep needs none, since its settings are ranked against the best of them. */
 function baselineOf(spec: YamlFile<RunSpec>, variants: string[], isSweep: boolean): string | null {
   const wanted = spec.data.baseline ?? "baseline";
-  const found = variants.find((variant) => variant.toLowerCase() === wanted.toLowerCase());
+  const [found] = (spec.data.baseline ? [wanted] : USUAL_BASELINES).flatMap((name) =>
+    variants.filter((variant) => variant.toLowerCase() === name.toLowerCase()),
+  );
   if (found !== undefined) return found;
   if (spec.data.baseline)
     throw spec.error(["baseline"], `there is no variant "${wanted}".${suggest(wanted, variants)}`);
@@ -90,6 +94,8 @@ function analyseSpec(project: Project, spec: YamlFile<RunSpec>, series: Series[]
     experiment: baseline === null ? null : { baseline, pairs, sameWork, results },
     sweep: { ...plan, baseline },
     timed: endToEndSeries(results, series),
+    targets: spec.data.target ?? [],
+    hardware: (variant) => declaredHardware(spec.data, variant),
     placeOf: placesIn(project, spec.data),
     blame: (setting, reason) => spec.error([setting], reason),
   });

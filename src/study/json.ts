@@ -32,8 +32,10 @@ export interface ProfileJson extends Omit<Profile, "kernels"> {
   timeline: TimelineJson | null;
 }
 
+type SpeedsJson = Pick<Analysis, "speeds" | "hardware" | "targets">;
+
 /** What `ncu-digest report --format json` prints. */
-export interface ReportJson extends ProfileJson {
+export interface ReportJson extends ProfileJson, SpeedsJson {
   conditions: Conditions;
   /** The other workloads and settings of a data folder; the top level is its last workload, at the best setting. */
   otherWorkloads: ProfileJson[];
@@ -41,7 +43,7 @@ export interface ReportJson extends ProfileJson {
 }
 
 /** What `ncu-digest compare --format json` prints. */
-export interface CompareJson extends Comparison {
+export interface CompareJson extends Comparison, SpeedsJson {
   /** Of the best candidate, on the last workload. `candidates` has them all. */
   kernels: KernelChange[];
   total: Change | null;
@@ -72,7 +74,7 @@ function withNulls<T>(data: T): T {
   return JSON.parse(JSON.stringify(data, (_, value: unknown) => value ?? null));
 }
 
-export function reportJson({ series, featured, conditions, sweeps }: Analysis): ReportJson {
+export function reportJson({ series, featured, conditions, sweeps, speeds, hardware, targets }: Analysis): ReportJson {
   const last = featured.at(-1);
   const main = series.find(({ variant, workload }) => variant === last?.variant && workload === last.workload);
   const otherWorkloads = series.filter((other) => other !== main).map(profileJson);
@@ -82,12 +84,26 @@ export function reportJson({ series, featured, conditions, sweeps }: Analysis): 
     conditions,
     otherWorkloads,
     sweeps,
+    ...{ speeds, hardware, targets },
   });
 }
 
-export function compareJson({ series, conditions, sweeps }: Analysis, comparison: Comparison): CompareJson {
+export function compareJson(
+  { series, conditions, sweeps, speeds, hardware, targets }: Analysis,
+  comparison: Comparison,
+): CompareJson {
   const { kernels = [], total = null } = comparison.candidates[0]?.workloads.at(-1) ?? {};
-  return withNulls({ ...comparison, kernels, total, conditions, profiles: series.map(profileJson), sweeps });
+  return withNulls({
+    ...comparison,
+    kernels,
+    total,
+    conditions,
+    profiles: series.map(profileJson),
+    sweeps,
+    speeds,
+    hardware,
+    targets,
+  });
 }
 
 export function analysisJson(analysis: Analysis): ReportJson | CompareJson {

@@ -1,3 +1,4 @@
+import { isBenchmarkFile } from "../model/benchmark.js";
 import type { SourcePage } from "../model/code.js";
 import type { Notice } from "../model/notice.js";
 import { isTrace } from "../model/run.js";
@@ -15,15 +16,16 @@ export function sortCaptures(
   timed: Capture[],
   untimed: Capture[],
   folder = "",
-): Pick<Series, "runs" | "counters" | "traces" | "sourcePages"> {
+): Pick<Series, "runs" | "counters" | "traces" | "sourcePages" | "benchmarks"> {
   const all = [...timed, ...untimed];
-  const pages = all.filter((capture): capture is SourcePage => !isRun(capture));
+  const pages = all.filter((capture): capture is SourcePage => !isRun(capture) && !isBenchmarkFile(capture));
+  const benchmarks = all.filter(isBenchmarkFile);
   const traces = all.filter(isRun).filter(isTrace);
   // A trace among the counters lends only its steps. A timed one times the kernels too, and the rest lend counters.
   const timedTraces = ofLowestRank(traces.filter((trace) => timed.includes(trace)));
   const [first, ...others] = joinPasses([...timedTraces, ...all.filter(isRun).filter((run) => !isTrace(run))]);
   if (!first) {
-    if (!pages[0]) return { runs: [], counters: [], sourcePages: [] };
+    if (!pages[0]) return { runs: [], counters: [], sourcePages: [], benchmarks };
     throw new InputError(
       "a source page has no times, so give the raw page with it: ncu --import REPORT.ncu-rep --csv --page raw",
       folder ? `${folder}/${pages[0].file}` : pages[0].file,
@@ -37,5 +39,5 @@ export function sortCaptures(
   const passes = [unused.length > 0 ? { ...first, notices: [...first.notices, ...unused] } : first, ...others];
   const named = passes.slice(0, timedTraces.length || timed.filter(isRun).length);
   const runs = named.filter((run) => !isCounterPass(run, named));
-  return { runs, counters: passes.filter((run) => !runs.includes(run)), traces, sourcePages };
+  return { runs, counters: passes.filter((run) => !runs.includes(run)), traces, sourcePages, benchmarks };
 }

@@ -12,8 +12,10 @@ const TEXT_PROCESS = /^(\[\d+\] .*@)\S+(?=\s*$)/;
 const PROMPT = /^((?:\(\S+\) )?\[?)[\w.-]+@[\w.-]+(?=[: ].*[$#%] )/;
 const NAMED_HOST = /((?:^host|\bhost ?name)\s*[:=]\s*)[a-z][\w.-]*/gi;
 
+type Named = Pick<Run, "hosts" | "kernels" | "labels">;
+
 /** The hosts, long and short, that can be replaced without touching a kernel's, GPU's or metric's name or a figure. */
-function replaceableHosts(run: Run): string[] {
+function replaceableHosts(run: Named): string[] {
   const names = [...run.kernels.flatMap(({ name, gpu }) => [name, gpu]), ...run.labels].join("\n");
   const forms = distinct([...run.hosts, hostname()].flatMap((host) => [host, host.replace(/\..*/, "")]));
   return forms.filter((host) =>
@@ -36,14 +38,14 @@ export class Cleaner {
   /** Each folder has its own alias, so that kernels whose names differ only there stay apart. */
   private readonly aliases = new Map<string, string>();
 
-  fileName(name: string, run: Run): string {
+  fileName(name: string, run: Named): string {
     return replaceableHosts(run)
       .filter(isUnmistakable)
       .reduce((result, host) => result.replaceAll(host, "host"), name);
   }
 
   /** For a function's name or a line of source that belongs to this run. */
-  textOf(run: Run): (text: string) => string {
+  textOf(run: Named): (text: string) => string {
     const hosts = replaceableHosts(run).filter(isUnmistakable);
     return (text) => withoutHosts(this.withoutHomes(text), hosts);
   }

@@ -3,6 +3,7 @@ import { basename, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { fileBytes, unpacked } from "../../input/text/bytes.js";
 import type { DecimalMark } from "../../input/text/numbers.js";
+import { isBenchmarkFile } from "../../model/benchmark.js";
 import type { SourcePage } from "../../model/code.js";
 import type { Run } from "../../model/run.js";
 import { isRun } from "../../profile/read-capture.js";
@@ -62,8 +63,8 @@ async function copySides(project: Project, sides: Side[], target: string): Promi
 
   async function copySide(side: Side): Promise<Copied> {
     const [names, sources]: [string[], string[]] = [[], []];
-    const place = (wanted: string, run: Run): string => {
-      let name = cleaner.fileName(wanted, run).replace(/^\.+/, "");
+    const place = (wanted: string, run?: Run): string => {
+      let name = (run ? cleaner.fileName(wanted, run) : wanted).replace(/^\.+/, "");
       while (taken.has(name.toLowerCase())) name = `${side.variant || taken.size + 1}-${name}`;
       taken.add(name.toLowerCase());
       names.push(name);
@@ -76,7 +77,9 @@ async function copySides(project: Project, sides: Side[], target: string): Promi
     };
     for (const { path, capture, report } of side.files) {
       const stem = basename(path).replace(EXTENSION, "");
-      if (!isRun(capture)) keepSource(stem, capture, side.runs);
+      if (isBenchmarkFile(capture))
+        await (await import("./store-benchmarks.js")).storeBenchmarks(path, capture, cleaner, place);
+      else if (!isRun(capture)) keepSource(stem, capture, side.runs);
       else if (capture.form.endsWith("-timeline")) {
         const { storeTrace, traceFileName } = await import("./store-trace.js");
         storeTrace(capture, place(traceFileName(path), capture));

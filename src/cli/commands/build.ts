@@ -11,7 +11,7 @@ import { distinct } from "../../support/collections.js";
 import { InputError } from "../../support/errors.js";
 import { naturalOrder } from "../../support/text.js";
 import type { ExitCode, Registry } from "../command.js";
-import { gateOption } from "../options.js";
+import { gateOption, targetOption } from "../options.js";
 import type { Terminal } from "../terminal.js";
 
 interface BuildOptions {
@@ -20,6 +20,7 @@ interface BuildOptions {
   refresh?: boolean;
   keep?: boolean;
   failOn?: Gate;
+  requireTarget?: boolean;
 }
 
 const counted = (count: number): string => `${count} digest${count === 1 ? "" : "s"}`;
@@ -95,7 +96,7 @@ function staleIn({ changes, overviewChanges, shelf, digests, project }: Plan): P
 async function build(
   terminal: Terminal,
   only: string[],
-  { check, failOn, ...options }: BuildOptions,
+  { check, failOn, requireTarget, ...options }: BuildOptions,
 ): Promise<ExitCode> {
   const project = openProject(process.cwd());
   const plan = await planBuild(project, { ...options, only, prove: check, onProgress: terminal.progress() });
@@ -122,6 +123,7 @@ async function build(
   else if (stale.length === 0) terminal.say(`${counted(plan.digests.length + plan.kept.size)} up to date${errors}.`);
 
   const gated = failOn ? await (await import("../../build/gate.js")).gateFailures(plan, failOn) : [];
+  if (requireTarget) gated.push(...(await (await import("../../build/gate.js")).targetFailures(plan)));
   for (const failure of gated) terminal.problem("error", failure);
   if (plan.errors.length > 0) return 2;
   const failsCheck = isPreview ? changed.length > 0 : check && stale.length + plan.orphans.length > 0;
@@ -144,5 +146,6 @@ export function define({ command, terminal, finish }: Registry): void {
     .option("--keep", "leave the pages of other releases as they are, although the config or templates changed")
     .option("--force", "overwrite pages that were written or edited by hand, or made by a newer release")
     .addOption(gateOption())
+    .addOption(targetOption())
     .action(async (only, options) => finish(await build(terminal, only, options)));
 }

@@ -3,6 +3,7 @@ import { classChart } from "./classes.js";
 import { heatMap } from "./heat-map.js";
 import { ratioChart } from "./ratios.js";
 import { rooflineChart } from "./roofline.js";
+import { speedsChart } from "./speeds.js";
 import { stepChart } from "./step.js";
 import { timeShareChart } from "./time-share.js";
 
@@ -17,8 +18,9 @@ export function chartsOf(view: AnalysisView): [string, string][] {
         classes: classChart(profile, thresholds),
         roofline: rooflineChart(profile),
       };
-  const sweep = sweeps.rows[0] && heatMap(sweeps.rows[0]);
-  return Object.entries({ ...charts, step: stepChart(view), sweep }).flatMap(([name, svg]) =>
+  const [swept] = [...sweeps.rows, ...view.benchmarkSweeps.rows];
+  const [sweep, speeds] = [swept && heatMap(swept), view.speeds && speedsChart(view.speeds)];
+  return Object.entries({ ...charts, step: stepChart(view), sweep, speeds }).flatMap(([name, svg]) =>
     svg ? [[name, svg]] : [],
   );
 }

@@ -1,8 +1,8 @@
 import { scaleLinear } from "d3-scale";
 import type { Course, Point } from "../../history/course.js";
+import { figureOf } from "../../model/figure.js";
 import { distinctBy } from "../../support/collections.js";
 import { naturalOrder } from "../../support/text.js";
-import { figureOf } from "../comparison-remarks.js";
 import { figureText } from "../markdown/format.js";
 import {
   CHARACTER_WIDTH,
