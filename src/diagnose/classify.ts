@@ -111,6 +111,12 @@ export function unitAtRoof(metrics: Metrics, kernelClass: KernelClass, { roof }:
   return pipe ?? (["lsu", "constantCache", "issue"] as const).find(atRoof) ?? null;
 }
 
+/** L1's own figure is of active cycles and L2's counts further links, so either can read above the memory figure beside it. */
+export function shownLoad(unit: HardwareUnit, metrics: Metrics): number {
+  const { [unit]: percent = 0, memory = percent } = metrics;
+  return unit === "l1" || unit === "l2" ? Math.min(percent, memory) : percent;
+}
+
 export function busiestUnit(
   metrics: Metrics,
   kernelClass: KernelClass,
@@ -123,6 +129,6 @@ export function busiestUnit(
   const percent = unit && metrics[unit];
   // A busier unit may be among those that the capture leaves out.
   return unit && percent !== undefined && percent >= NEARLY_ALL * (highest(metrics.compute, metrics.memory) ?? 0)
-    ? { unit, percent }
+    ? { unit, percent: shownLoad(unit, metrics) }
     : null;
 }

@@ -11,6 +11,7 @@ import {
   isHonestRoof,
   type KernelClass,
   leavesSmsIdle,
+  shownLoad,
   unitAtRoof,
 } from "./classify.js";
 import { type Cause, findCauses, type SetAside, uncheckedCauses } from "./find-causes.js";
@@ -110,7 +111,7 @@ export function diagnose(kernel: Kernel, context: DiagnosisContext): Diagnosis {
     unit,
     honestRoof: unit !== null && isHonestRoof(unit, metrics) && causes.length === 0,
     nearBest,
-    busiest: unit ? { unit, percent: metrics[unit] ?? 0 } : busiestUnit(metrics, kernelClass),
+    busiest: unit ? { unit, percent: shownLoad(unit, metrics) } : busiestUnit(metrics, kernelClass),
     causes: compact(causes),
     setAside,
     unchecked:

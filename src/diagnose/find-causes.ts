@@ -2,6 +2,7 @@ import { meanNs } from "../model/kernel.js";
 import { rankBy, remember } from "../support/collections.js";
 import type { Detection, Rule, Symptom } from "./causes/rule.js";
 import { type CauseId, type Evidence, RULES, ruleFor } from "./causes/rules.js";
+import { leavesSmsIdle } from "./classify.js";
 import { hidesDram } from "./loads.js";
 import { looksTiled, type MatrixSubject } from "./matrix/matrix-kernel.js";
 import { MATRIX_RULES } from "./matrix/rules.js";
@@ -60,12 +61,11 @@ function rulesFor(subject: Subject | MatrixSubject): Found["rule"][] {
 /** Occupancy is no goal for a kernel on the tensor cores, so it is not blamed while the capture leaves that open. */
 function hidesTensorCores(subject: Subject, id: CauseId): boolean {
   const { tensor, compute } = subject.metrics;
-  return (
-    (id === "registers" || id === "shared-memory") &&
-    tensor === undefined &&
-    compute !== undefined &&
-    looksTiled(subject)
-  );
+  const isOccupancy =
+    id === "registers" ||
+    id === "shared-memory" ||
+    (id === "small-grid" && subject.residency.sms !== null && !leavesSmsIdle(subject.residency));
+  return isOccupancy && tensor === undefined && compute !== undefined && looksTiled(subject);
 }
 
 function detections(subject: Subject): Found[] {

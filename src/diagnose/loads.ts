@@ -19,7 +19,7 @@ const MOSTLY_FP32 = 0.7;
  */
 const HALF2 = { cyclesEach: 1.5, percent: 10, noise: 1 };
 /** Midway between a counter that is right and one that reads half. */
-const SLOWED_BOARD = 1.5;
+export const SLOWED_BOARD = 1.5;
 
 /** The share of the kernel's duration in which the average SM had a block. */
 export function activeShare({ activeCycles, cycles }: Metrics): number | undefined {
@@ -51,11 +51,12 @@ export function hidesDram({ dram, l2, l1 }: Metrics, cc: string | null): boolean
 /** Whether the tensor pipe's load is that of matrix instructions. */
 export function fillsTensorPipe(metrics: Metrics, cc: string | null): boolean {
   const { tensor = 0, adaTensor = tensor, tensorIssue, fp16 = 0, asyncMma, matrixLoads } = metrics;
-  if (adaTensor === 0 || (metrics.fp16Operations === 0 && metrics.bf16Operations === 0)) return false;
-  if (!chipOf(cc).halfOnTensorPipe || asyncMma || matrixLoads) return true;
-  const load = tensor / (activeShare(metrics) || 1);
-  const holdsLonger = load >= HALF2.noise && tensor >= HALF2.cyclesEach * (tensorIssue ?? tensor);
-  return holdsLonger || (load >= HALF2.percent && fp16 < tensor / 2);
+  if (adaTensor > 0 && (asyncMma || matrixLoads)) return true;
+  const load = adaTensor / (activeShare(metrics) || 1);
+  if (load < HALF2.noise) return false;
+  if (!chipOf(cc).halfOnTensorPipe) return true;
+  if (metrics.fp16Operations === 0 && metrics.bf16Operations === 0) return false;
+  return tensor >= HALF2.cyclesEach * (tensorIssue ?? tensor) || (load >= HALF2.percent && fp16 < tensor / 2);
 }
 
 /** The tensor cores' load as a share of what this board can do, which its pipe's counter may put at half. */

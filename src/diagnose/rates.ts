@@ -1,10 +1,10 @@
-import { type NumberType, tensorPeak } from "../gpu/chips.js";
+import { chipOf, type NumberType, tensorPeak } from "../gpu/chips.js";
 import { type Metrics, TENSOR_OPERATIONS } from "../gpu/metrics.js";
 import { libraryName } from "../identity/library-name.js";
 import type { Figure } from "../model/figure.js";
 import { countedNs, dramBytes, type Kernel } from "../model/kernel.js";
 import { rankBy } from "../support/collections.js";
-import { fillsTensorPipe } from "./loads.js";
+import { fillsTensorPipe, SLOWED_BOARD } from "./loads.js";
 import type { Residency } from "./residency.js";
 
 /** How fast a kernel runs, against this GPU's peaks at the clock that it ran at. Null is unknown. */
@@ -31,7 +31,7 @@ interface Work {
   peak: number | undefined;
 }
 
-/** Counters of different passes disagree by a little. Any further above a peak, the peak is not this board's. */
+/** Counters of different passes disagree by a little. */
 const MOST_PERCENT = 103;
 
 function tensorWork({ metrics, gpu }: Kernel, { cc, sms }: Residency): Work | undefined {
@@ -78,6 +78,9 @@ export function ratesOf(kernel: Kernel, residency: Residency): Rates {
   const operationsPerSecond = work && seconds ? work.operations / seconds : null;
   const peak = (work?.peak ?? 0) * clock;
   const percent = operationsPerSecond && peak ? (100 * operationsPerSecond) / peak : Number.POSITIVE_INFINITY;
+  // A rate above the peak, or far above the load of a pipe whose counter is right, shows that the peak is another.
+  const pipe = work?.onTensorCores && !chipOf(residency.cc).pipeReadsHalf ? metrics.tensor : undefined;
+  const hasPeak = percent <= Math.min(MOST_PERCENT, SLOWED_BOARD * (pipe || 100));
   const bytes = dramBytes(kernel);
   const bytesPerSecond = metrics.dramRate ?? (bytes !== undefined && seconds ? bytes / seconds : null);
   const peakBytesPerSecond = (metrics.dramPeak ?? 0) * (metrics.dramClock ?? 0) || null;
@@ -86,8 +89,8 @@ export function ratesOf(kernel: Kernel, residency: Residency): Rates {
     onTensorCores: work?.onTensorCores ?? isOnTensorCores,
     operations: work ? Math.round(work.operations) : null,
     operationsPerSecond,
-    peakOperationsPerSecond: percent <= MOST_PERCENT ? peak : null,
-    operationsPercent: percent <= MOST_PERCENT ? percent : null,
+    peakOperationsPerSecond: hasPeak ? peak : null,
+    operationsPercent: hasPeak ? percent : null,
     bytesPerSecond,
     peakBytesPerSecond,
     bytesPercent:

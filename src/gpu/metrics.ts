@@ -79,7 +79,7 @@ const half = (op: string, end = ".per_cycle_elapsed"): Metric =>
 const TENSOR_PATHS = {
   FP64: ["fp64"], TF32: ["tf32_dst_fp32"], BF16: ["bf16_dst_fp32"], INT8: ["int8"], INT4: ["int4"], FP4: ["fp4_dst_fp32"],
   FP16: ["fp16", "fp16_dst_fp32", "fp16_dst_fp16", "fp16_bf16_tf32_dst_fp32"],
-  FP8: ["fp8", "fp8_dst_fp32", "fp8_dst_fp16", "fp4_fp6_fp8_dst_fp32", "fp4_fp6_fp8_dst_fp16"],
+  FP8: ["fp8", "fp8_dst_fp32", "fp8_dst_fp16", "fp4_fp6_fp8_dst_fp32", "fp4_fp6_fp8_dst_fp16", "op_utcqmma_src_fp8_dst_fp32"],
   FP6: ["fp4_fp6_dst_fp32", "fp4_fp6_dst_fp16"],
 };
 const ALL_PATHS = Object.values(TENSOR_PATHS).flat();

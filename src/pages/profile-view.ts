@@ -12,7 +12,7 @@ import type { Analysis } from "../study/analysis.js";
 import { distinct, distinctBy, rankBy, sum } from "../support/collections.js";
 import { withoutPrivateParts } from "../support/privacy.js";
 import { clip } from "../support/text.js";
-import { type Observation, observationOf } from "./profile/observation.js";
+import { hasCounters, type Observation, observationOf } from "./profile/observation.js";
 import { type Speed, speedOf } from "./profile/speed.js";
 
 /** Rows folded into one. */
@@ -44,6 +44,8 @@ export interface ProfileView extends Omit<Profile, "recommendations" | "ranges">
   discussed: Observation[];
   /** What the summary names. */
   lead: Observation | undefined;
+  /** The kernel of the first change, if that removes a cause of another kernel. */
+  firstChanged: DiagnosedKernel | undefined;
   largest: DiagnosedKernel[];
   mainClasses: Profile["classes"];
   /** The shown kernels that have a rate, and whether any is on the tensor cores. */
@@ -100,10 +102,6 @@ function foldAfter<T extends Omit<Tail, "folded">>(items: T[], most: number): { 
     head: items.slice(0, most),
     tail: [{ folded: rest.length, launches: launchCount(rest), totalNs: ns, share }],
   };
-}
-
-function hasCounters({ metrics }: DiagnosedKernel): boolean {
-  return (metrics.compute ?? metrics.memory ?? metrics.dram) !== undefined;
 }
 
 function together(kernels: DiagnosedKernel[], { totalNs: ns }: Profile): ProfileView["tuned"] {
@@ -184,7 +182,7 @@ export function profileView({ variant, workload, profile }: ProfiledSeries, { th
   const isOnlyTimed = (kernel: DiagnosedKernel): boolean =>
     isCounted && !hasCounters(kernel) && kernel.failed < kernel.launches;
   const rowOf = (kernel: DiagnosedKernel): KernelRow => ({ ...kernel, isOnlyTimed: isOnlyTimed(kernel) });
-  const [lead] = profile.kernels;
+  const [[lead], [changed]] = [profile.kernels, recommendations];
   const rest = foldAfter(profile.kernels.slice(head.length), MOST_FOLDED_ROWS);
   return {
     ...profile,
@@ -197,12 +195,13 @@ export function profileView({ variant, workload, profile }: ProfiledSeries, { th
     numbered: head.some(({ label }) => / #\d+$/.test(label)),
     discussed: discussed.map((kernel, rank) => observationOf(kernel, rank, thresholds)),
     lead: lead && observationOf(lead, 0, thresholds),
+    firstChanged: changed?.savedLaunches === null && changed.first !== lead ? changed.first : undefined,
     largest: head.slice(0, MOST_IN_SUMMARY).filter(({ share }) => share !== null),
     mainClasses: profile.classes.slice(0, MOST_IN_SUMMARY),
     rated: head
-      .filter(({ rates, matrix }) => matrix || rates.operationsPerSecond || rates.bytesPerSecond)
+      .filter(({ rates, matrix }) => matrix?.tensorPercent || rates.operationsPerSecond || rates.bytesPerSecond)
       .map((kernel) => ({ ...kernel, speed: speedOf(kernel) })),
-    hasMatrix: head.some(({ matrix }) => matrix),
+    hasMatrix: head.some(({ matrix }) => matrix?.tensorPercent),
     onlyTimed: together(profile.kernels.filter(isOnlyTimed), profile),
     tuned: together(tuned, profile),
     overridden: profile.kernels.filter(({ override }) => override).slice(0, MOST_FOLDED_ROWS),
@@ -219,7 +218,8 @@ export function profileView({ variant, workload, profile }: ProfiledSeries, { th
     linesNeed: linesNeed(discussed),
     capacity: capacityOf(
       discussed.filter(
-        ({ causes, residency, matrix }) => !matrix && (causes[0]?.id === "small-grid" || residency.waves === null),
+        ({ causes, residency, matrix, class: kernelClass }) =>
+          !matrix && kernelClass !== "unknown" && (causes[0]?.id === "small-grid" || residency.waves === null),
       ),
     ),
   };

@@ -93,6 +93,11 @@ describe.each([
   });
 });
 
+test("small tiles come before their order where they are why DRAM is read again", async () => {
+  const launch = { ...REREADING, cc: "8.6", gpu: "RTX A6000", tensor: 15, l2: 70, bytesFromL2: 4e9, issue: 30 };
+  expect((await reported(launch)).ids.slice(0, 2)).toEqual(["reuse", "tile-order"]);
+});
+
 describe("a small grid", () => {
   test("promises at most its gain", async () => {
     const { kernel, page } = await reported(LOOPING);
@@ -181,6 +186,17 @@ describe("the page", () => {
     expect(out).not.toContain("large|small");
   });
 
+  test("has no table of rates where only a name shows the tensor cores", async () => {
+    const { page } = await reported({ name: "nvjet_tst_128x128_64x6_1x1_h_bz_TNT", duration: 1e5 });
+    expect(page).not.toMatch(/Peaks are|\| Arithmetic/);
+  });
+
+  test("gives the first change its reason when it is not for the largest kernel", async () => {
+    const { out } = await cli(["report", fixture("diagnose/tensor/full.raw.csv.gz")]);
+    expect(out).toMatch(/\*\*First change\*\*: align .* The library fell back/);
+    expect(out).toContain("L1 and shared memory at 96.0% of peak");
+  });
+
   test("takes the tensor pipe's load from a details page's rule", async () => {
     const launch = [0, "product(half *)", "(256, 1, 1)", "(4096, 1, 1)", "9.0", "S"];
     const header = ["ID", "Kernel Name", "Block Size", "Grid Size", "CC", "Section Name", "Metric Name", "Metric Unit"];
@@ -192,7 +208,7 @@ describe("the page", () => {
       [...launch, "", "", "", "HighPipeUtilization", "Tensor is the highest-utilized pipeline (30.0%)"],
     ];
     const { out } = await folder({ "a.csv": rows.map(quoted).join("\n") }).run("report", "a.csv");
-    expect(out).toContain("on the tensor cores, and the tensor pipe is at 30.0%. The cause is small tiles.");
+    expect(out).toContain("on the tensor cores, and the tensor pipe is at 30.0%. **Cause: small tiles.**");
     expect(out).not.toContain("FLOP/s");
   });
 });

@@ -34,19 +34,26 @@ const TUNED_PERCENT = 40;
 /** A first version on the tensor cores reaches this part of a good one's speed: by a switch, by hand, and in FP64. */
 const FIRST_VERSION = { switched: 0.9, written: 0.4, fp64: 0.7 };
 
-function operandType({ kernel, rates }: Subject): NumberType {
+/** Older versions count no half2 instructions, but give their pipe's load. */
+function usesHalf2({ rates, metrics }: Subject): boolean {
+  return rates.arithmetic ? rates.arithmetic === "FP16" : (metrics.fp16 ?? 0) > (metrics.fp32 ?? 0);
+}
+
+function operandType(subject: Subject): NumberType {
+  const { kernel, rates } = subject;
   const named = libraryName(kernel.name)?.type ?? String(parseName(kernel.name).parameters);
   if (rates.arithmetic === "FP64" || named === "f64") return "FP64";
   if (/bfloat16|^bf16/.test(named)) return "BF16";
-  if (rates.arithmetic === "FP16" || /half|^f16/i.test(named)) return "FP16";
+  if (usesHalf2(subject) || /half|^f16/i.test(named)) return "FP16";
   return /\bsigned char|\bchar4|^i8/.test(named) ? "INT8" : "FP32";
 }
 
 /** The share of the instructions that are multiply-adds, if nearly all of its arithmetic is. */
-function fusedShare({ metrics, rates }: Subject, type: NumberType): number {
+function fusedShare(subject: Subject, type: NumberType): number {
+  const { metrics } = subject;
   const { faddRate = 0, fmulRate = 0, ffmaRate = 0, daddRate = 0, dmulRate = 0, dfmaRate = 0, issue } = metrics;
   // Integer and half2 multiply-adds show only in their pipes, which take two cycles for each.
-  if (type === "INT8" || rates.arithmetic === "FP16")
+  if (type === "INT8" || usesHalf2(subject))
     return issue ? (highest(metrics.fmaHeavy, metrics.fp16) ?? 0) / 2 / issue : 0;
   const [fused, others] = type === "FP64" ? [dfmaRate, daddRate + dmulRate] : [ffmaRate, faddRate + fmulRate];
   return fused >= FUSED.ofArithmetic * (fused + others)
@@ -94,10 +101,10 @@ export const tensorCores: Rule<"tensor-cores", Evidence> = {
       tensorPeak(residency.cc, kernel.gpu ?? (hasGeForce ? "GeForce" : null), type) ?? 0;
     // Where TF32 is no faster than FP32, or absent, it takes a 16-bit type.
     const type = given !== "FP32" ? given : peakIn("TF32") > fp32PerCycle ? "TF32" : "FP16";
-    const pipePeak =
-      fp32PerCycle * (given === "FP64" ? 1 / 2 : rates.arithmetic === "FP16" || given === "INT8" ? 2 : 1);
+    const pipePeak = fp32PerCycle * (given === "FP64" ? 1 / 2 : usesHalf2(subject) || given === "INT8" ? 2 : 1);
     const pipePercent =
-      (given === "INT8" ? metrics.fmaHeavy : (rates.operationsPercent ?? metrics.fp32)) ?? metrics.compute;
+      (given === "INT8" ? metrics.fmaHeavy : (rates.operationsPercent ?? highest(metrics.fp32, metrics.fp16))) ??
+      metrics.compute;
     const factor = peakIn(type) / pipePeak;
     if (factor <= 1) return null;
     const isSwitch = origin !== "own" || language === "triton";

@@ -1,4 +1,4 @@
-import { chipOf, type Mma, OPERAND_BYTES, type TensorCores } from "../../gpu/chips.js";
+import { chipOf, type Mma, OPERAND_BYTES, type TensorCores, tensorPeak } from "../../gpu/chips.js";
 import { SECTOR_BYTES } from "../../gpu/metrics.js";
 import { libraryName } from "../../identity/library-name.js";
 import type { Subject } from "../subject.js";
@@ -74,13 +74,19 @@ function mayReadHalf({ kernel, metrics, residency, rates }: Facts): boolean {
 }
 
 /** A square tile of side n does n operations for each number that it fetches. Narrower types run as much faster. */
-function tileSide({ metrics, residency, rates }: Facts, share: number, { perCycle }: TensorCores): number | null {
+function tileSide(
+  { kernel, metrics, residency, rates }: Facts,
+  share: number,
+  { perCycle }: TensorCores,
+): number | null {
   const { bytesFromL2, idealGlobalSectors, tmaLoads, cycles } = metrics;
   if (!bytesFromL2 || !cycles || !residency.sms) return null;
   // Spills and half-used sectors are fetched too, and say nothing of the tile.
   const bytes =
     idealGlobalSectors && !tmaLoads ? Math.min(bytesFromL2, idealGlobalSectors * SECTOR_BYTES) : bytesFromL2;
   if (rates.operations && rates.arithmetic) return (OPERAND_BYTES[rates.arithmetic] * rates.operations) / bytes;
+  // The pipe's load does not show whether a GeForce runs at its full rate or at half.
+  if (tensorPeak(residency.cc, kernel.gpu, "FP16") !== perCycle.FP16) return null;
   return (2 * share * perCycle.FP16 * residency.sms * cycles) / bytes;
 }
 
@@ -92,13 +98,13 @@ export function matrixOf(facts: Facts): Pick<MatrixSubject, "matrix" | "cores"> 
   const share = peakShare(facts, mma, cores);
   const occupied = (metrics.achievedOccupancy ?? 100) / (residency.occupancy ?? 100);
   const hasIdleWarps = occupied <= MOST_OCCUPIED && residency.blocksPerSm === 1;
+  const fillsSpecialPipe = (metrics.sfu ?? 0) > 100 * share * cores.perCycle.FP16 * EXPONENTIALS_PER_FP16_RATE;
   const matrix = {
     mma,
     loads,
     warpSpecialised: executes(facts, /^USETMAXREG/) || (loads === "TMA" && hasIdleWarps),
     softmax:
-      libraryName(kernel.name)?.kind === "attention" ||
-      (metrics.sfu ?? 0) > 100 * share * cores.perCycle.FP16 * EXPONENTIALS_PER_FP16_RATE,
+      libraryName(kernel.name)?.kind === "attention" || (fillsSpecialPipe && executes(facts, /^MUFU\.EX2/) !== false),
     tensorPercent: metrics.tensor ?? null,
     mayReadHalf: mayReadHalf(facts),
     tileSide: tileSide(facts, share, cores),

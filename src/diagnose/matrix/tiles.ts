@@ -2,6 +2,9 @@ import { SECTOR_BYTES } from "../../gpu/metrics.js";
 import { WARP } from "../../gpu/occupancy.js";
 import type { Evidence } from "../causes/reuse.js";
 import type { Detection } from "../causes/rule.js";
+import { tileOrder } from "../causes/tile-order.js";
+import { shownLoad } from "../classify.js";
+import { dramTime } from "../gain.js";
 import { executedIf } from "../source/listing.js";
 import { OPCODES } from "../source/sass.js";
 import { arithmeticTime, fetchPercent, filledShare, matrixGain } from "./matrix-gain.js";
@@ -19,6 +22,8 @@ const DOUBLED = 0.6;
 const LARGEST = { sync: { tile: "128×128", side: 110 }, newer: { tile: "128×256", side: 150 } };
 /** With fewer fetches for each byte from DRAM, blocks have nothing to share. */
 const LEAST_FETCHES = 2;
+/** A product with few rows fetches its weights once or twice, and a square one reads about twice what it writes. */
+const REREAD = { fetches: 3, readsEachWrite: 4 };
 
 /** Which path holds the tensor cores back, if larger tiles would relieve it. */
 function busyPath(subject: MatrixSubject, canGrow: boolean, arithmetic: number): "global" | "l2" | "shared" | null {
@@ -41,7 +46,7 @@ function busyPath(subject: MatrixSubject, canGrow: boolean, arithmetic: number):
 export function smallTiles(subject: MatrixSubject): Detection<Evidence> | null {
   const { metrics, matrix, cores, language, residency } = subject;
   const { tileSide, loads, mma } = matrix;
-  const { bytesFromL2 = Number.POSITIVE_INFINITY, dramRead = 0 } = metrics;
+  const { bytesFromL2 = Number.POSITIVE_INFINITY, dramRead = 0, dramWritten = Number.POSITIVE_INFINITY } = metrics;
   // Triton moves to the newest instructions by itself once the tile allows, if it has a whole group of four warps.
   const newest = language === "triton" && (residency.threads ?? 0) >= 4 * WARP;
   const time = arithmeticTime(subject, newest);
@@ -53,15 +58,21 @@ export function smallTiles(subject: MatrixSubject): Detection<Evidence> | null {
   const synchronous = loads === "registers" || loads === "direct";
   const arithmetic = synchronous ? Math.max(time, Math.min(time / UNPIPELINED, DOUBLED)) : time;
   const stays = step === "warp-tiles" ? { l1: 1 / 2, instructions: 1 / 2 } : { l1: 0, l2: 0, instructions: 0 };
+  // Where L2 is too small for the operands, each fetch that goes also spares DRAM.
+  const isReread =
+    tileOrder.find(subject) !== null ||
+    (bytesFromL2 >= REREAD.fetches * dramRead && dramRead >= REREAD.readsEachWrite * dramWritten);
+  const dram =
+    isReread && canGrow ? { dram: dramTime(metrics) * (tileSide === null ? 1 / 2 : tileSide / largest.side) } : {};
   return {
-    gain: matrixGain(subject, { arithmetic, ...stays }),
+    gain: matrixGain(subject, { arithmetic, ...stays, ...dram }),
     evidence: {
       step,
       attention: matrix.softmax,
       largest: largest.tile,
       tileSide: step === "larger-tiles" ? (tileSide ?? undefined) : undefined,
       fromL2: path === "l2",
-      pathPercent: path === "l2" ? metrics.l2 : metrics.l1,
+      pathPercent: shownLoad(path === "l2" ? "l2" : "l1", metrics),
     },
     weight: executedIf(path === "shared" ? OPCODES.sharedLoad : OPCODES.globalLoad),
     explains: ["memory-wait"],

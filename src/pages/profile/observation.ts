@@ -22,6 +22,7 @@ export type Standing =
 /** A kernel with the sentences that its paragraph gets. */
 export interface Observation extends DiagnosedKernel {
   speed: Speed;
+  hasCounters: boolean;
   standing: Standing | null;
   /** The lines of its first cause. */
   firstLines: (CauseLine & { isAll: boolean })[];
@@ -38,6 +39,10 @@ const MOST_WAITS = 2;
 /** Only the largest kernels have room for their waits. */
 const MOST_WITH_WAITS = 3;
 const OCCUPANCY_CAUSES: (string | undefined)[] = ["registers", "shared-memory", "block-size"];
+
+export function hasCounters({ metrics }: DiagnosedKernel): boolean {
+  return (metrics.compute ?? metrics.memory ?? metrics.dram) !== undefined;
+}
 
 function standingOf({ unit, honestRoof, unchecked, origin, dramHidden, nearBest }: DiagnosedKernel): Standing {
   if (nearBest && !honestRoof) return origin === "own" ? "near-best" : "library";
@@ -58,6 +63,7 @@ export function observationOf(kernel: DiagnosedKernel, rank: number, { low, leas
   return {
     ...kernel,
     speed: speedOf(kernel),
+    hasCounters: hasCounters(kernel),
     standing: first ? null : standingOf(kernel),
     firstLines: (first?.lines ?? []).map((line) => ({ ...line, isAll: Math.round(line.share) === 100 })),
     mayBeLoads: isPlain && kernel.class === "compute-bound" && metrics.memory === undefined,
