@@ -83,7 +83,7 @@
     const items = ranked.slice(0, MOST_PAGES).map(({ title, found }) => {
       found.sort((a, b) => APPENDIX.test(a.location) - APPENDIX.test(b.location));
       const parts = found.slice(0, MOST_SECTIONS).map(({ location, title: heading, hits }) =>
-        resultLink(location, text, element("h2", "", heading), ...hits.slice(0, 2).map((hit) => preview(hit, pattern))),
+        resultLink(location, text, heading === title ? "" : element("h2", "", heading), ...hits.slice(0, 2).map((hit) => preview(hit, pattern))),
       );
       const head = resultLink(found[0].location, text, element("div", "md-search-result__icon md-icon"), element("h1", "", title));
       return element("li", "md-search-result__item", head, ...parts);

@@ -1,21 +1,18 @@
 import { projectTemplates } from "../pages/markdown/overrides.js";
 import { Templates } from "../pages/markdown/templates.js";
 import { assetFolder, type Project } from "../project/config.js";
-import { type DataFolder, findFolder, listDataFolders, padded } from "../project/data-folders.js";
+import { type DataFolder, findFolder, listDataFolders } from "../project/data-folders.js";
 import type { Library } from "../records/library.js";
 import { type Move, movesAmong, strandedBy } from "../records/moves.js";
 import type { StoredPage } from "../records/page-record.js";
-import type { DocRecord } from "../records/records.js";
 import type { Reference } from "../records/references.js";
 import { ChangedTarget, Resolver } from "../records/resolver.js";
 import { restamped } from "../records/stamp.js";
-import { holdersOf } from "../records/tree.js";
 import { readDescription } from "../study/description.js";
 import type { Progress } from "../study/from-files.js";
 import { Studies } from "../study/studies.js";
-import { distinct, groupBy, present } from "../support/collections.js";
+import { distinct, present } from "../support/collections.js";
 import { asInputError, InputError } from "../support/errors.js";
-import { VERSION } from "../support/version.js";
 import { CitedFigures, conclusionsOnPage } from "./cited-figures.js";
 import type { Conclusions } from "./conclusions.js";
 import { digestFiles, type ReadDigest, readDigest, withSummary } from "./digest-page.js";
@@ -23,21 +20,12 @@ import { overviewSteps, retiredOverviews } from "./overview-page.js";
 import { changesFor, leftoversIn, type PlannedFile } from "./planned-file.js";
 import { RecordsOfBuild } from "./records-of-build.js";
 import { amended, withOrigin } from "./standing/amend.js";
+import { pageToKeep, type RebuildOptions } from "./standing/due.js";
 import { wordsDigests } from "./standing/settings.js";
 import { ageOf, Shelf } from "./standing/shelf.js";
 import { surroundingsOf } from "./standing/surroundings.js";
 
-export interface PlanOptions {
-  /** Digests to build, by number or folder name; all when empty. */
-  only?: string[] | undefined;
-  /** Overwrite their pages even if edited by hand. */
-  force?: boolean | undefined;
-  /** Analyse this release's pages even where nothing changed, to prove them. */
-  prove?: boolean | undefined;
-  /** Analyse the pages of older releases too. */
-  refresh?: boolean | undefined;
-  /** Keep the pages of other releases although the config or templates changed. */
-  keep?: boolean | undefined;
+export interface PlanOptions extends RebuildOptions {
   onProgress?: Progress | undefined;
   /** The name that a digest had until just now. */
   renamed?: Reference;
@@ -130,35 +118,14 @@ export class Plan {
 
   /** Keeps the pages that stand, and returns the digests that must be analysed. */
   private async sort(): Promise<DataFolder[]> {
-    const { shelf } = this;
-    const { only = [], force, prove, refresh, keep } = this.options;
-    const byNumber = groupBy([...shelf.folders, ...shelf.tree.handWritten], ({ number }) => number);
     const due: DataFolder[] = [];
-    const place = (folder: DataFolder): unknown => {
-      if (byNumber.get(folder.number)?.[1]) requireOwnNumber(folder, shelf);
-      const page = shelf.pageOf(folder);
-      if (!page) return due.push(folder);
-      const age = ageOf(page);
-      const isAsked = {
-        current: prove || refresh || force || only.length > 0,
-        older: refresh,
-        newer: refresh && force,
-      }[age];
-      const stands =
-        !isAsked &&
-        (age === "current"
-          ? shelf.standingPage(folder) && shelf.missingAssets(folder, page).length === 0
-          : keep
-            ? shelf.inputsStand(folder)
-            : shelf.standingPage(folder));
-      if (stands) return this.kept.set(folder, page);
-      if (age !== "newer" || force) return due.push(folder);
-      throw new InputError(
-        `not rebuilt, because release ${page.origin.release} made its page and this is ${VERSION}. Upgrade ncu-digest, or run "ncu-digest build ${folder.number} --force".`,
-        folder.path,
-      );
-    };
-    for (const folder of this.chosen) await this.attempt(folder, () => place(folder));
+    for (const folder of this.chosen) {
+      await this.attempt(folder, () => {
+        const page = pageToKeep(folder, this.shelf, this.options);
+        if (page) this.kept.set(folder, page);
+        else due.push(folder);
+      });
+    }
     return due;
   }
 
@@ -205,17 +172,12 @@ export class Plan {
 
   private async outdated(): Promise<DataFolder[]> {
     const { library, project, shelf } = this;
-    const shared = new Set(
-      [...groupBy(shelf.folders, ({ number }): string | null => number)].flatMap(([number, same]) =>
-        same[1] ? [number] : [],
-      ),
-    );
     const due: DataFolder[] = [];
     for (const [folder, page] of this.kept) {
       if (ageOf(page) !== "current") continue;
       await this.records.measured(library.resolveAll(page.summarises ?? []));
       const stands =
-        !page.meant.some(({ kind, number }) => kind === "digest" && shared.has(number)) &&
+        !page.meant.some(({ kind, number }) => kind === "digest" && shelf.sharedNumbers.has(number)) &&
         surroundingsOf(page, page.origin.asked, library, project.config) === page.origin.surroundings &&
         (await this.cited.areUnchanged(folder, page).catch((error) => !asInputError(error, folder.path)));
       if (!stands) due.push(folder);
@@ -282,18 +244,6 @@ export class Plan {
     }
     this.changes.push(...this.overviewChanges);
   }
-}
-
-/** Old clashes are history; a generated digest may not add one. */
-function requireOwnNumber(folder: DataFolder, { folders, tree }: Shelf): void {
-  const rival = holdersOf(folder.number, folders, tree).find((other) => other !== folder);
-  if (!rival) return;
-  const digests: (DataFolder | DocRecord)[] = [...folders, ...tree.handWritten.filter(({ kind }) => kind === "digest")];
-  const free = padded(Math.max(...digests.map(({ number }) => Number(number))) + 1);
-  throw new InputError(
-    `number ${folder.number} is taken by ${rival.path}. If this is the newer one, run "ncu-digest renumber ${folder.id} ${free}".`,
-    folder.path,
-  );
 }
 
 export function planBuild(project: Project, options: PlanOptions = {}): Promise<Plan> {

@@ -4,7 +4,7 @@ import { isStored, type StoredPage } from "../../records/page-record.js";
 import { authorshipOf } from "../../records/stamp.js";
 import { readTree, type Tree } from "../../records/tree.js";
 import { readDescription } from "../../study/description.js";
-import { remember } from "../../support/collections.js";
+import { groupBy, remember } from "../../support/collections.js";
 import { asInputError } from "../../support/errors.js";
 import { naturalOrder } from "../../support/text.js";
 import { VERSION } from "../../support/version.js";
@@ -36,6 +36,8 @@ function unlessFaulty(test: () => boolean): boolean {
 /** A project's pages as they are on disk, and whether what made each is unchanged. */
 export class Shelf {
   readonly tree: Tree;
+  /** The numbers that a data folder shares with another digest. */
+  readonly sharedNumbers: Set<string | null>;
   private readonly answers = new Map<string, boolean>();
   private known: Fingerprints | undefined;
   private earlyInputs: EarlyInputs | undefined;
@@ -45,6 +47,11 @@ export class Shelf {
     readonly folders: DataFolder[],
   ) {
     this.tree = readTree(project, folders);
+    const digests = [...folders, ...this.tree.handWritten.filter(({ kind }) => kind === "digest")];
+    const clashes = [...groupBy(digests, ({ number }) => number)].filter(
+      ([, [first, second]]) => second && !("kind" in first),
+    );
+    this.sharedNumbers = new Set(clashes.map(([number]) => number));
     for (const [path, page] of this.tree.generated) if (isStored(page)) this.tree.generated.set(path, completed(page));
   }
 
