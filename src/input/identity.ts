@@ -58,6 +58,9 @@ function isSplitShape(text: string): boolean {
   return text.startsWith("(") !== text.endsWith(")");
 }
 
+const GARBLED_SUMMARY =
+  ". ncu garbles the CSV of --print-summary with --page raw or --print-details all, so export it without --print-summary.";
+
 const gpuName = memoised((text) => text.replace(/\s+/g, " "));
 
 export interface IdentityReader {
@@ -99,7 +102,10 @@ export function identityReader(header: Header, log: ProfilerLog): IdentityReader
         ? dimensions(cell(column))
         : dimensions(columns.map((axis, n) => cell(axis) || (n > 0 ? "1" : "?")).join(", "));
     const count = at.count < 0 ? 1 : readCount(cell(at.count));
-    if (count === undefined || count < 1) throw new InputError(`"${clip(cell(at.count), 40)}" is not a launch count`);
+    if (count === undefined || count < 1)
+      throw new InputError(
+        `"${clip(cell(at.count), 40)}" is not a launch count${header.has("Invocations") ? GARBLED_SUMMARY : ""}`,
+      );
     if (cell(at.name) === "") throw new InputError("this row has no kernel name");
     if (isSplitShape(cell(at.grid)) || isSplitShape(cell(at.block))) throw tooManyCells();
     addHost(cell(at.host));

@@ -60,3 +60,19 @@ test.each([
   const { kernels } = await json(["report", fault(`${name}/app.csv`), fault(`${name}/app.source.csv`)]);
   expect(kernels[0]).toMatchObject(expected);
 });
+
+test("a text summary may start with the GPU's attributes, and have rows without a label", async () => {
+  const ruler = "    ----------------- ----------- ------- ------- -------";
+  const text = [
+    ...["[7] app@host", "  Device 0, CC 8.6", "  Metric Name             Metric Unit Metric Value"],
+    ...["  ----------------------- ----------- ------------", "  device__attribute_chip                       370", ""],
+    ...["    k(int) (8, 1, 1)x(256, 1, 1), Invocations 2", ruler],
+    ...["    Metric Name       Metric Unit Minimum Maximum Average", ruler],
+    ...[
+      "                             inst   65.00   65.00   65.00",
+      "                                    65.00   65.00   65.00",
+    ],
+    ...["    Duration                   us    2.00    4.00    3.00", ruler, ""],
+  ];
+  expect((await read(text.join("\n"))).kernels).toMatchObject([{ name: "k(int)", launches: 2, totalNs: 6000 }]);
+});

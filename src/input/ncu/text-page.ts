@@ -156,6 +156,7 @@ export class TextPage implements Table {
     const [process, device] = [PROCESS.exec(text), this.loose.holdKernelLine ? null : DEVICE.exec(text)];
     const range = this.values === 0 ? NVTX_RANGE.exec(text) : null;
     if (process || device || range) this.beginLaunchIfNamed();
+    if (device) this.endLaunch();
     if (process) {
       this.place.process = process[1] ?? "";
       this.context.log.addProgram(process[2] ?? "");
@@ -227,6 +228,8 @@ export class TextPage implements Table {
   private takeRow(line: string, text: string): void {
     const { ruler, values } = this;
     const { collector, log } = this.context;
+    // ncu prints some figures without a label, and a metric's instances on further lines.
+    if (ruler?.indent && line.search(/\S/) >= ruler.indent + (ruler.starts[1] ?? 0)) return;
     const aligned = ruler?.starts.length === values + 2 ? cutByRuler(text, ruler) : null;
     const isShort = !aligned && ruler !== null && text.length < ruler.length && this.lastRow === "aligned";
     this.lastRow = aligned ? "aligned" : isShort && /\s{3}/.test(text) ? "short" : "loose";
@@ -236,6 +239,8 @@ export class TextPage implements Table {
       return;
     }
     this.loose.clear();
+    // A summary for each GPU starts with the GPU's own attributes.
+    if (!this.draft && this.place.device !== "") return;
     this.hadRows = true;
     if (!this.draft) log.note({ id: "unnamed-kernel" });
     const draft = this.draft ?? this.beginLaunch(UNNAMED);
