@@ -21,9 +21,10 @@ export interface Tuning {
   /** Places in the launch order. Everything from `start` up to `end` is a trial or a cache flush. */
   start: number;
   end: number;
-  /** Places in `configurations`: those tried, and the one that the program then ran, whose launch stands at `end`. */
+  /** Places in `configurations`: those tried. */
   tried: number[];
-  chosen: number;
+  /** The one that the program then ran. Null where none follows: the capture ends in the search, or it is a benchmark. */
+  chosen: number | null;
 }
 
 /** Triton and Inductor flush the cache by zeroing a buffer of integers. Inductor also holds the GPU up with a spin. */
@@ -40,18 +41,18 @@ interface Burst {
 
 /**
  * Finds autotuning: several configurations of one kernel in turn, each several times after a cache flush, and then one
- * of them again. Without that last launch it is a benchmark, whose launches are the workload. A filter by kernel name
- * hides the flushes; then it takes three builds of the kernel, and a return to the fastest.
+ * of them again. A filter by kernel name hides the flushes; then it takes three builds of the kernel, and a return
+ * to the fastest.
  *
  * `order` has a place in `configurations` for each launch.
  */
 export function findTunings(order: ArrayLike<number>, configurations: readonly Configuration[]): Tuning[] {
   const flushes = configurations.map(({ name }) => FLUSH.test(name));
   const showsFlushes = flushes.includes(true);
-  const builds = [...groupBy(configurations, ({ name }) => name).values()].map(
-    (same) => new Set(same.map(({ compiledAs }) => compiledAs)).size,
-  );
-  if (!showsFlushes && builds.every((count) => count < LEAST_BUILDS)) return [];
+  const buildsIn = (some: readonly Configuration[]): number => new Set(some.map(({ compiledAs }) => compiledAs)).size;
+  const byName = [...groupBy(configurations, ({ name }) => name).values()];
+  if (!showsFlushes && byName.every((same) => buildsIn(same) < LEAST_BUILDS)) return [];
+  const all = (tried: number[]): Configuration[] => present(tried.map((number) => configurations[number]));
   const flushAt = (at: number): boolean => flushes[order[at] as number] === true;
   const nameOf = ({ configuration }: Burst): string | undefined => configurations[configuration]?.name;
   const isTimed = ({ timed }: Burst): boolean => timed >= (showsFlushes ? LEAST_FLUSHED : LEAST_UNFLUSHED);
@@ -74,10 +75,9 @@ export function findTunings(order: ArrayLike<number>, configurations: readonly C
     if (tried.length < 2 || !tried.includes(next.configuration)) return false;
     // A benchmark that goes round again returns to its first configuration, and then to its second.
     if (isTimed(next) && burstAt(next.end).configuration === tried[1]) return false;
-    const all = present(tried.map((number) => configurations[number]));
     const chosenNs = configurations[next.configuration]?.meanNs ?? Number.NaN;
-    const isFastest = all.every(({ meanNs }) => chosenNs <= (meanNs ?? Number.NaN) * NEAR_BEST);
-    return showsFlushes || (isFastest && new Set(all.map(({ compiledAs }) => compiledAs)).size >= LEAST_BUILDS);
+    const isFastest = all(tried).every(({ meanNs }) => chosenNs <= (meanNs ?? Number.NaN) * NEAR_BEST);
+    return showsFlushes || (isFastest && buildsIn(all(tried)) >= LEAST_BUILDS);
   }
 
   const tunings: Tuning[] = [];
@@ -93,7 +93,11 @@ export function findTunings(order: ArrayLike<number>, configurations: readonly C
       while (flushAt(end)) end++;
       tunings.push({ name, start, end, tried, chosen: burst.configuration });
       start = end + 1;
-    } else start = tried.length > 0 ? end : burst.end;
+      continue;
+    }
+    if (name !== undefined && showsFlushes && buildsIn(all(tried)) > 1)
+      tunings.push({ name, start, end, tried, chosen: null });
+    start = tried.length > 0 ? end : burst.end;
   }
   return tunings;
 }

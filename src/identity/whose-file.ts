@@ -2,7 +2,8 @@ import { posix } from "node:path";
 
 /** `cuda`, `cuda-12.4`, `cuda_12.4.r12` or a package such as `cuda-nvcc-12.4`, but not a project's `cuda-imaging`. */
 const TOOLKIT = String.raw`cuda(?:[-_]?(?:toolkit|nvcc|cudart|cccl|crt|merged))?(?:[-_]?v?\d[\w.-]*)?`;
-const INSTALLED = "(?:^/(?:usr|opt|nix/store|sw|apps?|software|soft|cvmfs)/(?:.*[/-])?|/NVIDIA GPU Computing Toolkit/)";
+const INSTALLED =
+  "(?:^/(?:usr(?!/src/)|opt|nix/store|sw|apps|software|soft|cvmfs)/(?:.*[/-])?|/NVIDIA GPU Computing Toolkit/)";
 
 const VENDORS_FOLDERS = [
   new RegExp(`${INSTALLED}${TOOLKIT}/(?:v?[\\d.]+[^/]*/)?include/`, "i"),

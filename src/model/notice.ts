@@ -15,7 +15,8 @@ export type Notice =
   | { id: "profiler"; level: "warning" | "error"; text: string }
   | { id: "failed-launches" | "untimed-launches" | "rounded-to-zero" | "several-tables"; count: number }
   | { id: "several-sizes"; count: number }
-  | { id: "autotuning"; kernels: string[]; configurations: number; launches: number }
+  | { id: "autotuning" | "open-search"; kernels: string[]; configurations: number; launches: number }
+  | { id: "start-up"; count: number; percent: number }
   | { id: "derived-duration" | "ranges-only" | "open-table" | "short-last-launch" }
   | { id: "all-missing" | "unnamed-kernel" | "other-tables" }
   | { id: "several-gpus"; file: string; gpus: GpuTime[] }

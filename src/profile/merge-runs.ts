@@ -18,7 +18,7 @@ import { toMetrics } from "./kernel-tally.js";
 import { isSameRun } from "./read-run.js";
 
 /** Each run gives these with slightly different figures, and one says enough. */
-const ONCE_A_SERIES = ["several-gpus", "overlapping-launches"];
+const ONCE_A_SERIES = ["autotuning", "open-search", "start-up", "several-gpus", "overlapping-launches"];
 
 /** The runs of one program and workload, as figures per run. */
 export interface MergedRuns {

@@ -1,7 +1,7 @@
 // Turns one capture's tallies into its kernels, once the order of all launches is known.
 import { findStartUp, findTunings, type Tuning } from "../identity/launch-roles.js";
 import { functionName } from "../identity/parse-name.js";
-import type { Kernel, KernelId } from "../model/kernel.js";
+import { type Kernel, type KernelId, totalNs } from "../model/kernel.js";
 import type { Notice } from "../model/notice.js";
 import type { RangeTime, Run } from "../model/run.js";
 import { parametersKey, restricted, type Setting } from "../model/setting.js";
@@ -15,6 +15,8 @@ import { sweptParameters } from "./swept-parameters.js";
 export const MOST_IN_SETTINGS = 5000;
 const SETTING_MARK = "\n\t";
 const MOST_NAMED = 5;
+/** Percent of the time. */
+const MUCH_START_UP = 20;
 /** Every counter of more kernels than this would not fit in memory, so only the largest keep theirs. */
 const MOST_IN_FULL = 10_000;
 const MAJOR_KERNELS = 1000;
@@ -71,13 +73,17 @@ function leaveOut(tunings: Tuning[], tallies: KernelTally[], sequence: Sequence,
   return isTrial;
 }
 
-function tuningNotice(tunings: Tuning[]): Notice {
-  return {
-    id: "autotuning",
-    kernels: distinct(tunings.map(({ name }) => functionName(name))).slice(0, MOST_NAMED),
-    configurations: sum(tunings.map(({ tried }) => tried.length)),
-    launches: sum(tunings.map(({ start, end }) => end - start)),
-  };
+function searchNotices(id: "autotuning" | "open-search", searches: Tuning[]): Notice[] {
+  const kernels = distinct(searches.map(({ name }) => functionName(name))).slice(0, MOST_NAMED);
+  const configurations = sum(searches.map(({ tried }) => tried.length));
+  const launches = sum(searches.map(({ start, end }) => end - start));
+  return searches.length > 0 ? [{ id, kernels, configurations, launches }] : [];
+}
+
+/** A library's own search, such as cuDNN's, tries other kernels, and shows only as start-up. */
+function startUpNotices(startUp: Kernel[], all: Kernel[]): Notice[] {
+  const percent = (100 * (totalNs(startUp) ?? 0)) / (totalNs(all) || 1);
+  return percent >= MUCH_START_UP ? [{ id: "start-up", count: startUp.length, percent }] : [];
 }
 
 /** The kernels come in the order of their first launches. */
@@ -91,9 +97,10 @@ export function workloadOf(
   const keyedOf = (number: number): Keyed => keyed[number] as Keyed;
   const configurations = tallies.map((tally) => tally.configuration);
   // Configurations that NVTX ranges name are a sweep, which is what the capture is for.
-  const tunings = findTunings(sequence.kernels, configurations).filter(({ tried }) =>
+  const searches = findTunings(sequence.kernels, configurations).filter(({ tried }) =>
     tried.every((number) => keyedOf(number).setting === keyedOf(tried[0] ?? 0).setting),
   );
+  const tunings = searches.filter(({ chosen }) => chosen !== null);
   const isTrial = leaveOut(tunings, tallies, sequence, ranges);
   const work = tunings.length > 0 ? sequence.kernels.filter((_, place) => !isTrial[place]) : sequence.kernels;
   const used = distinct(work).map((number) => tallies[number] as KernelTally);
@@ -120,18 +127,27 @@ export function workloadOf(
     if (leader && major.has(leader)) leader.addFollower(keyedOf(sequence.kernels[place] as number).key);
   });
   const trials = tunings.flatMap(({ start, end }) => distinct(sequence.kernels.subarray(start, end)));
-  const startUp = findStartUp(work.map((number) => placeOf[number] as number));
+  const kernels = wholes.map((tally) => tally.finish(pool));
+  const startUp = [...findStartUp(work.map((number) => placeOf[number] as number))].map((at) => kernels[at] as Kernel);
+  const open = searches.filter(({ chosen }) => chosen === null);
   return {
-    kernels: wholes.map((tally) => tally.finish(pool, !major.has(tally))),
+    kernels,
     ranges: ranges.filter(({ launches }) => launches > 0),
     trials: trials.length > 0 ? new Set(trials.map((number) => keyedOf(number).key)) : undefined,
-    startUp: new Set([...startUp].map((at) => (wholes[at] as KernelTally).key)),
+    startUp: new Set(startUp.map(({ key }) => key)),
     sizes: partsBy(({ variation }, all) =>
       all.find((other) => isSameSize(other.variation.operations, variation.operations)),
     ),
     configurations: partsBy(({ variation }) => `${variation.registers} ${variation.sharedBytes}`),
     notices: [
-      ...(tunings.length > 0 ? [tuningNotice(tunings)] : []),
+      ...[
+        ...searchNotices("autotuning", tunings),
+        ...searchNotices("open-search", open),
+        ...startUpNotices(
+          startUp.filter(({ setting }) => !setting),
+          kernels,
+        ),
+      ],
       ...(isThinned ? [{ id: "many-kernels" as const, kernels: wholes.length, diagnosed: major.size }] : []),
     ],
   };

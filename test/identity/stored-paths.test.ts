@@ -18,7 +18,7 @@ test.each([
 
 test.each([
   "/home/ada/cuda-imaging/include/blur.cuh",
-  "/home/ada/app/cuda/include/blur.cuh",
+  "/app/cuda/include/blur.cuh",
   "/home/ada/app/include/cuda/blur.cuh",
   "/home/ada/app/src/math_functions.h",
   "/home/ada/app/src/mma.h",

@@ -76,3 +76,8 @@ test("a text summary may start with the GPU's attributes, and have rows without 
   ];
   expect((await read(text.join("\n"))).kernels).toMatchObject([{ name: "k(int)", launches: 2, totalNs: 6000 }]);
 });
+
+test("a program's own output does not make its capture a source page", async () => {
+  const place = folder({ "a.csv": `# Source image: in.png\nAddress source is ready\n${withColumn("x__y", "")}` });
+  expect((await place.json("report", "a.csv")).launches).toBe(1);
+});

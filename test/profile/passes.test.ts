@@ -42,6 +42,17 @@ test.each([
   expect((await report(launches)).launches).toBe(launches.length);
 });
 
+test("trials that the capture ends in stay, and the page says what they may be", async () => {
+  const { notices } = await report([SLOW, BEST].flatMap(trial));
+  expect(notices).toMatchObject([{ id: "open-search", configurations: 2 }]);
+});
+
+test("start-up that takes much of the time is named", async () => {
+  const loop = times(5, { name: "a", ns: 10 }, { name: "b", ns: 10 });
+  const { notices } = await report([{ name: "algorithm_1", ns: 50 }, { name: "algorithm_2", ns: 50 }, ...loop]);
+  expect(notices).toEqual([{ id: "start-up", count: 2, percent: 50 }]);
+});
+
 test("a counter pass lends the chosen configuration's counters, and no time", async () => {
   const counted = [SLOW, BEST, SAME_SHAPE].map((one) => ({ ...one, ns: 2 * one.ns, compute: one.registers / 4 }));
   const result = await report(counted, [...[SLOW, BEST, SAME_SHAPE].flatMap(trial), ...times(3, BEST)]);

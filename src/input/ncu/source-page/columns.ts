@@ -28,6 +28,7 @@ export const COUNT_COLUMNS: Record<keyof InstructionCounts, string[]> = {
 /** The start of its header row, with the delimiter. The GUI numbers its rows in a first column. */
 export const HEADER = /^\W*(?:Line No|Address) *"? *([,;\t|]) *"? *Source\b/im;
 /** Also as text, or with lines and no instructions, which are not read. */
-export const ANY_HEADER = /^\W*(?:Line No|Address|#) *"? *[,;\t| ] *"? *Source\b/im;
+export const ANY_HEADER =
+  /^\W*(?:Line No|Address|#) *"? *[,;\t|] *"? *Source *(?:[",;\t|]|$)|^Address +Source(?: {2}|$)/im;
 
 export const EXPORT_SOURCE = "ncu --import REPORT.ncu-rep --csv --page source --print-source cuda,sass";
