@@ -5,7 +5,8 @@ import type { PlannedFile } from "../../build/planned-file.js";
 import { ageOf } from "../../build/standing/shelf.js";
 import type { Gate } from "../../compare/gate.js";
 import { figureText } from "../../pages/markdown/format.js";
-import { openProject, pagePath } from "../../project/config.js";
+import { assetFolder, openProject, pagePath } from "../../project/config.js";
+import { isWithin } from "../../project/files.js";
 import { hookFault } from "../../setup/site-advice.js";
 import { distinct } from "../../support/collections.js";
 import { InputError } from "../../support/errors.js";
@@ -32,22 +33,23 @@ async function showStale(
   only: string[],
 ): Promise<void> {
   const { shortDiff } = await import("../../build/short-diff.js");
-  // A plain build would skip a page whose inputs stand, but never one that is named.
-  const isSkipped = stale.some(({ path }) => path.endsWith(".md"))
-    ? shelf.folders.filter(
-        (folder) =>
-          stale.some(({ path }) => path === pagePath(project.config, folder.id)) && shelf.standingPage(folder),
-      )
-    : [];
-  const fix = ["ncu-digest build", ...only].join(" ");
+  const { config } = project;
+  // A plain build may skip a digest whose inputs stand, but never one that is named.
+  const standing = shelf.folders.filter((folder) => shelf.standingPage(folder));
+  const fixFor = (path: string): string => {
+    const owner = standing.find(
+      (folder) => path === pagePath(config, folder.id) || isWithin(path, assetFolder(config, folder)),
+    );
+    return ["ncu-digest build", ...(owner ? [owner.number] : only)].join(" ");
+  };
   for (const change of stale) {
     const { line, lines } = shortDiff(change);
     const state = change.content === null ? "no longer generated" : change.current === null ? "missing" : "out of date";
-    terminal.problem("error", new InputError([`${state}; run "${fix}"`, ...lines].join("\n    "), change.path, line));
+    const reason = [`${state}; run "${fixFor(change.path)}"`, ...lines].join("\n    ");
+    terminal.problem("error", new InputError(reason, change.path, line));
   }
-  terminal.note(`To fix this, run "${fix}" (or "npm run digest") and commit the result.`);
-  if (isSkipped.length > 0 && only.length === 0)
-    terminal.note(`If a page stays as it is, name it: "${fix} ${isSkipped.map(({ number }) => number).join(" ")}".`);
+  const fixes = distinct(stale.map(({ path }) => `"${fixFor(path)}"`));
+  terminal.note(`To fix this, run ${fixes.join(", ")} and commit the result.`);
 }
 
 function showConclusions(terminal: Terminal, changed: ChangedConclusions[], verb: string): void {
