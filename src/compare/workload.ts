@@ -100,6 +100,8 @@ export function judgeMatch(match: Match, options: MatchOptions): WorkloadCompari
     blockers: distinctBy([...blockers, ...match.figures.flatMap(figureBlockers)], (blocker) => JSON.stringify(blocker)),
     unknownConditions: pairs.length > 0 ? unknownConditions(sides) : [],
     passes: unevenPasses(sides),
-    sameBinary: !kernels.some(hasMoved) && !endToEnd.some(hasMoved) && looksLikeOneBinary(pairs),
+    sameBinary:
+      ![...kernels, ...endToEnd].some((change) => hasMoved(change) || change.reason === "clock") &&
+      looksLikeOneBinary(pairs),
   };
 }

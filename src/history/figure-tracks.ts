@@ -53,6 +53,9 @@ function trackOf({ adopted, notAdopted, latest, baselines }: FigureLine, tests: 
       const own = baselines.get(after.digest) === before ? ownStep(after) : null;
       if (own) return own;
       const margin = Math.max(OTHER_DAY_MARGIN, before.digest.measurements.margin, after.digest.measurements.margin);
+      // A share that goes from 0.1% to 0.5% has not moved fivefold in any way that matters.
+      if (unit === "%" && Math.abs(measurementOf(after).value - measurementOf(before).value) < margin)
+        return { verdict: "same", word: "same", ratio: null, atOneClock: false };
       // A share of zero has no ratio.
       const blocked = [...before.values, ...after.values].includes(0);
       const step = stepOf(
@@ -69,7 +72,7 @@ export function figureTracksOf(digests: MeasuredDigest[], { chronology, links }:
   const areOneProgram = (a: MeasuredDigest, b: MeasuredDigest): boolean => {
     const [before, after] = [snapshots.get(a), snapshots.get(b)];
     return before && after
-      ? before.some((earlier) => after.some((later) => links.areOneProgram(earlier, later)))
+      ? before.some((earlier) => links.areOneProgram(earlier, after[0]))
       : statedKinship(a, b) !== "other";
   };
   const continues = ({ latest, adopted, baselines }: FigureLine, reading: Reading): boolean =>

@@ -71,11 +71,10 @@ export function linesOf(group: Snapshot[], { ownChanges }: Chronology, links: Li
   for (const snapshot of group.filter(({ whyNotAdopted }) => !whyNotAdopted)) {
     const free = new Set(snapshot.kernels);
     const reached: Line[] = [];
-    const mayContinue = links.mayContinue(snapshot);
     for (const [earlier, waiting] of [...open].reverse()) {
       if (free.size === 0) break;
       const own = ownChanges.get(snapshot)?.filter(({ before }) => before.snapshot === earlier) ?? [];
-      if (own.length === 0 && !mayContinue(waiting.flatMap((line) => tipOf(line).kernels))) continue;
+      if (own.length === 0 && !links.mayContinue(earlier, snapshot)) continue;
       const tips = new Map(waiting.map((line) => [line, tipOf(line).kernels]));
       for (const { before, after } of own.length > 0 ? own : successions(earlier, waiting, snapshot, links)) {
         const parts = waiting.filter((line) => overlap(tips.get(line) ?? [], before.kernels));

@@ -6,7 +6,7 @@ import { areVersions, jobOf } from "../compare/related-names.js";
 import { suggestsOtherInput } from "../compare/work.js";
 import { familyOf } from "../identity/relation.js";
 import { goesBy } from "../profile/labels.js";
-import { remember } from "../support/collections.js";
+import { groupBy, remember } from "../support/collections.js";
 import type { Chronology } from "./chronology.js";
 import { areOneProgram } from "./programs.js";
 import { keyOf, type MeasuredKernel, type Snapshot } from "./snapshot.js";
@@ -19,13 +19,16 @@ export class Links {
   private readonly starting = new Map<Snapshot, ExplicitPair[]>();
   /** Launches that some digest compared, so that their other sizes are the change and not another input. */
   private readonly sameWork: Set<string>;
-  private readonly known: ExplicitPair[];
+  private readonly jobs = new Map<Snapshot, Set<string>>();
+  /** By the job of their first kernel. */
+  private readonly known: Map<string, ExplicitPair[]>;
 
   /** A pair holds in both directions, since an old build may be measured again. */
   constructor({ pairs, ownChanges }: Chronology) {
     const judged = [...ownChanges.values()].flat().filter(({ step }) => step.ratio !== null);
     this.sameWork = new Set(judged.map(({ before, after }) => bothKeys(before.kernels, after.kernels)));
-    this.known = [...pairs, ...pairs.map(({ baseline, candidate }) => ({ baseline: candidate, candidate: baseline }))];
+    const reversed = pairs.map(({ baseline, candidate }) => ({ baseline: candidate, candidate: baseline }));
+    this.known = groupBy([...pairs, ...reversed], ({ baseline }) => jobOf(baseline[0] ?? ""));
   }
 
   /** The known renames and fusions that took place between the two. No kernel is in two of them. */
@@ -33,7 +36,7 @@ export class Links {
     const taken = new Set<string>();
     return this.renamesFrom(before).filter(({ baseline, candidate }) => {
       const has = (snapshot: Snapshot, names: string[]): boolean =>
-        names.every((name) => this.kernelsCalled(snapshot, name).length > 0);
+        names.every((name) => this.jobsOf(snapshot).has(jobOf(name)) && this.kernelsCalled(snapshot, name).length > 0);
       if (!has(after, candidate) || (has(after, baseline) && has(before, candidate))) return false;
       const keys = [
         ...baseline.flatMap((name) => this.kernelsCalled(before, name)).map(({ key }) => `before ${key}`),
@@ -45,21 +48,16 @@ export class Links {
     });
   }
 
-  /** A quick test of whether any of some earlier kernels can be one of this snapshot's. */
-  mayContinue(snapshot: Snapshot): (kernels: MeasuredKernel[]) => boolean {
-    if (snapshot.digest.continues.length > 0) return () => true;
-    const jobs = new Set(snapshot.kernels.flatMap(({ name }) => [jobOf(name), familyOf(name)]));
-    const former = this.renamesFrom(snapshot).flatMap(({ candidate }) => candidate);
-    return (kernels) =>
-      kernels.some(
-        (kernel) =>
-          jobs.has(jobOf(kernel.name)) ||
-          jobs.has(familyOf(kernel.name)) ||
-          former.some((name) => goesBy(kernel, name)),
-      );
+  /** A quick test, which spares pairing every snapshot with every other. */
+  mayContinue(before: Snapshot, after: Snapshot): boolean {
+    if (after.digest.continues.length > 0 || before.digest === after.digest) return true;
+    const jobs = this.jobsOf(before);
+    for (const job of this.jobsOf(after)) if (jobs.has(job)) return true;
+    return this.renames(before, after).length > 0;
   }
 
   areOneProgram(before: Snapshot, after: Snapshot): boolean {
+    if (!this.mayContinue(before, after)) return false;
     const renamed = this.renames(before, after).flatMap(({ baseline, candidate }) => [
       ...baseline.flatMap((name) => this.kernelsCalled(before, name)),
       ...candidate.flatMap((name) => this.kernelsCalled(after, name)),
@@ -88,9 +86,21 @@ export class Links {
     return suggestsOtherInput(pairs) && suggestsOtherInput(pairs.filter((pair) => !isVouched(pair)));
   }
 
+  /** Under each spelling that a pair may use. */
+  private jobsOf(snapshot: Snapshot): Set<string> {
+    return remember(
+      this.jobs,
+      snapshot,
+      () =>
+        new Set(snapshot.kernels.flatMap(({ name, label, id }) => [familyOf(name), ...[name, label, id].map(jobOf)])),
+    );
+  }
+
   private renamesFrom(snapshot: Snapshot): ExplicitPair[] {
     return remember(this.starting, snapshot, () =>
-      this.known.filter(({ baseline }) => baseline.every((name) => this.kernelsCalled(snapshot, name).length > 0)),
+      [...this.jobsOf(snapshot)]
+        .flatMap((job) => this.known.get(job) ?? [])
+        .filter(({ baseline }) => baseline.every((name) => this.kernelsCalled(snapshot, name).length > 0)),
     );
   }
 
