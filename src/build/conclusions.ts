@@ -40,11 +40,11 @@ export interface RestingAdr {
 const NANOSECONDS: Record<string, number> = { ns: 1, µs: 1e3, ms: 1e6, s: 1e9 };
 const NO_CONCLUSION = /^gpu\.|(?:^|\.)sweep\.(?!(?:.*\.)?best$)|\.(?:name|line|lineText)$/;
 
-/** A time, or the ratio that a change stands for. Null for a word. */
-function sizeOf(text: string): number | null {
-  const [, digits, unit = ""] = /^([+−]?[\d.,]+) ?(%|[nµm]?s)$/.exec(text) ?? [];
+/** A time, an amount, or the ratio that a change stands for. Null for a word. */
+function sizeOf(name: string, text = ""): number | null {
+  const [, digits, unit = ""] = /^([+−]?[\d.,]+) ?(.*)$/.exec(text) ?? [];
   const amount = Number(digits?.replace("−", "-").replaceAll(",", ""));
-  return digits ? (unit === "%" ? 1 + amount / 100 : amount * (NANOSECONDS[unit] ?? 1)) : null;
+  return digits ? (name.endsWith(".change") ? 1 + amount / 100 : amount * (NANOSECONDS[unit] ?? 1)) : null;
 }
 
 const isWord = (text: string | undefined): boolean => /^(?:[A-Za-z`]|$)/.test(text ?? "");
@@ -58,7 +58,7 @@ function describe(name: string, { figures }: Conclusions): Pick<Difference, "sco
   return { scope: (kernel || isTotal ? parts.slice(0, -1) : parts).join(", "), kernel, what };
 }
 
-/** Words first, the broadest on top, then times and changes that moved by more than the margin, in percent. */
+/** Words first, the broadest on top, then key figures that moved by more than the margin, in percent. */
 export function differences(old: Conclusions, now: Conclusions, margin: number): Difference[] {
   const changed = distinct([...now.figures.keys(), ...old.figures.keys()]).flatMap((name) => {
     const [before, after] = [old.figures.get(name), now.figures.get(name)];
@@ -72,8 +72,10 @@ export function differences(old: Conclusions, now: Conclusions, margin: number):
         ? []
         : [{ name, before, after, rank: name.split(".").length }];
     }
-    const [a, b] = [sizeOf(before ?? ""), sizeOf(after ?? "")];
-    const hasMoved = /\.(?:time|change)$/.test(name) && a && b && Math.abs(b / a - 1) * 100 > margin;
+    const [a, b] = [sizeOf(name, before), sizeOf(name, after)];
+    // An end-to-end figure is known by its runs.
+    const isKey = /\.(?:time|change)$/.test(name) || now.figures.has(`${name}.runs`);
+    const hasMoved = isKey && a && b && Math.abs(b / a - 1) * 100 > margin;
     return hasMoved ? [{ name, before, after, rank: /(?:^|\.)total\./.test(name) ? 100 : 101 }] : [];
   });
   const isTold = changed.some(

@@ -60,6 +60,15 @@ describe("a plain build", () => {
     expect(await analysedBy(place)).toEqual(["0001"]);
   });
 
+  test("tells of a speed that moved and of a rule that is no longer met", async () => {
+    const yaml = (fps) =>
+      `${RUN_YAML}variants: [baseline, next]\ntarget: 1.3x\nendToEnd: { name: fps, better: higher, values: { baseline: [600, 601, 602], next: [${fps}, ${fps + 1}, ${fps + 2}] } }\n`;
+    const place = folder({ "data/0001-a/run.yaml": yaml(900) });
+    await built(place, A);
+    const { out } = await place.write({ "data/0001-a/run.yaml": yaml(700) }).run("build");
+    expect(out).toMatch(/target: met → not met[\s\S]*next.fps: 901.0 → 701.0/);
+  });
+
   test("tells a conclusion that new data changes", async () => {
     const { out } = await (await twoDigests()).write({ "data/0001-a/run1.csv": capture(10_000, 10) }).run("build");
     expect(out).toMatch(
