@@ -146,7 +146,7 @@ test.each([
 });
 
 test("a data folder takes benchmark files by their content, and leaves other JSON alone", async () => {
-  const files = { "b.json.gz": readFileSync(GOOGLE), "config.json": '{"benchmarks": ["copy"]}' };
+  const files = { "b.json.gz": readFileSync(GOOGLE), "config.json": '{"benchmarks": ["copy"], "min_samples": 5}' };
   expect(await built(experiment("", files, { "notes.md": "It takes {{BM_copy_65536.time}}.\n" }))).toContain(
     "It takes 2.25 µs.",
   );

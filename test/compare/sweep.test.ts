@@ -154,6 +154,11 @@ describe("NVTX ranges", () => {
     expect(out).toContain("a launch of 900.0 µs with `BM=32`");
   });
 
+  test("a warm-up launch in the first range is not a part of its job", async () => {
+    const launches = [...launched(2, "BM=32", 5e4), ...launched(1, "BM=64", 9e4), ...launched(1, "BM=128", 9e4)];
+    expect((await report(launches)).sweeps[0].best).toEqual({ BM: "32" });
+  });
+
   test("a long launch that every setting has is part of the work", async () => {
     const setting = (name, long, short) => [...launched(1, name, long), ...launched(3, name, short)];
     const { sweeps } = await report([...setting("BM=32", 9e5, 5e4), ...setting("BM=64", 5e5, 6e4)]);

@@ -66,7 +66,8 @@ export function launchesFollowSetting(trials: Pick<Trial, "setting" | "kernels">
     // The last launch of a job may be a part one.
     const most = Math.min(...all.map(({ value, count }) => count * value));
     return (
-      perValue.every((count) => count === perValue[0]) || all.every(({ value, count }) => (count - 1) * value < most)
+      perValue.every((count) => count === perValue[0]) ||
+      all.every(({ value, count }) => value <= most && (count - 1) * value < most)
     );
   });
 }

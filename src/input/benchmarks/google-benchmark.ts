@@ -19,7 +19,7 @@ function rowOf(fields: Fields, names: Set<unknown>): Row {
   const name = textOf(fields.name) ?? "";
   const [, stem = "", suffix] = SUFFIX.exec(name) ?? [];
   const isStatistic = fields.run_type
-    ? fields.run_type === "aggregate"
+    ? "aggregate_name" in fields || fields.run_type === "aggregate"
     : names.has(`${stem}_stddev`) &&
       !names.has(`${name}_stddev`) &&
       /^(?:mean|median|stddev|cv|min|max)$/.test(suffix ?? "");

@@ -12,7 +12,7 @@ const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []
 function commandOf(result: Fields, name: string): Benchmark {
   const [times, codes] = [listOf(result.times), listOf(result.exit_codes)];
   // With --ignore-failure a command is timed however early it gave up. One that a signal ended has no code.
-  const failures = codes.filter((code) => code !== 0);
+  const failures = codes.filter((code) => String(code) !== "0");
   if (failures.length > 0) {
     const ways = distinct(failures.map((code) => (code === null ? "a signal" : `exit code ${code}`))).join(" or ");
     const reason = `${failures.length} of its ${codes.length} runs ended with ${ways}`;

@@ -1,7 +1,13 @@
-/** Keys that one of the four tools writes early, in its own order or in sorted order. */
-const SIGNATURE =
-  /^\s*\{[\s\S]*?(?:"(?:machine_info|fullname|num_cpus|real_time|nvbench|number_of_sms|min_samples)"\s*:|"results"\s*:\s*\[\s*(?:\{\s*"command"|\]))/;
+const key = (names: string): RegExp => new RegExp(`"(?:${names})"\\s*:`);
+
+/** Keys that a tool writes early, in whatever order. One alone could be in anybody's JSON. */
+const SIGNATURES = [
+  [key("results"), key("command"), key("mean|median|times")],
+  [key("context|benchmarks"), key("num_cpus|real_time")],
+  [key("machine_info|fullname"), key("benchmarks|node|python_version")],
+  [key("meta|devices|benchmarks"), key("nvbench|number_of_sms|axis_values")],
+];
 
 export function startsBenchmarkFile(start: string): boolean {
-  return SIGNATURE.test(start);
+  return /^\s*\{/.test(start) && SIGNATURES.some((keys) => keys.every((one) => one.test(start)));
 }

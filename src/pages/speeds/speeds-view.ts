@@ -52,7 +52,7 @@ export interface SpeedsView {
   leading: Capped<SpeedRow>;
   /** The figures that stand for the page in one line. */
   headline: Capped<SpeedRow>;
-  /** Null where `leading` has them all. */
+  /** Null where other tables have them all. */
   listed: Capped<SpeedRow> | null;
   /** Those of the chart, by figure and workload where variants are compared, and otherwise by unit. */
   charted: NonEmpty<Speed>[];
@@ -102,16 +102,14 @@ function rowOf(speed: Speed): SpeedRow {
   const { spread, unit, benchmark } = speed;
   const samples = benchmark?.samples ?? null;
   const usual = spread?.values.filter((value) => !spread.outliers.includes(value)) ?? [];
-  const range = usual.length > 1 ? [Math.min(...usual), Math.max(...usual)] : present([samples?.minNs, samples?.maxNs]);
+  const ends = usual.length > 1 ? [Math.min(...usual), Math.max(...usual)] : present([samples?.minNs, samples?.maxNs]);
+  const range = ends.map((value) => figureOf(value, unit));
   return {
     label: labelOf(speed, ["figure", "variant", "workload"]),
     stated: spread && figureOf(spread.mean, unit),
     problem: benchmark?.problem ?? null,
     runs: spread?.runs ?? 0,
-    range: distinctBy(
-      range.map((value) => figureOf(value, unit)),
-      figureText,
-    ),
+    range: distinct(range.map(figureText)).length > 1 ? range : [],
     outliers: spread?.outliers.map((value) => figureOf(value, unit)) ?? [],
     samples,
     byteRate: { value: benchmark?.bytesPerSecond ?? null, kind: "byteRate" },
@@ -198,6 +196,8 @@ export function speedsView(analysis: Analysis): SpeedsView | null {
     speeds.filter(({ benchmark }) => !benchmark),
     ({ name }) => name,
   );
+  // A comparison has its own table of runs, which lacks only samples and marks on the runs that lie apart.
+  const isTabulated = comparison && speeds.every(({ benchmark, spread }) => !benchmark && !spread?.outliers.length);
   const sources = series.flatMap(({ variant, workload, benchmarks = [] }) =>
     [...groupBy(benchmarks, ({ form }) => form)].map(([tool, same]) => ({
       ...{ tool, variant, workload },
@@ -212,7 +212,7 @@ export function speedsView(analysis: Analysis): SpeedsView | null {
     grid: hasVariants ? gridOf(speeds, shown, figures.length) : null,
     leading: { rows: shown.map(rowOf), more: figures.length - shown.length },
     headline: rowsOf(timed, MOST.headline),
-    listed: hasVariants || shown.length < speeds.length ? rowsOf(speeds, MOST.listed) : null,
+    listed: shown.length < figures.length || (hasVariants && !isTabulated) ? rowsOf(speeds, MOST.listed) : null,
     charted: groups
       .map((group) => group.slice(0, MOST.bars) as NonEmpty<Speed>)
       .filter((group, at) => group.length > 1 && groups.slice(0, at).flat().length < MOST.bars),

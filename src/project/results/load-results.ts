@@ -42,9 +42,10 @@ function resultOf(spec: YamlFile<RunSpec>, at: KeyPath, given: Given, all: Entry
   const entries = all.filter((entry) => isUsedBy(spec.data, entry));
   const seen = distinct(entries.filter(({ figure }) => figure).map(({ workload }) => workload));
   const fail = (reason: string): InputError => spec.error(at, reason);
+  if (all.length === 0) throw fail(`"${name}" has no figures. Add a row for each run.`);
   if (entries.length === 0)
     throw fail(
-      `"${name}" has no figures for these variants. It has: ${distinct(all.map((row) => row.variant)).join(", ") || "no rows"}`,
+      `"${name}" has no figures for these variants. It has: ${distinct(all.map((row) => row.variant)).join(", ")}`,
     );
   const builds = distinct(all.map(({ variant }) => variant));
   const isOneBuild = Object.keys(spec.data.variants ?? {}).length < 2;

@@ -69,9 +69,10 @@ function readRows(
     if (cells.every((cell) => cell === "") || fold(variant) === "variant" || row === lines[at]) return [];
     if (cells.slice(header.width).some((cell) => cell !== ""))
       throw fail("this row has more cells than the header; a number with a comma needs quotes");
+    const scope = `${variant} ${workload}`.trim();
     const key = fold(`${variant}|${workload}|${run}`);
     if ((variant || !header.has("variant")) && run && runs.has(key))
-      throw fail(`run ${run} of ${variant} ${workload} is given twice`);
+      throw fail(`run ${run} ${scope ? `of ${scope} is given twice` : "is given twice. Give each row its workload"}`);
     runs.add(key);
     return [{ variant, workload, line, cells }];
   });
