@@ -3,6 +3,7 @@ import { appendFileSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { gzipSync } from "node:zlib";
+import { manyRounds, manyStates } from "./benchmark-files.js";
 import {
   enlarged,
   longHistory,
@@ -50,6 +51,11 @@ function againstPython(file: string, open = "open(sys.argv[1])"): Case {
   return { ours: { argv: cli("report", file) }, reference: { argv: split }, against: "Python's csv" };
 }
 
+function againstJson(file: string): Case {
+  const parse = ["python3", "-c", "import json,sys; json.load(open(sys.argv[1]))", file];
+  return { ours: { argv: cli("report", file) }, reference: { argv: parse }, against: "Python's json" };
+}
+
 function built(cwd: string): string {
   execFileSync(process.execPath, cli("build").slice(1), { cwd });
   return cwd;
@@ -71,6 +77,13 @@ function sourceCase(renamed: boolean): Case {
 const CASES: Record<string, () => Case> = {
   "31 kernels, details page": () => againstNode({ argv: cli("report", DETAILS) }),
   "31 kernels, raw page of 2,238 columns": () => againstNode({ argv: cli("report", `${ZOO}/full.raw.csv`) }),
+  "pytest-benchmark, 2 million rounds": () => againstJson(manyRounds(at("rounds.json"))),
+  "nvbench, 10,000 states": () => againstJson(manyStates(at("states.json"))),
+  "nvbench, 10,000 states, through the API": () => {
+    const rest = againstJson(manyStates(at("states.json")));
+    const script = `import { report } from "ncu-digest"; (await report(process.argv[1])).markdown()`;
+    return { ...rest, ours: { argv: [process.execPath, "--input-type=module", "-e", script, at("states.json")] } };
+  },
   "31 kernels, through the API": () =>
     againstNode({
       argv: [
