@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { built, fixture, folder, RUN_YAML, rawPage } from "../helpers.js";
+import { measurementsSchema } from "../../src/history/measurements.js";
+import { built, fixture, folder, RUN_YAML, rawPage, textOf } from "../helpers.js";
 
 const STORED = "research/assets/0002-d/history.txt";
 const SUM = "research/0003-sum.md";
@@ -58,4 +59,10 @@ test("a debug build gets no verdict against an optimised one, and stands apart f
   expect(page).toContain("baseline is a debug build");
   const { series } = await place.json("history", "mean_fixed_point");
   expect(series).toMatchObject([{ points: [], apart: [{ reason: "debug-build" }] }]);
+});
+
+test("the history.txt of release 0.2.0 opens whole", () => {
+  const text = textOf(fixture("history/history-0.2.0.txt"));
+  const stored = JSON.parse(text.slice(text.indexOf("\n{")));
+  expect(measurementsSchema.parse(stored)).toEqual({ ...stored, figures: [] });
 });
