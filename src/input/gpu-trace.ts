@@ -9,11 +9,12 @@ import { type Mapping, timingRows } from "./timing-rows.js";
  * nsys rounds shared memory to 1,000 bytes, which can lift it over a limit of occupancy. Those limits are whole KiB, so a
  * size that rounding cannot tell from a whole KiB is taken as that.
  */
-const unrounded = memoised((megabytes) => {
-  const [, mark, digits = ""] = /^\s*0([.,])(\d{1,3})\s*$/.exec(megabytes) ?? [];
-  const bytes = Number(digits.padEnd(6, "0"));
+const unrounded = memoised((cell) => {
+  const megabytes = Number(cell.replace(",", ".").replace(/MB\s*$/, ""));
+  if (!(megabytes > 0 && megabytes < 1)) return cell;
+  const bytes = Math.round(megabytes * 1e6);
   const whole = Math.round(bytes / 1024) * 1024;
-  return mark && Math.abs(whole - bytes) <= 500 ? `0${mark}${String(whole).padStart(6, "0")}` : megabytes;
+  return `${bytes % 1000 === 0 && Math.abs(whole - bytes) <= 500 ? whole : bytes} B`;
 });
 
 /** nsys and nvprof print a trace alike: a row for each launch. */
@@ -37,7 +38,7 @@ export const gpuTrace: CsvForm = (header, context, dialect) => {
   const work = tool === "nsys" && header.has("Start", "Duration", "Name", "Bytes") ? gpuTraceWork(header) : null;
   if (work) context.log.traces.push(work.trace);
   const inMegabytes = [header.find("StcSMem"), header.find("DymSMem")].filter(
-    (at) => header.headings[at]?.unit === "MB",
+    (at) => at >= 0 && !/^[kb]|mib/i.test(header.headings[at]?.unit ?? ""),
   );
   return {
     form: `${tool}-trace`,

@@ -10,7 +10,7 @@ import { pageFaults } from "./causes/page-faults.js";
 import { type Cause, LEAST_GAIN, type Scene } from "./remedy.js";
 import { type Beat, replay } from "./replay.js";
 
-/** Where two remedies would fill the same idle time, the earlier is nearer its root, or the simpler change. */
+/** Where two remedies fill the same idle time, or one opens the way for the other, the earlier is nearer its root, or the simpler change. */
 const CAUSES: Cause[] = [pageFaults, allocation, hostWork, communication, copies, hostSync, launchOverhead];
 /** It goes first if it gives this much of the other's gain. */
 const NEARLY = 0.5;
@@ -33,11 +33,11 @@ export function findCauses(given: Omit<Scene, "gainOf">, stepNs: number): { caus
     });
     const [best] = rankBy(found, ({ gain }) => gain);
     if (!best) return { causes, beats: scene.beats };
-    const standsIn = ({ remedy, gain }: typeof best): boolean => {
+    const goesFirst = ({ remedy, gain }: typeof best): boolean => {
       const both = gain >= NEARLY * best.gain && (best.cause(sceneOf(remedy.beats)) ?? remedy);
-      return both && gainOf(both.beats) < best.gain + gain / 2;
+      return both && Math.abs(gainOf(both.beats) - best.gain - gain) > gain / 2;
     };
-    const { cause, remedy, gain } = found.find((other) => other === best || standsIn(other)) ?? best;
+    const { cause, remedy, gain } = found.find((other) => other === best || goesFirst(other)) ?? best;
     causes.push({ ...remedy.evidence(), gain, savedNs: Math.round(gain * stepNs), isBound: remedy.isBound ?? false });
     open.delete(cause);
     scene = sceneOf(remedy.beats);

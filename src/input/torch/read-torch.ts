@@ -30,9 +30,13 @@ const DIRECTIONS: [RegExp, WorkKind][] = [
   [/PtoP/, "peer-copy"],
 ];
 
-const numberIn = (value: unknown): number | undefined => (typeof value === "number" ? value : undefined);
+function numberIn(value: unknown): number | undefined {
+  if (typeof value === "number") return value;
+  return typeof value === "string" && /^\d+(?:\.\d+)?$/.test(value) ? Number(value) : undefined;
+}
+
 const shapeIn = (value: unknown): number[] | undefined =>
-  Array.isArray(value) && value.length === 3 && value.every((size) => size > 0) ? value : undefined;
+  Array.isArray(value) && value.length === 3 && value.every((size) => size > 0) ? value.map(Number) : undefined;
 
 function taskOf(kind: "kernel" | "copy" | "memset", name: string, args: Record<string, unknown>): Task {
   if (kind === "memset") return { kind, name: "" };
@@ -70,9 +74,9 @@ export async function readTorchTrace(bytes: Bytes): Promise<Trace> {
   function take(event: TraceEvent): void {
     const kind = event.ph === "X" ? CATEGORIES.get(event.cat) : undefined;
     if (!kind) return;
-    const [ts, dur, name, args] = [Number(event.ts), Number(event.dur), String(event.name ?? ""), event.args ?? {}];
+    const [ts, dur, name, args] = [numberIn(event.ts) ?? -1, numberIn(event.dur) ?? -1, String(event.name ?? ""), event.args ?? {}];
     // PyTorch gives a time of 0 to work whose record was incomplete.
-    if (!(ts >= 0 && dur >= 0) || (ts === 0 && (origin ?? 0) > 1e9)) {
+    if (!(ts >= 0 && dur >= 0) || (ts === 0 && (origin ?? 0) > 1e9) || ts + dur === Number.POSITIVE_INFINITY) {
       untimed++;
       return;
     }

@@ -4,8 +4,8 @@ import { startedBefore } from "../coverage.js";
 import { type Cause, edited, isGpu, isHost, linkBytesPerNs, longest } from "../remedy.js";
 import type { Beat } from "../replay.js";
 
-/** A prefetch must also remap every page, and reaches about this share of what a pinned copy does. */
-const PREFETCH_SPEED = 0.3;
+/** A prefetch must also remap every page. These shares of a pinned copy's speed are from two programs on an H200. */
+const PREFETCH_SPEED = { toGpu: 0.8, toHost: 0.15 };
 
 export const pageFaults: Cause = (scene) => {
   const { beats, steps, device, sitesOf } = scene;
@@ -16,7 +16,8 @@ export const pageFaults: Cause = (scene) => {
     const during = device.work.slice(startedBefore(device.work, start), startedBefore(device.work, end));
     return during.filter(({ task }) => task.kind === kind).map(({ bytes }) => bytes);
   };
-  const prefetchNs = (beat: Beat): number => sum(movesIn(beat)) / (PREFETCH_SPEED * linkBytesPerNs(scene));
+  const prefetchNs = (beat: Beat): number =>
+    sum(movesIn(beat)) / (PREFETCH_SPEED[isGpu(beat) ? "toGpu" : "toHost"] * linkBytesPerNs(scene));
   const faultNs = (beat: Beat): number => beat.faultNs;
   return {
     beats: edited(beats, stalled, (beat) => ({ ...beat, ns: beat.ns - Math.max(beat.faultNs - prefetchNs(beat), 0) })),
