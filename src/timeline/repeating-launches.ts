@@ -1,5 +1,5 @@
 import type { Span } from "../model/trace.js";
-import { groupBy, rankBy } from "../support/collections.js";
+import { distinct, groupBy, rankBy } from "../support/collections.js";
 import { callKind } from "./calls.js";
 import type { Device } from "./device.js";
 import { middleOf } from "./median.js";
@@ -11,6 +11,9 @@ const MOST_TRIED = 200;
 /** The rarest launch may still come a few times a step. */
 const MOST_IN_A_STEP = 6;
 const LEAST_ALIKE = 0.7;
+const EXACT = 0.9;
+/** The share of all launches that the turns after a long first one must hold. */
+const LEAST_WARM = 0.05;
 
 /** The kernels and waits in the host's order. Waits tell steps apart where every launch is the same. */
 function sequenceOf(calls: Span[], { queue }: Device): { at: number; token: string }[] {
@@ -22,34 +25,51 @@ function sequenceOf(calls: Span[], { queue }: Device): { at: number; token: stri
   ].sort((a, b) => a.at - b.at);
 }
 
-/** When each repeat of the program's outermost regular loop began. Null if no loop holds half of the launches. */
+/** The places where each regular repeat starts, if these anchors mark a loop that holds half of the sequence. */
+function loopAt(anchors: number[], tokens: string[]): number[] | null {
+  const lengths = anchors.slice(1).map((place, at) => place - (anchors[at] ?? 0));
+  const period = middleOf(lengths);
+  const isUsual = (length: number): boolean => Math.abs(length - period) <= period / 10;
+  const [from, usual] = [lengths.findIndex(isUsual), lengths.filter(isUsual).length];
+  const kept = anchors.slice(from, lengths.findLastIndex(isUsual) + 2);
+  const [first = 0, second = 0] = kept;
+  const last = kept.at(-1) ?? 0;
+  const repeats = (at: number): boolean => at >= period && tokens[at] === tokens[at - period];
+  // The first turn may be far longer than the others, with its autotuning, if they repeat launch for launch.
+  const isExact = (): boolean =>
+    tokens.slice(first, second).filter((_, at) => repeats(first + at) || repeats(second + at)).length >= EXACT * period;
+  const warmUp = from === 1 && (usual + 1) * period >= LEAST_WARM * tokens.length && isExact() ? (lengths[0] ?? 0) : 0;
+  if (usual + Number(warmUp > 0) < LEAST_ALIKE * lengths.length) return null;
+  if (2 * ((usual + 1) * period + warmUp) < tokens.length) return null;
+  // The anchor may be anywhere in the loop's body, which starts and ends where the repeats stop matching.
+  let [lead, tail] = [0, 1];
+  while (tail < period && repeats(last + tail)) tail++;
+  while (lead < period - tail && tokens[first - lead - 1] === tokens[second - lead - 1]) lead++;
+  return [...(warmUp > 0 ? anchors.slice(0, 1) : []), ...kept.map((place) => place - lead)];
+}
+
+/** When each turn of the program's outermost regular loop began. Null if it has none. */
 export function repeatingLaunches(calls: Span[], device: Device): number[] | null {
   const sequence = sequenceOf(calls, device);
-  const places = groupBy([...sequence.keys()], (at) => sequence[at]?.token);
+  const tokens = sequence.map(({ token }) => token);
+  const places = [...groupBy([...tokens.keys()], (at) => tokens[at]).values()];
   const rarestFirst = rankBy(
-    [...places.values()].filter(({ length }) => length >= LEAST_REPEATS),
+    places.filter(({ length }) => length >= LEAST_REPEATS),
     ({ length }) => -length,
   );
+  const { kernels } = device.covered;
   for (const all of rarestFirst.slice(0, MOST_TRIED)) {
     for (let stride = 1; stride <= MOST_IN_A_STEP && all.length > 2 * stride; stride++) {
-      const anchors = all.filter((_, at) => at % stride === 0);
-      const lengths = anchors.slice(1).map((place, at) => place - (anchors[at] ?? 0));
-      const period = middleOf(lengths);
-      const isUsual = (length: number): boolean => Math.abs(length - period) <= period / 10;
-      const usual = lengths.filter(isUsual).length;
-      if (usual < LEAST_ALIKE * lengths.length || 2 * (usual + 1) * period < sequence.length) continue;
-      const kept = anchors.slice(lengths.findIndex(isUsual), lengths.findLastIndex(isUsual) + 2);
-      // The anchor may be anywhere in the loop's body, which starts where the repeats stop matching.
-      const [first = 0, second = 0] = kept;
-      let lead = 0;
-      while (lead < period - 1 && sequence[first - lead - 1]?.token === sequence[second - lead - 1]?.token) lead++;
-      const times = [...new Set(kept.map((place) => sequence[place - lead]?.at ?? 0))];
+      const starts = loopAt(
+        all.filter((_, at) => at % stride === 0),
+        tokens,
+      );
+      const times = distinct(starts?.map((place) => sequence[place]?.at ?? 0) ?? []);
       // The kernels of one graph launch repeat, but are not steps of the host's.
-      if (times.length < kept.length) continue;
-      const { kernels } = device.covered;
+      if (times.length !== starts?.length) continue;
+      // Nor are a few like layers in one pass through a network.
       const inLoop = kernels.within(device.reached(times[0] ?? 0), device.reached(times.at(-1) ?? 0));
-      // A few like layers in one pass through a network are not its steps either.
-      if (usual >= SURELY_A_LOOP || (2 * inLoop * times.length) / (times.length - 1) >= kernels.ns) return times;
+      if (times.length > SURELY_A_LOOP || (2 * inLoop * times.length) / (times.length - 1) >= kernels.ns) return times;
     }
   }
   return null;

@@ -75,8 +75,9 @@ function diagnose(
   marks: StepMarks,
 ): Diagnosis {
   const traced = beats.map((beat) => ({ ...beat, ns: beat.tracedNs }));
-  // As a ratio of two replays, so that what the replay gets wrong cancels out.
-  const untracedNs = Math.round((meanNs * replay(beats)) / (replay(traced) || 1));
+  // As a ratio of two replays, so that what the replay gets wrong cancels out. The GPU's own work stays.
+  const scaled = (meanNs * replay(beats)) / (replay(traced) || 1);
+  const untracedNs = Math.round(Math.max(scaled, Math.min(totalNs(beats.filter(isGpu)) / steps, meanNs)));
   const stepOf = ({ call, start }: Work): number =>
     countBefore(marks.times.length, (at) => (marks.times[at] ?? 0) <= (call?.start ?? start));
   const found = findCauses(

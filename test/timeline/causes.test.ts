@@ -156,6 +156,15 @@ describe("steps", () => {
     expect(causes).toEqual([]);
   });
 
+  test("are not the trials of an autotuner in the first of them", async () => {
+    const step = (p, at) => {
+      p.kernel(300, { name: "embed" });
+      if (at === 0) repeat(100, () => [p.kernel(50, { name: "flush" }), p.kernel(50, { name: "tuned" })]);
+      for (const name of ["tuned", "loss", "backward", "backward", "backward", "update"]) p.kernel(300, { name });
+    };
+    expect((await timelineOf(step, { mark: null, steps: 3 })).steps).toMatchObject({ count: 1, launches: 7 });
+  });
+
   test("are the outer of two repeated ranges", async () => {
     const step = (p) => repeat(4, () => p.span("user_annotation", "layer", () => pair(p)));
     expect((await timelineOf(step, { mark: () => "pass" })).steps).toMatchObject({ range: "pass", launches: 16 });

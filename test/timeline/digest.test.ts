@@ -95,6 +95,11 @@ describe("two sets of traces", () => {
     expect(out).toMatch(/idle time fell by 2\.0\d ms/);
   });
 
+  test("are faster where work moves to the GPU, although the kernels take longer", async () => {
+    const place = folder({ ...before, ...runs("b", (run) => traceOf(loading(50, 1500 + run))) });
+    expect((await place.json("compare", ...sides)).candidates[0].verdict).toBe("faster");
+  });
+
   test("get no verdict if only one has Python's stacks", async () => {
     const place = folder({ ...before, ...runs("b", (run) => traceOf((p) => [p.host(2000), p.kernel(1004 - run)])) });
     expect((await place.json("compare", ...sides)).candidates[0].verdict).not.toBe("faster");

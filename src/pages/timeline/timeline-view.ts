@@ -48,6 +48,8 @@ export interface TimelineView extends Omit<Timeline, "devices" | "kernelTimes" |
   /** The percent of a saving in kernel time that would shorten the step now; null where most of it would. */
   weakKernelEffect: number | null;
   changes: Change[];
+  /** Some cause stands before one with a larger gain. */
+  hasOpener: boolean;
   /** How many causes the summary explains. */
   shownCauses: number;
   /** Null where it is a small part of a step. */
@@ -138,6 +140,7 @@ export function timelineView(series: ProfiledSeries, profile: ProfileView, leads
     isSlowed: untracedNs !== null && steps.meanNs > SLOWED * untracedNs,
     weakKernelEffect: kernelEffect.now < WEAK_EFFECT ? 100 * Math.max(kernelEffect.now, 0) : null,
     changes: changes.slice(0, MOST_CHANGES),
+    hasOpener: shown.causes.some(({ gain }, at) => gain > (shown.causes[at - 1]?.gain ?? 1)),
     shownCauses: leadsPage ? 1 : 0,
     startUpNs: steps.startUpNs > steps.meanNs / 2 ? steps.startUpNs : null,
     whole:
