@@ -74,7 +74,12 @@ export async function readTorchTrace(bytes: Bytes): Promise<Trace> {
   function take(event: TraceEvent): void {
     const kind = event.ph === "X" ? CATEGORIES.get(event.cat) : undefined;
     if (!kind) return;
-    const [ts, dur, name, args] = [numberIn(event.ts) ?? -1, numberIn(event.dur) ?? -1, String(event.name ?? ""), event.args ?? {}];
+    const [ts, dur, name, args] = [
+      numberIn(event.ts) ?? -1,
+      numberIn(event.dur) ?? -1,
+      String(event.name ?? ""),
+      event.args ?? {},
+    ];
     // PyTorch gives a time of 0 to work whose record was incomplete.
     if (!(ts >= 0 && dur >= 0) || (ts === 0 && (origin ?? 0) > 1e9) || ts + dur === Number.POSITIVE_INFINITY) {
       untimed++;
