@@ -13,7 +13,7 @@ export function write(path: string, content: string | Buffer): string {
   return path;
 }
 
-function repeat(path: string, megabytes: number, head: string, copy: (index: number) => string): string {
+export function repeat(path: string, megabytes: number, head: string, copy: (index: number) => string): string {
   const file = openSync(path, "w");
   for (let size = writeSync(file, head), index = 0; size < megabytes * 1e6; index++)
     size += writeSync(file, copy(index));

@@ -21,6 +21,7 @@ import {
   ZOO,
 } from "./inputs.js";
 import { type Job, sideBySide } from "./measure.js";
+import { longTrace, SMALL_TRACE } from "./trace.js";
 import { busyTree, changeOneDigest } from "./tree.js";
 
 interface Case {
@@ -132,6 +133,12 @@ const CASES: Record<string, () => Case> = {
     reference: { argv: cli("report", enlarged(DETAILS, at("big.csv"), 100)) },
     against: "100 MB",
   }),
+  "trace, 3 steps": () => againstNode({ argv: cli("report", SMALL_TRACE) }),
+  "trace, 300 MB": () => {
+    const file = longTrace(at("trace.json"), 300);
+    const load = ["python3", "-c", "import json,sys; json.load(open(sys.argv[1]))", file];
+    return { ours: { argv: cli("report", file) }, reference: { argv: load }, against: "Python's json" };
+  },
   "compare, 50 runs a side": () => {
     const runs = manyRuns(at("runs"), 100);
     return againstNode({ argv: cli("compare", "--baseline", ...runs.slice(0, 50), "--candidate", ...runs.slice(50)) });

@@ -1,4 +1,5 @@
-// Scores today's rules on labelled kernels, and prints each miss.
+// Scores today's rules on labelled kernels and programs, and prints each miss.
+
 import { writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { Command } from "commander";
@@ -11,6 +12,7 @@ import {
   type Row,
   setsIn,
 } from "./score/labelled-set.js";
+import { diagnosedPrograms, firstTryPrograms, PROGRAM_FIXTURES } from "./score/program-set.js";
 import { gainError, isRight, scoreOf } from "./score/tally.js";
 
 /** A gain that is off by this many points is printed among the misses. */
@@ -57,10 +59,16 @@ async function score(folders: string[], options: { all?: true; record?: true }):
     const firstTry = firstTryRows(set);
     if (firstTry) console.log(scoreLine(`${basename(set)}, recorded first try`, firstTry));
   }
+  for (const set of folders.length > 0 ? [] : setsIn(PROGRAM_FIXTURES)) {
+    print(`programs ${basename(set)}`, await diagnosedPrograms(set), options.all ?? false);
+    console.log(
+      scoreLine(`programs ${basename(set)}, recorded first try`, firstTryPrograms(set)).replace("lines", "named"),
+    );
+  }
 }
 
 const program = new Command("npm run score --")
-  .argument("[folders...]", "folders with a changes.tsv; by default, all in test/diagnose/fixtures")
+  .argument("[folders...]", "folders with a changes.tsv; by default, all in test/diagnose/fixtures, and the programs")
   .option("--all", "print the right answers too")
   .option("--record", `write the answers to ${FIRST_TRY} in each folder, which must not have one`)
   .action(score);

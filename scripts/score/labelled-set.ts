@@ -31,15 +31,15 @@ export interface Row extends Label {
 }
 
 export const FIXTURES = join(import.meta.dirname, "../../test/diagnose/fixtures");
-const LABELS = "changes.tsv";
+export const LABELS = "changes.tsv";
 export const FIRST_TRY = "first-try.tsv";
 
-function table(path: string): Record<string, string | undefined>[] {
+export function table(path: string): Record<string, string | undefined>[] {
   return parse(readFileSync(path), { delimiter: "\t", columns: true, quote: false, relaxColumnCount: true });
 }
 
-const listOf = (cell = "", separator = ","): string[] => cell.split(separator).filter(Boolean);
-const numberOf = (cell: string | undefined): number | null => (cell ? Number(cell) : null);
+export const listOf = (cell = "", separator = ","): string[] => cell.split(separator).filter(Boolean);
+export const numberOf = (cell: string | undefined): number | null => (cell ? Number(cell) : null);
 
 /** The folder if it is a labelled set, and otherwise those directly inside it. */
 export function setsIn(folder: string): string[] {

@@ -27,7 +27,9 @@ export function workloadVerdict(
   scores: Correctness[],
   margin: number,
 ): Overall {
-  const verdicts: Overall[] = [total, ...endToEnd].map(({ verdict }) => verdict);
+  // A step holds its kernels, and may get shorter by giving them more to do.
+  const hasSteps = endToEnd.some(({ kind, baseline, candidate }) => kind === "step" && baseline && candidate);
+  const verdicts: Overall[] = [...(hasSteps ? [] : [total]), ...endToEnd].map(({ verdict }) => verdict);
   if (scores.some(({ outcome }) => outcome === "fail")) return "incorrect";
   const isInDoubt =
     scores.some(({ outcome }) => outcome !== "pass") ||
@@ -35,7 +37,8 @@ export function workloadVerdict(
   const isUntimed = !total.baseline && !total.candidate;
   const isSame = isUntimed
     ? endToEnd.length > 0 && endToEnd.every(({ verdict }) => verdict === "same")
-    : total.verdict === "same" && endToEnd.every(({ kind, verdict }) => kind === "end-to-end" || verdict === "same");
+    : (hasSteps || total.verdict === "same") &&
+      endToEnd.every(({ kind, verdict }) => kind === "end-to-end" || verdict === "same");
   const otherwise = verdicts.includes("faster") ? "faster" : isSame ? "same" : "inconclusive";
   return firmVerdict(verdicts) ?? (isInDoubt ? "inconclusive" : otherwise);
 }

@@ -63,6 +63,8 @@ export interface ProfileView extends Omit<Profile, "recommendations" | "ranges">
     first: DiagnosedKernel | undefined;
     evidence: Evidence | undefined;
     atMost: boolean;
+    /** Its saving is worth stating apart from its gain. */
+    isPartOfTotal: boolean;
   })[];
   /** What the capture leaves open for the discussed kernels, and the filter that would profile just those. */
   open: {
@@ -160,7 +162,14 @@ export function profileView({ variant, workload, profile }: ProfiledSeries, { th
   const recommendations = profile.recommendations.slice(0, MOST_PARAGRAPHS).map((entry) => {
     const first = profile.kernels.find(({ key }) => key === entry.keys[0]);
     const cause = first?.causes[0];
-    return { ...entry, first, evidence: cause?.evidence, atMost: cause?.id === entry.id && cause.atMost };
+    const isPartOfTotal = Boolean(entry.saving) && (entry.share ?? 100) < 99.9;
+    return {
+      ...entry,
+      first,
+      evidence: cause?.evidence,
+      atMost: cause?.id === entry.id && cause.atMost,
+      isPartOfTotal,
+    };
   });
   // A recommendation for a cause needs its evidence on the page.
   const advised = new Set(
