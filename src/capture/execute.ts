@@ -33,15 +33,9 @@ export async function execute([program = "", ...args]: string[], { signal, watch
   const streams = [child.stdout, child.stderr];
   let [earlier, output, printed] = ["", "", 0];
   let stoppedFor: string | undefined;
+  let family: number[] = [];
   let deadline: NodeJS.Timeout | undefined;
-  function stop(): void {
-    const family = withDescendants(child.pid);
-    child.kill("SIGINT");
-    deadline ??= setTimeout(() => {
-      killAll(family);
-      for (const stream of streams) stream?.destroy();
-    }, GRACE_MS);
-  }
+  const stop = (): boolean => child.kill("SIGINT");
   for (const stream of streams) {
     stream?.setEncoding("utf8").on("data", (text: string) => {
       output += text;
@@ -57,9 +51,15 @@ export async function execute([program = "", ...args]: string[], { signal, watch
     });
   }
   const watcher = setInterval(() => {
-    if (deadline) return;
+    if (stoppedFor) return;
     stoppedFor = watch?.({ seconds: seconds(), printed });
-    if (stoppedFor) stop();
+    if (!stoppedFor) return;
+    family = withDescendants(child.pid);
+    stop();
+    deadline = setTimeout(() => {
+      killAll(family);
+      for (const stream of streams) stream?.destroy();
+    }, GRACE_MS);
   }, WATCH_MS);
   signal.addEventListener("abort", stop);
   try {
@@ -78,6 +78,7 @@ export async function execute([program = "", ...args]: string[], { signal, watch
   } finally {
     clearInterval(watcher);
     clearTimeout(deadline);
+    killAll(family);
     signal.removeEventListener("abort", stop);
   }
 }

@@ -1,7 +1,6 @@
 import type { Project } from "../project/config.js";
 import { readSpec } from "../study/description.js";
 import { loadStudy } from "../study/from-folder.js";
-import { InputError } from "../support/errors.js";
 import type { CaptureJob } from "./capture.js";
 import { NewStore } from "./folder/new-store.js";
 import { describeMachine } from "./machine.js";
@@ -15,8 +14,6 @@ import { inEveryKernel, isExplained, timedIn } from "./wanted.js";
 export function freshJob(project: Project, typed: TypedOrder): CaptureJob {
   const asked = { ...typed, isCompared: typed.variants.length > 1, settings: { ...USUAL_SETTINGS, ...typed.settings } };
   const order = { ...asked, takesTimeline: suitsTimeline(asked) };
-  if (!order.isCompared && order.endToEnd)
-    throw new InputError("end-to-end figures and scores compare variants, so give --variant at least twice");
   requireSound(order);
   return {
     project,

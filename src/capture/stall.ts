@@ -13,11 +13,12 @@ const LONGEST_SILENCE = 300;
 /** ncu may write twice for one launch, and no launch is replayed as fast as this. */
 const LEAST_LAUNCH_SECONDS = 0.6;
 
-function stalled(seconds: number): string {
+function stalled(seconds: number, clockControl: string): string {
   return (
     `ncu made no progress for ${Math.round(seconds)} s, so it was stopped. The likely reason is a kernel that waits for another ` +
     "process or kernel, as NCCL's and NVSHMEM's do: ncu runs one at a time, and replays it alone. Leave those out with " +
-    "--kernel-name 'regex:^(?!nccl|nvshmem)'. If the program is only slow, give --stall a longer time, or 0."
+    "--kernel-name 'regex:^(?!nccl|nvshmem)'. If the program is only slow, give --stall a longer time, or 0." +
+    (clockControl === "none" ? "" : " The clocks may still be locked: run ncu --clock-control reset.")
   );
 }
 
@@ -55,6 +56,6 @@ export function watchProfiler(
     [last.signs, last.reportSize] = [signs, reportSize];
     onTick(seconds, kind === "thorough" ? Math.min(launches, choice?.launches ?? launches) : null);
     const silence = seconds - last.signAt;
-    return limit > 0 && silence > limit && hangs(seconds) ? stalled(silence) : undefined;
+    return limit > 0 && silence > limit && hangs(seconds) ? stalled(silence, settings.clockControl) : undefined;
   };
 }

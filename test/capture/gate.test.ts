@@ -42,6 +42,15 @@ describe("--against", () => {
     expect((await gate("", " --skip-scores")).code).toBe(0);
   });
 
+  test("checks one build's own figures", async () => {
+    const place = programs({ a: build(100_000, "sum 42 and fps 9"), b: build(100_000, "sum nan") });
+    await place.capture("--title X --runs 3 --score sum --higher fps -- ./a");
+    expect(await built(place, "research/0001-x.md")).toMatch(/fps/);
+    expect([(await place.capture(`${GATE} -- ./a`)).code, (await place.capture(`${GATE} -- ./b`)).code]).toEqual([
+      0, 1,
+    ]);
+  });
+
   test("does not call a score wrong that another command printed", async () => {
     const place = await stored("--runs 3 --score sum --end-to-end=./{variant}\t9", build(100_000, "sum 4$1"));
     expect(await place.capture(`${GATE} -- ./a`)).toMatchObject({

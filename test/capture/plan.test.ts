@@ -1,7 +1,7 @@
 import { delimiter } from "node:path";
 import { describe, expect, test, vi } from "vitest";
 import { namePattern } from "../../src/capture/plan/name-filter.js";
-import { built } from "../helpers.js";
+import { built, fixture } from "../helpers.js";
 import { launching, looping, programs, useFilteringNcu } from "./filtering.js";
 
 useFilteringNcu();
@@ -40,6 +40,25 @@ describe("the plan", () => {
     await place.capture("--title X -- ./app");
     expect(place.counted()).toEqual([["blur|9|500000"], ["sum|1|200000"]]);
     expect(await built(place, "research/0001-x.md")).toContain("counters from `full.csv.gz` and `full2.csv.gz`");
+  });
+
+  test("--into finishes a capture that was cut off before it went back", async () => {
+    const once = `${launching("sum|1|200000")}[ -z "$COUNTING" ] || { echo >>counts; [ $(wc -l <counts) != 2 ]; }`;
+    const place = programs({ app: looping(2, "blur|9|500000") + once });
+    expect((await place.capture("--title X -- ./app")).code).toBe(2);
+    place.passes();
+    await place.capture("--into 1 -- ./app");
+    expect(place.counted()).toEqual([["sum|1|200000"]]);
+  });
+
+  test("stores a timeline where there is an nsys, and it decides no verdict", async () => {
+    const nsys = `[ "$1" = profile ] || exit 0
+      while [ "$1" != --output ]; do shift; done; cp '${fixture("timeline/decode.sqlite.gz")}' "$2"`;
+    const place = programs({ a: looping(2, "blur|9|5000"), b: looping(2, "blur|9|5000"), nsys });
+    vi.stubEnv("PATH", place.root + delimiter + process.env.PATH);
+    await place.capture("--title X --budget 0 --variant a --variant b -- ./{variant}");
+    expect(await built(place, "research/0001-x.md")).toMatch(/b is the \*\*same\*\*[\s\S]*steps from `b-timeline/);
+    expect((await place.capture("--against 1 --fail-on inconclusive -- ./b")).code).toBe(0);
   });
 
   test("leaves out start-up, and kernels that wait for their peers", async () => {

@@ -40,6 +40,20 @@ describe("capture --param", () => {
     ]);
   });
 
+  test("a crash under --into is recorded above a description that people wrote", async () => {
+    const place = folder();
+    const sweep = ["--budget", "0", "--param", "tile=1,2", "--", "./app", "{tile}"];
+    await place.run("capture", "--title", "X", "--runs", "1", ...sweep);
+    const yaml = "data/0001-x/run.yaml";
+    place.write({ [yaml]: place.read(yaml).replace("{tile: 1}", "{tile: 1}\n    description: Mine") });
+    vi.stubEnv("TROUBLE", "crash");
+    await place.run("capture", "--into", "1", "--runs", "2", ...sweep);
+    expect(place.read(yaml)).toMatch(/Failed to run: .*\s*Mine/);
+    vi.stubEnv("TROUBLE", undefined);
+    await place.run("capture", "--into", "1", "--runs", "2", ...sweep);
+    expect([place.read(yaml).includes("Failed"), place.read(yaml).includes("Mine")]).toEqual([false, true]);
+  });
+
   test("a setting that fails to run does not leave its neighbour a stale build", async () => {
     const place = folder();
     writeFileSync(place.path("cc"), "#!/bin/sh\necho $1 >built\n", { mode: 0o755 });

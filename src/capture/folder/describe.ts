@@ -24,7 +24,7 @@ export function sourcesIn({ sources }: Journal): string[] {
   return distinct(sources.flatMap(({ page }) => page.sources));
 }
 
-const FAILED = "Failed to ";
+export const FAILED = "Failed to ";
 
 /** Whether a variant's description records a failure that covers this workload. */
 export function failedOn(description: string, workload: string): boolean {
@@ -33,9 +33,9 @@ export function failedOn(description: string, workload: string): boolean {
 
 /** How a variant's description records that its setting failed. */
 export function failureOf(variant: string, { failures }: Journal): string | undefined {
-  const failure = failures.find((other) => other.variant === variant);
+  const [failure, second] = failures.filter((other) => other.variant === variant);
   const { kind, workload } = failure?.step ?? {};
-  const what = kind === "build" ? "build" : workload ? `run on ${workload}` : "run";
+  const what = kind === "build" ? "build" : workload && !second ? `run on ${workload}` : "run";
   return failure && `${FAILED}${what}: ${failure.reason}`;
 }
 

@@ -106,8 +106,8 @@ function choose(
 ): CounterChoice | null {
   const worthy = wanted.filter((kernel) => !isCollective(kernel) && !run.startUp?.has(kernel.key));
   const window = given ?? windowFor(worthy, budget);
-  if (choosesNames(order)) return underOwnNames(run, window);
   if (worthy.length === 0) return null;
+  if (choosesNames(order)) return underOwnNames(run, window);
   const names = new Set(worthy.map(({ name }) => name));
   const named = run.kernels.filter(({ name }) => names.has(name));
   const kernels = largestNames(named, window, budget);

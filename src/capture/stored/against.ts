@@ -96,7 +96,10 @@ export function againstJob(project: Project, study: Study, typed: TypedOrder, op
   const own = study.analysis.series.filter((series) => series.variant === variant && series.runs.length > 0);
   const names = own.map(({ workload }) => workload);
   const workloads = matchedTo(study, "workload", typed.workloads, names);
-  const stored = own.filter(({ workload }) => workloads.some(({ name }) => name === workload));
+  // The new build gets no timeline and no benchmarks, so the stored ones would have nothing to be compared with.
+  const stored = own
+    .filter(({ workload }) => workloads.some(({ name }) => name === workload))
+    .map((series): Series => ({ ...series, traces: [], benchmarks: [] }));
   const baseline = `${variant.replace(/[^\w.+-]+/g, "_") || "digest"}-${study.folder.number}`;
   const candidate = { ...typed.variants[0], name: typed.variants[0]?.name || NEW_BUILD };
   if (candidate.name === baseline)

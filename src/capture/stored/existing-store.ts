@@ -6,7 +6,7 @@ import type { RunSpec } from "../../project/run-schema.js";
 import { writeWhole } from "../../project/whole-file.js";
 import { readSpec } from "../../study/description.js";
 import { InputError } from "../../support/errors.js";
-import { describeResults, failedOn, failureOf, sourcesIn } from "../folder/describe.js";
+import { describeResults, FAILED, failedOn, failureOf, sourcesIn } from "../folder/describe.js";
 import { type FileKind, fileFor, patternFor } from "../folder/file-names.js";
 import { RESULTS_FILE, resultsCsv, resultsHeader } from "../folder/results-csv.js";
 import type { Journal, Store, Writer } from "../journal.js";
@@ -40,15 +40,11 @@ export class ExistingStore implements Store {
     // A profile's only pass was its run. Beside timing runs, it only lends its counters.
     if (kind === "timing" && this.project.files.exists(this.pathOf(fileFor("thorough", step))))
       this.list("counters", "thorough", { ...step, run: 1 });
-    this.edit((edit, { sources, variants, programs }) => {
+    this.edit((edit, { sources, programs }) => {
       if (programs) for (const [key, mark] of Object.entries(journal.programs)) edit.set(["programs", key], mark);
       if (kind === "source" && !sources && sourcesIn(journal).length > 0) edit.set(["sources"], sourcesIn(journal));
-      // A setting that crashes now and then is cleared only by all the runs that it lacked.
-      const failure = variants?.[step.variant]?.description ?? "";
-      const isRetried = kind === "timing" && step.round === this.order.runs && failedOn(failure, step.workload);
-      if (isRetried && !failureOf(step.variant, journal))
-        edit.set(["variants", step.variant, "description"], undefined);
     });
+    if (kind === "timing" && !this.order.endToEnd) this.clearFailure(step, journal);
   }
 
   update(journal: Journal): void {
@@ -57,9 +53,22 @@ export class ExistingStore implements Store {
     this.edit((edit, { results, variants }) => {
       if (hasResults && !results)
         for (const [key, value] of Object.entries(describeResults(this.order))) edit.set([key], value);
-      for (const { variant } of journal.failures)
-        if (!variants?.[variant]?.description)
-          edit.set(["variants", variant, "description"], failureOf(variant, journal));
+      for (const { variant } of journal.failures) {
+        const lines = (variants?.[variant]?.description ?? "").split("\n");
+        const own = lines.filter((line) => line && !line.startsWith(FAILED));
+        edit.set(["variants", variant, "description"], [failureOf(variant, journal), ...own].join("\n"));
+      }
+    });
+    const last = journal.unprofiled.at(-1);
+    if (last) this.clearFailure(last.step, journal);
+  }
+
+  /** A setting that crashes now and then is cleared only by all the runs that it lacked. People's own lines stay. */
+  private clearFailure({ variant, workload, round }: Step, journal: Journal): void {
+    if (round < this.order.runs || failureOf(variant, journal)) return;
+    this.edit((edit, { variants }) => {
+      const [first = "", ...own] = (variants?.[variant]?.description ?? "").split("\n");
+      if (failedOn(first, workload)) edit.set(["variants", variant, "description"], own.join("\n") || undefined);
     });
   }
 

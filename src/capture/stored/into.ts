@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import type { Kernel } from "../../model/kernel.js";
+import { type Kernel, totalNs } from "../../model/kernel.js";
 import type { Run } from "../../model/run.js";
 import { capturesOf, type Series } from "../../model/series.js";
 import { joinPasses } from "../../profile/join-passes.js";
@@ -14,11 +14,12 @@ import { escapeRegExp } from "../../support/text.js";
 import type { CaptureJob } from "../capture.js";
 import { fileFor, patternFor } from "../folder/file-names.js";
 import { RESULTS_FILE, resultsHeader } from "../folder/results-csv.js";
+import { chooseCounters } from "../plan/choose-counters.js";
 import type { CaptureOrder, Placeholder, TypedOrder } from "../plan/order.js";
 import { requireSound } from "../plan/require-sound.js";
 import { isSameSeries, planRuns, type Step } from "../plan/steps.js";
 import { suitsTimeline } from "../timeline.js";
-import { isExplained, timedIn } from "../wanted.js";
+import { isExplained, timedIn, type Wishes } from "../wanted.js";
 import { ExistingStore, resultLines } from "./existing-store.js";
 import { changedProgram, changedTime } from "./same-program.js";
 import { matchedTo, requireSameGpu, settingsOf, typeAgain } from "./stored-digest.js";
@@ -44,9 +45,17 @@ function earlierResults(project: Project, { folder, spec }: Study, order: Captur
   );
 }
 
-/** A pass for counters takes many replays, and reaches the source's counters. */
-const hasCounters = ({ metrics }: Kernel): boolean => metrics.uniformBranches !== undefined;
-const isThorough = ({ kernels }: Run): boolean => kernels.some(hasCounters);
+/** A pass that was cut short may have left such a kernel without counters. */
+const LARGE_SHARE = 0.05;
+
+/** The kernels that have no counters. Once there has been a pass, only the large ones, unless more time is asked for. */
+function uncounted({ runs, counters }: Series, run: Run, { allCounters, budget }: CaptureOrder): Kernel[] {
+  // A timed run may be a pass for counters too, and then it reaches the source's.
+  const passes = [...counters, ...runs.filter(({ kernels }) => kernels[0]?.metrics.uniformBranches !== undefined)];
+  const counted = new Set(passes.flatMap(({ kernels }) => kernels.map(({ key }) => key)));
+  const least = passes.length === 0 || allCounters || budget ? 0 : LARGE_SHARE * (totalNs(run.kernels) ?? 0);
+  return run.kernels.filter((kernel) => !counted.has(kernel.key) && (kernel.totalNs ?? 0) >= least);
+}
 
 /** A hand-written run.yaml may have its own name for a setting. */
 function namedAsStored({ spec }: Study, typed: Placeholder): Placeholder {
@@ -100,17 +109,19 @@ export function intoJob(
     return { count, highest: Math.max(count, ...numbers) };
   }
 
-  function lacksCounters(step: Step): boolean {
-    const { counters = [], runs = [] } = seriesOf(step) ?? {};
-    const hasPass = counters.some(({ tool }) => tool === "ncu") || inFolder.includes(fileFor("thorough", step));
-    return !hasPass && !runs.some(isThorough);
+  function wish(step: Step, timed?: Run): ReturnType<Wishes> {
+    const series = seriesOf(step);
+    const run = series?.runs[0] ?? timed;
+    return run ? { run, kernels: series ? uncounted(series, run, order) : run.kernels } : "all";
   }
 
   function isMissing(step: Step): boolean {
     if (step.kind === "warm-up") return [{ ...step, kind: "timing" as const }, step].some(lacksRuns);
-    if (step.kind === "thorough") return order.allCounters || order.budget !== undefined || lacksCounters(step);
-    if (step.kind === "timeline") return lacksCounters(step) && !inFolder.includes(fileFor("timeline", step));
-    return soFar(step).count < step.run;
+    if (step.kind === "timeline")
+      return spec.data.programs !== undefined && !inFolder.includes(fileFor("timeline", step));
+    if (step.kind !== "thorough") return soFar(step).count < step.run;
+    const wanted = wish(step);
+    return wanted === "all" || (wanted !== null && chooseCounters(wanted, order) !== null);
   }
 
   function lacksRuns(step: Step): boolean {
@@ -147,24 +158,14 @@ export function intoJob(
     steps,
     async wanted(journal) {
       const now = isTimed ? (await loadStudy(project, readSpec(project, folder))).analysis : analysis;
-      return (step) => {
-        if (!order.allCounters && !isExplained(now, step)) return null;
-        const series = seriesOf(step);
-        const run = timedIn(journal)(step) ?? series?.runs[0];
-        const counted = new Set(
-          (series ? capturesOf(series) : []).flatMap(({ kernels }) =>
-            kernels.filter(hasCounters).map(({ key }) => key),
-          ),
-        );
-        return run ? { run, kernels: run.kernels.filter(({ key }) => !counted.has(key)) } : "all";
-      };
+      return (step) => (order.allCounters || isExplained(now, step) ? wish(step, timedIn(journal)(step)) : null);
     },
     openStore: () => new ExistingStore(project, folder, order),
     checkProgram: (step) => requireUnchanged(changedProgram(project, spec.data, order, step)),
     check({ step, run }) {
       requireSameGpu(study, stored, run);
       const series = seriesOf(step);
-      const earlier = (series ? capturesOf(series) : []).filter(({ tool }) => tool === "ncu");
+      const earlier = series ? capturesOf(series) : [];
       requireRepeats(joinPasses([...earlier, { ...run, programs: [] }]), (first, reason) =>
         notARepeat(`${first}: ${reason}`),
       );

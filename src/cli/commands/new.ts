@@ -20,7 +20,7 @@ function sidesOf(files: string[], { baseline, candidate, pair, sameWork }: Typed
 }
 
 async function create(terminal: Terminal, title: string, files: string[], options: TypedOptions): Promise<ExitCode> {
-  if (title.trim() === "" || /\.(?:csv|gz|ncu-repz?)$/i.test(title))
+  if (title.trim() === "" || /\.(?:csv|gz|ncu-repz?|json|sqlite|nsys-rep)$/i.test(title))
     throw new InputError('the title comes first, as in: ncu-digest new "Blur at 1080p" blur.csv');
   const sides = sidesOf(files, options);
   const folder = await newDigest(openProject(process.cwd()), title.trim(), sides, { ...options, pairs: options.pair });
@@ -32,7 +32,7 @@ export function define({ command, terminal, finish }: Registry): void {
   readsSides(
     command(
       "new <title> [files...]",
-      "start a digest from captures or reports that exist",
+      "start a digest from captures, reports, traces or benchmark files that exist",
       'new "Blur at 1080p" blur.ncu-rep',
       'new "Tiled blur" --baseline old-*.csv --candidate new-*.csv',
     ),
