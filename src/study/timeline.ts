@@ -66,7 +66,9 @@ export function stepSeries(series: Series): TimedSeries[] {
   if (timelines.length === 0 || timelines.some(({ steps }) => steps.marker === "none")) return [];
   const { variant, workload } = series;
   const method = [...new Set(timelines.map(methodOf))].sort().join(" and ");
-  const common = { kind: "step", better: "lower", variant, workload, method } as const;
+  // One trace beside ncu's runs explains them. Judged, it would leave every close comparison open.
+  const isContext = timelines.length === 1 && !series.runs.some(({ trace }) => trace);
+  const common = { kind: "step", better: "lower", variant, workload, method, isContext } as const;
   return [
     { ...common, name: "step time", unit: "ns", values: timelines.map(({ steps }) => steps.meanNs), resolution: 1 },
     {
