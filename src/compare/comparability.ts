@@ -22,7 +22,8 @@ const SAME_COUNT = 0.001;
 const MOST_PASSES_FACTOR = 3;
 
 /** What a blocker leaves standing: one launch is still one launch, and unprofiled figures ignore the captures' flaws. */
-export function blocks(blocker: Blocker, figure: "kernel" | "endToEnd"): boolean {
+export function blocks(blocker: Blocker, figure: "kernel" | "step" | "endToEnd"): boolean {
+  if (figure === "step") return ["conditions", "same-run", "different-work"].includes(blocker.id);
   if (figure === "kernel") return blocker.id !== "unequal-launches" && blocker.id !== "short-run";
   return blocker.id === "different-work" || blocker.id === "debug-build";
 }

@@ -1,5 +1,6 @@
 import type { Comparison } from "./compare.js";
 import type { Change } from "./judge.js";
+import { decidingFigures } from "./overall.js";
 import type { WorkloadComparison } from "./workload.js";
 
 /** Each gate also fails on everything before it. */
@@ -12,10 +13,12 @@ const takesMoreCycles = ({ reason, ratio }: Pick<Change, "reason" | "ratio">): b
   reason === "clock" && (ratio ?? 1) > 1;
 
 /** Noise leaves a result open after a fair test. These were never put to one. */
-function wasNotCompared({ total, endToEnd, blockers }: WorkloadComparison): boolean {
-  const measured = [total, ...endToEnd].filter(({ baseline, candidate }) => baseline || candidate);
+function wasNotCompared(workload: WorkloadComparison): boolean {
+  const figures = decidingFigures(workload);
+  const [total = workload.total] = figures;
+  const measured = figures.filter(({ baseline, candidate }) => baseline || candidate);
   return (
-    blockers.length > 0 ||
+    workload.blockers.length > 0 ||
     isUnjudged(total) ||
     measured.some(({ reason }) => reason === "no-data") ||
     (total.ratio === null && measured.some(isUnjudged))
@@ -28,8 +31,9 @@ const hasTimes = ({ total, endToEnd }: WorkloadComparison): boolean =>
 /** Why this comparison fails the gate, if it does. What could not be compared never passes. */
 export function gateFailure({ candidates }: Comparison, gate: Gate): string | undefined {
   const workloads = candidates.flatMap((candidate) => candidate.workloads);
-  const isSlower = ({ total, kernels, endToEnd }: WorkloadComparison): boolean =>
-    kernels.some(({ regression }) => regression) || [total, ...endToEnd].some(({ verdict }) => verdict === "slower");
+  const isSlower = (workload: WorkloadComparison): boolean =>
+    workload.kernels.some(({ regression }) => regression) ||
+    decidingFigures(workload).some(({ verdict }) => verdict === "slower");
   const checks: [Gate, boolean, string][] = [
     ["incorrect", candidates.some(({ verdict }) => verdict === "incorrect"), "a result is incorrect"],
     ["slower", workloads.some(isSlower), "a result is slower"],

@@ -1,3 +1,4 @@
+import { LAUNCH_JITTER_NS } from "../model/kernel.js";
 import { compact, rankBy } from "../support/collections.js";
 import { outliersOf, usualValue } from "../support/outliers.js";
 import { atOneClock, type ClockChange } from "./clock.js";
@@ -90,9 +91,10 @@ export function hasMoved({ verdict }: { verdict: string }): boolean {
   return verdict === "faster" || verdict === "slower";
 }
 
-export function spreadOf({ values, resolution }: Sample): Spread | null {
+export function spreadOf(sample: Sample): Spread | null {
+  const { values, resolution } = sample;
   if (values.length === 0) return null;
-  const outliers = compact(outliersOf(values, resolution));
+  const outliers = compact(outliersOf(values, Math.max(resolution, isTime(sample) ? LAUNCH_JITTER_NS / 2 : 0)));
   const [min, max] = [Math.min(...values), Math.max(...values)];
   return { runs: values.length, mean: usualValue(values, outliers), min, max, values: compact(values), outliers };
 }

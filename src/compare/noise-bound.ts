@@ -1,4 +1,5 @@
 // Too few runs cannot show their own noise, so their change must exceed any noise that is plausible.
+import { LAUNCH_JITTER_NS } from "../model/kernel.js";
 import type { Interval, Sample } from "./interval.js";
 import { isTime } from "./samples.js";
 
@@ -11,8 +12,6 @@ export interface Bound {
 
 /** docs/verdicts.md gives the repeats that these rest on. Cycles take the clock out; a whole program varies most. */
 const NOISE_FACTORS = { cycles: 1.2, time: 1.5, program: 2 };
-/** Starting a kernel jitters by a fixed time, which is much of a very short one. */
-const LAUNCH_JITTER_NS = 1000;
 
 export function noiseBound(baseline: Sample, candidate: Sample): Bound {
   if (!isTime(baseline) || !isTime(candidate)) return { factor: NOISE_FACTORS.program, of: "program" };

@@ -1,6 +1,8 @@
+import { present, rankBy } from "../support/collections.js";
 import type { Change, Spread, Verdict } from "./judge.js";
 import type { Correctness } from "./scores.js";
 import type { FigureChange } from "./timed-series.js";
+import type { WorkloadComparison } from "./workload.js";
 
 export type Overall = Verdict | "mixed" | "incorrect";
 
@@ -20,38 +22,44 @@ function looksWorse({ verdict, baseline, candidate, better }: FigureChange): boo
   return Math.max(...usual(low)) < Math.min(...usual(high));
 }
 
-/** One workload's verdict, from its total kernel time, its end-to-end figures and its scores. */
+/** One workload's verdict, from its total kernel time, which is null where it decides nothing, its figures and its scores. */
 export function workloadVerdict(
-  total: Change,
+  total: Change | null,
   endToEnd: FigureChange[],
   scores: Correctness[],
   margin: number,
 ): Overall {
-  // A step holds its kernels, and may get shorter by giving them more to do.
-  const hasSteps = endToEnd.some(({ kind, baseline, candidate }) => kind === "step" && baseline && candidate);
-  const verdicts: Overall[] = [...(hasSteps ? [] : [total]), ...endToEnd].map(({ verdict }) => verdict);
+  const verdicts: Overall[] = present([total, ...endToEnd]).map(({ verdict }) => verdict);
   if (scores.some(({ outcome }) => outcome === "fail")) return "incorrect";
   const isInDoubt =
     scores.some(({ outcome }) => outcome !== "pass") ||
     endToEnd.some((change) => looksWorse(change) && Math.abs((change.ratio ?? 1) - 1) > margin / 100);
-  const isUntimed = !total.baseline && !total.candidate;
+  const isUntimed = !total?.baseline && !total?.candidate;
   const isSame = isUntimed
     ? endToEnd.length > 0 && endToEnd.every(({ verdict }) => verdict === "same")
-    : (hasSteps || total.verdict === "same") &&
-      endToEnd.every(({ kind, verdict }) => kind === "end-to-end" || verdict === "same");
+    : total?.verdict === "same" && endToEnd.every(({ kind, verdict }) => kind === "end-to-end" || verdict === "same");
   const otherwise = verdicts.includes("faster") ? "faster" : isSame ? "same" : "inconclusive";
   return firmVerdict(verdicts) ?? (isInDoubt ? "inconclusive" : otherwise);
 }
 
+/** The figures that a workload's verdict and the gates rest on, the main one first. */
+export function decidingFigures({ isOfSteps, total, endToEnd }: WorkloadComparison): Change[] {
+  return isOfSteps ? rankBy(endToEnd, ({ kind }) => Number(kind === "step")) : [total, ...endToEnd];
+}
+
 /** A candidate's verdict over all its workloads. */
-export function candidateVerdict(workloads: { verdict: Overall; total: Change }[], margin: number): Overall {
+export function candidateVerdict(workloads: WorkloadComparison[], margin: number): Overall {
   const verdicts = workloads.map(({ verdict }) => verdict);
   const firm = firmVerdict(verdicts);
   if (firm) return firm;
   // An inconclusive workload could hide a regression, unless its interval rules one out.
-  const mayBeSlower = ({ verdict, total }: (typeof workloads)[number]): boolean =>
-    verdict === "inconclusive" &&
-    (total.verdict !== "inconclusive" || (total.interval?.[1] ?? Number.POSITIVE_INFINITY) > 1 + margin / 100);
+  const mayBeSlower = (workload: WorkloadComparison): boolean => {
+    const [main = workload.total] = decidingFigures(workload);
+    return (
+      workload.verdict === "inconclusive" &&
+      (main.verdict !== "inconclusive" || (main.interval?.[1] ?? Number.POSITIVE_INFINITY) > 1 + margin / 100)
+    );
+  };
   if (verdicts.includes("faster") && !workloads.some(mayBeSlower)) return "faster";
   return verdicts.length > 0 && verdicts.every((verdict) => verdict === "same") ? "same" : "inconclusive";
 }

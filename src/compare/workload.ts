@@ -35,6 +35,8 @@ export interface WorkloadComparison {
   variant: string;
   workload: string;
   verdict: Overall;
+  /** Both sides have a step time. A step holds its kernels, and may get shorter by giving them more to do, so their total decides nothing. */
+  isOfSteps: boolean;
   /** Summed kernel time. */
   total: Change;
   kernels: KernelChange[];
@@ -70,7 +72,10 @@ export function judgeMatch(match: Match, options: MatchOptions): WorkloadCompari
       ? findBlockers(captured.baseline, captured.candidate, pairs, sameWork)
       : [{ id: "no-runs", variant: options.baseline }];
   const blockers = found.filter((blocker) => blocker.id !== "no-runs" || !isReference(results, blocker.variant));
-  const isBlocked = (figure: "kernel" | "endToEnd"): boolean => blockers.some((blocker) => blocks(blocker, figure));
+  const isOfSteps = match.figures.some((figure) => figure.kind === "step" && figure.baseline && figure.candidate);
+  const stated = isOfSteps ? blockers.filter((blocker) => blocks(blocker, "step")) : blockers;
+  const isBlocked = (figure: Parameters<typeof blocks>[1]): boolean =>
+    blockers.some((blocker) => blocks(blocker, figure));
   const total = judge(totalSample(baseline), totalSample(candidate), criteria.headline, {
     blocked: blockers.length > 0,
   });
@@ -86,21 +91,25 @@ export function judgeMatch(match: Match, options: MatchOptions): WorkloadCompari
   const kernels = pairs.map((pair) =>
     kernelChange(match, pair, labels.labelled(pair.label), { isMajor: major.has(pair), ...forKernels }),
   );
-  const endToEnd = match.figures.map((figure) => judgeFigure(figure, criteria.headline, isBlocked("endToEnd")));
+  const endToEnd = match.figures.map((figure) =>
+    judgeFigure(figure, criteria.headline, isBlocked(isOfSteps && figure.kind === "step" ? "step" : "endToEnd")),
+  );
   const scopes = { baseline: { variant: options.baseline, workload }, candidate: match };
   const correctness = results.scores.map((score) => checkScore(score, scopes));
   return {
     variant,
     workload,
-    verdict: workloadVerdict(total, endToEnd, correctness, criteria.headline.margin),
+    verdict: workloadVerdict(isOfSteps ? null : total, endToEnd, correctness, criteria.headline.margin),
+    isOfSteps,
     total,
     kernels: rankBy(kernels, ({ summedNs }) => highest(summedNs.baseline, summedNs.candidate)),
     endToEnd,
     correctness,
-    blockers: distinctBy([...blockers, ...match.figures.flatMap(figureBlockers)], (blocker) => JSON.stringify(blocker)),
-    unknownConditions: pairs.length > 0 ? unknownConditions(sides) : [],
+    blockers: distinctBy([...stated, ...match.figures.flatMap(figureBlockers)], (blocker) => JSON.stringify(blocker)),
+    unknownConditions: pairs.length > 0 && !isOfSteps ? unknownConditions(sides) : [],
     passes: unevenPasses(sides),
     sameBinary:
+      !isOfSteps &&
       ![...kernels, ...endToEnd].some((change) => hasMoved(change) || change.reason === "clock") &&
       looksLikeOneBinary(pairs),
   };

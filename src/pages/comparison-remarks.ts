@@ -45,7 +45,12 @@ export function outlierRemarks(all: WorkloadComparison[], baseline: string): Cap
   const remarks = all.flatMap((entry) =>
     [
       ...entry.endToEnd.map((change) => ({ label: null, name: change.name, unit: change.unit, change })),
-      ...judgedIn(entry, hasOutliers).map((judged) => ({ ...judged, name: "kernel time", unit: "ns" })),
+      // Cautions has those of a step's kernels, which decide nothing.
+      ...judgedIn(entry, (change) => !entry.isOfSteps && hasOutliers(change)).map((judged) => ({
+        ...judged,
+        name: "kernel time",
+        unit: "ns",
+      })),
     ].flatMap(({ label, name, unit, change }) =>
       SIDES.flatMap((side) => {
         const spread = change[side];

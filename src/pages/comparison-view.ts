@@ -2,6 +2,7 @@ import { type Blocker, blocks } from "../compare/comparability.js";
 import type { CandidateComparison, Comparison } from "../compare/compare.js";
 import { type Change, hasMoved, type Spread } from "../compare/judge.js";
 import type { KernelChange } from "../compare/kernel-change.js";
+import { decidingFigures } from "../compare/overall.js";
 import { type BySide, SIDES } from "../compare/pair.js";
 import type { Place } from "../compare/ranking.js";
 import type { FigureChange } from "../compare/timed-series.js";
@@ -37,6 +38,8 @@ export interface ComparisonView extends Comparison {
   hasScopes: boolean;
   hasCandidates: boolean;
   hasOverview: boolean;
+  /** Kernel time is the subject, and other figures support it. */
+  foldsFigures: boolean;
   /** One candidate on several workloads, which alone tell the overview's rows apart. */
   hasWorkloadRows: boolean;
   /** The best candidate on its best-diagnosed workload, with what has no counterpart or another name. */
@@ -213,7 +216,7 @@ export function comparisonView(report: Comparison): ComparisonView {
     each(({ kernels }) => kernels.filter(({ regression }) => regression).map((kernel) => ({ kernel }))),
     ({ kernel }) => shiftNs(kernel),
   );
-  const figures = each(({ total, endToEnd }) => [{ ...total, name: "kernel time" }, ...endToEnd]);
+  const figures = each((entry) => decidingFigures(entry).map((figure) => ({ name: "kernel time", ...figure })));
   const explained = explain(regressions, lead);
   const kernels = explained.first.map(({ kernel }) => kernel);
   const [endToEnd, correctness] = [each((entry) => entry.endToEnd.map(withSides)), each((entry) => entry.correctness)];
@@ -239,6 +242,7 @@ export function comparisonView(report: Comparison): ComparisonView {
     hasScopes: all.length > 1,
     hasCandidates: candidates.length > 1,
     hasWorkloadRows: candidates.length === 1 && all.length > 1,
+    foldsFigures: tabled.length > 0 && !all.some(({ isOfSteps }) => isOfSteps),
     hasOverview: all.length > 1 || endToEnd.length + correctness.length > 0,
     detailed: detailed.rows.map(workloadView),
     moreDetailed: detailed.more,

@@ -75,8 +75,12 @@ describe("names with a generated part", () => {
 });
 
 test("among very many kernels a small one still gets its verdict, and the page says that it has no diagnosis", async () => {
-  const many = (tiny) => [...Array.from({ length: 10_001 }, (_, at) => kernel(`k${at}`, 100)), kernel("tiny", tiny)];
+  const many = (tiny) => [
+    ...Array.from({ length: 10_001 }, (_, at) => kernel(`k${at}`, 100)),
+    { ...kernel("tiny", tiny), compute: tiny },
+  ];
   const { out } = await ab(runs("a", many(10), [1]), runs("b", many(40), [1])).run();
   expect(out).toContain("`tiny` goes from 10.0 µs to 40.0 µs");
+  expect(out).not.toContain("Compute (SM) throughput");
   expect(out).toContain("only the 1,000 with most time are diagnosed");
 }, 30_000);
