@@ -95,6 +95,9 @@ export function totalNs(kernels: readonly { totalNs: number | null }[]): number 
 /** GPU timestamps advance in steps of this many ns. */
 const TIMER_STEP = 32;
 
+/** Starting a kernel jitters by a fixed time, which is much of a very short one. */
+export const LAUNCH_JITTER_NS = 1000;
+
 /** In ns, the step that the summed time of these launches is known to. */
 export function timerResolution(kernels: readonly Pick<Kernel, "stepNs" | "timed">[]): number {
   return Math.sqrt(kernels.reduce((total, { stepNs, timed }) => total + Math.max(stepNs, TIMER_STEP) ** 2 * timed, 0));

@@ -23,14 +23,16 @@ export interface Headline extends CandidateComparison {
 
 const MOST_FIGURES = 3;
 
-function figuresOf({ workload, total, endToEnd }: WorkloadComparison): HeadlineFigure[] {
+function figuresOf({ workload, total, endToEnd, isOfSteps }: WorkloadComparison): HeadlineFigure[] {
   // A step's time is what the program takes, of which kernel time is a part.
   const steps = endToEnd.filter(({ kind }) => kind === "step");
   const kernels = { ...total, word: total.verdict, name: steps.length > 0 ? "kernel time" : null };
-  return [...steps, kernels, ...endToEnd.filter(({ kind }) => kind !== "step")].map((figure) => ({
-    ...figure,
-    workload,
-  }));
+  return [...steps, ...(isOfSteps ? [] : [kernels]), ...endToEnd.filter(({ kind }) => kind !== "step")].map(
+    (figure) => ({
+      ...figure,
+      workload,
+    }),
+  );
 }
 
 /** Kernel time stands for its workload, unless another figure points the other way. */

@@ -1,6 +1,6 @@
 import { functionName } from "../identity/parse-name.js";
 import type { Kernel } from "../model/kernel.js";
-import { launchCount, timerResolution } from "../model/kernel.js";
+import { LAUNCH_JITTER_NS, launchCount, timerResolution } from "../model/kernel.js";
 import type { Notice } from "../model/notice.js";
 import type { RangeTime, Run } from "../model/run.js";
 import {
@@ -47,7 +47,7 @@ function mergeKernel(timed: NonEmpty<Kernel>, countersOnly: Kernel[]): MergedKer
     ({ name }) => name,
   );
   const totals = present(complete.map((kernel) => kernel.totalNs));
-  const outliers = outliersOf(totals, timerResolution([base]));
+  const outliers = outliersOf(totals, Math.max(timerResolution([base]), LAUNCH_JITTER_NS / 2));
   const kernel = {
     ...base,
     gpu: byRichness.find(({ gpu }) => gpu)?.gpu ?? null,

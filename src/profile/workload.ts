@@ -127,7 +127,7 @@ export function workloadOf(
     if (leader && major.has(leader)) leader.addFollower(keyedOf(sequence.kernels[place] as number).key);
   });
   const trials = tunings.flatMap(({ start, end }) => distinct(sequence.kernels.subarray(start, end)));
-  const kernels = wholes.map((tally) => tally.finish(pool));
+  const kernels = wholes.map((tally) => tally.finish(pool, !major.has(tally)));
   const startUp = [...findStartUp(work.map((number) => placeOf[number] as number))].map((at) => kernels[at] as Kernel);
   const open = searches.filter(({ chosen }) => chosen === null);
   return {
