@@ -19,7 +19,10 @@ export async function withTimeline(capture: Capture): Promise<Capture> {
   const timeline = (await import("../timeline/timeline.js")).timelineOf(trace);
   const operators = new Map(timeline.kernelTimes.map((kernel) => [launchOf(kernel), kernel.operator]));
   const kernels = run.kernels.map((kernel) => ({ ...kernel, operator: operators.get(launchOf(kernel)) ?? undefined }));
-  return { ...run, kernels, timeline };
+  // A run's GPU is that of its kernels, and a trace of whole graphs has none.
+  const gpu = kernels.length === 0 && trace.gpus.find(({ device }) => device === timeline.device);
+  const own = gpu && { gpu: gpu.name || null, cc: gpu.cc || null, sms: gpu.sms?.toString() ?? null };
+  return { ...run, kernels, timeline, conditions: { ...run.conditions, ...own } };
 }
 
 /** The ranks of one job are one run, which the lowest of them stands for. */

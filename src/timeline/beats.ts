@@ -22,7 +22,7 @@ const MOST_DISPATCH_NS = { nsys: 40_000, pytorch: 100_000 };
 /** A step of many launches has pauses too, as before its backward pass, that a graph would remove with the rest. */
 export const PAUSE = { perLaunchNs: 2000, mostNs: 1_000_000 };
 
-function waitsForCopy(call: Span, { task: { kind, pageable }, bytes }: Work): boolean {
+export function waitsForCopy(call: Span, { task: { kind, pageable }, bytes }: Work): boolean {
   if (kind !== "upload" && kind !== "download") return false;
   return callKind(call.name) === "copy" || (pageable === true && (kind === "download" || bytes > SMALL_COPY_BYTES));
 }

@@ -1,5 +1,6 @@
 import type { Lane } from "../model/timeline.js";
 import type { Span } from "../model/trace.js";
+import { waitsForCopy } from "./beats.js";
 import { callKind } from "./calls.js";
 import { Coverage } from "./coverage.js";
 import { ACTIVITIES, type Device } from "./device.js";
@@ -22,12 +23,14 @@ export function lanesOf(calls: Span[], device: Device, from: number, to: number)
   const launches = new Set(queued.map(({ work }) => work.call));
   const threads = new Set([...launches].map((call) => call?.thread));
   const own = during(calls).filter(({ thread }) => threads.has(thread));
-  const isWait = ({ name }: Span): boolean => ["wait", "free", "allocate"].includes(callKind(name));
+  const blocking = new Set(queued.map(({ work }) => (work.call && waitsForCopy(work.call, work) ? work.call : null)));
+  const isWait = (call: Span): boolean =>
+    blocking.has(call) || ["wait", "free", "allocate"].includes(callKind(call.name));
   const work = during(device.work);
   return [
     lane(
       "launches",
-      own.filter((call) => launches.has(call)),
+      own.filter((call) => launches.has(call) && !isWait(call)),
     ),
     lane("waits", own.filter(isWait)),
     ...ACTIVITIES.map((name) =>

@@ -1,6 +1,7 @@
 import { chmodSync, readdirSync, readFileSync, truncateSync } from "node:fs";
 import { gunzipSync, gzipSync } from "node:zlib";
 import fc from "fast-check";
+import sqlite from "node-sqlite3-wasm";
 import { describe, expect, test, vi } from "vitest";
 import { readTorchTrace } from "../../src/input/torch/read-torch.js";
 import { cli, fixture, folder, json } from "../helpers.js";
@@ -122,6 +123,21 @@ describe("nsys", () => {
     ["its first pages", SQLITE.subarray(0, 20_000)],
   ])("%s of an export is refused plainly", async (_, content) => {
     expect(await run(content)).toMatchObject({ code: 2, err: expect.stringMatching(/cut short/) });
+  });
+
+  test("whole graphs count as busy, and the page says that their kernels are hidden", async () => {
+    const place = folder({ "t.sqlite": SQLITE });
+    const database = new sqlite.Database(place.path("t.sqlite"));
+    database.exec("ALTER TABLE CUPTI_ACTIVITY_KIND_KERNEL RENAME TO CUPTI_ACTIVITY_KIND_GRAPH_TRACE");
+    database.close();
+    expect(await place.json("report", "t.sqlite")).toMatchObject({
+      launches: 0,
+      conditions: { gpu: "NVIDIA H200" },
+      timeline: { devices: [{ busyNs: 71_162_608 }] },
+    });
+    const { out } = await place.run("report", "t.sqlite");
+    expect(out).toContain("--cuda-graph-trace=node");
+    expect(out).not.toContain("### Kernels");
   });
 
   test("a GPU trace in CSV counts its copies as busy, and names no cause", async () => {
