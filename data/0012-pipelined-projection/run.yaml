@@ -19,8 +19,10 @@ reproducer: |-
     --variant four-stages=4 --end-to-end 'python3 data/programs/projection.py {variant} 200' \
     --higher tflops --score error --tolerance 0.0001 -- python3 data/programs/projection.py {variant}
 programs:
-  one-stage: 9d32c106b3697d9e
-  four-stages: 69762999e443724a
+  one-stage: f4cd4b5badcc6dfc
+  one-stage-unprofiled: 9d32c106b3697d9e
+  four-stages: 81d2cafecd7134a8
+  four-stages-unprofiled: 69762999e443724a
 variants:
   one-stage: {}
   four-stages: {}

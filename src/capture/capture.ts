@@ -71,7 +71,10 @@ export async function capture(job: CaptureJob, listener: Listener): Promise<Capt
   const planned = (): number => done.length + queue.length + candidates.length;
 
   function skipSetting(step: Step, { gist, reason: told }: StepFailure): void {
-    const reason = clip(withoutPrivateParts(codeWithoutSecrets(gist.trim()), [hostname()]), LONGEST_REASON);
+    const reason = clip(
+      withoutPrivateParts(codeWithoutSecrets(gist.trim().replace(/\s*\n\s*/g, " ")), [hostname()]),
+      LONGEST_REASON,
+    );
     const variants = step.kind === "build" ? sharersOfBuild(order, step.variant) : [step.variant];
     journal.failures.push(...variants.map((variant) => ({ variant, step, reason })));
     onWarning(new InputError(`skipping ${variants.join(", ")}${step.workload && ` on ${step.workload}`}: ${told}`));
@@ -138,7 +141,7 @@ export async function capture(job: CaptureJob, listener: Listener): Promise<Capt
     });
     const built = done.filter(({ kind }) => kind === "build");
     [queue, candidates] = [withBuilds(order, steps, built), []];
-    if (steps.length > 0) onPlan(steps, times.left(queue, 0, null) ?? 0, journal);
+    if (steps.length > 0 || !job.needsOnlyTimes) onPlan(steps, times.left(queue, 0, null) ?? 0, journal);
   }
 
   const outcome = (error: InputError | null): CaptureOutcome => ({

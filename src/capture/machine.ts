@@ -26,7 +26,7 @@ export function ncuVersion(): string {
 }
 
 export function hasNsys(): boolean {
-  return ask("nsys", ["--version"], /()/) !== undefined;
+  return !spawn.sync("nsys", ["--version"], { timeout: 30_000 }).error;
 }
 
 /** The driver's own device files, on a desktop or server, under WSL and on a Jetson. */

@@ -14,6 +14,10 @@ export interface PrintedFigure {
 
 const BROKEN = String.raw`\b(?:nan|inf(?:inity)?)\b`;
 const NUMBER = String.raw`(\b0x[\da-f]+\b|[-+]?\d+(?:[.,]\d+)*(?:e[-+]?\d+)?|[-+]?${BROKEN})`;
+/** A checksum as `%x` prints it. Shorter words may be a number and its unit, as `42dB` is. */
+const BARE_HEX = String.raw`\b(?!\d+(?:e\d{1,2})?\b)[\da-f]{6,}\b`;
+/** The rest of a list of numbers, up to one that is not finite. */
+const BROKEN_LATER = new RegExp(String.raw`^(?:[ \t,;]+[-+]?\d[\d.e+-]*)*[ \t,;]+[-+]?${BROKEN}`, "i");
 
 /** Lines that may fail a score, however much is printed after them. */
 export const BROKEN_LINE = new RegExp(BROKEN, "i");
@@ -21,7 +25,8 @@ export const BROKEN_LINE = new RegExp(BROKEN, "i");
 /** `fps` finds `fps 120`, `fps=120` and `120 fps`. */
 export function figureCalled(name: string, role: PrintedFigure["role"]): PrintedFigure {
   const word = escapeRegExp(name);
-  const sources = [String.raw`(?<!\w)${word}["' \t:=]+${NUMBER}`, String.raw`${NUMBER}[ \t]*${word}(?!\w)`];
+  const after = role === "score" ? `(${BARE_HEX}|${NUMBER})` : NUMBER;
+  const sources = [String.raw`(?<!\w)${word}["' \t:=]+${after}`, String.raw`${NUMBER}[ \t]*${word}(?!\w)`];
   return { name, role, patterns: sources.map((source) => new RegExp(source, "gim")) };
 }
 
@@ -41,11 +46,12 @@ export function printedFigure(typed: string, role: PrintedFigure["role"]): Print
 
 /** Picks each figure from run after run, and refuses a unit that changes, as from `950 ms` to `1.9 s`. */
 export function figurePicker(figures: PrintedFigure[]): (output: string) => string[] {
-  const units = new Map<PrintedFigure, string>();
+  const units = new Map<string, string>();
   function pick(figure: PrintedFigure, output: string): string {
     if (figure.role === "score" && wasEverBroken(figure, output)) return "nan";
     const { value, unit } = pickFigure(figure, output);
-    const first = remember(units, figure, () => unit);
+    // A score that changed is wrong, whatever word follows it.
+    const first = remember(units, `${figure.name} ${figure.role === "score" && value}`, () => unit);
     if (first !== unit)
       throw new InputError(
         `${figure.name} is printed in "${first}" by one run and in "${unit}" by another. Print it in one unit.`,
@@ -66,8 +72,9 @@ export function figurePicker(figures: PrintedFigure[]): (output: string) => stri
 
 function wasEverBroken({ patterns }: PrintedFigure, output: string): boolean {
   return patterns.some((pattern) =>
-    [...output.matchAll(pattern)].some(([whole, number = whole]) =>
-      NOT_FINITE.test(number.replace(/\(.*|[\s,;.]/g, "")),
+    [...output.matchAll(pattern)].some(
+      ({ 0: whole, 1: number = whole, index }) =>
+        NOT_FINITE.test(number.replace(/\(.*|[\s,;.]/g, "")) || BROKEN_LATER.test(output.slice(index + whole.length)),
     ),
   );
 }
@@ -75,6 +82,7 @@ function wasEverBroken({ patterns }: PrintedFigure, output: string): boolean {
 /** With a decimal point and no grouping. A double would lose the end of a checksum, and the zeros of `2.00`. */
 function digitsOf(text: string): string | undefined {
   if (/^0x[\da-f]+$/i.test(text)) return BigInt(text).toString();
+  if (new RegExp(`^${BARE_HEX}$`, "i").test(text)) return BigInt(`0x${text}`).toString();
   const { point, comma } = readNumber(text);
   if (point !== undefined) return undecorated(text).replaceAll(",", "");
   return comma === undefined ? undefined : undecorated(text).replaceAll(".", "").replace(",", ".");
@@ -98,5 +106,7 @@ function pickFigure({ name, role, patterns }: PrintedFigure, output: string): { 
       `"${name}" is not in the program's output, which ends: ${clip(output.trim().split("\n").at(-1) ?? "", 200)}\n  ${remedy}`,
     );
   const after = output.slice(output.indexOf(text, match?.index) + text.length);
+  if (/^[a-z]+\d/i.test(after))
+    throw new InputError(`${name} is printed as ${text}${/^\w+/.exec(after)}, which is not a number. ${remedy}`);
   return { value, unit: /^ ?([A-Za-zµμ%][\w/]*)/.exec(after)?.[1] ?? "" };
 }

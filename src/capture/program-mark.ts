@@ -9,9 +9,9 @@ import { reproducer } from "./reproducer.js";
 export const SOURCE_FILE =
   /\.(?:cu[hf]?|[ch](?:c|pp|xx)?|inl|ptx|py|jl|rs|f\d*|sh|cmake)$|(?:^|\/)(?:Makefile|CMakeLists\.txt)$/i;
 
-/** How run.yaml names one variant on one workload, under `programs`. */
-export function markKey({ variant, workload }: Pick<Step, "variant" | "workload">): string {
-  return [variant, workload].filter(Boolean).join("-") || "all";
+/** How run.yaml names one variant on one workload, under `programs`. Unprofiled runs may have a command of their own. */
+export function markKey({ kind, variant, workload }: Step): string {
+  return [variant, workload, kind === "unprofiled" && "unprofiled"].filter(Boolean).join("-") || "all";
 }
 
 /**

@@ -75,7 +75,7 @@ export function recorder(
 
   return async (step, surroundings) => {
     const { kind } = step;
-    if (kind !== "build" && !Object.hasOwn(journal.programs, markKey(step))) {
+    if (kind !== "build" && kind !== "warm-up" && !Object.hasOwn(journal.programs, markKey(step))) {
       checkProgram?.(step);
       journal.programs[markKey(step)] = programMark(step, order);
     }

@@ -1,5 +1,7 @@
 // With --csv, ncu prints no progress. But it adds each launch to its report as it goes.
 import { statSync } from "node:fs";
+import { functionName } from "../identity/parse-name.js";
+import { distinct } from "../support/collections.js";
 import type { Supervision } from "./execute.js";
 import { isGpuBusy } from "./machine.js";
 import { launchSeconds } from "./plan/choose-counters.js";
@@ -13,23 +15,37 @@ const LONGEST_SILENCE = 300;
 /** ncu may write twice for one launch, and no launch is replayed as fast as this. */
 const LEAST_LAUNCH_SECONDS = 0.6;
 
-function stalled(seconds: number, clockControl: string): string {
-  return (
-    `ncu made no progress for ${Math.round(seconds)} s, so it was stopped. The likely reason is a kernel that waits for another ` +
-    "process or kernel, as NCCL's and NVSHMEM's do: ncu runs one at a time, and replays it alone. Leave those out with " +
-    "--kernel-name 'regex:^(?!nccl|nvshmem)'. If the program is only slow, give --stall a longer time, or 0." +
-    (clockControl === "none" ? "" : " The clocks may still be locked: run ncu --clock-control reset.")
-  );
+const MOST_NAMED = 4;
+const WAITS = "a kernel that waits for another kernel or process, as NCCL's and NVSHMEM's do";
+
+/** A pass for counters has a list of suspects. Before any, the program may only be loading its data. */
+function likelyReason({ choice }: Step, hasLaunched: boolean): string {
+  const names = distinct(choice?.kernels.map(({ name }) => functionName(name)) ?? []);
+  const without = (name: string): string => `Leave it out with --kernel-name 'regex:^(?!${name})'`;
+  if (names.length > 0) {
+    const which = names.length > MOST_NAMED ? `${names.length} kernels` : names.join(", ");
+    return `It was replaying ${which}. The likely reason is ${WAITS}. ${without(names.length > 1 ? "NAME" : `${names[0]}`)}, or capture anew with --replay-mode application.`;
+  }
+  const opening = hasLaunched
+    ? "The likely reason is"
+    : "No launch had finished, so the program may still have been starting. Otherwise the reason may be";
+  return `${opening} ${WAITS}. ${without("nccl|nvshmem")}.`;
+}
+
+function stalled(seconds: number, reason: string, clockControl: string): string {
+  const clocks = clockControl === "none" ? "" : " The clocks may still be locked: run ncu --clock-control reset.";
+  return `ncu made no progress for ${Math.round(seconds)} s, so it was stopped. ${reason} If the program is only slow, give --stall a longer time, or 0.${clocks}`;
 }
 
 /** Follows one run of ncu. `timedSeconds` is what a timing run took, if there has been one. */
 export function watchProfiler(
-  { choice, kind }: Step,
+  step: Step,
   { stall, settings }: CaptureOrder,
   { log, report }: Outputs,
   timedSeconds: number | undefined,
   onTick: (seconds: number, launches: number | null) => void,
 ): NonNullable<Supervision["watch"]> {
+  const { choice, kind } = step;
   const sizeOf = (path: string): number => statSync(path, { throwIfNoEntry: false })?.size ?? 0;
   const longestLaunch = choice?.kernels.reduce((most, kernel) => Math.max(most, launchSeconds(kernel)), 0) ?? 0;
   // The other replay modes write their report only at the end.
@@ -56,6 +72,8 @@ export function watchProfiler(
     [last.signs, last.reportSize] = [signs, reportSize];
     onTick(seconds, kind === "thorough" ? Math.min(launches, choice?.launches ?? launches) : null);
     const silence = seconds - last.signAt;
-    return limit > 0 && silence > limit && hangs(seconds) ? stalled(silence, settings.clockControl) : undefined;
+    return limit > 0 && silence > limit && hangs(seconds)
+      ? stalled(silence, likelyReason(step, launches > 0), settings.clockControl)
+      : undefined;
   };
 }

@@ -1,5 +1,6 @@
 // How a capture's plan and progress read.
 import type { Journal } from "../capture/journal.js";
+import { isCollective } from "../capture/plan/choose-counters.js";
 import { type Step, stepName } from "../capture/plan/steps.js";
 import type { Progress } from "../capture/progress.js";
 import { totalNs } from "../model/kernel.js";
@@ -52,13 +53,20 @@ export function planText(steps: Step[], seconds: number, { profiled }: Journal):
   const isPartial = steps.some(({ choice }) => choice && choice.kernels.length < choice.run.kernels.length);
   const isTuned = profiled.some(({ run }) => run.trials);
   const hasStartUp = profiled.some(({ run }) => run.startUp?.size);
-  const leftOut = [isTuned && "autotuning trials", hasStartUp && "kernels that run only at start-up"].filter(Boolean);
-  const isChosen = steps.some(({ choice }) => choice?.filters.length);
+  const hasCollectives = profiled.some(({ run }) => run.kernels.some(isCollective));
+  const leftOut = [
+    isTuned && "autotuning trials",
+    hasStartUp && "kernels that run only at start-up",
+    hasCollectives && "communication kernels, which hang when they are replayed",
+  ].filter((kind) => kind !== false);
+  const isChosen = steps.every(({ kind, choice }) => kind !== "thorough" || choice?.filters.length);
   return [
-    `Plan${seconds >= 1 ? `, expected to take about ${duration(seconds)}` : ""}:`,
+    steps.length === 0
+      ? "No counters are planned."
+      : `Plan${seconds >= 1 ? `, expected to take about ${duration(seconds)}` : ""}:`,
     ...steps.slice(0, MOST_PLAN_LINES).map(planLine),
     steps.length > MOST_PLAN_LINES && `  and ${steps.length - MOST_PLAN_LINES} more`,
-    isChosen && leftOut.length > 0 && `It leaves out ${leftOut.join(" and ")}.`,
+    isChosen && leftOut.length > 0 && `The plan leaves out ${new Intl.ListFormat("en-GB").format(leftOut)}.`,
     isPartial && "--budget allows more time for counters, and --all-counters collects those of every launch.",
   ]
     .filter(Boolean)

@@ -38,7 +38,7 @@ describe("--against", () => {
     expect((await gate("sum 42")).code).toBe(0);
     for (const prints of ["sum nan", "sum 41"])
       expect(await gate(prints)).toMatchObject({ code: 1, err: expect.stringContaining("is incorrect") });
-    expect(await gate("")).toMatchObject({ code: 1, err: expect.stringContaining('"sum" could not be checked') });
+    expect(await gate("")).toMatchObject({ code: 1, out: expect.stringContaining("`sum` could not be read") });
     expect((await gate("", " --skip-scores")).code).toBe(0);
   });
 
@@ -64,7 +64,8 @@ describe("--against", () => {
     const workloads = "--workload small=1 --workload large=9";
     await place.capture(`--title X --budget 0 --runs 3 --variant a --variant b ${workloads} -- ./{variant} {workload}`);
     const gate = () => place.capture(`${GATE} --budget 0 --runs 3 --workload small=1 -- ./a {workload}`);
-    expect((await gate()).code).toBe(0);
+    const { code, out } = await gate();
+    expect([code, out.includes("Same binary?"), out.includes("`large` was not run")]).toEqual([0, false, true]);
     place.write({ [`${DATA}/run.yaml`]: `${place.read(`${DATA}/run.yaml`)}status: Accepted\n` });
     expect(await gate()).toMatchObject({ code: 1, out: expect.stringContaining("b-0001") });
   });
@@ -74,7 +75,7 @@ describe("--against", () => {
     place.scripts({ c: build(100_000, "fps 70.$(($$ % 3))") });
     expect(await place.capture(`${GATE} -- ./c`)).toMatchObject({
       code: 0,
-      err: expect.stringContaining("--higher fps"),
+      out: expect.stringContaining("not compared. Add `--higher fps`"),
     });
     expect((await place.capture(`${GATE} --lower fps -- ./c`)).err).toContain("so write --higher");
     expect((await place.capture(`${GATE} --higher fps --runs 3 --budget 0 --title Y -- ./c`)).code).toBe(1);
@@ -99,6 +100,12 @@ describe("--into", () => {
     expect((await place.capture(`${MORE} --same-program -- ./{variant}${args}`)).code).toBe(0);
   });
 
+  test("refuses another end-to-end command, and needs none for timing runs", async () => {
+    const place = await stored("--runs 1 --higher fps --end-to-end=./{variant}\t9", build(100_000, "fps 1$1"));
+    expect((await place.capture(`${MORE} -- ./{variant}`)).code).toBe(0);
+    expect((await place.capture(`${MORE} --higher fps -- ./{variant}`)).err).toContain("arguments have changed");
+  });
+
   test("refuses a script whose imports changed, and not one whose notes did", async () => {
     const place = programs({ python: build(100_000) });
     place.write({ "train.py": "", "model.py": "", "README.md": "" });
@@ -108,6 +115,15 @@ describe("--into", () => {
     expect((await place.capture("--into 1 --runs 2 --budget 0 -- ./python train.py")).code).toBe(0);
     place.write({ "model.py": "x = 1" });
     expect((await place.capture("--into 1 --runs 3 -- ./python train.py")).err).toContain("model.py has changed");
+  });
+
+  test("refuses a small change of time when a tracked input has changed", async () => {
+    const place = programs({ app: build("$(cat ns.txt)") });
+    place.write({ "ns.txt": "100000" });
+    for (const args of [["init"], ["add", "."], ["commit", "-m", "start"]]) place.git(...args);
+    await place.capture("--title X --budget 0 -- ./app");
+    place.write({ "ns.txt": "110000" });
+    expect((await place.capture("--into 1 --runs 2 -- ./app")).err).toMatch(/1.10 times .* ns.txt has changed/);
   });
 
   test("two at once lose no row and make none twice", async () => {

@@ -88,6 +88,13 @@ describe("capture", () => {
     );
   });
 
+  test("a bare checksum is read whole, and a nan later in a list fails a score", () => {
+    const pick = figurePicker([printedFigure("sum", "score")]);
+    const printed = ["3fa9c2", "a3fa9c", "00012e456", "42dB", "41 FAILED", "123e10", "1.5 2 nan"];
+    expect(printed.flatMap((text) => pick(`sum ${text}`)).join(" ")).toBe("4172226 10746524 1238102 42 41 123e10 nan");
+    expect(() => pick("sum 3Zq9")).toThrow(/3Zq9, which is not a number/);
+  });
+
   test("a nan long before a good score is stored, and the reproducer is printed", async () => {
     const place = folder();
     writeFileSync(place.path("app"), "#!/bin/sh\necho score nan; seq 400000; echo score 1\n", { mode: 0o755 });

@@ -66,7 +66,7 @@ describe("the plan", () => {
     const place = programs({ app: launching("fill_weights|9|900000") + loop });
     const { err } = await place.capture("-- ./app");
     expect(place.counted()).toEqual([["blur|9|500000", "tone|9|90000"]]);
-    expect(err).toContain("leaves out kernels that run only at start-up");
+    expect(err).toContain("leaves out kernels that run only at start-up and communication kernels");
   });
 
   test("--into with a larger budget counts only the kernels that had none", async () => {
@@ -107,7 +107,9 @@ describe("trouble", () => {
     await place.capture("--title X --budget 0 -- ./app");
     expect(await place.capture("--into 1 --stall 1 -- ./app")).toMatchObject({
       code: 2,
-      err: expect.stringMatching(/no progress for \d+ s.*NCCL.*--kernel-name.*--stall/),
+      err: expect.stringMatching(
+        /no progress for \d+ s.*replaying blur.*NCCL.*--kernel-name .regex:\^\(\?!blur.*--stall/,
+      ),
     });
     expect(await built(place, "research/0001-x.md")).toContain("2 launches");
     place.write({ mended: "" });
@@ -119,7 +121,7 @@ describe("trouble", () => {
     ["writes only a .qdstrm", "echo 'Importer error status: unknown'"],
     ["writes a broken report", 'while [ "$1" != --output ]; do shift; done; echo x >"$2"'],
   ])("an nsys that %s fails no capture", async (_, body) => {
-    const place = programs({ app: looping(2, "blur|9|5000"), nsys: `[ "$1" = --version ] && exit\n${body}` });
+    const place = programs({ app: looping(2, "blur|9|5000"), nsys: `[ "$1" = --version ] && exit 3\n${body}` });
     vi.stubEnv("PATH", place.root + delimiter + process.env.PATH);
     const result = await place.capture("--title X -- ./app");
     expect(result).toMatchObject({ code: 0, err: expect.stringContaining("there is no timeline") });

@@ -53,7 +53,7 @@ function costOf(kernels: Kernel[], window: Window): number {
 }
 
 /** It waits for its peers, which are not replayed with it. */
-function isCollective({ name }: Kernel): boolean {
+export function isCollective({ name }: Kernel): boolean {
   return libraryName(name)?.kind === "collective" || /nvshmem/i.test(name);
 }
 

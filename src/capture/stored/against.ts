@@ -33,11 +33,15 @@ export interface AgainstOptions {
   skipsScores: boolean;
 }
 
+/** What the digest has and the comparison lacks. */
+export interface Unchecked extends ReturnType<typeof uncheckedFigures> {
+  workloads: string[];
+}
+
 export interface AgainstJob extends CaptureJob {
   stored: Series[];
   compare(journal: Journal): Analysis & { comparison: Comparison };
-  /** What was not checked, and how to check it. */
-  notesOn(journal: Journal): string[];
+  unchecked(journal: Journal): Unchecked;
 }
 
 const NEW_BUILD = "new";
@@ -172,7 +176,16 @@ export function againstJob(project: Project, study: Study, typed: TypedOrder, op
           )
         : null,
     check: ({ run }) => requireSameGpu(study, stored, run),
-    compare,
-    notesOn: (journal) => uncheckedFigures(study, order, journal),
+    compare(journal) {
+      const analysis = compare(journal);
+      // An unchanged build is what a gate usually sees, and no cause for a caution.
+      for (const workload of analysis.comparison.candidates.flatMap((one) => one.workloads))
+        workload.sameBinary = false;
+      return analysis;
+    },
+    unchecked: (journal) => ({
+      workloads: names.filter((name) => !workloads.some((typed) => typed.name === name)),
+      ...uncheckedFigures(study, order, journal),
+    }),
   };
 }

@@ -21,7 +21,7 @@ import { isSameSeries, planRuns, type Step } from "../plan/steps.js";
 import { suitsTimeline } from "../timeline.js";
 import { isExplained, timedIn, type Wishes } from "../wanted.js";
 import { ExistingStore, resultLines } from "./existing-store.js";
-import { changedProgram, changedTime } from "./same-program.js";
+import { changedFiles, changedProgram, changedTime } from "./same-program.js";
 import { matchedTo, requireSameGpu, settingsOf, typeAgain } from "./stored-digest.js";
 
 /** The lines of the results file that new rows will follow. */
@@ -145,6 +145,7 @@ export function intoJob(
     if (change && !isSameProgram)
       throw notARepeat(`the stored ones: ${change}`, "Add --same-program if the code is the same");
   };
+  const changed = changedFiles(project, spec.data);
   const missing = planRuns(order).filter(isMissing).map(renumbered);
   const isTimed = missing.some(({ kind }) => kind === "timing");
   const steps = missing.filter(
@@ -161,7 +162,7 @@ export function intoJob(
       return (step) => (order.allCounters || isExplained(now, step) ? wish(step, timedIn(journal)(step)) : null);
     },
     openStore: () => new ExistingStore(project, folder, order),
-    checkProgram: (step) => requireUnchanged(changedProgram(project, spec.data, order, step)),
+    checkProgram: (step) => requireUnchanged(changedProgram(spec.data, changed, order, step)),
     check({ step, run }) {
       requireSameGpu(study, stored, run);
       const series = seriesOf(step);
@@ -169,7 +170,7 @@ export function intoJob(
       requireRepeats(joinPasses([...earlier, { ...run, programs: [] }]), (first, reason) =>
         notARepeat(`${first}: ${reason}`),
       );
-      if (step.kind === "timing") requireUnchanged(changedTime(series?.runs ?? [], run));
+      if (step.kind === "timing") requireUnchanged(changedTime(series?.runs ?? [], run, changed));
     },
   };
 }

@@ -12,7 +12,6 @@ import { printedBy, WALL_TIME } from "../folder/results-csv.js";
 import type { Journal } from "../journal.js";
 import type { CaptureOrder, TypedOrder } from "../plan/order.js";
 import { figureCalled, type PrintedFigure } from "../printed-figures.js";
-import { shellLine } from "../reproducer.js";
 import { typeAgain } from "./stored-digest.js";
 
 const OWN_COMMAND = /--end-to-end[ =]+[^-\\ ]/;
@@ -102,17 +101,18 @@ export function besideStored(
   return { endToEnd: endToEnd.map(both), scores: scores.map(both) };
 }
 
-export function uncheckedFigures({ spec }: Study, order: CaptureOrder, { unprofiled }: Journal): string[] {
+/** The scores that could not be read, and the options that would compare the digest's other figures. */
+export function uncheckedFigures(
+  { spec }: Study,
+  order: CaptureOrder,
+  { unprofiled }: Journal,
+): { scores: string[]; speedOptions: string[] } {
   const unread = order.figures.filter((_, at) => unprofiled.some(({ figures }) => figures[at] === ""));
-  const speeds = spec.data.endToEnd?.filter(({ name }) => name !== WALL_TIME) ?? [];
-  const options = speeds.map(({ name, better }) => shellLine([`--${better}`, name])).join(" ");
-  return [
-    ...unread.map(
-      ({ name }) =>
-        `The digest's score "${name}" could not be checked. Give --score and any --end-to-end as the digest was captured with them, or --skip-scores.`,
-    ),
-    ...(options && order.figures.every(({ role }) => role === "score")
-      ? [`The digest's end-to-end figures were not compared. To compare them, add ${options}.`]
-      : []),
-  ];
+  const untyped = spec.data.endToEnd?.filter(
+    ({ name }) => name !== WALL_TIME && !order.figures.some((figure) => fold(figure.name) === fold(name)),
+  );
+  return {
+    scores: unread.map(({ name }) => name),
+    speedOptions: untyped?.flatMap(({ name, better }) => [`--${better}`, name]) ?? [],
+  };
 }

@@ -4,11 +4,13 @@ import { freshJob } from "../../capture/fresh.js";
 import { ncuVersion } from "../../capture/machine.js";
 import { USUAL_BUDGET } from "../../capture/plan/choose-counters.js";
 import { SETTING_OPTIONS, type TypedOrder, USUAL_SETTINGS } from "../../capture/plan/order.js";
-import { againstJob } from "../../capture/stored/against.js";
+import { shellLine } from "../../capture/reproducer.js";
+import { againstJob, type Unchecked } from "../../capture/stored/against.js";
 import { intoJob } from "../../capture/stored/into.js";
 import { openDigest, requireGpuHere } from "../../capture/stored/stored-digest.js";
 import { ADVISED_RUNS } from "../../compare/judge.js";
 import { NCU_SETTINGS } from "../../gpu/ncu-settings.js";
+import { codeSpan } from "../../pages/markdown/escape.js";
 import { openProject, type Project } from "../../project/config.js";
 import { type DataFolder, findFolder, listDataFolders } from "../../project/data-folders.js";
 import { amount, repeated, tolerance, whole } from "../arguments.js";
@@ -29,6 +31,19 @@ interface Request {
 
 function created({ path }: DataFolder, { order }: CaptureJob): string {
   return `created ${path}\nIts run.yaml and page will show this command, so check it for secrets:\n  ${order.reproducer}\nRun "ncu-digest build" to make its page.`;
+}
+
+function uncheckedText({ workloads, scores, speedOptions }: Unchecked): string {
+  return [
+    ...workloads.map((name) => `- The workload ${codeSpan(name)} was not run. Add it with \`--workload\`.`),
+    ...scores.map(
+      (name) =>
+        `- The score ${codeSpan(name)} could not be read. Give \`--score\` and any \`--end-to-end\` as the digest was captured with them, or \`--skip-scores\`.`,
+    ),
+    ...(speedOptions.length > 0
+      ? [`- End-to-end figures were not compared. Add ${codeSpan(shellLine(speedOptions))}.`]
+      : []),
+  ].join("\n");
 }
 
 async function captureNew({ terminal, project, typed, options }: Request): Promise<ExitCode> {
@@ -80,11 +95,13 @@ async function captureAgainst({ terminal, project, typed, options }: Request, ag
   if (code !== 0) return code;
   const analysis = job.compare(journal);
   printAnalysis(terminal, analysis, format);
+  const gaps = uncheckedText(job.unchecked(journal));
+  if (gaps && format === "md") terminal.print(`\n## Not checked\n\n${gaps}\n`);
+  else if (gaps) terminal.note(gaps);
   if (margin === undefined)
     terminal.note(
       `The margin is ${analysis.thresholds.margin}%, to allow for another day and machine. --margin sets it.`,
     );
-  for (const note of job.notesOn(journal)) terminal.note(note);
   return gateExit(terminal, analysis.comparison, failOn);
 }
 
