@@ -75,7 +75,7 @@ function withTensorLoad({ metrics, hasRules }: Kernel, cc: string | null, rates:
 }
 
 /** Some versions' details pages give the SM's units as a share of active cycles, and not of all. */
-function overElapsedCycles(metrics: Metrics): Metrics {
+export function overElapsedCycles(metrics: Metrics): Metrics {
   const { issue = 0, elapsedIpc, compute = 100 } = metrics;
   const isOfActive = elapsedIpc !== undefined && issue > ISSUE_SLACK * PERCENT_PER_IPC * (elapsedIpc + 0.005);
   const scale = isOfActive ? (activeShare(metrics) ?? 1) : 1;

@@ -1,11 +1,12 @@
-import { chipOf, type NumberType, tensorPeak } from "../gpu/chips.js";
+import { chipOf, isFullRate, type NumberType, OPERAND_BYTES, tensorPeak } from "../gpu/chips.js";
 import { type Metrics, TENSOR_OPERATIONS } from "../gpu/metrics.js";
 import { libraryName } from "../identity/library-name.js";
 import type { Figure } from "../model/figure.js";
 import { countedNs, dramBytes, type Kernel } from "../model/kernel.js";
 import { rankBy } from "../support/collections.js";
-import { fillsTensorPipe, SLOWED_BOARD } from "./loads.js";
+import { fillsTensorPipe, overElapsedCycles, SLOWED_BOARD } from "./loads.js";
 import type { Residency } from "./residency.js";
+import { arrayWidths, namedType } from "./signs/element-types.js";
 
 /** How fast a kernel runs, against this GPU's peaks at the clock that it ran at. Null is unknown. */
 export interface Rates {
@@ -14,6 +15,8 @@ export interface Rates {
   onTensorCores: boolean;
   /** Of one launch, with any padding of its tiles. */
   operations: number | null;
+  /** No counter has the operations, so they are a pipe's load times its peak. */
+  estimated: boolean;
   operationsPerSecond: number | null;
   peakOperationsPerSecond: number | null;
   operationsPercent: number | null;
@@ -29,10 +32,13 @@ interface Work {
   operations: number;
   /** Of the whole GPU, in a cycle. */
   peak: number | undefined;
+  estimated?: true;
 }
 
 /** Counters of different passes disagree by a little. */
 const MOST_PERCENT = 103;
+/** A details page quotes whole percents, which from here on are within a twentieth. */
+const LEAST_QUOTED = 10;
 
 function tensorWork({ metrics, gpu }: Kernel, { cc, sms }: Residency): Work | undefined {
   const [main] = rankBy(
@@ -42,9 +48,46 @@ function tensorWork({ metrics, gpu }: Kernel, { cc, sms }: Residency): Work | un
   if (!main) return undefined;
   const operations = metrics[main.id] ?? 0;
   const isMostly = (part = 0): boolean => part > operations / 2;
-  const dense = tensorPeak(cc, gpu, main.type, isMostly(metrics.halfSumOperations));
-  const peak = dense && sms ? dense * sms * (isMostly(metrics.sparseOperations) ? 2 : 1) : undefined;
+  const sumsInFp16 = isMostly(metrics.halfSumOperations);
+  const listed = tensorPeak(cc, gpu, main.type, sumsInFp16);
+  const [assumed, own] = [listed && sms ? listed * sms : undefined, metrics[main.peakId]];
+  // The capture's own peak is that of sums in FP32, and may be the chip's where the board is slower.
+  const isSlowed = listed !== chipOf(cc).tensor?.perCycle[main.type];
+  const dense = !own || sumsInFp16 ? assumed : isSlowed ? Math.min(own, assumed ?? own) : own;
+  const peak = dense && dense * (isMostly(metrics.sparseOperations) ? 2 : 1);
   return { type: main.type, onTensorCores: true, operations, peak };
+}
+
+function workAt(percent: number, peak: number, cycles: number): Pick<Work, "operations" | "peak" | "estimated"> {
+  return { operations: (percent / 100) * peak * cycles, peak, estimated: true };
+}
+
+/** A full pipe does its peak, with the GPU's newest instructions and where the type of the sums changes nothing. */
+function workByLoad({ name, metrics, gpu }: Kernel, { cc, sms }: Residency, cycles: number): Work | undefined {
+  const { tensor: cores, pipeReadsHalf } = chipOf(cc);
+  const { tensor, adaTensor, asyncMma, fp64Tensor } = overElapsedCycles(metrics);
+  const type = fp64Tensor ? "FP64" : namedType(name);
+  const load = pipeReadsHalf === "without-v2" ? adaTensor : tensor;
+  const peak = type && isFullRate(cc, gpu) && tensorPeak(cc, gpu, type);
+  if (!load || !peak || !sms || !cycles || !(asyncMma || fp64Tensor || cores?.newest === "mma.sync")) return undefined;
+  // Beside narrower arrays, a wider one may hold only the output.
+  const isNarrowest =
+    libraryName(name) || !arrayWidths(name).some((width) => (width ?? 0) < Math.min(2, OPERAND_BYTES[type]));
+  return isNarrowest ? { type, onTensorCores: true, ...workAt(load, peak * sms, cycles) } : undefined;
+}
+
+function quotedWork(
+  { fp32Reached = 0, fp64Reached = 0 }: Metrics,
+  { cc, sms }: Residency,
+  cycles: number,
+): Work | undefined {
+  const { fp32PerCycle, fastFp64 } = chipOf(cc);
+  const [type, percent, perCycle] =
+    fastFp64 && fp64Reached > 2 * fp32Reached
+      ? (["FP64", fp64Reached, fp32PerCycle / 2] as const)
+      : (["FP32", fp32Reached, fp32PerCycle] as const);
+  if (percent < LEAST_QUOTED || !sms || !cycles || Number(cc) < 7) return undefined;
+  return { type, onTensorCores: false, ...workAt(percent, perCycle * sms, cycles) };
 }
 
 function scalarWork(metrics: Metrics, cycles: number): Work | undefined {
@@ -74,7 +117,12 @@ export function ratesOf(kernel: Kernel, residency: Residency): Rates {
     (metrics.tensor ?? metrics.adaTensor) === undefined
       ? libraryName(kernel.name)?.math === "tensor"
       : fillsTensorPipe(metrics, residency.cc);
-  const work = tensorWork(kernel, residency) ?? (isOnTensorCores ? undefined : scalarWork(metrics, clock * seconds));
+  const cycles = clock * seconds;
+  const work =
+    tensorWork(kernel, residency) ??
+    (isOnTensorCores
+      ? workByLoad(kernel, residency, cycles)
+      : (scalarWork(metrics, cycles) ?? quotedWork(metrics, residency, cycles)));
   const operationsPerSecond = work && seconds ? work.operations / seconds : null;
   const peak = (work?.peak ?? 0) * clock;
   const percent = operationsPerSecond && peak ? (100 * operationsPerSecond) / peak : Number.POSITIVE_INFINITY;
@@ -88,6 +136,7 @@ export function ratesOf(kernel: Kernel, residency: Residency): Rates {
     arithmetic: work?.type ?? null,
     onTensorCores: work?.onTensorCores ?? isOnTensorCores,
     operations: work ? Math.round(work.operations) : null,
+    estimated: work?.estimated ?? false,
     operationsPerSecond,
     peakOperationsPerSecond: hasPeak ? peak : null,
     operationsPercent: hasPeak ? percent : null,

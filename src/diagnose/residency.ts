@@ -70,10 +70,17 @@ function bindingLimiters(limits: BlockLimits, modelled: BlockLimits | undefined)
   return LIMITERS.filter((other) => other === limiter || (other === "shared-memory" && modelled?.[other] === blocks));
 }
 
+/** Older details pages do not give the SMs. The waves do, if only one number of SMs rounds to them. */
+function smsByWaves({ metrics }: Kernel, blocks: number | null, blocksPerSm: number | null): number | null {
+  const { waves, registerLimit, clusterSize } = metrics;
+  if (!waves || !blocks || !blocksPerSm || registerLimit === undefined || clusterSize) return null;
+  const fewest = Math.ceil(blocks / blocksPerSm / (waves + WAVES_ROUNDING));
+  return fewest === Math.floor(blocks / blocksPerSm / (waves - WAVES_ROUNDING)) ? fewest : null;
+}
+
 export function residencyOf(kernel: Kernel, declared: DeclaredDevice): Residency {
   const { metrics } = kernel;
   const cc = kernel.cc ?? declared.cc ?? null;
-  const sms = metrics.sms ?? declared.sms ?? null;
   const [blocks, threads] = [product(kernel.grid) ?? null, product(kernel.block) ?? null];
   const inputs = modelInputs(kernel, cc);
   const model = inputs && occupancyOf(inputs.gpu, inputs.resources);
@@ -89,6 +96,7 @@ export function residencyOf(kernel: Kernel, declared: DeclaredDevice): Residency
       ? Math.round((reported * inputs.gpu.warps) / 100 / warpsIn(inputs.resources.threads))
       : null;
   const blocksPerSm = (limits ? tightest(limits).blocks : fromPercent) || null;
+  const sms = metrics.sms ?? declared.sms ?? smsByWaves(kernel, blocks, blocksPerSm);
   const limiters = compact(limits ? bindingLimiters(limits, model?.limits) : []);
   const computed = blocks !== null && sms && blocksPerSm ? blocks / (sms * blocksPerSm) : null;
   // The printed figure hides a last wave of a few blocks.

@@ -41,8 +41,8 @@ export interface Chip {
 
 type Row = [ccs: string, fp16: number, others: string, fp64: number, newest: Mma, syncShare: number, usual: number];
 
-// Rates are NVIDIA's published dense peaks over SMs and boost clock. For 9.0 they and the share of `mma.sync` are also
-// ncu's own `peak_sustained`, and the usual share is that of the twins in the tensor set. Other shares are assumed.
+// For 9.0, the rates and the share of `mma.sync` are ncu's own `peak_sustained`, and the usual share is that of the twins
+// in the tensor set. The other rows are assumed, and checked against no capture, so a capture's own peaks come first.
 // biome-ignore format: a table
 const TENSOR_ROWS: Row[] = [
   ["7.0",       1024, "",                           0, "mma.sync", 1,     0.75],
@@ -96,9 +96,14 @@ export function chipOf(cc: string | null): Chip {
   return remember(CHIPS, cc ?? "", () => describe(cc ?? ""));
 }
 
-/** By their published peaks, these boards run sums in FP32 at half their chip's rate, and this one all at a quarter. */
+/** Assumed: these boards run sums in FP32 at half their chip's rate, and this one all at a quarter. */
 const SLOWED = { wideSums: /geforce|\b(?:L40|L20|L2|GB10)\b/i, quarter: /\bH20\b/ };
 const SUMMED_IN_FP32: NumberType[] = ["TF32", "BF16", "FP16", "FP8", "FP6"];
+
+/** Whether the board is known to run at its chip's rate, whatever the type of the sums. */
+export function isFullRate(cc: string | null, board: string | null): boolean {
+  return tensorPeak(cc, board, "FP16") === chipOf(cc).tensor?.perCycle.FP16;
+}
 
 /** One SM's dense operations in a cycle on this board; undefined where the chip and the name do not settle it. */
 export function tensorPeak(

@@ -83,8 +83,8 @@ const TENSOR_PATHS = {
   FP6: ["fp4_fp6_dst_fp32", "fp4_fp6_dst_fp16"],
 };
 const ALL_PATHS = Object.values(TENSOR_PATHS).flat();
-/** Hopper and Blackwell count the sparse work of these types only by instruction. */
-const SPARSE_BY_INSTRUCTION = [
+/** Hopper and Blackwell tell the sparse work of these types from the dense only by instruction. */
+const BY_INSTRUCTION = [
   ...["hmma", "hgmma", "utchmma"].flatMap((op) =>
     ["bf16_dst_fp32", "tf32_dst_fp32", op === "hgmma" ? "fp16" : "fp16_dst_fp32"].map((path) => `op_${op}_src_${path}`),
   ),
@@ -100,6 +100,22 @@ const tensorOperations = (kind: string, names: string[]): Metric => ({
   takesLargest: true,
 });
 const operationsIn = (type: keyof typeof TENSOR_PATHS): Metric => tensorOperations(type, counters(TENSOR_PATHS[type]));
+/** A counter that takes in sparse work has the sparse peak. FP64 and Turing's path have no sparse form. */
+const densePeakIn = (type: keyof typeof TENSOR_PATHS): Metric => {
+  const paths = TENSOR_PATHS[type].filter((path) => !path.endsWith("dst_fp16"));
+  const names = paths.flatMap((path) =>
+    /fp64|bf16_tf32/.test(path)
+      ? counters([path], [""])
+      : counters([path, ...BY_INSTRUCTION.filter((other) => other.endsWith(`src_${path}`))], ["_sparsity_off"]),
+  );
+  return {
+    ...tensorOperations(
+      `${type}, in a cycle at peak`,
+      names.map((name) => `${name}.peak_sustained`),
+    ),
+    kind: "ratio",
+  };
+};
 
 // biome-ignore format: one metric a line reads as the table it is
 export const METRICS = {
@@ -157,6 +173,8 @@ export const METRICS = {
   instructions: inSection("InstructionStats")("Warp instructions", "count", ["smsp__inst_executed.sum", "sm__inst_executed.sum"], "Executed Instructions"),
   fusedFp32: other("Fused FP32 warp instructions", "count", "fused_fp32_instructions"),
   unfusedFp32: other("Non-fused FP32 warp instructions", "count", "unfused_fp32_instructions"),
+  fp32Reached: other("FP32 operations against their peak", "percent", "fp32_pct_of_peak"),
+  fp64Reached: other("FP64 operations against their peak", "percent", "fp64_pct_of_peak"),
 
   dramRate: memory("DRAM bandwidth", "byteRate", "dram__bytes.sum.per_second", "Memory Throughput", "DRAM Bandwidth"),
   l1HitRate: memory("L1 hit rate", "percent", "l1tex__t_sector_hit_rate.pct", "L1/TEX Hit Rate", "L1 Hit Rate"),
@@ -233,8 +251,11 @@ export const METRICS = {
   fp64Operations: operationsIn("FP64"), tf32Operations: operationsIn("TF32"), bf16Operations: operationsIn("BF16"),
   fp16Operations: operationsIn("FP16"), fp8Operations: operationsIn("FP8"), fp6Operations: operationsIn("FP6"),
   fp4Operations: operationsIn("FP4"), int8Operations: operationsIn("INT8"), int4Operations: operationsIn("INT4"),
+  fp64Peak: densePeakIn("FP64"), tf32Peak: densePeakIn("TF32"), bf16Peak: densePeakIn("BF16"), fp16Peak: densePeakIn("FP16"),
+  fp8Peak: densePeakIn("FP8"), fp6Peak: densePeakIn("FP6"), fp4Peak: densePeakIn("FP4"), int8Peak: densePeakIn("INT8"),
+  int4Peak: densePeakIn("INT4"),
   halfSumOperations: tensorOperations("summed in FP16", counters(ALL_PATHS.filter((path) => path.endsWith("dst_fp16")))),
-  sparseOperations: tensorOperations("sparse", counters([...ALL_PATHS, ...SPARSE_BY_INSTRUCTION], ["_sparsity_on"])),
+  sparseOperations: tensorOperations("sparse", counters([...ALL_PATHS, ...BY_INSTRUCTION], ["_sparsity_on"])),
   dramPeak: roofline("DRAM bytes per cycle at peak", "ratio", "dram__bytes.sum.peak_sustained", "Theoretical DRAM Bytes Accessible"),
   dramClock: roofline("DRAM clock", "frequency", "dram__cycles_elapsed.avg.per_second", "DRAM Frequency", "Memory Frequency"),
 } satisfies Record<string, Metric>;
@@ -246,8 +267,9 @@ export type Metrics = Partial<Record<MetricId, number>>;
 
 export const METRIC_IDS = Object.keys(METRICS) as MetricId[];
 
-/** The counters of the tensor cores' operations, one for each type of operand. */
+/** The counters of the tensor cores' operations and of their dense peak, for each type of operand. */
 export const TENSOR_OPERATIONS = Object.keys(TENSOR_PATHS).map((type) => ({
   type: type as NumberType,
   id: `${type.toLowerCase()}Operations` as MetricId,
+  peakId: `${type.toLowerCase()}Peak` as MetricId,
 }));

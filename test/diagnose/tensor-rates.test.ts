@@ -15,7 +15,7 @@ test("the operations of each labelled product are those that its program does", 
   }
 });
 
-// Each board's SMs, boost clock in MHz and dense peak in tera-operations a second, as NVIDIA publishes them.
+// Each board's SMs, clock in MHz and assumed peak in tera-operations a second.
 test.each([
   ["Tesla V100-SXM2", "7.0", 80, 1530, "src_fp16_dst_fp32", "FP16", 125],
   ["Tesla T4", "7.5", 40, 1590, "src_fp16_bf16_tf32_dst_fp32", "FP16", 65],
@@ -28,10 +28,46 @@ test.each([
   ["NVIDIA GeForce RTX 4090", "8.9", 128, 2520, "src_int8_sparsity_off", "INT8", 661],
   ["NVIDIA H100", "9.0", 132, 1830, "src_fp8_sparsity_off", "FP8", 1979],
   ["NVIDIA B200", "10.0", 148, 1856, "src_fp4_dst_fp32", "FP4", 9000],
-])("%s, CC %s, has its published peak in %6$s", async (gpu, cc, sms, megahertz, counter, arithmetic, peak) => {
+])("%s, CC %s, has its assumed peak in %6$s", async (gpu, cc, sms, megahertz, counter, arithmetic, peak) => {
   const { kernel } = await reported({ ...IDLE, gpu, cc, sms, clock: megahertz * 1e6, [path(counter)]: 1e10 });
   expect(kernel.rates).toMatchObject({ arithmetic, onTensorCores: true, operationsPerSecond: 1e13 });
   expect(kernel.rates.peakOperationsPerSecond / 1e12 / peak).toBeCloseTo(1, 1.7);
+});
+
+test.each([
+  ["an unnamed board", { cc: "8.9" }, 700, 700],
+  ["a chip that the table has wrong", { cc: "8.0" }, 3000, 3000],
+  ["a GeForce that gives its chip's", { cc: "8.9", gpu: "GeForce RTX 4090" }, 1024, 512],
+])("the capture's own peak is read for %s", async (_, board, own, used) => {
+  const dense = path("src_bf16_dst_fp32_sparsity_off");
+  const peaks = { [`${dense}.peak_sustained`]: 132 * own, [`${path("src_bf16_dst_fp32")}.peak_sustained`]: 264 * own };
+  const { kernel } = await reported({ ...IDLE, ...board, [dense]: 1e10, ...peaks });
+  expect(kernel.rates.peakOperationsPerSecond).toBe(132e9 * used);
+});
+
+describe("without counters for its operations", () => {
+  const onAmpere = { ...PRODUCT, asyncMma: undefined, matrixLoads: 1e6, cc: "8.0" };
+
+  test("a kernel's rate is the pipe's load times its type's peak", async () => {
+    const { kernel, page } = await reported(onAmpere);
+    expect(kernel.rates).toMatchObject({ arithmetic: "FP16", estimated: true, operations: 0.3 * 2048 * 132e6 });
+    expect(page).toContain("at about 81.1 TFLOP/s");
+  });
+
+  test.each([
+    ["no type is named", { name: "product" }],
+    ["the halves may be the output", { name: "product(const char *, __half *)" }],
+    ["the type of the sums would matter", { cc: "8.6", gpu: "GeForce RTX 3090" }],
+    ["the pipe is full at less than the peak", { cc: "9.0", asyncMma: 0 }],
+  ])("there is no rate where %s", async (_, launch) => {
+    expect((await reported({ ...onAmpere, ...launch })).kernel.rates.operations).toBeNull();
+  });
+
+  test("a GeForce's tile is sized by its registers", async () => {
+    const busy = { ...onAmpere, cc: "8.9", gpu: "GeForce RTX 4090", tensor: 15, l2: 75, memory: 75 };
+    expect((await reported({ ...busy, registers: 56 })).ids).toEqual(["reuse"]);
+    expect((await reported({ ...busy, registers: 128 })).ids).toEqual([]);
+  });
 });
 
 test("a counter and its part are not added up", async () => {
@@ -45,7 +81,13 @@ test("a chip that may be a GeForce has no peak until the board is named", async 
 });
 
 test("with only the pipe's load, the softmax's FP32 work is not given as the kernel's rate", async () => {
-  const { kernel, page } = await reported({ ...PRODUCT, faddRate: 100, ffmaRate: 100, ffmaPeak: 16_896 });
+  const { kernel, page } = await reported({
+    ...PRODUCT,
+    name: "product",
+    faddRate: 100,
+    ffmaRate: 100,
+    ffmaPeak: 16_896,
+  });
   expect(kernel.rates).toMatchObject({ onTensorCores: true, operationsPerSecond: null });
   expect(page).toContain("the tensor pipe is at 30.0%");
 });
@@ -71,6 +113,14 @@ describe("a tensor pipe whose counter reads half", () => {
     const { ids, page } = await reported({ ...full, cc: "8.6", gpu: "GeForce RTX 3090" });
     expect([ids, page.includes("may stop at 50%")]).toEqual([[], true]);
     expect((await reported({ ...full, cc: "8.6", gpu: "RTX A6000" })).ids).toEqual(["pipelining"]);
+  });
+
+  test.each([
+    ["8.9", "ampere_bf16_s16816gemm_bf16_128x128_ldg8_f2f_stages_32x5_tn", []],
+    ["8.6", "ampere_fp16_s16816gemm_fp16_128x128_ldg8_f2f_stages_32x5_tn", []],
+    ["8.6", "ampere_h16816gemm_128x128_ldg8_stages_32x5_tn", ["library-call"]],
+  ])("may be behind the compute figure on CC %s for %s", async (cc, name, ids) => {
+    expect((await reported({ ...IDLE, cc, name, compute: 48, waves: 8 })).ids).toEqual(ids);
   });
 });
 

@@ -28,6 +28,13 @@ const LOOPING = { ...STARVED, loadRequests: 8000, globalLoads: 32_000, instructi
 const TAIL = { ...SCALAR, grid: 1100, registers: 32, activeCycles: 0.55e6 };
 const cutlass = (kernel) => ({ name: `void cutlass::Kernel2<cutlass_${kernel}>(T1::Params)` });
 
+test("where the tensor cores can only double its speed, an FP32 product gets smaller edits first", async () => {
+  const conflicting = { ...SIMT, l1: 70, memory: 70, sharedWavefronts: 6e7, idealSharedWavefronts: 4e7 };
+  const on = async (gpu, cc) => (await reported({ ...conflicting, name: "product(float *)", gpu, cc })).ids;
+  expect((await on("H100", "9.0"))[0]).toBe("tensor-cores");
+  expect(await on("RTX A6000", "8.6")).toEqual(["bank-conflicts", "tensor-cores"]);
+});
+
 // Each rule's smallest case that fires, and the nearest that does not.
 describe.each([
   ["pipelining", WAITING, { memoryStall: 20 }],

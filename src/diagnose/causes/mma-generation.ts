@@ -27,6 +27,8 @@ export const mmaGeneration: Rule<"mma-generation", Evidence, MatrixSubject> = {
       gain: bestGain(subject, true),
       evidence: { newest: cores.newest, limitPercent: cores.newest === "wgmma" ? 100 * cores.syncShare : undefined },
       later: origin === "own",
+      // The softmax stays, and this capture does not size it.
+      atMost: matrix.softmax && metrics.sfu === undefined,
     };
   },
 };

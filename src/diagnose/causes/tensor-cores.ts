@@ -1,12 +1,12 @@
 import { chipOf, type NumberType, tensorPeak } from "../../gpu/chips.js";
 import { SECTOR_BYTES } from "../../gpu/metrics.js";
 import { libraryName } from "../../identity/library-name.js";
-import { parseName } from "../../identity/parse-name.js";
 import { dramBytes } from "../../model/kernel.js";
 import { highest } from "../../support/collections.js";
 import { dramTime, rampShare } from "../gain.js";
 import { activeShare, arithmeticShare } from "../loads.js";
 import { looksTiled } from "../matrix/matrix-kernel.js";
+import { namedType } from "../signs/element-types.js";
 import { executedIf } from "../source/listing.js";
 import { perWarp, type Subject } from "../subject.js";
 import type { Rule } from "./rule.js";
@@ -24,8 +24,8 @@ export interface Evidence {
 }
 
 // Fitted on the products of the tensor, ladders and everyday sets, against their stencils, filters and N-body kernels.
-/** Multiply-adds are at least this share of the instructions, and of the floating-point ones among them. */
-const FUSED = { ofAll: 0.12, ofArithmetic: 0.8 };
+/** Multiply-adds are at least this share of the instructions, of the floating-point ones, and of all where only they show. */
+const FUSED = { ofAll: 0.12, ofArithmetic: 0.8, ofIssue: 0.7 };
 /** Other blocks fetch the same operands again, which a stencil's or a filter's do not. */
 const LEAST_FETCHES = 3;
 const LEAST_LOADS_A_THREAD = 16;
@@ -40,12 +40,9 @@ function usesHalf2({ rates, metrics }: Subject): boolean {
 }
 
 function operandType(subject: Subject): NumberType {
-  const { kernel, rates } = subject;
-  const named = libraryName(kernel.name)?.type ?? String(parseName(kernel.name).parameters);
-  if (rates.arithmetic === "FP64" || named === "f64") return "FP64";
-  if (/bfloat16|^bf16/.test(named)) return "BF16";
-  if (usesHalf2(subject) || /half|^f16/i.test(named)) return "FP16";
-  return /\bsigned char|\bchar4|^i8/.test(named) ? "INT8" : "FP32";
+  const named = namedType(subject.kernel.name);
+  if (subject.rates.arithmetic === "FP64") return "FP64";
+  return usesHalf2(subject) && named !== "BF16" ? "FP16" : (named ?? "FP32");
 }
 
 /** The share of the instructions that are multiply-adds, if nearly all of its arithmetic is. */
@@ -62,17 +59,18 @@ function fusedShare(subject: Subject, type: NumberType): number {
 }
 
 function countsLikeProduct(subject: Subject, type: NumberType): boolean {
-  const { kernel, metrics } = subject;
+  const { kernel, metrics, rates } = subject;
   const {
     bytesFromL2 = (metrics.globalLoads ?? 0) * SECTOR_BYTES,
     dramRead = dramBytes(kernel),
     loadRequests,
   } = metrics;
-  // A details page counts no loads, but names the busiest pipe and gives L2's hits.
+  // A details page counts no loads, but gives the busiest pipe, the share of the peak and L2's hits.
   if (loadRequests === undefined)
     return (
       looksTiled(subject) &&
-      (metrics.fp32 ?? 0) >= FUSED.ofArithmetic * (metrics.issue ?? Number.POSITIVE_INFINITY) &&
+      (highest(metrics.fp32, rates.operationsPercent ?? 0) ?? 0) >=
+        FUSED.ofIssue * (metrics.issue ?? Number.POSITIVE_INFINITY) &&
       (metrics.l2HitRate ?? 0) >= 100 * (1 - 1 / LEAST_FETCHES)
     );
   return (
@@ -99,8 +97,9 @@ export const tensorCores: Rule<"tensor-cores", Evidence> = {
 
     const peakIn = (type: NumberType): number =>
       tensorPeak(residency.cc, kernel.gpu ?? (hasGeForce ? "GeForce" : null), type) ?? 0;
-    // Where TF32 is no faster than FP32, or absent, it takes a 16-bit type.
-    const type = given !== "FP32" ? given : peakIn("TF32") > fp32PerCycle ? "TF32" : "FP16";
+    // Where TF32 or BF16 is absent, or no faster than FP32, it takes FP16.
+    const kept = given === "FP32" ? "TF32" : given;
+    const type = (kept === "TF32" || kept === "BF16") && peakIn(kept) <= fp32PerCycle ? "FP16" : kept;
     const pipePeak = fp32PerCycle * (given === "FP64" ? 1 / 2 : usesHalf2(subject) || given === "INT8" ? 2 : 1);
     const pipePercent =
       (given === "INT8" ? metrics.fmaHeavy : (rates.operationsPercent ?? highest(metrics.fp32, metrics.fp16))) ??
@@ -110,8 +109,8 @@ export const tensorCores: Rule<"tensor-cores", Evidence> = {
     const isSwitch = origin !== "own" || language === "triton";
     const reached = cores.usualShare * FIRST_VERSION[isSwitch ? "switched" : given === "FP64" ? "fp64" : "written"];
     const time = Math.max((pipePercent ?? 0) / 100 / factor / reached / (activeShare(metrics) || 1), dramTime(metrics));
-    // A rewrite that also rounds the operands comes after the edits that do neither.
-    const isTuned = (pipePercent ?? 0) >= TUNED_PERCENT;
+    // A rewrite that also rounds the operands comes after the edits that do neither, unless it alone can double the speed.
+    const isTuned = (pipePercent ?? 0) >= TUNED_PERCENT && (given !== "FP32" || factor > 2);
     const isPlain = isSwitch || (given === "FP64" ? isTuned : given !== "FP32");
     return {
       gain: pipePercent === undefined ? null : Math.max(0, 1 - time - rampShare(subject)),

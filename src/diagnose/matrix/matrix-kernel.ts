@@ -1,4 +1,4 @@
-import { chipOf, type Mma, OPERAND_BYTES, type TensorCores, tensorPeak } from "../../gpu/chips.js";
+import { chipOf, isFullRate, type Mma, OPERAND_BYTES, type TensorCores } from "../../gpu/chips.js";
 import { SECTOR_BYTES } from "../../gpu/metrics.js";
 import { libraryName } from "../../identity/library-name.js";
 import type { Subject } from "../subject.js";
@@ -32,6 +32,8 @@ type Facts = Omit<Subject, "class">;
 const EXPONENTIALS_PER_FP16_RATE = 1 / 4096 / 5;
 /** Three of the four warps in a producer's group end at once, which is a quarter of a block of three groups. */
 const MOST_OCCUPIED = 0.85;
+/** cuBLAS and CUTLASS put the type of the sums before the instruction's shape, as in `h16816gemm`. */
+const NARROW_SUMS = /_[hi]\d{3,}(?:gemm|cudnn|fprop)/;
 
 function executes({ listing }: Facts, opcodes: RegExp): boolean | undefined {
   return listing?.sites.some(({ opcode, executed }) => executed > 0 && opcodes.test(opcode));
@@ -63,14 +65,16 @@ export function peakShare({ rates, metrics }: Facts, mma: Mma | null, { syncShar
   return (rates.operationsPercent ?? (metrics.tensor ?? metrics.compute ?? 0) * (isSlower ? syncShare : 1)) / 100;
 }
 
-/** Only the operations show whether sums are in FP32, and a details page does not name the counter that it quotes. */
-function mayReadHalf({ kernel, metrics, residency, rates }: Facts): boolean {
+/** The load does not show whether sums are in FP32, and only a raw page names the counter behind it. */
+function mayReadHalf(facts: Facts): boolean {
+  const { kernel, metrics, residency, rates } = facts;
   const when = chipOf(residency.cc).pipeReadsHalf;
   if (when === null || rates.operationsPercent !== null || (metrics.tensor ?? metrics.compute ?? 100) > 50)
     return false;
-  return when === "on-geforce"
-    ? /geforce/i.test(kernel.gpu ?? "GeForce")
-    : kernel.hasRules && metrics.adaTensor === undefined;
+  if (when === "without-v2")
+    return (kernel.hasRules || metrics.tensor === undefined) && metrics.adaTensor === undefined;
+  const sumsInFp32 = executes(facts, /^HMMA\.\w+\.F32/) ?? !NARROW_SUMS.test(kernel.name);
+  return sumsInFp32 && /geforce/i.test(kernel.gpu ?? "GeForce");
 }
 
 /** A square tile of side n does n operations for each number that it fetches. Narrower types run as much faster. */
@@ -86,7 +90,7 @@ function tileSide(
     idealGlobalSectors && !tmaLoads ? Math.min(bytesFromL2, idealGlobalSectors * SECTOR_BYTES) : bytesFromL2;
   if (rates.operations && rates.arithmetic) return (OPERAND_BYTES[rates.arithmetic] * rates.operations) / bytes;
   // The pipe's load does not show whether a GeForce runs at its full rate or at half.
-  if (tensorPeak(residency.cc, kernel.gpu, "FP16") !== perCycle.FP16) return null;
+  if (!isFullRate(residency.cc, kernel.gpu)) return null;
   return (2 * share * perCycle.FP16 * residency.sms * cycles) / bytes;
 }
 
@@ -112,8 +116,8 @@ export function matrixOf(facts: Facts): Pick<MatrixSubject, "matrix" | "cores"> 
   return { matrix, cores };
 }
 
-/** A tile's sums take this many registers a thread, and its operands this much shared memory: 64 by 64 by 32 in 16 bits. */
-const TILED = { registers: 64, sharedBytes: 8192 };
+/** A tile's sums take this many registers a thread. Its operands, 64 by 64 by 32 in 16 bits, take 8,192 bytes, which ncu rounds. */
+const TILED = { registers: 64, sharedBytes: 8000 };
 
 /** Its launch looks like a tiled product's. Where nothing else is known, low occupancy may then be by design. */
 export function looksTiled({ metrics, residency }: Facts): boolean {

@@ -20,6 +20,8 @@ const UNPIPELINED = 0.55;
 const DOUBLED = 0.6;
 /** Accumulators for more than 128 by 128 fit only with the newer instructions, and 128 by 256 is their largest. */
 const LARGEST = { sync: { tile: "128×128", side: 110 }, newer: { tile: "128×256", side: 150 } };
+/** Where no counter sizes the tile, its sums do: the registers beyond this many. Fitted on the `mma.sync` kernels. */
+const OTHER_REGISTERS = 48;
 /** With fewer fetches for each byte from DRAM, blocks have nothing to share. */
 const LEAST_FETCHES = 2;
 /** A product with few rows fetches its weights once or twice, and a square one reads about twice what it writes. */
@@ -51,7 +53,9 @@ export function smallTiles(subject: MatrixSubject): Detection<Evidence> | null {
   const newest = language === "triton" && (residency.threads ?? 0) >= 4 * WARP;
   const time = arithmeticTime(subject, newest);
   const largest = LARGEST[(newest ? cores.newest : mma) === "mma.sync" ? "sync" : "newer"];
-  const canGrow = (tileSide ?? 0) < largest.side && bytesFromL2 >= LEAST_FETCHES * dramRead;
+  const heldSums =
+    mma === "mma.sync" ? (residency.threads ?? 0) * Math.max(0, (metrics.registers ?? 0) - OTHER_REGISTERS) : 0;
+  const canGrow = (tileSide ?? Math.sqrt(heldSums)) < largest.side && bytesFromL2 >= LEAST_FETCHES * dramRead;
   const path = busyPath(subject, canGrow, time);
   if (path === null) return null;
   const step = path === "global" ? "block-tiles" : canGrow ? "larger-tiles" : "warp-tiles";
