@@ -26,7 +26,7 @@ const TINY_GRID = { blocks: 4, threads: 512 };
 /** No SM there holds more blocks than this, and the largest GPU has under 200 SMs. */
 const MOST_RESIDENT = { sm: 32, gpu: 10_000 };
 /** A shortfall of a tenth is the least that a cause is listed for: of SMs at work, or of a unit against the composite. */
-const NEARLY_ALL = 0.9;
+export const NEARLY_ALL = 0.9;
 /** ncu prints two decimals, so percentages this close come from the same unit. */
 const SAME_FIGURE = 0.02;
 /** Loops and addresses take other issue slots even in tuned code: cuBLAS's FP32 product has 0.87. */
@@ -38,15 +38,8 @@ export function leavesSmsIdle({ blocks, sms }: Residency): boolean {
 
 export function leavesGpuEmpty(residency: Residency, { starvedWaves }: Thresholds): boolean {
   const { waves, blocks, threads } = residency;
-  if (
-    waves === null &&
-    blocks !== null &&
-    threads !== null &&
-    blocks <= TINY_GRID.blocks &&
-    blocks * threads <= TINY_GRID.threads
-  )
-    return true;
-  return (waves !== null && waves < starvedWaves) || leavesSmsIdle(residency);
+  const isTiny = blocks && threads ? blocks <= TINY_GRID.blocks && blocks * threads <= TINY_GRID.threads : false;
+  return (waves === null ? isTiny : waves < starvedWaves) || leavesSmsIdle(residency);
 }
 
 /** Both are at a roof, and the one that the other feeds is the limit. */

@@ -14,13 +14,8 @@ const FEW_SHARED_BYTES = 512;
 const MIXED = { factor: 2, ns: 5000 };
 
 function occupancyNotices(kernel: Kernel, { cc }: Residency, label: string): Notice[] {
-  const {
-    theoreticalOccupancy: reported,
-    achievedOccupancy: achieved,
-    registers,
-    sharedLimit,
-    barrierLimit,
-  } = kernel.metrics;
+  const { metrics } = kernel;
+  const { theoreticalOccupancy: reported, achievedOccupancy: achieved } = metrics;
   const inputs = modelInputs(kernel, cc);
   if (reported === undefined) return [];
   if (achieved !== undefined && achieved > reported * PASSES_DIFFER.occupancy + 1)
@@ -33,11 +28,9 @@ function occupancyNotices(kernel: Kernel, { cc }: Residency, label: string): Not
   }).percent;
   // Less than the model is no contradiction where something it cannot see may be the limit.
   const seesAll =
-    registers !== undefined &&
-    sharedBytes !== undefined &&
-    sharedBytes < FEW_SHARED_BYTES &&
-    sharedLimit === undefined &&
-    barrierLimit === undefined;
+    metrics.registers !== undefined &&
+    (sharedBytes ?? FEW_SHARED_BYTES) < FEW_SHARED_BYTES &&
+    (metrics.sharedLimit ?? metrics.barrierLimit) === undefined;
   const disagrees = reported > expected + 1 || (seesAll && reported < expected - 1);
   return disagrees ? [{ id: "occupancy-disagrees", kernel: label, reported, expected }] : [];
 }

@@ -88,12 +88,11 @@ export function diagnose(kernel: Kernel, context: DiagnosisContext): Diagnosis {
   const { origin, language } = authorship;
   // A whole graph or range has no launch shape, and no one kernel to change.
   const whole = wholeOf(kernel.name);
-  const isWhole = whole !== null;
   // A collective has few blocks by design, and spends its time waiting for the other GPUs.
-  const hasNoCause = isWhole || libraryName(kernel.name)?.kind === "collective";
+  const hasNoCause = whole !== null || libraryName(kernel.name)?.kind === "collective";
   // One block fills an SM for the tensor cores.
   const isFull = rates.onTensorCores && residency.waves !== null && residency.sms !== null && !leavesSmsIdle(residency);
-  const grid = isWhole ? { blocks: null, waves: null } : isFull && { waves: 1 };
+  const grid = whole ? { blocks: null, waves: null } : isFull && { waves: 1 };
   const kernelClass = classify(metrics, { ...residency, ...grid }, thresholds);
   const scalar = { kernel, metrics, listing, residency, rates, class: kernelClass, origin, language, thresholds };
   const onTensorCores = matrixOf(scalar);

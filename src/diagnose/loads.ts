@@ -26,6 +26,9 @@ export function activeShare({ activeCycles, cycles }: Metrics): number | undefin
   return activeCycles !== undefined && cycles ? Math.min(1, activeCycles / cycles) : undefined;
 }
 
+/** The share of the time that is idle when the last of these rounds takes as long as a full one. */
+export const idleIn = (rounds: number): number => 1 - rounds / Math.ceil(rounds);
+
 /** The share of the instructions that are adds, multiplies and FMAs of this precision. */
 export function arithmeticShare(metrics: Metrics, precision: "fp32" | "fp64"): number | undefined {
   const { cycles, instructions, workingThreads = WARP, fusedFp32, unfusedFp32 } = metrics;

@@ -52,15 +52,9 @@ export function modelInputs(kernel: Kernel, cc: string | null): { gpu: Architect
 }
 
 function reportedLimits({ metrics, steadyResources }: Kernel): BlockLimits | null {
-  const {
-    warpLimit: warps,
-    blockLimit: blocks,
-    registerLimit: registers,
-    sharedLimit,
-    barrierLimit: barriers,
-  } = metrics;
+  const { warpLimit: warps, blockLimit: blocks, registerLimit: registers, sharedLimit } = metrics;
   if (!steadyResources || [warps, blocks, registers, sharedLimit].includes(undefined)) return null;
-  return { warps, blocks, registers, "shared-memory": sharedLimit, barriers };
+  return { warps, blocks, registers, "shared-memory": sharedLimit, barriers: metrics.barrierLimit };
 }
 
 /** The driver sets aside just enough shared memory, so ncu shows it tying with the true limit. */

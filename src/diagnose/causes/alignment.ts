@@ -1,7 +1,9 @@
+import { OPERAND_BYTES } from "../../gpu/chips.js";
 import { libraryName } from "../../identity/library-name.js";
 import { bestGain } from "../matrix/matrix-gain.js";
 import type { MatrixSubject } from "../matrix/matrix-kernel.js";
 import { operandLoads } from "../matrix/operand-loads.js";
+import { namedType } from "../signs/element-types.js";
 import { executedIf } from "../source/listing.js";
 import { OPCODES } from "../source/sass.js";
 import type { Detection, Rule } from "./rule.js";
@@ -10,20 +12,21 @@ export interface Evidence {
   /** That a thread loads at once. */
   bytes: number | undefined;
   /** What a library's name gives: the elements that it loads at once, or else the older architecture that it is for. */
-  elements: number | undefined;
-  builtFor: number | undefined;
+  elements?: number | undefined;
+  builtFor?: number | undefined;
   convolution: boolean;
 }
 
 /** Tensor-core kernels copy 16 bytes a thread. A library falls back to 8, 4 or 2, with slack for a mixture. */
 const MOST_BYTES = 12;
-const WIDEST: Record<string, number> = { f16: 8, bf16: 8, tf32: 4, f8: 16, i8: 16, f64: 1 };
 
 function inLibrary(subject: MatrixSubject): Detection<Evidence> | null {
   const { kernel, residency, metrics } = subject;
-  const { alignment, type, architecture, kind } = libraryName(kernel.name) ?? {};
+  const { alignment, architecture, kind } = libraryName(kernel.name) ?? {};
   const bytes = operandLoads(subject)?.bytes;
-  const isNarrow = alignment && alignment < (WIDEST[type ?? ""] ?? 0);
+  const size = OPERAND_BYTES[namedType(kernel.name) ?? "FP64"];
+  // FP64 kernels always load one element.
+  const isNarrow = alignment && size < OPERAND_BYTES.FP64 && alignment * size < MOST_BYTES;
   // Without counters for its loads, a product for an older major version is the sign of such a fallback.
   const isOlder =
     metrics.loadRequests === undefined &&
@@ -49,7 +52,7 @@ function inOwnKernel(subject: MatrixSubject): Detection<Evidence> | null {
   if (!loads?.isByElement || loads.isStrided || !(loads.isMisaligned || subject.language === "triton")) return null;
   return {
     gain: bestGain(subject),
-    evidence: { bytes: loads.bytes, elements: undefined, builtFor: undefined, convolution: false },
+    evidence: { bytes: loads.bytes, convolution: false },
     weight: executedIf(OPCODES.globalLoad),
   };
 }

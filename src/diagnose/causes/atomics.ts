@@ -17,8 +17,6 @@ export interface Evidence {
   waitCycles?: number | undefined;
 }
 
-/** Assumed: half of the 80% at which the labelled histograms hold the unit. */
-const BUSY = 40;
 /** Additions to one float wait for each other, which holds the unit at 29% (dot_3) to 35%. */
 const FULL_ON_ONE_FLOAT = 25;
 /** Of the time. Any less, and the remedied bins_fixed has the cause again. */
@@ -27,7 +25,7 @@ const LEAST_SHARED = 0.2;
 const RETRY = { length: 5, leastKept: 0.15 };
 
 function inGlobalMemory(subject: Subject): Detection<Evidence> | null {
-  const { metrics, class: kernelClass } = subject;
+  const { metrics, thresholds, class: kernelClass } = subject;
   const { atomicUnit = 0, globalAtomics, globalReductions = 0, globalLoads = 0, globalStores = 0 } = metrics;
   const atomic = (globalAtomics ?? 0) + globalReductions;
   const traffic = globalAtomics === undefined ? undefined : atomic / (atomic + globalLoads + globalStores || 1);
@@ -39,7 +37,7 @@ function inGlobalMemory(subject: Subject): Detection<Evidence> | null {
   const stalled = stallShare(metrics, "memory", "drain", "queue", "mio", "short") ?? 0;
   const waiting =
     (traffic ?? 0) >= MOST || (atomic > 0 && isIdle && (stallShare(metrics, "drain") ?? 0) >= LONG_WAIT) ? stalled : 0;
-  if (atomicUnit < BUSY && !aloneAtWork && waiting < LONG_WAIT) return null;
+  if (atomicUnit < thresholds.roof / 2 && !aloneAtWork && waiting < LONG_WAIT) return null;
   const share = Math.max(load(atomicUnit), waiting, aloneAtWork ? (activeShare(metrics) ?? 1) : 0);
   return {
     gain: gainLeaving(subject, { others: [1 - share] }),

@@ -17,12 +17,8 @@ const LEAST_CONFLICTS = 0.45;
 const FULL_PIPE = 0.92;
 
 function wavefronts(metrics: Metrics): { all: number; excess: number } | null {
-  const {
-    sharedWavefronts: all,
-    idealSharedWavefronts: ideal,
-    sharedPipeWavefronts: piped,
-    bankConflicts = 0,
-  } = metrics;
+  const { sharedWavefronts: all, idealSharedWavefronts: ideal } = metrics;
+  const { sharedPipeWavefronts: piped, bankConflicts = 0 } = metrics;
   if (all !== undefined && ideal !== undefined)
     return all > 0 && all - ideal >= LEAST_EXCESS * all ? { all, excess: all - ideal } : null;
   return piped && bankConflicts >= LEAST_CONFLICTS * piped

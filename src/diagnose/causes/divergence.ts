@@ -1,6 +1,7 @@
 import type { Metrics } from "../../gpu/metrics.js";
 import { laneShare, WARP } from "../../gpu/occupancy.js";
 import { sum } from "../../support/collections.js";
+import { NEARLY_ALL } from "../classify.js";
 import { headroom, load } from "../gain.js";
 import { worksInSteps } from "../signs/shared-steps.js";
 import { divisionTest, isExactMath } from "../source/expansions.js";
@@ -19,8 +20,6 @@ export interface Evidence {
 const MOST_ACTIVE = 0.75;
 /** Assumed. Only the legacy profiler's logs count branches and no threads. */
 const LEAST_DIVERGENT_BRANCHES = 0.2;
-/** Issue slots are the limit from this part of the SM's load on. Any less, and spill_over_fixed diverges. */
-const ISSUE_LIMITS = 0.9;
 
 function byBranchCounts({ branches, divergentBranches }: Metrics): Detection<Evidence> | null {
   const share = branches && divergentBranches !== undefined ? divergentBranches / branches : 0;
@@ -36,7 +35,7 @@ function byBranchCounts({ branches, divergentBranches }: Metrics): Detection<Evi
 function threadsAtWork(metrics: Metrics): number | undefined {
   const { activeThreads, workingThreads, issue = 0, compute = 0 } = metrics;
   // The idle threads of a reduction's later steps go with its barriers, and not by arranging them differently.
-  return issue >= ISSUE_LIMITS * compute && !worksInSteps(metrics) ? (workingThreads ?? activeThreads) : activeThreads;
+  return issue >= NEARLY_ALL * compute && !worksInSteps(metrics) ? (workingThreads ?? activeThreads) : activeThreads;
 }
 
 /** Threads a warp, on average, that sit out one path inside a math function. The user's own branches do not cause that. */

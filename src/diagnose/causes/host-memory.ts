@@ -45,7 +45,7 @@ export const hostMemory: Rule<"host-memory", Evidence> = {
     if (!ns || inDram === undefined) return null;
     const waiting = stallShare(metrics, "memory", "queue", "drain", "mio", "short") ?? 1;
     if (bytes / ns < LEAST_RATE || bytes < LEAST_SHARE * inDram || waiting < MOST) return null;
-    const peak = (metrics.dramPeak ?? 0) * (metrics.dramClock ?? 0);
+    const peak = subject.rates.peakBytesPerSecond;
     const rate = (bytes / ns) * 1e9;
     return {
       gain: gainLeaving(subject, { others: [peak ? load((metrics.dram ?? 0) + (100 * rate) / peak) : undefined] }),

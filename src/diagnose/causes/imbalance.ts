@@ -1,7 +1,6 @@
-import { chipOf } from "../../gpu/chips.js";
 import { meanNs } from "../../model/kernel.js";
-import { gainLeaving } from "../gain.js";
-import { activeShare } from "../loads.js";
+import { gainLeaving, rampShare } from "../gain.js";
+import { activeShare, idleIn } from "../loads.js";
 import type { Subject } from "../subject.js";
 import type { Rule } from "./rule.js";
 
@@ -25,10 +24,8 @@ const RAGGED = { blockNs: 10_000, waves: 2, occupied: 0.6 };
 /** The idle share that equal blocks would leave anyway, in a last or only wave. */
 function idleByShape({ residency: { blocks, sms, blocksPerSm } }: Subject): number | undefined {
   if (!blocks || !sms || !blocksPerSm) return undefined;
-  const perSm = blocks / sms;
-  const waves = perSm / blocksPerSm;
-  const lastWave = blocks % (sms * blocksPerSm);
-  return Math.max(1 - perSm / Math.ceil(perSm), waves > 1 && lastWave < sms ? 1 - waves / Math.ceil(waves) : 0);
+  const wave = sms * blocksPerSm;
+  return Math.max(idleIn(blocks / sms), blocks > wave && blocks % wave < sms ? idleIn(blocks / wave) : 0);
 }
 
 /** Some blocks or warps have far more to do than others, and the GPU waits for them. */
@@ -42,7 +39,7 @@ export const imbalance: Rule<"imbalance", Evidence> = {
     const [active, ns, expected] = [activeShare(metrics), meanNs(kernel), idleByShape(subject)];
     const { waves, occupancy: theoretical } = residency;
     if (active === undefined || !ns || expected === undefined || !waves) return null;
-    const isUneven = 1 - active - expected - chipOf(residency.cc).rampNs / ns >= LEAST_IDLE;
+    const isUneven = 1 - active - expected - rampShare(subject) >= LEAST_IDLE;
     const occupied = (metrics.achievedOccupancy ?? 100) / (theoretical ?? 100);
     const isRagged = waves >= RAGGED.waves && ns / waves >= RAGGED.blockNs && occupied <= RAGGED.occupied;
     if (!isUneven && !isRagged) return null;

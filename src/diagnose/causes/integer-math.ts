@@ -2,7 +2,7 @@ import { highest } from "../../support/collections.js";
 import { gainLeaving, gainWithout, load, NEAR_BUSIEST } from "../gain.js";
 import { arithmeticShare } from "../loads.js";
 import { streamsNarrowData } from "../signs/load-width.js";
-import { specialWork } from "../signs/special-pipe.js";
+import { canCheck, specialWork } from "../signs/special-pipe.js";
 import { integerDivisions } from "../source/expansions.js";
 import { executedIf } from "../source/listing.js";
 import { OPCODES } from "../source/sass.js";
@@ -60,7 +60,6 @@ export const integerMath: Rule<"integer-math", Evidence> = {
   id: "integer-math",
   fillsSm: true,
   explains: ["busy-unit"],
-  canCheck: ({ metrics, listing }) =>
-    listing !== null || (metrics.sfu !== undefined && metrics.activeThreads !== undefined),
+  canCheck,
   find: (subject) => inDivisions(subject) ?? inBusyPipe(subject),
 };

@@ -65,14 +65,7 @@ function timesRequested({ kernel }: Subject, sectors: number | undefined): numbe
 /** A pointer that may alias the inputs makes the compiler store a running sum on every turn of the loop. */
 function inStoredSum(subject: Subject): Detection<Evidence> | null {
   const { metrics } = subject;
-  const {
-    storeRequests = 0,
-    loadRequests = 0,
-    globalStores = 0,
-    globalSectors,
-    idealGlobalSectors = 0,
-    l1 = 0,
-  } = metrics;
+  const { storeRequests = 0, loadRequests = 0, globalStores, globalSectors, idealGlobalSectors = 0, l1 = 0 } = metrics;
   const storesPerThread = perWarp(subject, storeRequests) ?? 0;
   const times = (timesRequested(subject, globalStores) ?? 0) * (globalSectors ? idealGlobalSectors / globalSectors : 1);
   const isEveryTurn = loadRequests >= storeRequests && loadRequests <= MOST_LOADS_A_TURN * storeRequests;

@@ -1,5 +1,5 @@
 import { gainLeaving, gainWithout, load } from "../gain.js";
-import { specialWork } from "../signs/special-pipe.js";
+import { canCheck, specialWork } from "../signs/special-pipe.js";
 import { exactMath } from "../source/expansions.js";
 import { executedIf } from "../source/listing.js";
 import { OPCODES } from "../source/sass.js";
@@ -48,7 +48,6 @@ export const slowMath: Rule<"slow-math", Evidence> = {
   id: "slow-math",
   fillsSm: true,
   ownOnly: true,
-  canCheck: ({ metrics, listing }) =>
-    listing !== null || (metrics.sfu !== undefined && metrics.activeThreads !== undefined),
+  canCheck,
   find: (subject) => inExactFunctions(subject) ?? inSaturatedPipe(subject),
 };

@@ -35,23 +35,16 @@ export function gridEvidence({ blocks, sms, waves, threadsPerWave, threads }: Re
 }
 
 function indivisible(subject: Subject): Evidence["indivisible"] {
-  const {
-    loadRequests,
-    sharedStores = 0,
-    globalLoads = 0,
-    idealGlobalSectors = globalLoads,
-    instructions,
-  } = subject.metrics;
+  const { loadRequests, sharedStores = 0, globalLoads = 0, idealGlobalSectors = globalLoads } = subject.metrics;
   const { blocks, sharedBytes } = subject.residency;
   if (!loadRequests || !blocks) return undefined;
   const loadsOnce =
     (Math.min(globalLoads, idealGlobalSectors) * SECTOR_BYTES) / blocks <= IN_STEPS.tiles * (sharedBytes ?? 0);
   if (loadsOnce && sharedStores >= IN_STEPS.stores * loadRequests) return "steps";
-  const [loads = 0, length = Number.POSITIVE_INFINITY] = [
-    perWarp(subject, loadRequests),
-    perWarp(subject, instructions),
-  ];
-  return loads <= ONE_ITEM.loads && length <= ONE_ITEM.instructions ? "one-item" : undefined;
+  const length = perWarp(subject, subject.metrics.instructions) ?? Number.POSITIVE_INFINITY;
+  return (perWarp(subject, loadRequests) ?? 0) <= ONE_ITEM.loads && length <= ONE_ITEM.instructions
+    ? "one-item"
+    : undefined;
 }
 
 /** Too few blocks to give every SM its share of warps. */

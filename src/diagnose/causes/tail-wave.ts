@@ -1,5 +1,5 @@
 import { headroom } from "../gain.js";
-import { activeShare } from "../loads.js";
+import { activeShare, idleIn } from "../loads.js";
 import type { Rule } from "./rule.js";
 
 export interface Evidence {
@@ -27,7 +27,7 @@ export const tailWave: Rule<"tail-wave", Evidence> = {
     const { waves, blocks, sms, blocksPerSm } = residency;
     const active = activeShare(metrics);
     if (waves === null || waves <= 1 || active === undefined) return null;
-    const lost = Math.min(1 - waves / Math.ceil(waves), 1 - active);
+    const lost = Math.min(idleIn(waves), 1 - active);
     if (lost < LEAST_IDLE) return null;
     const waveBlocks = sms && blocksPerSm ? sms * blocksPerSm : null;
     const tailBlocks = waveBlocks && blocks ? blocks % waveBlocks : null;

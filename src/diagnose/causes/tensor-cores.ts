@@ -60,13 +60,9 @@ function fusedShare(subject: Subject, type: NumberType): number {
 
 function countsLikeProduct(subject: Subject, type: NumberType): boolean {
   const { kernel, metrics, rates } = subject;
-  const {
-    bytesFromL2 = (metrics.globalLoads ?? 0) * SECTOR_BYTES,
-    dramRead = dramBytes(kernel),
-    loadRequests,
-  } = metrics;
+  const { globalLoads = 0, bytesFromL2 = globalLoads * SECTOR_BYTES, dramRead = dramBytes(kernel) } = metrics;
   // A details page counts no loads, but gives the busiest pipe, the share of the peak and L2's hits.
-  if (loadRequests === undefined)
+  if (metrics.loadRequests === undefined)
     return (
       looksTiled(subject) &&
       (highest(metrics.fp32, rates.operationsPercent ?? 0) ?? 0) >=
@@ -77,7 +73,7 @@ function countsLikeProduct(subject: Subject, type: NumberType): boolean {
     fusedShare(subject, type) >= FUSED.ofAll &&
     dramRead !== undefined &&
     bytesFromL2 >= LEAST_FETCHES * dramRead &&
-    (perWarp(subject, loadRequests) ?? 0) >= LEAST_LOADS_A_THREAD
+    (perWarp(subject, metrics.loadRequests) ?? 0) >= LEAST_LOADS_A_THREAD
   );
 }
 

@@ -3,6 +3,7 @@ import { dramBytes } from "../../model/kernel.js";
 import { dramTime } from "../gain.js";
 import { arithmeticTime, matrixGain } from "../matrix/matrix-gain.js";
 import type { MatrixSubject } from "../matrix/matrix-kernel.js";
+import { MOST } from "../stalls.js";
 import type { Rule } from "./rule.js";
 
 export interface Evidence {
@@ -23,8 +24,6 @@ const LEAST_SIDE = 120;
 const MOST_FROM_DRAM = { square: 0.55, wide: 0.7 };
 /** Groups of 8 rows of tiles read an eighth as much. */
 const GROUP_ROWS = 8;
-/** Under this percent of its peak, DRAM's queues cost a product little. */
-const LEAST_PERCENT = 50;
 /** A product that fills DRAM is fed well otherwise: the twins in the tensor sets gained this, and reached this percent. */
 const AT_ROOF = { gain: 0.3, tensorPercent: 85 };
 
@@ -43,7 +42,7 @@ export const tileOrder: Rule<"tile-order", Evidence, MatrixSubject> = {
       residency.waves ?? 0,
       dramWritten / TILE_BYTES / (2 * (residency.sms ?? Number.POSITIVE_INFINITY)),
     );
-    if (!read || dram < LEAST_PERCENT || waves < LEAST_WAVES || 2 * read < GROUP_ROWS * dramWritten) return null;
+    if (!read || dram < 100 * MOST || waves < LEAST_WAVES || 2 * read < GROUP_ROWS * dramWritten) return null;
     // Attention's blocks share nothing either when their heads differ, but decoding is told apart by its few queries.
     const isLarge = (matrix.tileSide ?? 0) >= LEAST_SIDE;
     const couldShare =

@@ -1,5 +1,5 @@
 import type { Metrics } from "../../gpu/metrics.js";
-import { MATH_PIPES } from "../classify.js";
+import { MATH_PIPES, NEARLY_ALL } from "../classify.js";
 import { headroom } from "../gain.js";
 import { executedIf } from "../source/listing.js";
 import { OPCODES } from "../source/sass.js";
@@ -18,8 +18,6 @@ export interface Evidence {
 const LEAST_SAVED = 0.25;
 /** ncu's sentence does not count the adds, so nearly nothing may be fused. Fitted on part_fused and gravity_v2. */
 const LEAST_UNFUSED = 0.8;
-/** Assumed: figures of different passes differ by up to this factor. */
-const SLACK = 1.1;
 
 /** The shares of FP32 instructions that are not fused, and that fusing could remove. */
 function instructionMix(metrics: Metrics): { unfused: number; saved: number } | undefined {
@@ -52,7 +50,7 @@ export const unfusedFp32: Rule<"unfused-fp32", Evidence> = {
     if (!mix || mix.saved < LEAST_SAVED || (busy === undefined && kernelClass !== "compute-bound")) return null;
     const others = MATH_PIPES.filter((pipe) => pipe !== "fp32" && pipe !== "fmaHeavy").map((pipe) => metrics[pipe]);
     // An SM that is busier than its issue slots is limited by some other pipe, named or not.
-    if ((metrics.compute ?? 0) > SLACK * Math.max(metrics.issue ?? 100, busy ?? 0)) others.push(metrics.compute);
+    if (NEARLY_ALL * (metrics.compute ?? 0) > Math.max(metrics.issue ?? 100, busy ?? 0)) others.push(metrics.compute);
     return {
       gain: busy === undefined ? null : Math.min((mix.saved * busy) / 100, headroom(memoryPercent(metrics), ...others)),
       evidence: {

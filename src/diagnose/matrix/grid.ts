@@ -5,7 +5,7 @@ import { type Evidence as GridEvidence, gridEvidence } from "../causes/small-gri
 import type { Evidence as TailEvidence } from "../causes/tail-wave.js";
 import { leavesSmsIdle } from "../classify.js";
 import { dramTime, load, rampShare } from "../gain.js";
-import { activeShare } from "../loads.js";
+import { activeShare, idleIn } from "../loads.js";
 import type { MatrixSubject } from "./matrix-kernel.js";
 
 /** Smaller tiles are slower and have a tail of their own, so this part of the idle time is won. Fitted on the tensor sets. */
@@ -32,7 +32,6 @@ export function lastTiles(subject: MatrixSubject): Detection<TailEvidence> | nul
   const { blocks, sms, waves, blocksPerSm } = residency;
   const active = activeShare(metrics);
   if (!blocks || !sms || !waves || active === undefined || leavesSmsIdle(residency)) return null;
-  const idleIn = (rounds: number): number => 1 - rounds / Math.ceil(rounds);
   const isPersistent = blocks <= sms;
   const expected = isPersistent
     ? Number(!matrix.softmax)

@@ -55,17 +55,9 @@ export interface MatrixRemainder {
 
 export function matrixGain(subject: MatrixSubject, remainder: MatrixRemainder): number {
   const { metrics } = subject;
-  const {
-    arithmetic = arithmeticTime(subject),
-    dram = dramTime(metrics),
-    instructions = 1,
-    l2 = 1,
-    l1 = 1,
-    others = [],
-  } = remainder;
+  const { arithmetic = arithmeticTime(subject), dram, instructions = 1, l2 = 1, l1 = 1, others = [] } = remainder;
   const filled = filledShare(subject);
-  const fetching =
-    l2 * load(highest(fetchPercent(subject), l2 === 1 && remainder.dram === undefined ? metrics.l2 : 0) ?? 0);
+  const fetching = l2 * load(highest(fetchPercent(subject), l2 === 1 && dram === undefined ? metrics.l2 : 0) ?? 0);
   // The units of one SM get in each other's way. DRAM is a limit apart, which stages hide in full.
   const inSm = overlapped([
     arithmetic / filled,
@@ -74,7 +66,7 @@ export function matrixGain(subject: MatrixSubject, remainder: MatrixRemainder): 
     l1 * load(metrics.l1 ?? 0),
     ...others,
   ]);
-  return Math.max(0, 1 - Math.max(inSm, dram) - rampShare(subject));
+  return Math.max(0, 1 - Math.max(inSm, dram ?? dramTime(metrics)) - rampShare(subject));
 }
 
 /** The most that any one change to the kernel's loads and stores can save. */

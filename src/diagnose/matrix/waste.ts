@@ -8,7 +8,7 @@ import type { Detection } from "../causes/rule.js";
 import { uncoalesced } from "../causes/uncoalesced.js";
 import { executedIf } from "../source/listing.js";
 import { OPCODES } from "../source/sass.js";
-import { stallShare } from "../stalls.js";
+import { MOST, stallShare } from "../stalls.js";
 import { wavefrontShare } from "../subject.js";
 import { bestGain, matrixGain } from "./matrix-gain.js";
 import type { MatrixSubject } from "./matrix-kernel.js";
@@ -18,8 +18,6 @@ import { operandLoads } from "./operand-loads.js";
 const LEAST_EXCESS = 0.45;
 /** L1 takes about a sector a cycle, so fewer excess sectors for each cycle of each SM cannot cost a tenth of the time. */
 const LEAST_EXCESS_A_CYCLE = 0.05;
-/** From this percent of the traffic on, spills are all that holds the two spilling Triton products back. */
-const SPILLS_DECIDE = 50;
 
 const fetchedSectors = ({ metrics }: MatrixSubject): number => (metrics.bytesFromL2 ?? 0) / SECTOR_BYTES;
 
@@ -31,7 +29,7 @@ export function spills(subject: MatrixSubject): ReturnType<typeof localMemory.fi
   const { trafficPercent } = found.evidence;
   return {
     ...found,
-    gain: trafficPercent ? bestGain(subject) * Math.min(1, trafficPercent / SPILLS_DECIDE) : found.gain,
+    gain: trafficPercent ? bestGain(subject) * Math.min(1, trafficPercent / 100 / MOST) : found.gain,
     // Narrow loads need a register for each address, so their spills go when they do.
     symptom: operandLoads(subject)?.isByElement ? "busy-unit" : undefined,
   };

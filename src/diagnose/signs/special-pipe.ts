@@ -1,6 +1,7 @@
 // Without opcodes, the special function pipe is the only trace of a division or a math function.
 import type { Metrics } from "../../gpu/metrics.js";
 import { arithmeticShare } from "../loads.js";
+import type { Subject } from "../subject.js";
 
 /** A scheduler's four lanes of the pipe take a warp's instruction in 8 cycles. */
 export const SPECIAL_CYCLES = 8;
@@ -15,6 +16,9 @@ const LEAST_BRANCHES_FOR_EACH = 0.4;
  * branch too, so branches raise the estimate only so many times. Fitted on block_sum, minhash, tone_curve and gravity.
  */
 const REMOVED = { integer: 5.5, float: 7, branch: 8, mostRaised: 2.5, most: 0.65 };
+
+export const canCheck = ({ metrics, listing }: Subject): boolean =>
+  listing !== null || (metrics.sfu !== undefined && metrics.activeThreads !== undefined);
 
 /** Which kind of work the special instructions belong to, and the share of all instructions that is avoidable. */
 export function specialWork(metrics: Metrics): { kind: "integer" | "float"; removable: number } | null {

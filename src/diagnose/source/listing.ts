@@ -15,7 +15,6 @@ export interface Listing {
   /** The sites of each line. Without a line table, those of each stretch that runs equally often. */
   groups: Site[][];
   executed: number;
-  samples: number;
   hasLines: boolean;
 }
 
@@ -100,7 +99,7 @@ export function listingOf({ instructions, executed }: KernelCode): Listing {
   chargeWaits(sites);
   const hasLines = lines.some(({ length }) => length > 0);
   const groups = groupBy(sites, ({ lines: [line], executed: count }) => (line ? lineKey(line) : count));
-  return { sites, groups: [...groups.values()], executed, samples: sum(sites.map(({ samples }) => samples)), hasLines };
+  return { sites, groups: [...groups.values()], executed, hasLines };
 }
 
 /** A weight for each instruction: how much of a cause's evidence is there. */
