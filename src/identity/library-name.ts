@@ -66,7 +66,7 @@ const MATRIX_KINDS: (LibraryKind | null)[] = ["matmul", "convolution", "attentio
 const TYPES: [OperandType, RegExp][] = [
   ["f4", /e2m1|_f4_/],
   ["f8", /e4m3|e5m2|_fp?8_|^nvjet_(?:sm\d+_)?[qr]/],
-  ["i8", /_(?:i8|s8|int8)|_i\d+(?:x\d+x\d+)?gemm|_igemm/],
+  ["i8", /_(?:i8|s8|int8)(?!\d)|_i\d+(?:x\d+x\d+)?gemm|_igemm/],
   ["bf16", /bf16|bfloat16|^nvjet_(?:sm\d+_)?t/],
   ["f16", /fp?16|half_t|_h\d*(?:gemm|cudnn)|^nvjet_(?:sm\d+_)?h/],
   ["tf32", /tf32|tfloat32|_s\d+(?:x\d+x\d+)?(?:gemm|fprop|[dw]grad|cudnn)/],
@@ -83,8 +83,9 @@ const GENERATIONS: Record<string, number> = {
   ada: 89,
   hopper: 90,
 };
-const SIMT = /simt|_ffma|_dfma|(?:^|_)[sdcz]gemm|_scudnn|^gemm(?:k1|SN)/i;
-const TENSOR = /tensorop|_tensor\d|wmma|gmma|warpgroupsize|^nvjet|_[shdi]\d{3,}(?:gemm|cudnn)|flash/i;
+const SIMT = /simt|_ffma|_dfma|(?:^|_)[shidcz]gemm|_[sh]cudnn|^gemm(?:k1|SN)/i;
+const TENSOR =
+  /tensorop|_tensor\d|wmma|gmma|warpgroupsize|^nvjet|_[shdi]\d{3,}(?:gemm|cudnn)|flash|fmha_cutlass[FB]_(?:b?f16|f32_\w+_sm[89])/i;
 /** FlashAttention 2, which is written for Ampere, gives its head dimension and then its tile. */
 const FLASH_2 = /Flash_[fb]wd_kernel_traits<\d+, (\d+), (\d+)/;
 const PASSES: Record<string, LibraryName["pass"]> = {

@@ -189,7 +189,7 @@ describe("advice", () => {
     ["loop_add_fusion", /XLA generated the kernel/],
     ["cupy_add__float32_float32_float32", /The kernel is CuPy's/],
     ["void cub::DeviceScanKernel<int>(T1)", /change the call behind/],
-    ["fmha_cutlassF_f16_aligned_64x64_rf_sm80(PyTorchMemEffAttention::Params)", /change the call behind/],
+    ["fmha_cutlassF_f16_aligned_64x64_rf_sm80(PyTorchMemEffAttention::Params)", /change the call/],
   ])("for %s is in its author's terms", async (name, words) => {
     const text = await page(name);
     expect(text).toMatch(words);

@@ -83,6 +83,13 @@ const EXTRACTORS = new Map<string, Extractor[]>(
       })),
     ],
     CPIStall: [stall],
+    LaunchConfiguration: [matching(/less than the GPU's ([\d,]+) multiprocessors/, (sms) => ({ sms }))],
+    SOLFPRoofline: [
+      matching(
+        /achieved\s+(?:close to )?(\d+)% of this device's fp32 peak performance and\s+(?:close to )?(\d+)%/i,
+        (fp32Reached, fp64Reached) => ({ fp32Reached, fp64Reached }),
+      ),
+    ],
   }),
 );
 
