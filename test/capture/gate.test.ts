@@ -87,7 +87,7 @@ describe("--into", () => {
   const MORE = "--into 1 --runs 2 --budget 0 --variant a --variant b";
 
   test.each([
-    ["a program", (place) => place.scripts({ b: build(99_000) }), "", /program or its arguments have changed/],
+    ["a program", (place) => place.scripts({ b: build(99_000, "fps 9") }), "", /program or its arguments have changed/],
     ["arguments", () => {}, " 3", /program or its arguments have changed/],
     ["a library", (place) => place.write({ ns: "50000" }), "", /blur takes 0.50 times its stored time/],
   ])("refuses changed %s, and pools nothing of it", async (_, change, args, message) => {
