@@ -10,6 +10,11 @@ const CASES = [
   ["atomics", { atomicUnit: 40, globalAtomics: 0, globalReductions: 1e6, globalLoads: 1e7 }, { atomicUnit: 39 }],
   ["atomics", { atomicUnit: 25, globalAtomics: 0, globalReductions: 2e5, globalLoads: 1e7 }, { atomicUnit: 24 }],
   ["atomics", { globalAtomics: 100, globalLoads: 100, ...stalled("memory", 30) }, { globalLoads: 101 }],
+  [
+    "atomics",
+    { compute: 2, memory: 5, dram: 5, atomicUnit: 0.4, globalAtomics: 0, globalReductions: 2.5e5, globalLoads: 1e7 },
+    { globalReductions: 2.4e5 },
+  ],
   ["atomics", { sharedAtomics: 2e7 }, { sharedAtomics: 1.9e7 }],
   ["atomics", { ...QUEUED, l2HitRate: 75 }, { cyclesPerIssue: 1499 }],
   ["bank-conflicts", { sharedWavefronts: 1e8, idealSharedWavefronts: 8e7 }, { idealSharedWavefronts: 8.1e7 }],

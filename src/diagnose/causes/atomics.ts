@@ -12,6 +12,8 @@ export interface Evidence {
   unitPercent?: number | undefined;
   isUnitBusy?: boolean;
   trafficPercent?: number | undefined;
+  /** Between two atomics, where no figure shows the busiest unit. */
+  cyclesEach?: number;
   sharedPercent?: number;
   /** For each instruction, where that is the only evidence. */
   waitCycles?: number | undefined;
@@ -31,8 +33,11 @@ function inGlobalMemory(subject: Subject): Detection<Evidence> | null {
   const traffic = globalAtomics === undefined ? undefined : atomic / (atomic + globalLoads + globalStores || 1);
   const isIdle = (peakPercent(metrics) ?? 100) < IDLE_PERCENT;
   // A full GPU in which nothing but one atomic unit is at work is waiting for that unit.
-  const isOneAddress = atomic / (metrics.cycles ?? 1) <= atomicUnit / 100;
-  const aloneAtWork = kernelClass === "latency-bound" && atomicUnit >= FULL_ON_ONE_FLOAT && (isOneAddress || isIdle);
+  const ofOneUnit = (100 * atomic) / (metrics.cycles ?? 1);
+  // Older versions give only the mean of the units, which hides a full one. Each takes a sector a cycle.
+  const busiest = isIdle && ofOneUnit <= 100 ? Math.max(atomicUnit, ofOneUnit) : atomicUnit;
+  const aloneAtWork =
+    kernelClass === "latency-bound" && busiest >= FULL_ON_ONE_FLOAT && (ofOneUnit <= atomicUnit || isIdle);
   // An atomic that returns a value waits out a round trip, and one that does not holds its warp at the exit.
   const stalled = stallShare(metrics, "memory", "drain", "queue", "mio", "short") ?? 0;
   const waiting =
@@ -46,6 +51,7 @@ function inGlobalMemory(subject: Subject): Detection<Evidence> | null {
       unitPercent: metrics.atomicUnit,
       isUnitBusy: atomicUnit >= IDLE_PERCENT,
       trafficPercent: traffic && 100 * traffic,
+      ...(aloneAtWork && atomicUnit < IDLE_PERCENT && { cyclesEach: 100 / ofOneUnit }),
     },
   };
 }
