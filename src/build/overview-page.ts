@@ -39,13 +39,13 @@ export function overviewSteps(
   library: Library,
   generated: DocRecord[],
   templates: Templates,
-  options: { force: boolean; hasOrphans: boolean },
+  options: { force: boolean; hasOrphans: boolean; mark: string; keepsHistory: boolean },
 ): (() => PlannedFile[])[] {
   const overview = { ...overviewOf(library, project.config.research), historyPage: historyHref(project, generated) };
   return [
     () => listChanges(project, overview, templates, "index", options.force),
     () => listChanges(project, overview, templates, "decisions", options.force),
-    () => historyChanges(project, generated, templates, options),
+    () => (options.keepsHistory ? [] : historyChanges(project, generated, templates, options)),
   ];
 }
 

@@ -21,6 +21,7 @@ import { changesFor, leftoversIn, type PlannedFile } from "./planned-file.js";
 import { RecordsOfBuild } from "./records-of-build.js";
 import { amended, withOrigin } from "./standing/amend.js";
 import { pageToKeep, type RebuildOptions } from "./standing/due.js";
+import { historyMark, historyStands } from "./standing/history-mark.js";
 import { wordsDigests } from "./standing/settings.js";
 import { ageOf, Shelf } from "./standing/shelf.js";
 import { surroundingsOf } from "./standing/surroundings.js";
@@ -225,17 +226,24 @@ export class Plan {
     if (missing) this.warnings.push(new InputError(`its assets lack ${missing}. ${remedy}`, page.path));
   }
 
+  private async committedOverviews(): Promise<(() => PlannedFile[])[]> {
+    const { project, library, shelf } = this;
+    const { only = [], force = false, prove, refresh } = this.options;
+    const generated = await this.records.generatedIn(library);
+    const mark = historyMark(shelf, generated);
+    return overviewSteps(project, library, generated, this.templates, {
+      force: force && only.length === 0,
+      hasOrphans: this.orphans.length > 0,
+      mark,
+      keepsHistory: !(force || prove || refresh) && historyStands(shelf, mark),
+    });
+  }
+
   private async planOverviews(hasTemplates: boolean): Promise<void> {
-    const { project, library, options } = this;
-    const force = Boolean(options.force) && !options.only?.length;
-    const settings = { force, hasOrphans: this.orphans.length > 0 };
-    const steps =
-      project.config.overviews === "site"
-        ? [(): PlannedFile[] => retiredOverviews(project)]
-        : hasTemplates
-          ? overviewSteps(project, library, await this.records.generatedIn(library), this.templates, settings)
-          : [];
-    for (const step of steps) {
+    const { project } = this;
+    const isLeftToSite = project.config.overviews === "site";
+    const committed = !isLeftToSite && hasTemplates ? await this.committedOverviews() : [];
+    for (const step of isLeftToSite ? [(): PlannedFile[] => retiredOverviews(project)] : committed) {
       try {
         this.overviewChanges.push(...step());
       } catch (error) {

@@ -93,7 +93,12 @@ export async function sitePages(project: Project): Promise<Record<string, string
   const library = records.library();
   const generated = await records.generatedIn(library);
   const { templates } = await projectTemplates(project);
-  const overviews = overviewSteps(project, library, generated, templates, { force: false, hasOrphans: true });
+  const overviews = overviewSteps(project, library, generated, templates, {
+    force: false,
+    hasOrphans: true,
+    mark: "",
+    keepsHistory: false,
+  });
   const ties = new Ties(library, templates, project.config.research);
   const history = historyHref(project, generated);
   return Object.fromEntries([

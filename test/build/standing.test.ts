@@ -54,6 +54,12 @@ describe("a plain build", () => {
     expect((await place.run("build", "--check")).code).toBe(0);
   });
 
+  test("gives a digest that sums up others the same page, whether their figures are stored or fresh", async () => {
+    const place = await twoDigests();
+    await built(place.write({ "data/0003-sum/run.yaml": `${RUN_YAML}summarises: [0001, 0002]\n` }), A);
+    expect((await place.run("build", "--check")).code).toBe(0);
+  });
+
   test("restores a missing asset", async () => {
     const place = await twoDigests();
     place.remove("research/assets/0001-a/figures.txt");

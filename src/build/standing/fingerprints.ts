@@ -8,7 +8,7 @@ import type { Origin } from "../../records/page-record.js";
 import type { Description } from "../../study/description.js";
 import { distinct, remember } from "../../support/collections.js";
 import { inputFiles, patternOf } from "./input-files.js";
-import { configText, digestTemplates, settingsIn } from "./settings.js";
+import { configText, settingsIn, templateFiles, wordsDigests } from "./settings.js";
 
 const CARRIAGE_RETURN = 13;
 /** Saved reports are large, and mostly lie unused beside their tables. */
@@ -47,7 +47,9 @@ export class Fingerprints {
   private readonly located = new Map<string, string>();
 
   constructor(private readonly project: Project) {
-    this.settings = fingerprintOf(settingsIn(configText(project)) + this.ofFiles(digestTemplates(project)));
+    this.settings = fingerprintOf(
+      settingsIn(configText(project)) + this.ofFiles(templateFiles(project).filter(wordsDigests)),
+    );
   }
 
   /** What a page records of the files that it was made from. */

@@ -31,9 +31,9 @@ export function settingsIn(config: string): string {
     .join("\n");
 }
 
-export function digestTemplates(project: Project, folder = project.config.templates): string[] {
+export function templateFiles(project: Project, folder = project.config.templates): string[] {
   return project.files.list(folder).flatMap((entry) => {
     const path = posix.join(folder, entry.name);
-    return entry.isDirectory() ? digestTemplates(project, path) : [path].filter(wordsDigests);
+    return entry.isDirectory() ? templateFiles(project, path) : path.endsWith(".hbs") ? [path] : [];
   });
 }
