@@ -33,7 +33,7 @@ export function historyChanges(
   project: Project,
   digests: DocRecord[],
   templates: Templates,
-  { force, hasOrphans }: { force: boolean; hasOrphans: boolean },
+  { force, hasOrphans, mark }: { force: boolean; hasOrphans: boolean; mark: string },
 ): PlannedFile[] {
   const { files, config } = project;
   const [path, stored] = [historyPath(project), measuredDigests(digests)];
@@ -56,7 +56,10 @@ export function historyChanges(
     chartOf,
     unbuilt: digests.length - stored.length,
   });
-  const wanted = [...charts, { path, content: stamped(templates.render("history", view), ADVICE) }];
+  const wanted = [
+    ...charts,
+    { path, content: stamped(templates.render("history", view), `${ADVICE} Inputs ${mark}.`) },
+  ];
   const remedies = {
     force: "ncu-digest build --force",
     edited: `Move that text to a copy of the template, ${posix.join(config.templates, "history")}.hbs`,
