@@ -15,6 +15,13 @@ describe("new", () => {
     expect((await place.run("report", "b.ncu-rep")).err).toMatch(/ncu could not be started.*ncu --import/);
   });
 
+  test("with no files starts a digest of notes alone", async () => {
+    const place = folder();
+    await place.run("new", "Survey");
+    place.write({ "data/0001-survey/notes.md": "## Question\n\nWhich library?\n" });
+    expect(await built(place, "research/0001-survey.md")).toContain("Which library?");
+  });
+
   test("a bad capture leaves nothing behind", async () => {
     const place = folder({ "a.csv": "" });
     expect([(await place.run("new", "Blur", "a.csv")).code, place.has("data")]).toEqual([2, false]);

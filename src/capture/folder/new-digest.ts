@@ -103,7 +103,7 @@ function describeSides(sides: Copied[]): Partial<RunSpec> {
   const shared = provenanceOf(sides.flatMap(({ files }) => files));
   const sources = distinct(sides.flatMap((side) => side.sources));
   const common = { ...shared, sources: sources.length > 0 ? sources : undefined };
-  if (sides.length === 1) {
+  if (sides.length <= 1) {
     const names = sides.flatMap((side) => side.names);
     const byDefault = names.every((name) => /\.(?:csv|trace\.json)(?:\.gz)?$/.test(name) && !LEFTOVER.test(name));
     return { ...common, captures: byDefault ? undefined : names };

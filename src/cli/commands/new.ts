@@ -13,7 +13,7 @@ interface TypedOptions extends Omit<NewOptions, "pairs"> {
 
 function sidesOf(files: string[], { baseline, candidate, pair, sameWork }: TypedOptions): Record<string, string[]> {
   if (files.length === 0 && baseline && candidate) return { baseline, candidate };
-  if (files.length > 0 && !baseline && !candidate && !pair && !sameWork) return { "": files };
+  if (!baseline && !candidate && !pair && !sameWork) return files.length > 0 ? { "": files } : {};
   throw new InputError(
     "after the title, give either the files of one profile, or both --baseline FILE... and --candidate FILE...",
   );
@@ -32,7 +32,7 @@ export function define({ command, terminal, finish }: Registry): void {
   readsSides(
     command(
       "new <title> [files...]",
-      "start a digest from captures, reports, traces or benchmark files that exist",
+      "start a digest from captures, reports, traces or benchmark files, or from notes alone",
       'new "Blur at 1080p" blur.ncu-rep',
       'new "Tiled blur" --baseline old-*.csv --candidate new-*.csv',
     ),
