@@ -1,16 +1,30 @@
+import { LAUNCH_JITTER_NS } from "../model/kernel.js";
 import type { Comparison } from "./compare.js";
-import type { Change } from "./judge.js";
+import { type Change, OTHER_DAY_MARGIN } from "./judge.js";
 import { decidingFigures } from "./overall.js";
+import type { BySide } from "./pair.js";
 import type { WorkloadComparison } from "./workload.js";
 
 /** Each gate also fails on everything before it. */
 export const GATES = ["incorrect", "slower", "inconclusive"] as const;
 export type Gate = (typeof GATES)[number];
 
-const isUnjudged = ({ reason }: Change): boolean => reason === "few-runs" || reason === "not-comparable";
+const isUnjudged = ({ reason, isTooNoisy }: Change): boolean =>
+  isTooNoisy || reason === "few-runs" || reason === "not-comparable";
 
 const takesMoreCycles = ({ reason, ratio }: Pick<Change, "reason" | "ratio">): boolean =>
   reason === "clock" && (ratio ?? 1) > 1;
+
+/** Kernels of one build have repeated well within this factor, so no gate passes it for want of a verdict. */
+const PLAIN_LOSS = 1.2;
+
+/** It has no verdict, yet its stated figure is much worse, or is worse with or without one long launch. */
+function looksSlower(change: Omit<Change, "verdict"> & { better?: string; launchNs?: BySide<number | null> }): boolean {
+  const { reason, ratio, longLaunch, better, launchNs } = change;
+  if (reason === "long-launch") return Math.max(ratio ?? 1, longLaunch?.ratio ?? 1) > 1 + OTHER_DAY_MARGIN / 100;
+  const loss = better === "higher" ? 1 / (ratio ?? 1) : (ratio ?? 1);
+  return reason === "noise" && loss > PLAIN_LOSS + LAUNCH_JITTER_NS / (launchNs?.baseline ?? Number.POSITIVE_INFINITY);
+}
 
 /** Noise leaves a result open after a fair test. These were never put to one. */
 function wasNotCompared(workload: WorkloadComparison): boolean {
@@ -46,6 +60,13 @@ export function gateFailure({ candidates }: Comparison, gate: Gate): string | un
       "slower",
       workloads.some(({ total, kernels }) => [total, ...kernels].some(takesMoreCycles)),
       "a kernel takes more cycles, which a faster clock hides",
+    ],
+    [
+      "slower",
+      workloads.some((workload) =>
+        [...decidingFigures(workload), ...(workload.isOfSteps ? [] : workload.kernels)].some(looksSlower),
+      ),
+      "a result looks slower, and the runs cannot rule that out",
     ],
     ["slower", workloads.some(wasNotCompared) || !workloads.some(hasTimes), "the times could not be compared"],
     ["inconclusive", candidates.some(({ verdict }) => verdict === "inconclusive"), "a result is inconclusive"],

@@ -3,6 +3,7 @@ import { compact, rankBy } from "../support/collections.js";
 import { outliersOf, usualValue } from "../support/outliers.js";
 import { atOneClock, type ClockChange } from "./clock.js";
 import { type Interval, LEAST_RUNS, ratioInterval, type Sample } from "./interval.js";
+import { type LongLaunch, withoutLongLaunches } from "./long-launch.js";
 import { type Bound, isBeyondNoise, noiseBound } from "./noise-bound.js";
 import { isTime } from "./samples.js";
 
@@ -22,15 +23,17 @@ export interface Spread {
 /** How one figure differs between the baseline's runs and the candidate's. */
 export interface Change {
   verdict: Verdict;
-  /** Why it is inconclusive. `clock`: cycles moved and time did not, and no counter tells which of them counts. */
-  reason: "few-runs" | "noise" | "near-margin" | "clock" | "not-comparable" | "no-data" | null;
+  /** Why it is inconclusive. `clock`: cycles moved and time did not, and no counter tells which of them counts.
+   * `long-launch`: the verdict would rest on one launch that may have been cold. */
+  reason: "few-runs" | "noise" | "near-margin" | "clock" | "long-launch" | "not-comparable" | "no-data" | null;
   /** Candidate over baseline. */
   ratio: number | null;
   interval: [number, number] | null;
-  /** It is inconclusive, and its interval is too wide to say anything. */
+  /** It is inconclusive, and its runs are too far apart to say anything. */
   isTooNoisy: boolean;
   /** Null where the runs had one SM clock, or do not tell theirs. */
   clock: ClockChange | null;
+  longLaunch: LongLaunch | null;
   /** What it was judged by: the spread of both sides, that of the only side with three runs, or `bound`. */
   basis: "spread" | "stored-spread" | "bound" | null;
   /** The noise bound, where that is the basis. */
@@ -65,6 +68,8 @@ export const OTHER_DAY_MARGIN = 5;
 
 /** An interval whose ends are this many times apart. */
 const TOO_WIDE = 3;
+/** Of two runs this far apart one was disturbed, and nothing tells which. */
+const TOO_FAR_APART = 1.5;
 /** One run that lies apart is a disturbance, and so is one in this many. More often than that, it is the build. */
 const RUNS_PER_DISTURBANCE = 4;
 /** Leaving out a run that is nearer than `FAR` makes mere noise look small, so that look gets only this part of the error. */
@@ -125,6 +130,7 @@ function judgeValues(
     interval: null,
     isTooNoisy: false,
     clock: null,
+    longLaunch: null,
     basis: null,
     bound: null,
     runsNeeded: null,
@@ -147,7 +153,15 @@ function judgeValues(
   const byBound = (known: Partial<Change>): Change =>
     change({ basis: "bound", bound: noiseBound(baseline, candidate), ...known });
   if (Math.max(before.runs, after.runs) < LEAST_RUNS)
-    return byBound(isPlain ? { verdict: moved } : { reason: "few-runs", runsNeeded: ADVISED_RUNS });
+    return byBound(
+      isPlain
+        ? { verdict: moved }
+        : {
+            reason: "few-runs",
+            runsNeeded: ADVISED_RUNS,
+            isTooNoisy: [before, after].some(({ min, max }) => max > TOO_FAR_APART * min),
+          },
+    );
 
   const [floor, ceiling] = [1 - margin / 100, 1 + margin / 100];
   const bySpread = (measured: Interval): Change => {
@@ -169,8 +183,8 @@ function judgeValues(
   return judged.find(({ reason }) => !reason) ?? (isPlain ? byBound({ verdict: moved }) : (judged[0] as Change));
 }
 
-/** The verdict on one figure. Where the SM clock differed between the runs, it must also hold at one clock. */
-export function judge(baseline: Sample, candidate: Sample, criterion: Criterion, options: JudgeOptions = {}): Change {
+/** Where the SM clock differed between the runs, a verdict must also hold at one clock. */
+function judgeAtOneClock(baseline: Sample, candidate: Sample, criterion: Criterion, options: JudgeOptions): Change {
   const measured = judgeValues(baseline, candidate, criterion, options);
   const even = options.blocked ? null : atOneClock(baseline, candidate);
   if (!even) return measured;
@@ -181,4 +195,18 @@ export function judge(baseline: Sample, candidate: Sample, criterion: Criterion,
   const isBorneOut = (least - 1) * Math.sign((restated.ratio ?? 1) - 1) > criterion.margin / 100;
   if (!hasMoved(restated) || isBorneOut) return { ...restated, clock };
   return { ...restated, verdict: "inconclusive", reason: "clock", interval: null, clock };
+}
+
+/** The verdict on one figure. It may not rest on a single long launch that the other side lacks. */
+export function judge(baseline: Sample, candidate: Sample, criterion: Criterion, options: JudgeOptions = {}): Change {
+  const change = judgeAtOneClock(baseline, candidate, criterion, options);
+  const long = options.blocked ? null : withoutLongLaunches(baseline, candidate);
+  if (!long) return change;
+  const usual = judgeAtOneClock(...long.sides, criterion, options);
+  const longLaunch = { side: long.side, ns: long.ns, ratio: usual.ratio };
+  if (Math.abs((usual.ratio ?? 1) / (change.ratio ?? 1) - 1) < criterion.margin / 100) return change;
+  const holds = usual.verdict === change.verdict || !(hasMoved(usual) || hasMoved(change));
+  return holds
+    ? { ...change, longLaunch }
+    : { ...change, verdict: "inconclusive", reason: "long-launch", interval: null, longLaunch };
 }

@@ -119,7 +119,20 @@ export function kernelChange(
   const summedNs = each(totalNs);
   const isOnce = timedLaunches(before) === 1 && timedLaunches(after) === 1;
   // Spelt out, since V8 gives an object that was spread together twice the room.
-  const { per, regression, ratio, interval, isTooNoisy, clock, basis, bound, runsNeeded, baseline, candidate } = change;
+  const {
+    per,
+    regression,
+    ratio,
+    interval,
+    isTooNoisy,
+    clock,
+    longLaunch,
+    basis,
+    bound,
+    runsNeeded,
+    baseline,
+    candidate,
+  } = change;
   return {
     name: isGroup(pair) ? label.label : ((before[0] ?? after[0])?.name ?? label.label),
     label: label.label,
@@ -130,6 +143,7 @@ export function kernelChange(
     interval,
     isTooNoisy,
     clock,
+    longLaunch,
     basis,
     bound,
     runsNeeded,

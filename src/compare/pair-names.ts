@@ -1,9 +1,10 @@
 // Which names of the two sides mean one kernel.
+import { parseName } from "../identity/parse-name.js";
 import { familyOf, relationOf, signatureOf } from "../identity/relation.js";
 import { generatedPart } from "../identity/stem.js";
-import { launchCount, shapeKey } from "../model/kernel.js";
+import { launchCount, shapeKey, totalNs } from "../model/kernel.js";
 import { groupBy, type NonEmpty, rankBy, remember } from "../support/collections.js";
-import { type BySide, type Pair, SIDES } from "./pair.js";
+import { type BySide, type Pair, SIDES, type Side } from "./pair.js";
 import type { TimedKernel } from "./timed-kernel.js";
 
 /** The kernels of one name on each side or, if `renamed` is `pooled`, of several that cannot be told apart. */
@@ -22,6 +23,26 @@ function grouped<K>(sides: BySide<K[]>, key: (kernel: K) => string): BySide<K[]>
 const equalNames = <K extends TimedKernel>(sides: BySide<K[]>): Namesakes<K>[] =>
   grouped(sides, ({ name }) => name).map((pair) => ({ ...pair, renamed: null }));
 
+/** One kernel, unchanged, repeats within this factor. */
+const ALIKE = 1.1;
+
+const launched = (kernels: TimedKernel[]): string => `${launchCount(kernels)} ${kernels.map(shapeKey).sort()}`;
+
+function areAlike(a: TimedKernel[], b: TimedKernel[]): boolean {
+  const ratio = (totalNs(a) ?? 1) / (totalNs(b) ?? 1);
+  return (
+    ratio < ALIKE &&
+    1 / ratio < ALIKE &&
+    (a.length + b.length === 2 ? `${a[0]?.grid}` === `${b[0]?.grid}` : launched(a) === launched(b))
+  );
+}
+
+/** A compiler may hand out the same numbers in another order. Kernels then look like each other's counterparts. */
+function areSwapped(pairs: BySide<TimedKernel[]>[]): boolean {
+  const changed = pairs.filter(({ baseline, candidate }) => !areAlike(baseline, candidate));
+  return changed.filter(({ baseline }) => changed.some(({ candidate }) => areAlike(baseline, candidate))).length > 1;
+}
+
 /** Names that hold a line number or a counter shift together, so an equal name may be the next loop's. */
 function numbered<K extends TimedKernel>(sides: BySide<K[]>): Namesakes<K>[] {
   const inOrder = (kernels: K[]): NonEmpty<K>[] =>
@@ -32,10 +53,11 @@ function numbered<K extends TimedKernel>(sides: BySide<K[]>): Namesakes<K>[] {
     const candidate = after[at] ?? [];
     return { baseline, candidate, renamed: baseline[0].name === candidate[0]?.name ? null : "renumbered" };
   });
-  const launched = (kernels: K[]): string => `${launchCount(kernels)} ${kernels.map(shapeKey).sort()}`;
   // If one loop went and another came, those between them no longer match their counterparts.
   const altered = pairs.filter((pair) => pair.renamed && launched(pair.baseline) !== launched(pair.candidate));
-  return before.length === after.length && altered.length <= 1 ? pairs : [{ ...sides, renamed: "pooled" }];
+  return before.length === after.length && altered.length <= 1 && !areSwapped(pairs)
+    ? pairs
+    : [{ ...sides, renamed: "pooled" }];
 }
 
 /** An equal hash is the same code. Of several changed ones, nothing says which became which. */
@@ -51,22 +73,41 @@ function hashed<K extends TimedKernel>(sides: BySide<K[]>): Namesakes<K>[] {
   return [...all.filter(({ baseline, candidate }) => baseline[0] && candidate[0]), changed];
 }
 
+function extendsParameters(a: string, b: string): boolean {
+  const [fewer = [], more = []] = [a, b]
+    .map((name) => parseName(name).parameters ?? [])
+    .sort((x, y) => x.length - y.length);
+  return fewer.every((type, at) => type === more[at]);
+}
+
 /** A kernel whose parameters changed, or that another profiler spells otherwise, is still the same kernel. */
 function respelled<K extends TimedKernel>(sides: BySide<K[]>): Namesakes<K>[] {
   return grouped(sides, ({ name }) => signatureOf(name)).flatMap((pair) => {
-    const [[was, second], [is, rival]] = [[...byName(pair.baseline).keys()], [...byName(pair.candidate).keys()]];
-    const isOne = was && is && !second && !rival && ["same", "retuned"].includes(relationOf(was, is));
-    return isOne ? [{ ...pair, renamed: null }] : equalNames(pair);
+    const [before, after] = [[...byName(pair.baseline)], [...byName(pair.candidate)]];
+    // Of several overloads, each must have kept its own first parameters.
+    const fits = (was: string, is: string): boolean =>
+      ["same", "retuned"].includes(relationOf(was, is)) &&
+      (before.length + after.length === 2 || extendsParameters(was, is));
+    const found = before.flatMap(([was, baseline]): Namesakes<K>[] => {
+      const [only, rival] = after.filter(([is]) => fits(was, is));
+      const isOne = only && !rival && before.filter(([other]) => fits(other, only[0])).length === 1;
+      return isOne ? [{ baseline, candidate: only[1], renamed: null }] : [];
+    });
+    const left = (side: Side): K[] => pair[side].filter((kernel) => !found.some((one) => one[side].includes(kernel)));
+    return [...found, ...equalNames({ baseline: left("baseline"), candidate: left("candidate") })];
   });
 }
 
 export function pairNames<K extends TimedKernel>(sides: BySide<K[]>): Namesakes<K>[] {
   const exact = equalNames(sides);
   const lone = exact.filter(({ baseline, candidate }) => !baseline[0] || !candidate[0]);
-  if (lone.length === 0) return exact;
   const nameOf = ({ baseline, candidate }: BySide<K[]>): string => (baseline[0] ?? candidate[0])?.name ?? "";
   const stemOf = (name: string): string => (generatedPart(name) ? familyOf(name) : "");
-  const shifted = new Set(lone.map((pair) => stemOf(nameOf(pair))).filter(Boolean));
+  const changed = exact.filter(
+    ({ baseline, candidate }) => !baseline[0] || !candidate[0] || !areAlike(baseline, candidate),
+  );
+  const shifted = new Set(changed.map((pair) => stemOf(nameOf(pair))).filter(Boolean));
+  if (lone.length + shifted.size === 0) return exact;
   const isShifted = (pair: BySide<K[]>): boolean => shifted.size > 0 && shifted.has(stemOf(nameOf(pair)));
   const joined = (pairs: BySide<K[]>[]): BySide<K[]> => ({
     baseline: pairs.flatMap(({ baseline }) => baseline),

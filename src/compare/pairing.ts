@@ -19,9 +19,15 @@ function sideLabel(kernels: TimedKernel[], explicit: boolean): string {
     : `${first.shortName} (${kernels.length} shapes)`;
 }
 
+/** Names that no label can tell apart are numbered, which says nothing once they are paired. */
+function renameLabel(was: string, is: string): string {
+  const [before, after] = [was, is].map((label) => label.replace(/ \(\d+\)$/, ""));
+  return before === after ? was : `${was} → ${is}`;
+}
+
 function pairOf<K extends TimedKernel>(baseline: K[], candidate: K[], explicit: ExplicitPair | null = null): Pair<K> {
   const [was, is] = [sideLabel(baseline, explicit !== null), sideLabel(candidate, explicit !== null)];
-  const label = explicit?.name ?? (was && is && was !== is ? `${was} → ${is}` : was || is);
+  const label = explicit?.name ?? (was && is && was !== is ? renameLabel(was, is) : was || is);
   return { label, explicit, renamed: null, baseline, candidate };
 }
 

@@ -16,12 +16,14 @@ const jobWords = memoised((name): string[] =>
 );
 
 /** Equal for the versions of one function. */
-export const jobOf = memoised((name): string => jobWords(name).toSorted().join(" ") || functionName(name));
+export const jobOf = memoised((name): string => jobWords(name).join(" ") || functionName(name));
 
-/** As `blur` and `blur_rows`, or `naive_matmul` and `matmulTiled`: every telling word of one is in the other. */
+/** As `blur` and `blur_rows`, or `naive_matmul` and `matmulTiled`: every telling word of one is in the other, in order. */
 export function areRelatedNames(a: string, b: string): boolean {
   const [fewer = [], more = []] = [jobWords(a), jobWords(b)].sort((x, y) => x.length - y.length);
-  return fewer.length > 0 && fewer.every((word) => more.includes(word));
+  // One function in another namespace, or with another operation as its argument, may do anything.
+  if (functionName(a) === functionName(b)) return false;
+  return fewer.length > 0 && `${more.filter((word) => fewer.includes(word))}` === `${fewer}`;
 }
 
 /** As `blur` and `blur_v2`: two functions whose names differ only in words that tell versions apart. */

@@ -16,6 +16,10 @@ export interface Rename<K> extends BySide<K[]> {
 const soleName = ([first, ...others]: TimedKernel[]): string | undefined =>
   others.every(({ name }) => name === first?.name) ? first?.name : undefined;
 
+/** An enumerator, printed like `(Op)3`, names a choice and not a size. A library's choose layouts. */
+const enumsOf = (name: string): string =>
+  identify(name).origin === "library" ? "" : `${name.match(/\((?!unsigned|int|long|short|char|bool)[\w:]+\)\d+/g)}`;
+
 const keysOf = (kernels: TimedKernel[]): Set<KernelId> => new Set(kernels.map(({ key }) => key));
 const orderOf = ({ runs }: TimedRuns): KernelId[] => runs[0]?.kernels.map(({ key }) => key) ?? [];
 
@@ -41,17 +45,15 @@ function samePlace(
   return ({ baseline, candidate }) => !baseline[0]?.grid || first(baseline, was) === first(candidate, is);
 }
 
-/** One job with other sizes or types. Where the job has other kernels too, only its place tells which this one is. */
+/** One job with other sizes or types. A number may also choose a level or an operation, so it must keep its place. */
 function retuned<K extends TimedKernel>(sides: BySide<TimedRuns>, lone: BySide<K[]>, paired: Pair<K>[]): Rename<K>[] {
   const byFamily = (side: Side): Map<string, K[]> => groupBy(lone[side], ({ name }) => familyOf(name));
   const [after, isInPlace] = [byFamily("candidate"), samePlace(sides, paired)];
-  const hasSiblings = new Set(paired.flatMap(({ baseline }) => baseline.map(({ name }) => familyOf(name))));
   return [...byFamily("baseline")].flatMap(([family, baseline]): Rename<K>[] => {
     const pair = { baseline, candidate: after.get(family) ?? [] };
     const [was, is] = [soleName(pair.baseline), soleName(pair.candidate)];
     if (!was || !is || relationOf(was, is) !== "retuned") return [];
-    const isGeneric = hasSiblings.has(family) || identify(was).origin !== "own";
-    return !isGeneric || isInPlace(pair) ? [{ ...pair, renamed: "template" }] : [];
+    return enumsOf(was) === enumsOf(is) && isInPlace(pair) ? [{ ...pair, renamed: "template" }] : [];
   });
 }
 

@@ -35,6 +35,7 @@ export interface Measurement extends Source {
   driver: string | null;
   /** The mean time of one launch; for several kernels, of one pass through them all. This and the rest are for kernels. */
   launchNs: number | null;
+  launches: number | null;
   rates: StoredRates | null;
   class: KernelClass | null;
   /** Its first cause. `gain` is the estimated share of its time that removing the cause would save. */
@@ -61,6 +62,8 @@ interface Subject extends Pick<TimedFigure, "unit" | "better"> {
   /** It explains a result and decides nothing, as a step's idle share does. */
   isContext: boolean;
   conditions: Conditions;
+  /** Only a whole program's figures depend on it. */
+  cpu: string | null;
   /** Its latest name. */
   workload: string;
   /** What it was fused or split into. */

@@ -5,10 +5,11 @@ import { isSameGpu } from "../gpu/gpu-name.js";
 import type { Conditions } from "../model/run.js";
 import { FACTS } from "../profile/conditions.js";
 import { groupBy, type NonEmpty, present, rankBy } from "../support/collections.js";
+import { fold } from "../support/text.js";
 import { type Measurement, pointOf, type Step, sourceOf, type Track } from "./course.js";
 import type { KernelHistory } from "./kernel-tracks.js";
 import type { MeasuredDigest, StoredFigure } from "./measurements.js";
-import { isRenamedWorkload, statedKinship } from "./programs.js";
+import { isRenamedWorkload, mayBeOneProgram } from "./programs.js";
 import { stepOf } from "./steps.js";
 
 type Reading = StoredFigure & { digest: MeasuredDigest };
@@ -24,6 +25,31 @@ interface FigureLine {
 
 const UNKNOWN = Object.fromEntries(FACTS.map((fact) => [fact, null])) as Conditions;
 
+const NS_IN: Record<string, number> = {
+  s: 1e9,
+  sec: 1e9,
+  seconds: 1e9,
+  ms: 1e6,
+  msec: 1e6,
+  us: 1e3,
+  µs: 1e3,
+  μs: 1e3,
+  usec: 1e3,
+};
+
+/** A time that one digest gives in seconds and the next in milliseconds is one figure. */
+function inNanoseconds(figure: StoredFigure): StoredFigure {
+  const unit = figure.unit?.toLowerCase() ?? "";
+  const scale = Object.hasOwn(NS_IN, unit) ? NS_IN[unit] : undefined;
+  if (!scale) return figure;
+  return {
+    ...figure,
+    unit: "ns",
+    values: figure.values.map((value) => value * scale),
+    resolution: figure.resolution * scale,
+  };
+}
+
 function measurementOf(reading: Reading): Measurement {
   return {
     ...sourceOf(reading.digest, reading),
@@ -31,7 +57,7 @@ function measurementOf(reading: Reading): Measurement {
     value: spreadOf(reading)?.mean ?? 0,
     runs: reading.values.length,
     driver: reading.driver ?? null,
-    ...{ launchNs: null, rates: null, class: null, cause: null },
+    ...{ launchNs: null, launches: null, rates: null, class: null, cause: null },
   };
 }
 
@@ -41,9 +67,9 @@ function ownStep(reading: Reading): Step | null {
 }
 
 function trackOf({ adopted, notAdopted, latest, baselines }: FigureLine, tests: number): Track {
-  const { kind, unit, better, isContext = false, gpu = null, workload } = latest;
+  const { kind, unit, better, isContext = false, gpu = null, cpu = null, workload } = latest;
   return {
-    subject: { kind, unit, better, isContext, conditions: { ...UNKNOWN, gpu }, workload, became: null },
+    subject: { kind, unit, better, isContext, conditions: { ...UNKNOWN, gpu }, cpu, workload, became: null },
     adopted: adopted.map(measurementOf),
     notAdopted: notAdopted.flatMap((reading) =>
       present([reading.apart]).map((reason) => ({ ...pointOf(measurementOf(reading), ownStep(reading)), reason })),
@@ -71,14 +97,13 @@ export function figureTracksOf(digests: MeasuredDigest[], { chronology, links }:
   const snapshots = groupBy(chronology.snapshots, ({ digest }) => digest);
   const areOneProgram = (a: MeasuredDigest, b: MeasuredDigest): boolean => {
     const [before, after] = [snapshots.get(a), snapshots.get(b)];
-    return before && after
-      ? before.some((earlier) => links.areOneProgram(earlier, after[0]))
-      : statedKinship(a, b) !== "other";
+    return before && after ? before.some((earlier) => links.areOneProgram(earlier, after[0])) : mayBeOneProgram(a, b);
   };
   const continues = ({ latest, adopted, baselines }: FigureLine, reading: Reading): boolean =>
     // Builds that a digest did not compare are not steps of one another.
     (latest.digest !== reading.digest || baselines.has(reading.digest) || reading.apart !== null) &&
     (latest.gpu && reading.gpu ? isSameGpu(latest.gpu, reading.gpu, true) : latest.gpu === reading.gpu) &&
+    (!latest.cpu || !reading.cpu || fold(latest.cpu) === fold(reading.cpu)) &&
     (latest.workload === reading.workload || adopted.some((earlier) => isRenamedWorkload(earlier, reading))) &&
     areOneProgram(latest.digest, reading.digest);
 
@@ -102,7 +127,7 @@ export function figureTracksOf(digests: MeasuredDigest[], { chronology, links }:
   };
   const readings = digests.flatMap((digest) =>
     rankBy(digest.measurements.figures, ({ isBaseline }) => Number(isBaseline)).map((figure) => ({
-      ...figure,
+      ...inNanoseconds(figure),
       digest,
     })),
   );

@@ -1,5 +1,5 @@
 import { passesOf } from "../compare/work.js";
-import { totalNs } from "../model/kernel.js";
+import { launchCount, totalNs } from "../model/kernel.js";
 import type { Conditions } from "../model/run.js";
 import { FACTS } from "../profile/conditions.js";
 import { distinct, groupBy, present, rankBy } from "../support/collections.js";
@@ -40,6 +40,7 @@ function measurementOf(appearance: Appearance): Measurement {
     runs: snapshot.runs.length,
     driver: snapshot.stored.driver ?? null,
     launchNs,
+    launches: launchCount(kernels),
     rates: sole?.rates ?? null,
     class: sole?.class ?? null,
     cause: sole?.cause ?? null,
@@ -60,7 +61,7 @@ function trackOf(line: Line | null, attempts: Attempt[], steps: Steps): KernelTr
   const all = [...attempts.map(({ appearance }) => appearance), ...appearances];
   return {
     subject: {
-      ...{ kind: "kernel", unit: "ns", better: "lower", isContext: false },
+      ...{ kind: "kernel", unit: "ns", better: "lower", isContext: false, cpu: null },
       conditions: conditionsOf(all.map(({ snapshot }) => snapshot.stored)),
       workload: all.at(-1)?.snapshot.stored.workload ?? "",
       became: line?.next ? labelOf(tipOf(line.next)) : null,

@@ -74,7 +74,8 @@ export function linesOf(group: Snapshot[], { ownChanges }: Chronology, links: Li
     for (const [earlier, waiting] of [...open].reverse()) {
       if (free.size === 0) break;
       const own = ownChanges.get(snapshot)?.filter(({ before }) => before.snapshot === earlier) ?? [];
-      if (own.length === 0 && !links.mayContinue(earlier, snapshot)) continue;
+      const ends = { snapshot: earlier, kernels: waiting.flatMap((line) => tipOf(line).kernels) };
+      if (own.length === 0 && !links.mayContinue(ends, { snapshot, kernels: [...free] })) continue;
       const tips = new Map(waiting.map((line) => [line, tipOf(line).kernels]));
       for (const { before, after } of own.length > 0 ? own : successions(earlier, waiting, snapshot, links)) {
         const parts = waiting.filter((line) => overlap(tips.get(line) ?? [], before.kernels));

@@ -9,7 +9,7 @@ import { goesBy } from "../profile/labels.js";
 import { groupBy, remember } from "../support/collections.js";
 import type { Chronology } from "./chronology.js";
 import { areOneProgram } from "./programs.js";
-import { keyOf, type MeasuredKernel, type Snapshot } from "./snapshot.js";
+import { type Appearance, keyOf, type MeasuredKernel, type Snapshot } from "./snapshot.js";
 
 const bothKeys = (...sides: MeasuredKernel[][]): string => sides.map(keyOf).sort().join("\n\n\n");
 
@@ -48,16 +48,23 @@ export class Links {
     });
   }
 
-  /** A quick test, which spares pairing every snapshot with every other. */
-  mayContinue(before: Snapshot, after: Snapshot): boolean {
-    if (after.digest.continues.length > 0 || before.digest === after.digest) return true;
-    const jobs = this.jobsOf(before);
-    for (const job of this.jobsOf(after)) if (jobs.has(job)) return true;
-    return this.renames(before, after).length > 0;
+  /** A quick test of whether some kernels of one snapshot can be some of another's, which spares pairing them all. */
+  mayContinue(before: Appearance, after: Appearance): boolean {
+    const [earlier, later] = [before.snapshot, after.snapshot];
+    if (later.digest.continues.length > 0 || earlier.digest === later.digest) return true;
+    const isOneJob = (a: string, b: string): boolean => jobOf(a) === jobOf(b) || familyOf(a) === familyOf(b);
+    const shared = before.kernels.filter(({ name }) =>
+      [jobOf(name), familyOf(name)].some((job) => this.jobsOf(later).has(job)),
+    );
+    return (
+      shared.some((was) => after.kernels.some((is) => isOneJob(was.name, is.name))) ||
+      this.renames(earlier, later).length > 0
+    );
   }
 
   areOneProgram(before: Snapshot, after: Snapshot): boolean {
-    if (!this.mayContinue(before, after)) return false;
+    if (!this.mayContinue({ snapshot: before, kernels: before.kernels }, { snapshot: after, kernels: after.kernels }))
+      return false;
     const renamed = this.renames(before, after).flatMap(({ baseline, candidate }) => [
       ...baseline.flatMap((name) => this.kernelsCalled(before, name)),
       ...candidate.flatMap((name) => this.kernelsCalled(after, name)),

@@ -3,13 +3,14 @@ import * as z from "zod";
 import { type CauseId, RULES } from "../diagnose/causes/rules.js";
 import { CLASSES } from "../diagnose/classify.js";
 import { FUSIONS } from "../diagnose/fusion.js";
+import { MATRIX_RULES } from "../diagnose/matrix/rules.js";
 import { FACTS } from "../profile/conditions.js";
 import { present } from "../support/collections.js";
 
 /** The kernels of one series that are kept, besides those they were compared with. */
 export const MOST_KERNELS = 60;
 
-const causeId = z.enum(RULES.map(({ id }): CauseId => id));
+const causeId = z.enum([...RULES, ...MATRIX_RULES].map(({ id }): CauseId => id));
 const verdict = z.enum(["faster", "slower", "same", "inconclusive"]);
 const figure = z.number().nullable();
 const numbers = z.array(z.number());
@@ -92,6 +93,7 @@ const timedFigure = build.extend({
   values: numbers,
   resolution: z.number(),
   gpu: z.string().optional(),
+  cpu: z.string().optional(),
   method: z.string().optional(),
   isContext: z.boolean().optional(),
   change: z.object({ verdict, ratio: figure }).optional(),
@@ -119,6 +121,8 @@ export const measurementsSchema = z.object({
   /** The digests that it continues, as run.yaml names them, and what it calls their workload. */
   continues: names.optional(),
   continuesAs: z.string().optional(),
+  /** The programs that its reproducer runs, which tell whose figures they are where it has no kernels. */
+  programs: names.optional(),
   series: z.array(series),
   figures: z.array(timedFigure).default([]),
 });

@@ -3,7 +3,6 @@ import { jobOf } from "../compare/related-names.js";
 import { identify } from "../identity/identify.js";
 import { parseName } from "../identity/parse-name.js";
 import { familyOf } from "../identity/relation.js";
-import { totalNs } from "../model/kernel.js";
 import { fold } from "../support/text.js";
 import type { MeasuredDigest } from "./measurements.js";
 import type { MeasuredKernel, Snapshot } from "./snapshot.js";
@@ -21,6 +20,25 @@ function markOf({ name, key }: MeasuredKernel, isNear: boolean): string {
   return isNear ? jobOf(name) : `${jobOf(name)}(${parseName(name).parameters})`;
 }
 
+const marks = { near: new WeakMap<Snapshot, Marked>(), far: new WeakMap<Snapshot, Marked>() };
+
+interface Marked {
+  all: { kernel: MeasuredKernel; mark: string }[];
+  own: Marked["all"];
+  known: Set<string>;
+}
+
+function marksOf(snapshot: Snapshot, isNear: boolean): Marked {
+  const cache = isNear ? marks.near : marks.far;
+  const cached = cache.get(snapshot);
+  if (cached) return cached;
+  const all = snapshot.kernels.map((kernel) => ({ kernel, mark: markOf(kernel, isNear) }));
+  const own = all.filter(({ kernel }) => identify(kernel.name).origin === "own");
+  const marked = { all, own, known: new Set(all.map(({ mark }) => mark)) };
+  cache.set(snapshot, marked);
+  return marked;
+}
+
 /**
  * The kernels that they share must hold half of the time on one side; across workstreams, on both, and be several.
  * `renamed` are kernels that a known pair joins.
@@ -28,16 +46,28 @@ function markOf({ name, key }: MeasuredKernel, isNear: boolean): string {
 export function areOneProgram(a: Snapshot, b: Snapshot, renamed: Set<MeasuredKernel>): boolean {
   const kinship = statedKinship(a.digest, b.digest);
   if (kinship === "one") return true;
-  const mark = (kernel: MeasuredKernel): string => markOf(kernel, kinship === "workstream");
-  const isShared = ({ kernels }: Snapshot, other: Snapshot): boolean => {
-    const marks = new Set(other.kernels.map(mark));
-    const shared = kernels.filter((kernel) => renamed.has(kernel) || marks.has(mark(kernel)));
+  const [first, second] = [marksOf(a, kinship === "workstream"), marksOf(b, kinship === "workstream")];
+  // A library's kernel says nothing of whose program it is, so it counts only for want of others.
+  const telling = kinship !== "workstream" && first.own.length > 0 && second.own.length > 0 ? "own" : "all";
+  const isShared = (side: Marked, other: Marked): boolean => {
+    const shared = side[telling].filter(({ kernel, mark }) => renamed.has(kernel) || other.known.has(mark));
+    const timeOf = (some: Marked["all"]): number => some.reduce((ns, { kernel }) => ns + kernel.totalNs, 0);
     return (
-      2 * (totalNs(shared) ?? 0) >= (totalNs(kernels) ?? 1) &&
-      (kinship !== "other" || new Set(shared.map(mark)).size > 1)
+      2 * timeOf(shared) >= timeOf(side[telling]) &&
+      (kinship !== "other" || shared.some(({ mark }) => mark !== shared[0]?.mark))
     );
   };
-  return kinship === "other" ? isShared(a, b) && isShared(b, a) : isShared(a, b) || isShared(b, a);
+  return kinship === "other"
+    ? isShared(first, second) && isShared(second, first)
+    : isShared(first, second) || isShared(second, first);
+}
+
+/** For digests without kernels: only what their run.yaml says can tell two programs apart. */
+export function mayBeOneProgram(a: MeasuredDigest, b: MeasuredDigest): boolean {
+  const kinship = statedKinship(a, b);
+  if (kinship) return kinship !== "other";
+  const [was = [], is = []] = [a.measurements.programs, b.measurements.programs];
+  return was.length === 0 || is.length === 0 || was.some((name) => is.includes(name));
 }
 
 interface Scoped {

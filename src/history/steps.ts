@@ -1,5 +1,6 @@
 import { type Change, criteriaFor, OTHER_DAY_MARGIN } from "../compare/judge.js";
 import { judgeKernelTime } from "../compare/kernel-time.js";
+import { launchCount } from "../model/kernel.js";
 import { distinct, groupBy, sum } from "../support/collections.js";
 import type { Chronology } from "./chronology.js";
 import type { Step } from "./course.js";
@@ -12,6 +13,16 @@ export function stepOf({ verdict, ratio, reason, clock }: Change): Step {
 }
 
 const namesOf = ({ kernels }: Appearance): string[] => distinct(kernels.map(({ name }) => name));
+
+/** Its launches multiplied, and no neighbour's did alike, as they would with more frames. One launch may then be a chunk of the old. */
+function isCutOtherwise(before: Appearance, after: Appearance): boolean {
+  const factor = launchCount(after.kernels) / launchCount(before.kernels);
+  if (factor === 1) return false;
+  const earlier = new Map(before.snapshot.kernels.map(({ key, launches }) => [key, launches]));
+  return !after.snapshot.kernels.some(
+    (kernel) => !after.kernels.includes(kernel) && kernel.launches / (earlier.get(kernel.key) ?? 0) === factor,
+  );
+}
 
 /** Cycles, or a locked clock, rule out most of what differs from day to day. */
 function marginOf({ snapshot: { digest, stored }, kernels }: Appearance): number {
@@ -53,7 +64,7 @@ export class Steps {
         {
           blocked: isUntimed || this.links.isOtherWork(before.snapshot, after.snapshot),
           grouped: was.length + is.length > 2,
-          renamed: was[0] !== is[0],
+          renamed: was[0] !== is[0] || isCutOtherwise(before, after),
         },
       ),
     );

@@ -1,6 +1,7 @@
 // What a reader must know of the runs before trusting a comparison's figures.
 import type { ClockChange } from "../compare/clock.js";
 import type { Change } from "../compare/judge.js";
+import type { LongLaunch } from "../compare/long-launch.js";
 import { SIDES } from "../compare/pair.js";
 import type { Scope } from "../compare/timed-series.js";
 import type { WorkloadComparison } from "../compare/workload.js";
@@ -25,10 +26,12 @@ export interface ClockRemark extends Scope, ClockChange {
   undecided: { label: string | null; ratio: number | null }[];
 }
 
-const MOST_OUTLIERS = 4;
-const MOST_CLOCKS = 3;
+export type LongLaunchRemark = Scope & LongLaunch & { label: string; isDeciding: boolean };
 
-type Judged = Pick<Change, "baseline" | "candidate" | "clock" | "reason" | "ratio">;
+const MOST_OUTLIERS = 4;
+const MOST_REMARKS = 3;
+
+type Judged = Pick<Change, "baseline" | "candidate" | "clock" | "longLaunch" | "reason" | "ratio">;
 
 /** The total and the kernels that pass the test. A lone kernel is the total. */
 function judgedIn(
@@ -81,5 +84,14 @@ export function clockRemarks(all: WorkloadComparison[], margin: number): ClockRe
     );
     return [{ ...clock, variant: entry.variant, workload: entry.workload, isWithinSides: !isApart(clock), undecided }];
   });
-  return remarks.slice(0, MOST_CLOCKS);
+  return remarks.slice(0, MOST_REMARKS);
+}
+
+export function longLaunchRemarks(all: WorkloadComparison[]): LongLaunchRemark[] {
+  const remarks = all.flatMap(({ variant, workload, kernels }) =>
+    kernels.flatMap(({ label, longLaunch, reason }) =>
+      longLaunch ? [{ variant, workload, label, ...longLaunch, isDeciding: reason === "long-launch" }] : [],
+    ),
+  );
+  return rankBy(remarks, ({ isDeciding }) => Number(isDeciding)).slice(0, MOST_REMARKS);
 }

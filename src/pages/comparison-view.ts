@@ -13,7 +13,14 @@ import { type Figure, figureOf } from "../model/figure.js";
 import type { Conditions } from "../model/run.js";
 import { distinct, distinctBy, groupBy, present, rankBy } from "../support/collections.js";
 import { type Capped, capped, mapRows } from "./capped.js";
-import { type ClockRemark, clockRemarks, type OutlierRemark, outlierRemarks } from "./comparison-remarks.js";
+import {
+  type ClockRemark,
+  clockRemarks,
+  type LongLaunchRemark,
+  longLaunchRemarks,
+  type OutlierRemark,
+  outlierRemarks,
+} from "./comparison-remarks.js";
 import { type Headline, headlineOf } from "./headline-view.js";
 import {
   type Explanation,
@@ -32,7 +39,8 @@ type ScoreRow = Scoped<WorkloadComparison["correctness"][number]>;
 
 export interface ComparisonView extends Comparison {
   best: CandidateComparison | undefined;
-  headlines: Headline[];
+  /** `withheld`: it has no verdict for a stated reason. The ratio is there if only the launch counts differ. */
+  headlines: (Headline & { withheld: { ratio: number | null } | null })[];
   all: WorkloadComparison[];
   /** There are several candidates or workloads, so a remark must say which it is about. */
   hasScopes: boolean;
@@ -67,6 +75,7 @@ export interface ComparisonView extends Comparison {
   sameBinary: string[];
   outliers: Capped<OutlierRemark>;
   clocks: ClockRemark[];
+  longLaunches: LongLaunchRemark[];
   /** Totals and end-to-end figures that more runs could settle. */
   unsettled: Capped<Named & { runsAdvised: number }>;
   /** One verdict of each kind that does not rest on the spread of both sides. */
@@ -167,6 +176,13 @@ function pairToTry({ kernels }: WorkloadComparison): string | null {
   return lone.every(({ length }) => length === 1) ? lone.map(([only]) => only?.id).join("=") : null;
 }
 
+function withheldIn({ workloads }: CandidateComparison): { ratio: number | null } | null {
+  const [first] = workloads.filter(({ blockers }) => blockers.length > 0);
+  if (!first) return null;
+  const isObserved = workloads.length === 1 && first.blockers.every(({ id }) => id === "unequal-launches");
+  return { ratio: isObserved ? first.total.ratio : null };
+}
+
 function shownOf(
   { rankings, baseline }: Comparison,
   all: WorkloadComparison[],
@@ -223,7 +239,7 @@ export function comparisonView(report: Comparison): ComparisonView {
   return {
     ...report,
     best: candidates[0],
-    headlines: candidates.map(headlineOf),
+    headlines: candidates.map((candidate) => ({ ...headlineOf(candidate), withheld: withheldIn(candidate) })),
     lead: lead
       ? {
           ...lead,
@@ -259,6 +275,7 @@ export function comparisonView(report: Comparison): ComparisonView {
     unknownConditions: distinct(all.flatMap(({ unknownConditions }) => unknownConditions)),
     replayed: all.filter(({ passes }) => passes).slice(0, MOST.remarks),
     outliers: outlierRemarks(all, report.baseline),
+    longLaunches: longLaunchRemarks(all),
     clocks: clockRemarks(all, report.margin),
     sameBinary: candidates
       .filter(({ workloads }) => workloads.every(({ sameBinary }) => sameBinary))

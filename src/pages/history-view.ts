@@ -13,7 +13,7 @@ import { type AdviceLists, adviceLists } from "./history-advice-view.js";
 
 export type Linked<T> = T & { href: string | null; shortCommit: string | null; commitUrl: string | null };
 
-/** `label` and `driver` are null where they never changed. */
+/** `label`, `launches` and `driver` are null where they never changed. */
 export interface PointView extends Linked<Omit<Point, "label">> {
   label: string | null;
   figure: Figure;
@@ -33,6 +33,8 @@ export interface CourseView extends Omit<Course, "points" | "apart" | "setback">
   /** The change from first to last is more than one row of the table. */
   isLong: boolean;
   isKernel: boolean;
+  /** Another program has a kernel or figure of its name under the same conditions. */
+  hasNamesake: boolean;
   /** Some point is of several kernels. */
   hasGroups: boolean;
 }
@@ -55,6 +57,7 @@ export interface HistoryView extends AdviceLists {
   figures: Details;
   /** Every course of what was asked for. */
   asked: CourseView[];
+  hasKernels: boolean;
   isEmpty: boolean;
   /** Digests whose pages are too old to hold what history needs. */
   unbuilt: number;
@@ -86,7 +89,7 @@ const MOST = {
 const COMMIT_DIGITS = 12;
 
 export const sizeOf = ({ points, apart }: Course): number => points.length + apart.length;
-export const whereOf = ({ conditions, workload }: Course): string => JSON.stringify([conditions, workload]);
+export const whereOf = ({ conditions, cpu, workload }: Course): string => JSON.stringify([conditions, cpu, workload]);
 const isStep = ({ step }: Point): boolean => hasMoved({ verdict: step ?? "" });
 const isAlarming = ({ drift, overall, setback, isContext }: Course): boolean =>
   !isContext && (drift !== null || setback !== null || overall?.verdict === "slower");
@@ -101,16 +104,20 @@ export function historyView({ series, figures, advice }: History, options: ViewO
     shortCommit: source.commit?.slice(0, COMMIT_DIGITS) ?? null,
     commitUrl: isPage && config.repository && source.commit ? `${config.repository}/commit/${source.commit}` : null,
   });
+  const all = [...figures, ...series];
+  const placeOf = (course: Course): string => course.kernel + whereOf(course);
+  const namesakes = groupBy(all, placeOf);
   const courseView = (course: Course): CourseView => {
     const { points, apart, setback, unit } = course;
-    const varies = (field: "label" | "driver"): boolean =>
-      distinct(points.flatMap((point) => point[field] ?? [])).length > 1;
-    const [isRenamed, hasDrivers] = [varies("label"), varies("driver")];
+    const varies = (field: "label" | "launches" | "driver"): boolean =>
+      distinct(points.flatMap((point) => point[field]?.toString() ?? [])).length > 1;
+    const [isRenamed, hasCounts, hasDrivers] = [varies("label"), varies("launches"), varies("driver")];
     const view = (point: Point): PointView => {
       const { arithmetic = null, operationsPerSecond, bytesPerSecond } = point.rates ?? {};
       return {
         ...linked(point),
         label: isRenamed ? point.label : null,
+        launches: hasCounts ? point.launches : null,
         driver: hasDrivers ? point.driver : null,
         figure: figureOf(point.value, unit),
         isStep: isStep(point),
@@ -131,6 +138,7 @@ export function historyView({ series, figures, advice }: History, options: ViewO
         reason: point.reason,
       })),
       isLong: points.length > 2,
+      hasNamesake: (namesakes.get(placeOf(course))?.length ?? 0) > 1,
       isKernel: course.kind === "kernel",
       hasGroups: course.kind === "kernel" && points.some((point) => point.class === null),
     };
@@ -140,7 +148,7 @@ export function historyView({ series, figures, advice }: History, options: ViewO
   const hasNews = (course: Course): boolean => isAlarming(course) || hasMoved(course.overall ?? { verdict: "" });
   const overviewOf = (all: Course[]): Overview =>
     mapRows(cap([...groupBy(followed(all), whereOf).values()], "groups"), (courses) => ({
-      where: courseView(courses[0]),
+      where: { ...courseView(courses[0]), hasNamesake: false },
       courses: mapRows(
         cap(courses, "courses", [...courses.filter(isAlarming), ...courses.filter(hasNews)]),
         courseView,
@@ -154,7 +162,6 @@ export function historyView({ series, figures, advice }: History, options: ViewO
       return { label: main.kernel, chart, main: courseView(main), others: mapRows(cap(others, "others"), courseView) };
     });
   };
-  const all = [...figures, ...series];
   return {
     ...{ kernel, since, unbuilt },
     overview: overviewOf(series),
@@ -164,6 +171,7 @@ export function historyView({ series, figures, advice }: History, options: ViewO
     kernels: detailsOf(series, "kernels"),
     figures: detailsOf(figures, "figures"),
     asked: kernel === null ? [] : rankBy(all, ({ points }) => points.length).map(courseView),
+    hasKernels: series.length > 0,
     isEmpty: kernel === null ? all.every((course) => sizeOf(course) < 2) : all.length === 0,
   };
 }

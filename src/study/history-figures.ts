@@ -1,7 +1,7 @@
 import { figureKey, type Scope } from "../compare/timed-series.js";
 import type { Build, StoredFigure } from "../history/measurements.js";
 import { statedFor } from "../profile/conditions.js";
-import { rankBy } from "../support/collections.js";
+import { distinct, rankBy } from "../support/collections.js";
 import type { Study } from "./from-folder.js";
 import { whyNotAdopted } from "./standing.js";
 
@@ -23,6 +23,14 @@ export function buildOf({ analysis, spec: { data } }: Study, scope: Scope): Buil
   };
 }
 
+/** The bare names of what a reproducer runs, as `./video` or `python train.py`. One named after a variant is a build of any. */
+export function programsOf({ spec: { data } }: Study): string[] {
+  const run = (data.reproducer ?? "").match(/(?<![^\s'"])(?:\.\/\S+|\S+\.(?:py|sh|jl|exe))(?![^\s'"])/g) ?? [];
+  const names = run.map((path) => path.replace(/^.*\/|['"]/g, ""));
+  const isBuild = (name: string): boolean => name.includes("{") || Object.hasOwn(data.variants ?? {}, name);
+  return names.some(isBuild) ? [] : distinct(names);
+}
+
 /** The study's end-to-end figures, benchmarks and steps. Of a sweep, only the best setting counts. */
 export function storedFigures(study: Study): StoredFigure[] {
   const { timed, series, featured, comparison, conditions } = study.analysis;
@@ -35,6 +43,7 @@ export function storedFigures(study: Study): StoredFigure[] {
     if (values.length === 0 || (captured && !featured.some(isOwn))) return [];
     const named = [captured && statedFor(captured, "gpu")[0]?.value, variants?.[variant]?.hardware?.gpu, hardware?.gpu];
     const gpu = one.gpu ?? named.find(Boolean) ?? conditions.gpu;
+    const cpu = variants?.[variant]?.hardware?.cpu ?? hardware?.cpu;
     const own = compared.find(isOwn)?.endToEnd.find((change) => figureKey(change) === figureKey(one));
     const ratio = own?.ratio && own.reason !== "not-comparable" ? short(own.ratio) : null;
     return [
@@ -42,6 +51,7 @@ export function storedFigures(study: Study): StoredFigure[] {
         ...buildOf(study, one),
         ...{ kind, name, unit, better, resolution, values: values.slice(0, MOST_RUNS).map(short) },
         ...(gpu && { gpu }),
+        ...(cpu && { cpu }),
         ...(method && { method }),
         ...(isContext && { isContext }),
         ...(own && { change: { verdict: own.verdict, ratio } }),

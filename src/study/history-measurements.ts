@@ -18,7 +18,7 @@ import { FACTS, statedFor } from "../profile/conditions.js";
 import { distinct, distinctBy, groupBy, present, rankBy } from "../support/collections.js";
 import { withoutPrivateParts } from "../support/privacy.js";
 import type { Study } from "./from-folder.js";
-import { buildOf, short, storedFigures } from "./history-figures.js";
+import { buildOf, programsOf, short, storedFigures } from "./history-figures.js";
 
 export interface MeasurementOptions {
   /** The series whose recommendations the digest gives. */
@@ -214,6 +214,7 @@ export function measurementsOf(study: Study, { focus, isWanted }: MeasurementOpt
     ),
     ...(continues && { continues }),
     ...(continuesAs && { continuesAs }),
+    ...(programsOf(study).length > 0 && { programs: programsOf(study) }),
     series: timed.filter((series) => chosen.includes(series)).map(storedSeries),
     figures: storedFigures(study),
   };

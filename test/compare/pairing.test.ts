@@ -84,3 +84,32 @@ test("among very many kernels a small one still gets its verdict, and the page s
   expect(out).not.toContain("Compute (SM) throughput");
   expect(out).toContain("only the 1,000 with most time are diagnosed");
 }, 30_000);
+
+test.each([
+  ["another namespace", "fluid::update(float*)", "particles::update(int*)"],
+  ["reversed words", "rgb_to_yuv(float*)", "yuv_to_rgb(float*)"],
+  ["another enumerator", "void act<(Op)0>(float*)", "void act<(Op)3>(float*)"],
+  ["another function object", "void act<Gelu>(float*)", "void act<Fill>(float*)"],
+])("%s is another kernel", async (_, was, is) => {
+  const gemm = kernel("gemm(float*)", 500);
+  const { kernels } = await compared([gemm, kernel(was, 100)], [gemm, kernel(is, 10)]).json();
+  expect(kernels.map(({ verdict }) => verdict)).toEqual(["same", "removed", "added"]);
+});
+
+test("overloads that each gain a parameter keep their partners", async () => {
+  const overloads = (more) => [kernel(`reduce(float*${more})`, 100), kernel(`reduce(int*${more})`, 10)];
+  expect(Object.values(verdicts(await compared(overloads(""), overloads(", int").reverse()).json()))).toEqual([
+    "same",
+    "same",
+  ]);
+});
+
+test.each([[[100, 100]], [[100, 500]]])(
+  "counters that swap between kernels of %j blocks invent no regression",
+  async (grids) => {
+    const fused = (order) =>
+      order.map((at, number) => kernel(`triton_poi_fused_add_${number}`, [10, 90][at], grids[at]));
+    const sides = compared(fused([0, 1]), fused([1, 0]));
+    expect([(await sides.json()).verdict, (await sides.run("--fail-on", "slower")).code]).toEqual(["same", 0]);
+  },
+);

@@ -71,3 +71,34 @@ describe("another clock", () => {
     expect(await sides.run("--fail-on", "slower")).toMatchObject({ code, out: expect.stringContaining("**Clock**") });
   });
 });
+
+test("one cold launch does not turn a loss into a gain, but a long launch on both sides is work", async () => {
+  const launches = (first, others) => [first, ...Array(9).fill(others)].map((us) => ({ ns: 1000 * us }));
+  const cold = await ab(runs("a", launches(900, 100)), runs("b", launches(130, 130))).run("--fail-on", "slower");
+  expect(cold).toMatchObject({ code: 1, out: expect.stringMatching(/is \*\*inconclusive.*the change \+30.0%/s) });
+  expect((await ab(runs("a", launches(900, 100)), runs("b", launches(400, 100))).json()).verdict).toBe("faster");
+});
+
+test.each([
+  [
+    [1, 1.001, 0.999, 4, 4.1],
+    [1.6, 1.601, 1.599, 1.6, 1.602],
+  ],
+  [
+    [1, 1.4, 0.8],
+    [1.5, 3, 2.2],
+  ],
+])("runs of %j against %j do not pass the gate", async (before, after) => {
+  expect((await ab(runs("a", one(1e5), before), runs("b", one(1e5), after)).run("--fail-on", "slower")).code).toBe(1);
+});
+
+test("two runs far apart are too noisy to tell", async () => {
+  expect((await ab(runs("a", one(1e5), [1, 1.001]), runs("b", one(1e5), [0.78, 1.6])).run()).out).toContain(
+    "(kernel time is too noisy to tell)",
+  );
+});
+
+test("a total over other launch counts is given beside its missing verdict", async () => {
+  const sides = ab(runs("a", one(1e5)), runs("b", [...one(1e5), { name: "extra", ns: 4e5 }]));
+  expect((await sides.run()).out).toContain("**inconclusive** (kernel time +400.0%, over other launch counts)");
+});

@@ -145,7 +145,7 @@ correctness: {name: vmaf, absolute: 0.00005, values: {baseline: 22.976090, optim
     );
     const page = await built(place);
     expect(page).toContain(
-      "| optimized | +2.4%, inconclusive | fps −6.1%, inconclusive | vmaf passes | **inconclusive** |",
+      "| optimized | +2.4%, inconclusive | fps too noisy to tell | vmaf passes | **inconclusive** |",
     );
     expect(page).toContain("135.6 µs to 138.3 µs → 138.8 µs to 140.5 µs");
     expect(page).toContain("| 56 → 48 | 9 → 10 | 75.0% → 83.3% | 7.50 → 6.75 |");

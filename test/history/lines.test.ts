@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { measurementsSchema } from "../../src/history/measurements.js";
 import { slowerThanAdopted } from "../../src/history/regressions.js";
-import { built } from "../helpers.js";
+import { built, rawPage } from "../helpers.js";
 import { ab, digest, filled, runs, starved, stepsOf, tree, yamlOf } from "./digests.js";
 
 const HISTORY = "research/history.md";
@@ -141,4 +141,31 @@ test("a lost optimisation is a step, though it had changed the grid", async () =
   expect(await lines("k", ab(1, fine, coarse, "sameWork: true"), digest(2, coarse), digest(3, fine))).toEqual([
     "1 null, 1 faster, 2 same, 3 slower",
   ]);
+});
+
+test("a library's kernel does not make two programs one", async () => {
+  const gemm = "ampere_sgemm_128x64_nn";
+  expect(await lines(gemm, digest(1, { [gemm]: 500, demosaic: 50 }), digest(2, { [gemm]: 2000, softmax: 90 }))).toEqual(
+    ["1 null", "2 null"],
+  );
+});
+
+test("a job cut into more launches is not called faster for each", async () => {
+  const chunks = Object.fromEntries(
+    [1, 2, 3].map((run) => [`data/2-d/run${run}.csv`, rawPage(Array(4).fill({ ns: 40_000 + run }), 900 + run)]),
+  );
+  expect(await lines("k", digest(1, { k: 100 }), yamlOf(2, ""), chunks)).toEqual(["1 null, 2 inconclusive"]);
+});
+
+test.each([
+  ["another program", "reproducer: ./video", "reproducer: ./nbody", ["1 null", "2 null"]],
+  ["another CPU", "hardware: {cpu: EPYC}", "hardware: {cpu: Xeon}", ["1 null", "2 null"]],
+  ["only another unit", "reproducer: ./video 1", "reproducer: ./video 1", ["1 null, 2 faster"]],
+])("a latency, given %s", async (_, first, second, steps) => {
+  const latency = (unit, values) => `endToEnd: {name: latency, better: lower, unit: ${unit}, values: [${values}]}\n`;
+  const place = tree(
+    yamlOf(1, latency("s", "1.201, 1.202, 1.203") + first),
+    yamlOf(2, latency("ms", "900, 901, 902") + second),
+  );
+  expect(stepsOf({ series: (await place.json("history", "latency")).figures })).toEqual(steps);
 });
