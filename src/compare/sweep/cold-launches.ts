@@ -1,6 +1,7 @@
 // A launch that finds the caches or the clocks cold says nothing about its setting.
 import type { Kernel, KernelId } from "../../model/kernel.js";
 import { groupBy, highest } from "../../support/collections.js";
+import { excessOf } from "../long-launch.js";
 import type { KernelTime } from "../timed-kernel.js";
 import { familyOf } from "./tuned-kernel.js";
 
@@ -11,19 +12,8 @@ export interface Timings {
   coldNs: Map<KernelId, number>;
 }
 
-/** Launches that do the same work repeat within this factor. */
-const LEAST_FACTOR = 1.25;
-/** The slowest launch must lie this many times further from the others' mean than the fastest does. */
-const LEAST_DISTANCES = 5;
 /** Where most settings have one long launch, it is part of the work. A cold one then stands out this much more. */
 const LEAST_FACTOR_OVER_USUAL = 3;
-
-/** The slowest launch over the mean of the others, if it alone lies apart; otherwise 1. */
-function excessOf({ timed, totalNs, minNs, maxNs }: KernelTime): number {
-  if (timed < 2 || !totalNs || !minNs || !maxNs) return 1;
-  const others = (totalNs - maxNs) / (timed - 1);
-  return maxNs > LEAST_FACTOR * others && maxNs - others > LEAST_DISTANCES * (others - minNs) ? maxNs / others : 1;
-}
 
 function withSlowestAt(kernel: KernelTime, maxNs: number): KernelTime {
   const { metrics } = kernel;
