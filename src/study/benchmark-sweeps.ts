@@ -73,7 +73,16 @@ export function benchmarkSweeps(speeds: Speed[], declaredSizes: string[] | undef
     return {
       ...{ kernel: first.benchmark.name, source: "benchmark", sizes, per: "launch" },
       ...{ variant: first.speed.variant || null, workload: first.workload || null },
-      ...{ hasUnevenLaunches: false, rivals: null, baseline: null, alsoCounted: [], alsoMoved: [], cliffs: [] },
+      ...{
+        hasUnevenLaunches: false,
+        rivals: null,
+        upset: null,
+        vote: null,
+        baseline: null,
+        alsoCounted: [],
+        alsoMoved: [],
+        cliffs: [],
+      },
       ...outcomeOf(points),
     };
   });

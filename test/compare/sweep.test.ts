@@ -318,6 +318,60 @@ describe("run.yaml", () => {
     });
   });
 
+  test.each([
+    ["nothing accounts for it", "", 55_000, "incomplete"],
+    ["another kernel took its work over", "", 130_000, "best"],
+    ["run.yaml vouches for it", "sameWork: true\n", 55_000, "best"],
+    [
+      "a score vouches for it",
+      "correctness: { name: sum, values: { block128: 7, block256: 7, block1024: 7 } }\n",
+      55_000,
+      "best",
+    ],
+  ])("a setting that lacks a kernel, where %s", async (_, yaml, ns, standing) => {
+    const launches = (block) =>
+      block < 1024
+        ? [
+            { name: "rows", grid: grid(256_000 / block), ns: 50_000 },
+            { name: "cols", grid: grid(256_000 / block), ns: 100_000 + 50 * block },
+          ]
+        : [{ name: "rows", grid: grid(250), ns }];
+    expect(standings(await sweepOf(swept("block", [128, 256, 1024], launches, yaml)))[1024]).toBe(standing);
+  });
+
+  const FPS = "endToEnd: { name: fps, better: higher, values: { tile16: [840, 841, 839], tile64: [360, 361, 359] } }\n";
+
+  test("the fastest kernels are not the best where the program is slower", async () => {
+    const place = swept("tile", [16, 64], (tile) => [{ ns: 2e5 - tile * 1e3 }], FPS);
+    expect((await sweepOf(place)).best).toBeNull();
+    expect(await built(place)).toContain("but fps is 840.0 with `tile=16` against 360.0 with `tile=64`.");
+  });
+
+  test("the program's speed chooses among kernels that tie", async () => {
+    expect((await sweepOf(swept("tile", [16, 64], (tile) => [{ ns: 2e5 - tile }], FPS))).best).toEqual({ tile: "16" });
+  });
+
+  test.each([
+    ["sum", [42.5, 0, 0], null, "nothing shows which is right"],
+    ["sum", [42.5, 7, 7], { tile: "64" }, "the score that most settings have is taken as right"],
+    ["max_error", [42.5, 0, 0], { tile: "64" }, "taken as right"],
+    ["sum", [42.5, "nan", "nan"], { tile: "16" }, "failed a correctness score, whatever their speed.\n"],
+  ])("without a reference, the page says how a %s of %j was judged", async (name, [a, b, c], best, words) => {
+    const yaml = `correctness: { name: ${name}, values: { tile16: ${a}, tile32: ${b}, tile64: ${c} } }\n`;
+    const place = swept("tile", [16, 32, 64], (tile) => [{ ns: 2e5 - tile * 1e3 }], yaml);
+    expect((await sweepOf(place)).best).toEqual(best);
+    expect(await built(place)).toContain(words);
+  });
+
+  test.each([
+    ["points", (n) => ({ ns: 2e4 + 100 * n })],
+    ["num_blocks", (n) => ({ ns: 100 * n })],
+    ["splits", (n) => ({ grid: grid(n), ns: 100 * n })],
+  ])("%s is perhaps a size", async (name, launch) => {
+    const sweep = await sweepOf(swept(name, [100, 200, 400], (n) => [launch(n)]));
+    expect(sweep).toMatchObject({ best: null, sizes: [{ name, isCertain: false }] });
+  });
+
   test("of two runs, a cold one is left out and shown", async () => {
     const sets = [runs("tile8", [{ ns: 5e4 }], [9, 1]), runs("tile16", [{ ns: 9e4 }], [1, 1.01])];
     const { points } = await sweepOf(experiment("parameters: { tile: [8, 16] }\n", ...sets));

@@ -11,11 +11,13 @@ import type { EndToEnd } from "../results.js";
 import type { Correctness } from "../scores.js";
 import type { Scope } from "../timed-series.js";
 import { largestOf } from "./cliffs.js";
-import type { Trial } from "./trials.js";
 import type { CountedTrial } from "./tuned-kernel.js";
 
-/** Why a setting takes no part in the ranking. `not-run`: it has no capture, or never launched the kernel. */
-export type Exclusion = "incorrect" | "failed" | "skipped" | "not-run" | "untimed";
+/**
+ * Why a setting takes no part in the ranking. `not-run`: it has no capture, or never launched the kernel.
+ * `incomplete`: it lacks another kernel, and nothing shows that it did the whole job.
+ */
+export type Exclusion = "incorrect" | "failed" | "skipped" | "not-run" | "incomplete" | "untimed";
 
 /** One setting of a sweep. */
 export interface Point {
@@ -73,10 +75,15 @@ export function pointRates({ rates }: Point): Record<"operationRate" | "byteRate
   };
 }
 
-export function exclusionOf({ kernels, failure }: Trial, correctness: Correctness[]): Exclusion | null {
+export function exclusionOf(
+  { kernels, failure, mayBeIncomplete }: CountedTrial,
+  correctness: Correctness[],
+  sameWork: boolean | undefined,
+): Exclusion | null {
   if (failure || kernels.some(({ failed }) => failed > 0)) return "failed";
   if (kernels.length === 0) return "not-run";
   if (correctness.some(({ outcome }) => outcome === "fail")) return "incorrect";
+  if (mayBeIncomplete && !sameWork && !correctness.some(({ outcome }) => outcome === "pass")) return "incomplete";
   return kernels.some(({ totalNs }) => totalNs === null) ? "untimed" : null;
 }
 

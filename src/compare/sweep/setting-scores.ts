@@ -3,6 +3,12 @@ import type { Score } from "../results.js";
 import { type Correctness, checkScore } from "../scores.js";
 import type { Trial } from "./trials.js";
 
+/** `majority`: the score that most settings have is taken as right. `disputed`: none is. */
+export type Vote = "majority" | "disputed" | null;
+
+/** Scores for which zero is right. Any other zero may be an output that was never written. */
+const COUNTS_FAULTS = /err|diff|delta|mismatch|wrong|fail|residual|mse|mae|ulp|nan/i;
+
 /** With no build named as right, the setting with the middle score stands for the majority. */
 function middleOf({ of }: Score, trials: Trial[]): string {
   const scored = trials.flatMap(({ series: { variant, workload } }) =>
@@ -18,7 +24,11 @@ function middleOf({ of }: Score, trials: Trial[]): string {
 }
 
 /** Each trial's scores. Where no majority agrees, nothing says which setting is right, so all of them fail. */
-export function scoresOf(trials: Trial[], scores: Score[], baseline: string | null): Map<Trial, Correctness[]> {
+export function scoresOf(
+  trials: Trial[],
+  scores: Score[],
+  baseline: string | null,
+): { scores: Map<Trial, Correctness[]>; vote: Vote } {
   const sound = trials.filter(({ failure }) => !failure);
   const byScore = scores.map((score) => {
     const variant = baseline ?? middleOf(score, sound);
@@ -27,10 +37,19 @@ export function scoresOf(trials: Trial[], scores: Score[], baseline: string | nu
     );
     const scored = checks.filter(({ candidate }, at) => candidate !== null && !trials[at]?.failure);
     const failed = scored.filter(({ outcome }) => outcome === "fail");
-    const isDisputed = !baseline && !score.reference && failed.length * 2 >= scored.length;
-    return checks.map(
-      (check): Correctness => (isDisputed && scored.includes(check) ? { ...check, outcome: "fail" } : check),
-    );
+    // NaN is wrong whatever the others say.
+    const dissent =
+      baseline || score.reference ? undefined : failed.find(({ candidate }) => Number.isFinite(candidate));
+    const isUnwritten = dissent?.baseline === 0 && !COUNTS_FAULTS.test(score.name);
+    const agreeing = scored.length - failed.length;
+    const dissenting = failed.filter(({ candidate }) => Number.isFinite(candidate)).length;
+    const vote: Vote = !dissent ? null : isUnwritten || dissenting >= agreeing ? "disputed" : "majority";
+    const judged = (check: Correctness): Correctness =>
+      vote === "disputed" && scored.includes(check) ? { ...check, outcome: "fail" } : check;
+    return { vote, checks: checks.map(judged) };
   });
-  return new Map(trials.map((trial, at) => [trial, present(byScore.map((checks) => checks[at]))]));
+  return {
+    scores: new Map(trials.map((trial, at) => [trial, present(byScore.map(({ checks }) => checks[at]))])),
+    vote: (["disputed", "majority"] as const).find((kind) => byScore.some(({ vote }) => vote === kind)) ?? null,
+  };
 }

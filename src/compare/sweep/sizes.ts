@@ -31,7 +31,8 @@ export interface Size {
   isCertain: boolean;
 }
 
-type Evidence = Omit<Size, "name">;
+/** `isExact`: the time is in proportion at step after step, which even a knob's name does not explain. */
+type Evidence = Omit<Size, "name"> & { isExact?: boolean };
 /** Logarithms of a later setting's figures over an earlier one's. */
 type Growth = Effort & { value: number };
 
@@ -44,6 +45,12 @@ const SIZE_NAME =
 /** These also name the sides of a tile, which are never larger than `LARGEST_TILE`. */
 const SIZE_NAME_IF_LARGE = /^(?:[mnkwh]|n[xyz]|size|shape|len|length|count|width|height|rows|cols|columns|dim|bytes)$/;
 const LARGEST_TILE = 256;
+/** Threads, tiles and stages are counted in smaller numbers. */
+const LARGEST_KNOB = 4096;
+/** Where the launch stays as it is, these count pieces of the data. */
+const NAMES_PIECES = /blocks|tiles|groups/i;
+/** Slopes of one straight line differ by less. */
+const ONE_SLOPE = 1.25;
 
 /** `4096`, `4k`, `2^12` and `64x64` are one amount. NaN for a word. */
 function amountOf(value: string): number {
@@ -77,6 +84,15 @@ function growthOf(from: Sized, to: Sized, name: string): Growth {
 
 const timeOf = ({ efforts }: Sized): number => sum([...efforts.values()].map(({ ns }) => ns));
 
+/** A fixed overhead hides proportion, but each further item still adds the same time. */
+function risesWithItems(amounts: number[], times: number[]): boolean {
+  const slopes = times
+    .slice(1)
+    .map((ns, at) => (ns - (times[at] ?? 0)) / ((amounts[at + 1] ?? 0) - (amounts[at] ?? 0)));
+  const isStraight = slopes.length > 1 && Math.max(...slopes) < ONE_SLOPE * Math.min(...slopes);
+  return slopes.every((slope) => slope > 0) && (isStraight || Math.max(...amounts) > LARGEST_KNOB);
+}
+
 /** What some settings that differ in this parameter alone say of it. */
 function evidenceIn(line: Sized[], name: string, isNamed: boolean): Evidence | null {
   const declared = present(line.map(({ declaredWork }) => declaredWork));
@@ -106,16 +122,20 @@ function evidenceIn(line: Sized[], name: string, isNamed: boolean): Evidence | n
   const hasOwnThreads = !isSteady(threads) && !isSteady(bytes);
   const timeFollows = (growth: number): boolean =>
     ns / growth >= IN_PROPORTION && steps.every((step) => step.ns * Math.sign(ns) > -LEAST_GROWTH);
+  // Twice the warps may take twice the time by chance, but not at step after step.
+  const keepsPace = (figure: keyof Growth): boolean =>
+    steps.length > 1 && steps.every((step) => isSteady(step.ns - step[figure]));
   if (hasOwnThreads && (timeFollows(threads) || (grows(threads) && ns > 0))) {
-    // Twice the warps may take twice the time by chance, but not at step after step.
-    const isExact = steps.length > 1 && steps.every((step) => isSteady(step.ns - step.threads));
-    return {
-      evidence: "threads",
-      isCertain: grows(threads) && (isExact || (timeFollows(threads) && !namesKnob(name))),
-    };
+    const isCertain = grows(threads) && timeFollows(threads) && !namesKnob(name);
+    return { evidence: "threads", isCertain, isExact: grows(threads) && keepsPace("threads") };
   }
-  if ((grows(ns) && !(threads < -LEAST_GROWTH)) || (!isSteady(operations) && timeFollows(operations)))
-    return { evidence: "time", isCertain: false };
+  const hasOverhead = ns > LEAST_GROWTH && !isSteady(bytes) && risesWithItems(ordered.map(amount), ordered.map(timeOf));
+  if (((grows(ns) || hasOverhead) && !(threads < -LEAST_GROWTH)) || (!isSteady(operations) && timeFollows(operations)))
+    return {
+      evidence: "time",
+      isCertain: false,
+      isExact: NAMES_PIECES.test(name) && isSteady(threads) && keepsPace("value"),
+    };
   return isNamed && neverFalls ? { evidence: "name", isCertain: false } : null;
 }
 
@@ -136,7 +156,7 @@ function evidenceFor(together: NonEmpty<string>, all: Sized[], varying: string[]
     const ranked = rankBy(votes, (vote) => (vote ? 1 + Number(vote.isCertain) : 0));
     const majority = ranked[Math.floor(ranked.length / 2)];
     // Data that cannot tell leaves a parameter to its name, if that is one of a tuning knob.
-    return majority && (majority.isCertain || !namesKnob(name)) ? [majority] : [];
+    return majority && (majority.isCertain || majority.isExact || !namesKnob(name)) ? [majority] : [];
   });
   return rankBy(found, ({ isCertain }) => Number(isCertain))[0] ?? null;
 }
@@ -155,8 +175,8 @@ export function sizesAmong(all: Sized[], declared: string[] | undefined): Size[]
     return settings.map((setting) => values.indexOf(setting[name] ?? "")).join();
   };
   return [...groupBy(varying, pattern).values()].flatMap((together) => {
-    const evidence = evidenceFor(together, timed, varying);
-    return evidence ? together.map((name) => ({ name, ...evidence })) : [];
+    const found = evidenceFor(together, timed, varying);
+    return found ? together.map((name) => ({ name, evidence: found.evidence, isCertain: found.isCertain })) : [];
   });
 }
 

@@ -1,3 +1,4 @@
+import type { Setting } from "../../model/setting.js";
 import { rankBy } from "../../support/collections.js";
 import type { Blocker } from "../comparability.js";
 import type { Change } from "../judge.js";
@@ -28,11 +29,18 @@ function leaderOf<E>(ranked: E[], judge: (from: E, to: E) => Judged): { best?: E
   return { changes: ranked[0] ? against(ranked[0]) : new Map() };
 }
 
-/** The best first, then the others by their time, then those that take no part. Without `judge`, none is the best. */
-export function standingsOf<E extends Entrant>(all: E[], judge: ((from: E, to: E) => Judged) | null): Point[] {
+/**
+ * The best first, then the others by their time, then those that take no part. Without `judge`, none is the best.
+ * `favourite` is the best unless another is shown to be faster.
+ */
+export function standingsOf<E extends Entrant>(
+  all: E[],
+  judge: ((from: E, to: E) => Judged) | null,
+  favourite?: Setting,
+): Point[] {
   const ranked = rankBy(
     all.filter(({ exclusion }) => !exclusion),
-    ({ facts }) => -(facts.timeNs ?? 0),
+    ({ facts }) => (facts.parameters === favourite ? 1 : -(facts.timeNs ?? 0)),
   );
   const { best, changes } = judge ? leaderOf(ranked, judge) : { best: undefined, changes: new Map<E, Judged>() };
   return [...new Set([...(best ? [best] : []), ...ranked, ...all])].map((entrant): Point => {

@@ -6,9 +6,10 @@ import { NO_RESULTS, type Results } from "../results.js";
 import { timedLaunches } from "../samples.js";
 import { type Axis, axesOf, type Edge, edgesOf } from "./axes.js";
 import { type Cliff, findCliffs } from "./cliffs.js";
-import { exclusionOf, factsOf, type Point } from "./points.js";
+import { type Exclusion, exclusionOf, factsOf, type Point } from "./points.js";
+import { type Upset, upsetOf } from "./program-speed.js";
 import { countingOf, type Per, refereeFor } from "./referee.js";
-import { scoresOf } from "./setting-scores.js";
+import { scoresOf, type Vote } from "./setting-scores.js";
 import type { Size } from "./sizes.js";
 import { standingsOf } from "./standings.js";
 import { type Contest, type DeclaredSettings, findContests } from "./trials.js";
@@ -51,6 +52,10 @@ export interface Sweep {
   best: Setting | null;
   /** Where nothing shows whether one launch or the sum counts, and the two disagree: the fastest by each. */
   rivals: Record<Per, Setting> | null;
+  /** Its winner is the best if its kernels tie with the fastest, and otherwise none is. */
+  upset: Upset | null;
+  /** How scores that differ were judged, where no build is named as right. */
+  vote: Vote;
   /** The setting that run.yaml names as the baseline. */
   baseline: Setting | null;
   edges: Edge[];
@@ -78,8 +83,10 @@ function rivalsIn(trials: CountedTrial[], source: Contest["source"], criterion: 
     : null;
 }
 
+type Outcome = Pick<Sweep, "axes" | "best" | "edges" | "points">;
+
 /** What follows from a sweep's points alone. */
-export function outcomeOf(points: Point[]): Pick<Sweep, "axes" | "best" | "edges" | "points"> {
+export function outcomeOf(points: Point[]): Outcome {
   const axes = axesOf(points.map(({ parameters }) => parameters));
   const best = points.find(({ standing }) => standing === "best")?.parameters ?? null;
   return { axes, best, edges: best ? edgesOf(best, axes) : [], points };
@@ -92,29 +99,37 @@ function sweepOf(contest: Contest, plan: SweepPlan, criterion: Criterion): Sweep
   if (!tuning) return [];
   const [{ source, sizes }, { trials, ...kernels }, [first]] = [contest, tuning, contest.trials];
   const results = source === "variants" ? plan.results : NO_RESULTS;
-  const scores = scoresOf(trials, results.scores, plan.baseline);
-  const eligible = trials.filter((trial) => !exclusionOf(trial, scores.get(trial) ?? []));
+  const { scores, vote } = scoresOf(trials, results.scores, plan.baseline);
+  const excluded = (trial: CountedTrial): Exclusion | null =>
+    exclusionOf(trial, scores.get(trial) ?? [], plan.sameWork);
+  const eligible = trials.filter((trial) => !excluded(trial));
   const counting = countingOf(eligible, source, plan.sameWork);
   const per = counting === "run" ? "run" : "launch";
   const referee = refereeFor(per, source, criterion);
   const rivals = counting === "either" ? rivalsIn(eligible, source, criterion) : null;
-  const isOpen = rivals !== null || variesInSize(first.setting, sizes);
   const entrants = trials.map((trial) => {
     const correctness = scores.get(trial) ?? [];
     const facts = { ...factsOf(trial, referee.timeOf(trial), results.endToEnd), correctness };
-    return { trial, facts, exclusion: exclusionOf(trial, correctness) };
+    return { trial, facts, exclusion: excluded(trial) };
   });
-  const outcome = outcomeOf(standingsOf(entrants, isOpen ? null : (from, to) => referee.judge(from.trial, to.trial)));
+  const ranked = (isOpen: boolean, favourite?: Setting): Outcome =>
+    outcomeOf(standingsOf(entrants, isOpen ? null : (from, to) => referee.judge(from.trial, to.trial), favourite));
+  const isUnranked = rivals !== null || variesInSize(first.setting, sizes);
+  const byKernels = ranked(isUnranked);
+  const upset = byKernels.best && upsetOf(byKernels.best, eligible, results, criterion);
+  const byProgram = upset ? ranked(false, upset.byFigure.parameters) : byKernels;
+  const isMixed = upset !== null && byProgram.best !== upset.byFigure.parameters;
+  const outcome = isMixed ? ranked(true) : byProgram;
   const baseline = source === "variants" ? trials.find(({ series }) => series.variant === plan.baseline) : undefined;
   return [
     {
       ...kernels,
-      ...{ source, sizes, per, rivals },
+      ...{ source, sizes, per, rivals, upset, vote },
       variant: (source === "ranges" && first.series.variant) || null,
       workload: first.workload || null,
       hasUnevenLaunches: distinct(eligible.map(({ tuned }) => timedLaunches(tuned))).length > 1,
       baseline: baseline?.setting ?? null,
-      cliffs: isOpen ? [] : findCliffs(eligible, outcome.axes, referee),
+      cliffs: isUnranked || isMixed ? [] : findCliffs(eligible, outcome.axes, referee),
       ...outcome,
     },
   ];

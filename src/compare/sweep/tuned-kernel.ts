@@ -3,7 +3,7 @@ import type { DiagnosedKernel } from "../../diagnose/diagnosed-kernel.js";
 import { functionName } from "../../identity/parse-name.js";
 import { launchKey, totalNs } from "../../model/kernel.js";
 import { goesBy } from "../../profile/labels.js";
-import { distinct, groupBy, present, rankBy } from "../../support/collections.js";
+import { distinct, groupBy, present, rankBy, sum } from "../../support/collections.js";
 import { median } from "../../support/outliers.js";
 import { memoised } from "../../support/text.js";
 import { type Criterion, hasMoved, judge, spreadOf } from "../judge.js";
@@ -16,6 +16,8 @@ export interface CountedTrial extends Trial {
   tuned: DiagnosedKernel[];
   /** Kernels that count, and that only other settings launch. */
   lacks: string[];
+  /** Nothing in its parameters or its other kernels accounts for one of those, as when a launch fails unchecked. */
+  mayBeIncomplete: boolean;
 }
 
 export interface Tuning {
@@ -36,6 +38,11 @@ interface Followed {
   mayMove: boolean;
   usualNs: number;
 }
+
+/** Values that turn a step off, as one split needs no reduction. A word may name another algorithm. */
+const LEAVES_STEPS_OUT = /^(?:[01]|-.*|[a-z].*)$/i;
+/** Of the time. A smaller kernel may only handle a remainder, which some settings do not leave. */
+const LEAST_MISSED_SHARE = 0.1;
 
 export const familyOf = memoised(functionName);
 
@@ -96,6 +103,13 @@ function functionsOf(all: Trial[]): DiagnosedKernel[][][] {
   ];
 }
 
+const namesOf = (some: Followed[]): string[] => some.map(({ name }) => name);
+
+/** A kernel's usual time under the settings that launch `other`. */
+function usualAmong({ byTrial }: Followed, other: Followed): number {
+  return median(byTrial.flatMap((kernels, at) => (other.byTrial[at]?.length ? (totalNs(kernels) ?? 0) : [])));
+}
+
 /** Null if no kernel ran. `wanted` are the kernels that run.yaml names. */
 export function tuningOf({ source, trials: all }: Contest, wanted: string[], criterion: Criterion): Tuning | null {
   const follow = (byTrial: DiagnosedKernel[][]): Followed => followed(all, byTrial, criterion);
@@ -131,13 +145,33 @@ export function tuningOf({ source, trials: all }: Contest, wanted: string[], cri
   const helpers = isNamed ? [] : dependent;
   const helping = joined(helpers);
   const usualNs = median(complete.map((at) => totalNs(helping[at] ?? []) ?? 0));
+  const counted = [lead, ...helpers];
+  const isUnexplained = (missing: Followed, at: number): boolean => {
+    const [having, own] = [all.filter((_, other) => missing.byTrial[other]?.length), all[at]?.setting ?? {}];
+    const isTurnedOff = Object.entries(own).some(
+      ([name, value]) => LEAVES_STEPS_OUT.test(value) && having.every(({ setting }) => setting[name] !== value),
+    );
+    const extraNs = (one: Followed): number =>
+      one.byTrial[at]?.length ? (totalNs(one.byTrial[at] ?? []) ?? 0) - usualAmong(one, missing) : 0;
+    const isTakenOver = sum(counted.map(extraNs)) > missing.usualNs / 2;
+    const isMinor = missing.usualNs < LEAST_MISSED_SHARE * sum(counted.map((one) => one.usualNs));
+    return !isTurnedOff && !isTakenOver && !isMinor;
+  };
   const trials = all.map((trial, at): CountedTrial => {
     const [tuned = [], helped = []] = [lead.byTrial[at], helping[at]];
     // Without the tuned kernel, a setting did the job only if its other kernels took that work over.
     const didJob = tuned.length > 0 || (totalNs(helped) ?? 0) > usualNs * (1 + criterion.margin / 100);
-    const lacks = [lead, ...helpers].filter(({ byTrial }) => !byTrial[at]?.length).map(({ name }) => name);
-    return { ...trial, tuned: tuned.length > 0 ? tuned : helped, kernels: didJob ? [...tuned, ...helped] : [], lacks };
+    const lacked = counted.filter(({ byTrial }) => !byTrial[at]?.length);
+    return {
+      ...trial,
+      tuned: tuned.length > 0 ? tuned : helped,
+      kernels: didJob ? [...tuned, ...helped] : [],
+      lacks: namesOf(lacked),
+      // A kernel that few settings launch is their own extra step.
+      mayBeIncomplete: lacked.some(
+        (one) => 2 * one.byTrial.filter(({ length }) => length > 0).length >= complete.length && isUnexplained(one, at),
+      ),
+    };
   });
-  const namesOf = (some: Followed[]): string[] => some.map(({ name }) => name);
   return { kernel: lead.name, alsoCounted: namesOf(helpers), alsoMoved: isNamed ? namesOf(dependent) : [], trials };
 }

@@ -34,6 +34,9 @@ interface Unranked {
   blocker: Blocker | null;
   /** The first reason that was recorded. */
   failure: string | null;
+  /** The kernels that the first of them does not launch. */
+  lacks: string[];
+  vote: Sweep["vote"];
   most: typeof MOST;
 }
 
@@ -128,7 +131,7 @@ function sweepView(sweep: Sweep, series: ProfiledSeries[]): SweepView {
   const worst = slower.at(-1) ?? null;
   const [diagnosed, worstKernel] = [diagnosedAt(winner, series), diagnosedAt(worst, series)];
   const isOfSizes = variesInSize(points[0]?.parameters ?? {}, sweep.sizes);
-  const isOpen = isOfSizes || sweep.rivals !== null;
+  const isOpen = isOfSizes || sweep.rivals !== null || (sweep.upset !== null && !winner);
   return {
     ...sweep,
     most: MOST,
@@ -157,6 +160,8 @@ function sweepView(sweep: Sweep, series: ProfiledSeries[]): SweepView {
         points: same,
         isPlural: same.length > 1,
         failure: same.find(({ failure }) => failure)?.failure?.replace(/\.$/, "") ?? null,
+        lacks: same[0].lacks,
+        vote: sweep.vote,
         most: MOST,
         blocker: same.flatMap(({ blockers }) => blockers)[0] ?? null,
       })),
