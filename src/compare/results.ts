@@ -1,7 +1,7 @@
 import { present } from "../support/collections.js";
 import { type PrintedNumber, stepOf } from "../support/printed-number.js";
 import { fold } from "../support/text.js";
-import type { Scope, TimedSeries } from "./timed-series.js";
+import { type Scope, type TimedFigure, type TimedSeries, verdictWord } from "./timed-series.js";
 
 /** A figure from outside the profiler. */
 export interface Result {
@@ -13,6 +13,15 @@ export interface Result {
 export interface EndToEnd extends Result {
   unit: string | null;
   better: "higher" | "lower";
+  /** Where a median or a mean is all that is given: what it sums up, in the figure's unit. */
+  summaryOf?(variant: string, workload: string): Summary | undefined;
+}
+
+export interface Summary {
+  statistic: "median" | "mean";
+  count: number | null;
+  min: number | null;
+  max: number | null;
 }
 
 export interface Score extends Result {
@@ -36,21 +45,39 @@ export function isReference({ scores }: Results, variant: string): boolean {
   return scores.some(({ reference }) => reference !== null && fold(reference) === fold(variant));
 }
 
+/** A time or a rate, and not a count or an amount of memory. */
+export const isSpeed = (figure: Omit<TimedFigure, "kind">): boolean =>
+  verdictWord({ ...figure, kind: "end-to-end" }, "faster") === "faster";
+
+/** A whole number that every run repeats was counted, and not rounded. */
+const isOneCount = (runs: PrintedNumber[]): boolean =>
+  runs.every((run) => stepOf(run) === 1 && run.value === runs[0]?.value);
+
 export type Sides = Record<"baseline" | "candidate", Scope>;
 
+export type EndToEndSeries = TimedSeries & { summary?: Summary | undefined };
+
 /** Each end-to-end figure of each variant on each workload, measured or not. */
-export function endToEndSeries({ endToEnd }: Results, scopes: Scope[]): TimedSeries[] {
-  return endToEnd.flatMap(({ name, unit, better, of }) => {
+export function endToEndSeries({ endToEnd }: Results, scopes: Scope[]): EndToEndSeries[] {
+  return endToEnd.flatMap(({ name, unit, better, of, summaryOf }) => {
+    const figure = { kind: "end-to-end", name, unit, better } as const;
     const measured = scopes.map(({ variant, workload }) => ({
       variant,
       workload,
       runs: present(of(variant, workload)),
     }));
-    return measured.map(({ runs, ...scope }): TimedSeries => {
-      const beside = measured.filter(({ workload }) => workload === scope.workload).flatMap((other) => other.runs);
+    return measured.map(({ runs, ...scope }): EndToEndSeries => {
+      const beside = measured.filter(({ workload }) => workload === scope.workload).map((other) => other.runs);
+      const isExact = !isSpeed(figure) && beside.every(isOneCount);
       // The finest step counts, since a spreadsheet drops trailing zeros.
-      const resolution = Math.min(...beside.map(stepOf));
-      return { kind: "end-to-end", name, unit, better, ...scope, values: runs.map(({ value }) => value), resolution };
+      const resolution = isExact ? 0 : Math.min(...beside.flat().map(stepOf));
+      return {
+        ...figure,
+        ...scope,
+        values: runs.map(({ value }) => value),
+        resolution,
+        summary: summaryOf?.(scope.variant, scope.workload),
+      };
     });
   });
 }

@@ -7,6 +7,7 @@ import { fold } from "../support/text.js";
 import type { Comparison } from "./compare.js";
 import type { Interval } from "./interval.js";
 import { type Change, criteriaFor, judge } from "./judge.js";
+import { isSpeed } from "./results.js";
 import type { Scope, TimedSeries } from "./timed-series.js";
 import type { WorkloadComparison } from "./workload.js";
 
@@ -42,7 +43,7 @@ export interface TargetResult extends Scope {
   interval: Interval | null;
   outcome: TargetOutcome;
   /** What settled it, or left it open, apart from the interval. */
-  reason: "incorrect" | "unchecked" | "no-data" | "not-comparable" | "few-runs" | null;
+  reason: "incorrect" | "unchecked" | "no-data" | "not-comparable" | "few-runs" | "noise" | null;
 }
 
 type Ratio = Omit<Change, "verdict">;
@@ -72,7 +73,12 @@ function measuredBy(
   const measured = inTermsOf(change.ratio);
   if (!low || !high) return { measured, interval: null, outcome: "not shown", reason: "not-comparable" };
   const outcome = isEnough(low) !== isEnough(high) ? "not shown" : isEnough(low) ? "met" : "not met";
-  return { measured, interval: [low, high], outcome, reason: change.interval ? null : "few-runs" };
+  return {
+    measured,
+    interval: [low, high],
+    outcome,
+    reason: !change.interval ? "few-runs" : change.isTooNoisy && outcome === "not shown" ? "noise" : null,
+  };
 }
 
 /** A wrong result meets no target, whatever its speed. */
@@ -83,11 +89,16 @@ function withScores(measured: Measured, compared: WorkloadComparison | undefined
   return isOpen ? { ...measured, outcome: "not shown", reason: "unchecked" } : measured;
 }
 
-/** The limit in the figure's own unit. */
-function limitFor({ value, unit }: Limit, { name, unit: own }: TimedSeries): number {
+/** The limit in the figure's own unit, if it suits that figure. */
+function inUnitOf({ value, unit }: Limit, { name, unit: own }: TimedSeries): number | undefined {
   if (unit === null ? own !== "ns" : [own ?? "", name].some((same) => fold(same) === fold(unit))) return value;
   const [typed, wanted] = [parseUnit(unit ?? "?"), parseUnit(own ?? "?")];
-  if (typed && typed.kind === wanted?.kind) return (value * typed.scale) / wanted.scale;
+  return typed && typed.kind === wanted?.kind ? (value * typed.scale) / wanted.scale : undefined;
+}
+
+function limitFor(limit: Limit, figure: TimedSeries): number {
+  const [converted, { unit }, { name, unit: own }] = [inUnitOf(limit, figure), limit, figure];
+  if (converted !== undefined) return converted;
   throw new InputError(
     own === "ns"
       ? `${name} is a time, so its limit needs a unit, as in: 5 ms`
@@ -103,20 +114,25 @@ function named(wanted: string[] | undefined, all: string[], kind: string): strin
   });
 }
 
-/** Without a `figure`, a target is about the end-to-end figures and benchmarks or, if there are none, kernel time. */
+/** Without a `figure`, a speedup is of the speeds or else of kernel time, and a limit is for the figure in its unit. */
+function figuresMeant(limit: Limit | undefined, measured: TimedSeries[], hasKernels: boolean): string[] {
+  const suited = measured.filter((series) => (limit ? inUnitOf(limit, series) !== undefined : isSpeed(series)));
+  if (suited.length === 0 && !limit && (hasKernels || measured.length === 0)) return [KERNEL_TIME];
+  return distinct((suited.length > 0 ? suited : measured).map(({ name }) => name));
+}
+
 function resultsOf(target: Target, timed: TimedSeries[], comparison: Comparison | null): TargetResult[] {
   const { name = null, speedup, atLeast, atMost } = target;
   const limit = atLeast ?? atMost;
   const compared = comparison?.candidates.flatMap(({ workloads }) => workloads) ?? [];
   if (!limit && !comparison)
     throw new InputError("a speedup needs a baseline and another variant. For one build, use atLeast or atMost.");
-  const measured = distinct(timed.filter(({ isContext }) => !isContext).map((series) => series.name));
+  const deciding = timed.filter(({ isContext }) => !isContext);
+  const measured = distinct(deciding.map((series) => series.name));
   const kernels = limit ? [] : compared.flatMap((one) => one.kernels.map(({ label }) => label));
   const figures = target.figure
     ? named([target.figure], distinct([...measured, ...(kernels[0] ? [KERNEL_TIME] : []), ...kernels]), "figure")
-    : measured[0] || limit
-      ? measured
-      : [KERNEL_TIME];
+    : figuresMeant(limit, deciding, kernels.length > 0);
   if (limit && figures.length !== 1)
     throw new InputError(`a limit is for one end-to-end figure or benchmark, as in: figure: ${measured[0] ?? "fps"}`);
   const scopes = [...timed, ...compared];

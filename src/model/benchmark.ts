@@ -11,15 +11,17 @@ export interface Samples {
 }
 
 export interface Problem {
-  kind: "failed" | "skipped";
+  kind: "failed" | "skipped" | "untimed";
   reason: string | null;
 }
 
 /** What one file says of one benchmark at one setting. */
 export interface Benchmark {
   name: string;
-  /** The values of nvbench's axes. */
+  /** The values of nvbench's axes, or of hyperfine's parameters. */
   setting?: Setting | undefined;
+  /** What its settings have in common, where `name` already tells them apart. */
+  family?: string | undefined;
   /** The GPU, with its number where the file has several of one model. */
   device?: string | undefined;
   /** One time for each independent run, which is a process. Empty where it has a problem. */
@@ -27,6 +29,8 @@ export interface Benchmark {
   samples?: Samples | undefined;
   bytesPerSecond?: number | undefined;
   itemsPerSecond?: number | undefined;
+  /** The benchmark's own further figures. */
+  counters?: Record<string, number> | undefined;
   /** In words that follow "measured", where that is not how the tool usually does it. */
   method?: string | undefined;
   problem?: Problem | undefined;

@@ -2,6 +2,7 @@ import * as z from "zod";
 import { CLASSES } from "../diagnose/classify.js";
 import { NCU_SETTINGS } from "../gpu/ncu-settings.js";
 import { type Setting, settingName } from "../model/setting.js";
+import { splitUnit } from "./results/figure-units.js";
 import {
   about,
   capability,
@@ -98,19 +99,29 @@ function byName<T extends z.ZodType>(item: T): z.ZodType<Record<string, z.output
 const resultSource = {
   name: about(text, "Its name, and its column in the results file", "fps"),
   file: optional(text, "A CSV with a row for each run, if not the one under results", "end-to-end.csv"),
-  values: optional(byName(byName(list(printed))), "One figure a run, by variant and then by workload", {
-    baseline: [1003, 1062, 1472],
-  }),
 };
+
+const VALUES = ["One figure a run, by variant and then by workload", { baseline: [1003, 1062, 1472] }] as const;
+
+/** A figure may be typed with its unit. */
+const measure = text.transform((typed, context) => {
+  const [digits, unit] = splitUnit(typed);
+  const number = printed.safeParse(digits).data;
+  if (!number) context.addIssue({ code: "custom", message: "is not a number" });
+  return number ? { ...number, unit } : z.NEVER;
+});
 
 const endToEnd = keys({
   ...resultSource,
+  // The last level is for a statistic, as in `{median: 60, runs: 5}`.
+  values: optional(byName(byName(byName(list(measure)))), ...VALUES),
   unit: optional(text, "Its unit", "frames/s"),
   better: about(oneOf(["higher", "lower"]), "Which way is better", "higher"),
 });
 
 const score = keys({
   ...resultSource,
+  values: optional(byName(byName(list(printed))), ...VALUES),
   absolute: optional(numeric(z.number().min(0)), "The largest difference that passes", 0.00005),
   relative: optional(fraction, "The largest difference that passes, as a share of the baseline's score", "0.1%"),
   reference: optional(text, "The build whose scores are right, if not the baseline. It needs no captures", "cpu"),
@@ -123,7 +134,11 @@ const factor = z.preprocess(
       ? value.replace(/^\s*(?:at least|>=|≥)?\s*[x×]?|\s*[x×](?: faster)?(?: or \w+)?\s*$/gi, "")
       : value,
   text
-    .refine((typed) => !typed.includes("%"), "it must be a factor, such as 1.3x")
+    .refine((typed) => !typed.includes("%"), "could be of the time or of the speed, so give a factor")
+    .refine(
+      (typed) => typed.includes("%") || !splitUnit(typed)[1],
+      'is no factor. For a limit, put "at least" or "at most" before it',
+    )
     .pipe(numeric(z.number().positive()) as z.ZodType<number, string>),
 );
 
@@ -135,9 +150,15 @@ const limit = text.transform((typed, context) => {
   return { value: value ?? 0, unit: unit || null };
 });
 
-/** `target: 1.3x` is short for a speedup with nothing to add. */
+/** `1.3x` is short for a speedup, and `at least 60 fps` or `<= 5 ms` for a limit. */
+function targetFrom(typed: string): Record<string, string> {
+  const [, least, most, amount = ""] = /^(?:(at least|>=|≥)|(at most|<=|≤))\s*(.*)$/i.exec(typed.trim()) ?? [];
+  if (most) return { atMost: amount };
+  return least && !/^(?:[\d.,]+|.*[x×%](?: .*)?|[x×].*)$/i.test(amount) ? { atLeast: amount } : { speedup: typed };
+}
+
 const target = z.preprocess(
-  (value) => (isMap(value) ? value : { speedup: value }),
+  (value) => (isMap(value) ? value : targetFrom(String(value))),
   keys({
     name: optional(text, "What the page and citations call it", "ship"),
     figure: optional(text, 'An end-to-end figure, a benchmark, a kernel or "kernel time"', "fps"),

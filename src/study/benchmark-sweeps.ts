@@ -1,4 +1,4 @@
-// nvbench's axes are a sweep.
+// nvbench's axes and hyperfine's parameters are a sweep.
 
 import { judge } from "../compare/judge.js";
 import { timedFacts } from "../compare/sweep/points.js";
@@ -42,7 +42,7 @@ function sizesOf(states: State[], declared: string[] | undefined): Size[] {
 
 /** A benchmark whose axes are all known to be sizes has nothing to choose between. */
 export function benchmarkSweeps(speeds: Speed[], declaredSizes: string[] | undefined, margin: number): Sweep[] {
-  const families = groupBy(speeds.flatMap(stateOf), ({ speed, benchmark }) => `${speed.variant}\n${benchmark.name}`);
+  const families = groupBy(speeds.flatMap(stateOf), ({ speed, benchmark }) => `${speed.variant}\n${benchmark.family}`);
   const contests = [...families.values()].flatMap((family) => {
     const sizes = sizesOf(family, declaredSizes);
     return byAmountOfWork(family, sizes)
@@ -66,12 +66,14 @@ export function benchmarkSweeps(speeds: Speed[], declaredSizes: string[] | undef
     }));
     const points = standingsOf(
       entrants,
-      variesInSize(first.setting, sizes)
+      // A command that is too short to time may well be the fastest.
+      variesInSize(first.setting, sizes) || entrants.some(({ exclusion }) => exclusion === "untimed")
         ? null
         : (from, to) => ({ ...judge(from.speed, to.speed, criterion), blockers: [] }),
     );
     return {
-      ...{ kernel: first.benchmark.name, source: "benchmark", sizes, per: "launch" },
+      ...{ kernel: first.benchmark.family, source: "benchmark", sizes },
+      per: first.benchmark.tool === "hyperfine" ? "run" : "launch",
       ...{ variant: first.speed.variant || null, workload: first.workload || null },
       ...{
         hasUnevenLaunches: false,

@@ -1,5 +1,6 @@
 // How end-to-end figures and benchmark files enter a study, as the timed series that `compare` judges.
 import { type Spread, spreadOf } from "../compare/judge.js";
+import type { EndToEndSeries } from "../compare/results.js";
 import type { TimedSeries } from "../compare/timed-series.js";
 import type { Benchmark, BenchmarkFile, BenchmarkTool, Problem, Samples } from "../model/benchmark.js";
 import type { Series } from "../model/series.js";
@@ -8,7 +9,7 @@ import { distinct, distinctBy, groupBy, type NonEmpty, present, sum } from "../s
 import { median } from "../support/outliers.js";
 
 /** One end-to-end figure or benchmark of one variant on one workload. Null is unknown. */
-export interface Speed extends TimedSeries {
+export interface Speed extends EndToEndSeries {
   /** The stated figure, with the runs that lie apart. Null where there is no run. */
   spread: Spread | null;
   benchmark: BenchmarkFacts | null;
@@ -18,6 +19,8 @@ export interface BenchmarkFacts {
   tool: BenchmarkTool;
   /** As the file has it, without the setting and the GPU. */
   name: string;
+  /** What a sweep of its settings is called. */
+  family: string;
   setting: Setting | null;
   /** Set only where one variant ran on several GPUs. */
   device: string | null;
@@ -25,6 +28,7 @@ export interface BenchmarkFacts {
   samples: Samples | null;
   bytesPerSecond: number | null;
   itemsPerSecond: number | null;
+  counters: Record<string, number>;
   problem: Problem | null;
 }
 
@@ -60,7 +64,7 @@ function benchmarksOf({ variant, benchmarks: files = [] }: Series, variants: str
 }
 
 function seriesOf({ variant, workload }: Series, name: string, runs: NonEmpty<Read>, showsDevice: boolean): Speed {
-  const [{ tool, setting = null, device, name: own }] = runs;
+  const [{ tool, setting = null, device, name: own, family = own }] = runs;
   // A benchmark that failed once may have been wrong in its other runs.
   const problem = runs.find((run) => run.problem)?.problem ?? null;
   const timed = problem ? [] : runs;
@@ -84,11 +88,17 @@ function seriesOf({ variant, workload }: Series, name: string, runs: NonEmpty<Re
       method,
     },
     {
-      ...{ tool, name: own, setting, problem },
+      ...{ tool, name: own, family, setting, problem },
       device: (showsDevice && device) || null,
       samples: pooled(present(timed.map(({ samples }) => samples))),
       bytesPerSecond: rate("bytesPerSecond"),
       itemsPerSecond: rate("itemsPerSecond"),
+      counters: Object.fromEntries(
+        Object.keys(timed[0]?.counters ?? {}).map((key) => [
+          key,
+          median(present(timed.map(({ counters }) => counters?.[key]))),
+        ]),
+      ),
     },
   );
 }
@@ -97,7 +107,10 @@ function seriesOf({ variant, workload }: Series, name: string, runs: NonEmpty<Re
 export function benchmarkSpeeds(all: Series[], baseline: string | undefined): Speed[] {
   const variants = distinct(all.map(({ variant }) => variant));
   const read = all.map((series) => ({ series, runs: benchmarksOf(series, variants) })).filter(({ runs }) => runs[0]);
-  const showsDevice = read.some(({ runs }) => distinct(present(runs.map(({ device }) => device))).length > 1);
+  const devices = read.map(({ runs }) => distinct(present(runs.map(({ device }) => device))));
+  const showsDevice = devices.some(({ length }) => length > 1);
+  // Two machines have no GPU in common, so theirs pair in order.
+  const isByPlace = devices.some((own) => !own.some((device) => devices[0]?.includes(device)));
   const names = read.map(({ runs }) => distinct(runs.map(({ name }) => name)));
   const areAlternatives =
     distinct(names.flat()).length > 1 &&
@@ -105,12 +118,18 @@ export function benchmarkSpeeds(all: Series[], baseline: string | undefined): Sp
       ({ series, runs }, at) =>
         names[at]?.length === 1 && (runs[0]?.tool === "hyperfine" || runs[0]?.name === series.variant),
     );
-  const nameOf = ({ name, setting, device }: Read): string =>
-    [areAlternatives ? WALL_TIME : name, settingText(setting ?? null), showsDevice && device && `on ${device}`]
+  const nameOf = ({ name, family, setting, device }: Read, own: string[] = []): string =>
+    [
+      areAlternatives ? WALL_TIME : name,
+      !family && settingText(setting ?? null),
+      showsDevice && device && `on ${isByPlace ? `GPU ${own.indexOf(device)}` : device}`,
+    ]
       .filter(Boolean)
       .join(" ");
-  const speeds = read.flatMap(({ series, runs }) =>
-    [...groupBy(runs, nameOf)].map(([name, same]) => seriesOf(series, name, same, showsDevice)),
+  const speeds = read.flatMap(({ series, runs }, at) =>
+    [...groupBy(runs, (run) => nameOf(run, devices[at]))].map(([name, same]) =>
+      seriesOf(series, name, same, showsDevice),
+    ),
   );
   const keyOf = ({ workload, name }: Speed): string => `${workload}\n${name}`;
   const known = new Set(speeds.filter(({ variant, spread }) => variant === baseline && spread).map(keyOf));

@@ -28,6 +28,25 @@ describe("Google Benchmark", () => {
     expect(data.speeds[2].benchmark.problem).toEqual({ kind: "failed", reason: "no device" });
   });
 
+  test("rates are per second of the time shown, and counters are listed", async () => {
+    const row = { real_time: 1000, cpu_time: 10, bytes_per_second: 1e11, flops: 2.5e9 };
+    const text = await page(google(["k", "k/manual_time"].map((name) => ({ name, ...row }))));
+    expect(text).toContain("| `k` | **1.00 µs** | 1 | mean | 1.00 GB/s | flops 2.50 G |");
+    expect(text).toContain("| `k/manual_time` | **1.00 µs** | 1 | mean | 100.0 GB/s |");
+  });
+
+  test("a suite leads with its largest change, counts the rest and names what it lost", async () => {
+    const suite = (all) => [google(Object.entries(all).map(([name, real_time]) => ({ name, real_time })))];
+    const { out } = await compared(
+      suite({ a: 10, "b/8/min_time:0.500": 10, c: 10, d: 10 }),
+      suite({ a: 30, "b/8/repeats:5": 90, c: 10 }),
+    );
+    expect(out).toContain("candidate is **9.0× slower** in b/8");
+    expect(out).toContain("| `a` | 10 ns | 30 ns (**3.0× slower**) |");
+    expect(out).toContain("**The 3 benchmarks** of candidate: 2 slower and 1 inconclusive.");
+    expect(out).toContain("**Missing**, though the baseline has a time: `d` of candidate.");
+  });
+
   test("an old file marks statistics by name alone, and may hold nothing else", async () => {
     const rows = Object.entries({ k_mean: 9, k_median: 7, k_stddev: 1, running_mean: 3 });
     const found = await json(google(rows.map(([name, real_time]) => ({ name, real_time, time_unit: "ms" }))));
@@ -57,7 +76,39 @@ test("pytest-benchmark gives a median with its count and range, and a copy is no
   expect(out).toContain("| `test_sort[1000]` | **3.15 µs** | 3.15 µs to 3.83 µs | 1 | median of 5 |");
 });
 
+test("a test's name does not depend on which others ran", async () => {
+  const file = (...owners) =>
+    JSON.stringify({
+      machine_info: {},
+      benchmarks: owners.map((owner) => ({ name: "t", fullname: `a.py::${owner}::t`, stats: { median: 1 } })),
+    });
+  expect(times(await json(file("B")))).toEqual({ "B::t": 1e9 });
+  expect(Object.keys(times(await json(file("A", "B"))))).toEqual(["A::t", "B::t"]);
+});
+
 describe("hyperfine", () => {
+  test("a scan's commands are ranked at each size, and not across sizes", async () => {
+    const results = [1000, 8000].flatMap((n) =>
+      Object.entries({ old: 3, new: 1 }).map(([name, each]) => ({
+        command: `./${name} ${n}`,
+        times: around((each * n) / 1e4),
+        parameters: { n: String(n) },
+      })),
+    );
+    const text = JSON.stringify({ results });
+    expect((await json(text)).sweeps.map(({ workload, best }) => [workload, best.command])).toEqual([
+      ["n=1000", "./new …"],
+      ["n=8000", "./new …"],
+    ]);
+    expect(await page(text)).not.toContain("24.0×");
+  });
+
+  test("a command that is lost in the shell's start-up has no time", async () => {
+    expect(await page(hyperfine({ true: [0, 0, 0, 0.001] }, { mean: 0.00025 }))).toContain(
+      "**Untimed**: `true` has no time (in 3 of its 4 runs it was too short",
+    );
+  });
+
   test("each time is a run, and the commands are ranked", async () => {
     const text = await page(hyperfine({ "/home/ada/slow": around(0.3), fast: [...around(0.1), 0.9] }));
     expect(text).toContain("`fast` is **3.0× faster** than `~/slow`");
@@ -127,6 +178,19 @@ describe("nvbench", () => {
       benchmarks: [{ name: "k", states }],
     });
     expect(times(await json(text))).toEqual({ "k N=4": 2e6 });
+  });
+
+  test("the GPUs of two machines pair in order", async () => {
+    const on = (gpu, seconds) => [
+      nvbench(
+        "k",
+        [0, 1].map((device) => ({ device, seconds })),
+        [gpu, gpu],
+      ),
+    ];
+    expect((await compared(on("A", 0.003), on("B", 0.001))).out).toContain(
+      "| `k on GPU 1` | 3.00 ms | 1.00 ms (**3.0×",
+    );
   });
 
   test("two GPUs are compared, and each is named", async () => {

@@ -78,7 +78,7 @@ describe("targets", () => {
   });
 
   test.each([
-    ["30%", "must be a factor"],
+    ["30%", "so give a factor"],
     ["{ figure: fsp, speedup: 2 }", 'no figure "fsp"'],
     ["{ atLeast: 5 ms }", "fps is not in ms"],
     ["{ name: ship }", "one of speedup"],

@@ -3,8 +3,7 @@ import { type Figure, figureOf } from "../../model/figure.js";
 import type { Setting } from "../../model/setting.js";
 import { rankBy } from "../../support/collections.js";
 import { type Criterion, judge, spreadOf } from "../judge.js";
-import { endToEndSeries, type Results } from "../results.js";
-import { verdictWord } from "../timed-series.js";
+import { endToEndSeries, isSpeed, type Results } from "../results.js";
 import type { Trial } from "./trials.js";
 
 /** An end-to-end speed by which another setting beats the one with the fastest kernels. */
@@ -15,8 +14,7 @@ export interface Upset {
 }
 
 export function upsetOf(fastest: Setting, trials: Trial[], results: Results, criterion: Criterion): Upset | null {
-  for (const figure of results.endToEnd) {
-    if (verdictWord({ ...figure, kind: "end-to-end" }, "faster") !== "faster") continue;
+  for (const figure of results.endToEnd.filter(isSpeed)) {
     const higherIsBetter = figure.better === "higher";
     const scopes = trials.map(({ series }) => series);
     const all = endToEndSeries({ ...results, endToEnd: [figure] }, scopes).map((sample, at) => ({

@@ -13,6 +13,11 @@ import { summarised } from "./summarised.js";
 type Row = { fields: Fields; name: string; aggregate: string | undefined };
 
 const SUFFIX = /^(.*)_([^_/]+)$/s;
+/** These parts of a name say how long it was timed, and not what. */
+const TIMING_OPTION = /\/(?:min_time|min_warmup_time|iterations|repeats):[\d.]+(?=\/|$)/g;
+/** Any other number in a row is a counter of the benchmark's own. */
+const OWN_FIELD =
+  /^(?:\w+_index|repetitions|threads|iterations|(?:real|cpu)_time|(?:bytes|items)_per_second|complexity_n)$/;
 
 /** Before version 1.5, only its name marks a statistic, and `_stddev` comes with every set of them. */
 function rowOf(fields: Fields, names: Set<unknown>): Row {
@@ -34,6 +39,21 @@ function nsOf({ fields: { real_time, time_unit = "ns" }, name }: Row): number | 
   return amountOf(real_time, unit.scale);
 }
 
+/** Unless a benchmark asks for another clock, its rates are per second of CPU time, which leaves out a wait for the GPU. */
+function perRealSecond({ fields, name }: Row, key: string): number | undefined {
+  const [cpu, real] = [amountOf(fields.cpu_time), amountOf(fields.real_time)];
+  return amountOf(fields[key], cpu && real && !/\/(?:real|manual)_time\b/.test(name) ? cpu / real : 1);
+}
+
+function countersOf(rows: Row[]): Benchmark["counters"] {
+  const values = rows.flatMap(({ fields }) =>
+    Object.entries(fields).filter(([key, value]) => typeof value === "number" && !OWN_FIELD.test(key)),
+  );
+  return Object.fromEntries(
+    [...groupBy(values, ([key]) => key)].map(([key, same]) => [key, median(same.map(([, value]) => Number(value)))]),
+  );
+}
+
 function benchmarkOf(name: string, rows: Row[]): Benchmark {
   const stopped = rows.find(({ fields }) => fields.error_occurred || fields.skipped)?.fields;
   if (stopped) {
@@ -44,7 +64,7 @@ function benchmarkOf(name: string, rows: Row[]): Benchmark {
   const statistic = (wanted: string): Row[] => rows.filter(({ aggregate }) => aggregate === wanted);
   const stated = [repetitions, statistic("median"), statistic("mean")].find(({ length }) => length > 0) ?? [];
   const rate = (key: string): number | undefined =>
-    amountOf(median(present(stated.map(({ fields }) => amountOf(fields[key])))));
+    amountOf(median(present(stated.map((row) => perRealSecond(row, key)))));
   const times = present(repetitions.map(nsOf));
   const [first] = stated;
   const aggregates = Object.fromEntries(
@@ -56,7 +76,13 @@ function benchmarkOf(name: string, rows: Row[]): Benchmark {
       : times.length === 1
         ? summarised({ mean: times[0] }, first?.fields.iterations, 1)
         : summarised(aggregates, first?.fields.repetitions, 1);
-  return { name, ...time, bytesPerSecond: rate("bytes_per_second"), itemsPerSecond: rate("items_per_second") };
+  return {
+    name,
+    ...time,
+    bytesPerSecond: rate("bytes_per_second"),
+    itemsPerSecond: rate("items_per_second"),
+    counters: countersOf(stated),
+  };
 }
 
 export function googleBenchmark({ context, benchmarks }: Fields): Contents {
@@ -71,6 +97,8 @@ export function googleBenchmark({ context, benchmarks }: Fields): Contents {
     // The clock that it gives is that of the moment, and would make one machine look like two.
     hardware: cpus ? [`${cpus} CPU${cpus > 1 ? "s" : ""}`] : [],
     hosts: present([textOf(host_name)]),
-    benchmarks: [...groupBy(rows, ({ name }) => name)].map(([name, same]) => benchmarkOf(name, same)),
+    benchmarks: [...groupBy(rows, ({ name, fields }) => `${name}\n${fields.family_index}`).values()].map((same) =>
+      benchmarkOf(same[0].name.replace(TIMING_OPTION, ""), same),
+    ),
   };
 }

@@ -30,15 +30,16 @@ const publicName = memoised(withoutHomes);
 function forPages({ benchmarks, hosts }: Contents): Benchmark[] {
   const seen = new Map<string, number>();
   return benchmarks.map((benchmark) => {
-    const { setting = null, device, problem } = benchmark;
+    const { setting = null, family, device, problem } = benchmark;
     const name = publicName(benchmark.name) || "unnamed";
-    const key = `${name}\n${settingText(setting)}\n${device}`;
+    const key = `${name}\n${family ? "" : settingText(setting)}\n${device}`;
     const count = (seen.get(key) ?? 0) + 1;
     seen.set(key, count);
     const reason = problem?.reason ? clip(withoutPrivateParts(problem.reason, hosts), LONGEST_REASON) : null;
     return {
       ...benchmark,
       name: count > 1 ? `${name} (${count})` : name,
+      ...(family && { family: publicName(family) }),
       ...(setting && {
         setting: Object.fromEntries(Object.entries(setting).map(([axis, value]) => [axis, publicName(value)])),
       }),

@@ -1,6 +1,6 @@
 import { hasMoved, judge } from "../../compare/judge.js";
 import { criterionAmong } from "../../compare/sweep/sweep.js";
-import type { Scope } from "../../compare/timed-series.js";
+import type { FigureChange, Scope } from "../../compare/timed-series.js";
 import type { BenchmarkTool, Problem, Samples } from "../../model/benchmark.js";
 import { type Figure, figureOf } from "../../model/figure.js";
 import type { Analysis } from "../../study/analysis.js";
@@ -24,9 +24,10 @@ export interface SpeedRow {
   /** Of the runs that count or, where there is only one, of its samples. */
   range: Figure[];
   outliers: Figure[];
-  samples: Samples | null;
+  samples: Pick<Samples, "statistic" | "count"> | null;
   byteRate: Figure;
   itemRate: Figure;
+  counters: { name: string; value: Figure }[];
   /** The command, where the figure is not named after it. */
   command: string | null;
 }
@@ -34,7 +35,23 @@ export interface SpeedRow {
 /** Variants down and figures across, or the reverse where that is narrower. */
 export interface SpeedGrid {
   isByVariant: boolean;
-  lines: Capped<{ label: SpeedLabel; cells: { label: SpeedLabel; speed: SpeedRow | null }[] }>;
+  lines: Capped<{ label: SpeedLabel; cells: GridCell[] }>;
+}
+
+interface GridCell {
+  label: SpeedLabel;
+  speed: SpeedRow | null;
+  /** Against the baseline, where it is a benchmark that moved. */
+  change: FigureChange | null;
+}
+
+type ScopedChange = FigureChange & Scope;
+
+/** How many of one candidate's benchmarks got each verdict. */
+export interface Tally {
+  variant: string;
+  benchmarks: number;
+  verdicts: { verdict: string; count: number }[];
 }
 
 /** One command against the fastest of its file. */
@@ -63,6 +80,9 @@ export interface SpeedsView {
   failed: Capped<SpeedRow>;
   /** Benchmarks that only a candidate has. */
   added: Capped<SpeedRow>;
+  /** Benchmarks that the baseline has and a candidate does not. */
+  lost: Capped<SpeedLabel>;
+  tallies: Capped<Tally>;
   commands: { fastest: string; others: Capped<CommandRank> } | null;
   /** Each time is of one process, so nothing shows how it varies from run to run. */
   hasSingleRuns: boolean;
@@ -75,15 +95,18 @@ const MOST = {
   variants: 8,
   listed: 500,
   remarks: 3,
+  counters: 4,
   headline: 2,
   bars: 16,
   files: 3,
   sources: 8,
 };
 
-const figureKey = ({ name, workload }: Speed): string => `${name}\n${workload}`;
+const figureKey = ({ name, workload }: Speed | ScopedChange): string => `${name}\n${workload}`;
+const cellKey = (figure: Speed | ScopedChange, { variant }: Scope = figure): string =>
+  `${figureKey(figure)}\n${variant}`;
 
-function labelOf({ name, variant, workload, kind }: Speed, parts: (keyof SpeedLabel)[]): SpeedLabel {
+function labelOf({ name, variant, workload, kind }: Speed | ScopedChange, parts: (keyof SpeedLabel)[]): SpeedLabel {
   const part = (key: keyof SpeedLabel, text: string): string => (parts.includes(key) ? text : "");
   return {
     figure: part("figure", name),
@@ -93,16 +116,17 @@ function labelOf({ name, variant, workload, kind }: Speed, parts: (keyof SpeedLa
   };
 }
 
-function itemRate(perSecond: number | null): Figure {
-  const step = Math.max(0, Math.min(4, Math.floor(Math.log10(perSecond ?? 1) / 3)));
-  return { value: perSecond && perSecond / 1000 ** step, kind: "ratio", unit: `${["", "k", "M", "G", "T"][step]}/s` };
+function withPrefix(value: number | null, unit: string): Figure {
+  const step = Math.max(0, Math.min(4, Math.floor(Math.log10(Math.abs(value ?? 1)) / 3)));
+  return { value: value && value / 1000 ** step, kind: "ratio", unit: `${["", "k", "M", "G", "T"][step]}${unit}` };
 }
 
 function rowOf(speed: Speed): SpeedRow {
-  const { spread, unit, benchmark } = speed;
-  const samples = benchmark?.samples ?? null;
+  const { spread, unit, benchmark, summary } = speed;
+  const samples = benchmark?.samples ?? summary ?? null;
+  const given = present([benchmark?.samples?.minNs ?? summary?.min, benchmark?.samples?.maxNs ?? summary?.max]);
   const usual = spread?.values.filter((value) => !spread.outliers.includes(value)) ?? [];
-  const ends = usual.length > 1 ? [Math.min(...usual), Math.max(...usual)] : present([samples?.minNs, samples?.maxNs]);
+  const ends = usual.length > 1 ? [Math.min(...usual), Math.max(...usual)] : given;
   const range = ends.map((value) => figureOf(value, unit));
   return {
     label: labelOf(speed, ["figure", "variant", "workload"]),
@@ -111,38 +135,62 @@ function rowOf(speed: Speed): SpeedRow {
     runs: spread?.runs ?? 0,
     range: distinct(range.map(figureText)).length > 1 ? range : [],
     outliers: spread?.outliers.map((value) => figureOf(value, unit)) ?? [],
-    samples,
+    samples: samples?.count === 1 ? null : samples,
     byteRate: { value: benchmark?.bytesPerSecond ?? null, kind: "byteRate" },
-    itemRate: itemRate(benchmark?.itemsPerSecond ?? null),
+    itemRate: withPrefix(benchmark?.itemsPerSecond ?? null, "/s"),
+    counters: Object.entries(benchmark?.counters ?? {})
+      .slice(0, MOST.counters)
+      .map(([name, value]) => ({ name, value: withPrefix(value, "") })),
     command: benchmark?.tool === "hyperfine" && benchmark.name !== speed.name ? benchmark.name : null,
   };
 }
 
-function gridOf(speeds: Speed[], shown: Speed[], figures: number): SpeedGrid {
+function gridOf(speeds: Speed[], shown: Speed[], figures: number, changes: ScopedChange[]): SpeedGrid {
   const isByVariant = figures <= MOST.columns && speeds.every(({ kind }) => kind === "end-to-end");
-  const byScope = new Map(speeds.map((speed) => [`${figureKey(speed)}\n${speed.variant}`, speed]));
-  const cell = (figure: Speed, { variant }: Speed): SpeedRow | null =>
-    present([byScope.get(`${figureKey(figure)}\n${variant}`)]).map(rowOf)[0] ?? null;
+  const byScope = new Map(speeds.map((speed) => [cellKey(speed), speed]));
+  const moved = new Map(
+    changes.filter((one) => hasMoved(one) && one.kind === "benchmark").map((one) => [cellKey(one), one]),
+  );
+  const cell = (figure: Speed, variant: Speed): Omit<GridCell, "label"> => ({
+    speed: present([byScope.get(cellKey(figure, variant))]).map(rowOf)[0] ?? null,
+    change: moved.get(cellKey(figure, variant)) ?? null,
+  });
   const variants = distinctBy(speeds, ({ variant }) => variant);
   const asFigure = (speed: Speed): SpeedLabel => labelOf(speed, ["figure", "workload"]);
   const asVariant = (speed: Speed): SpeedLabel => labelOf(speed, ["variant"]);
   const lines = isByVariant
     ? mapRows(capped(variants, MOST.leading), (variant) => ({
         label: asVariant(variant),
-        cells: shown.map((figure) => ({ label: asFigure(figure), speed: cell(figure, variant) })),
+        cells: shown.map((figure) => ({ label: asFigure(figure), ...cell(figure, variant) })),
       }))
     : mapRows({ rows: shown, more: figures - shown.length }, (figure) => ({
         label: asFigure(figure),
         cells: variants
           .slice(0, MOST.variants)
-          .map((variant) => ({ label: asVariant(variant), speed: cell(figure, variant) })),
+          .map((variant) => ({ label: asVariant(variant), ...cell(figure, variant) })),
       }));
   return { isByVariant, lines };
 }
 
-/** hyperfine's commands are alternatives, where other tools' benchmarks are not. */
+/** The verdict names one benchmark, so a suite needs its count. */
+function talliesOf(changes: ScopedChange[]): Tally[] {
+  const judged = changes.filter(({ kind, ratio }) => kind === "benchmark" && ratio !== null);
+  return [...groupBy(judged, ({ variant }) => variant)]
+    .filter(([, own]) => own.length > 1)
+    .map(([variant, own]) => ({
+      variant,
+      benchmarks: own.length,
+      verdicts: ["slower", "faster", "same", "inconclusive"]
+        .map((verdict) => ({ verdict, count: own.filter((one) => one.verdict === verdict).length }))
+        .filter(({ count }) => count > 0),
+    }));
+}
+
+/** hyperfine's commands are alternatives, where other tools' benchmarks are not. A scan of several axes is left to its sweep. */
 function commandRanks(speeds: Speed[], margin: number): SpeedsView["commands"] {
-  const timed = speeds.filter(({ benchmark, spread }) => benchmark?.tool === "hyperfine" && spread);
+  const timed = speeds.filter(
+    ({ benchmark, spread }) => benchmark?.tool === "hyperfine" && !Object.keys(benchmark.setting ?? {})[1] && spread,
+  );
   const [fastest, ...others] = rankBy(timed, ({ spread }) => -(spread?.mean ?? 0));
   if (!fastest || others.length === 0 || others.some(({ workload }) => workload !== fastest.workload)) return null;
   const criterion = criterionAmong([timed], margin);
@@ -154,13 +202,10 @@ function commandRanks(speeds: Speed[], margin: number): SpeedsView["commands"] {
 }
 
 /** One speed of each figure that there is room for: those that moved, then one of each benchmark, at its best. */
-function leadingFigures(figures: Speed[], { comparison, sweeps }: Analysis): Speed[] {
-  const changes = comparison?.candidates.flatMap(({ workloads }) =>
-    workloads.flatMap(({ workload, endToEnd }) => endToEnd.filter(hasMoved).map((change) => ({ ...change, workload }))),
-  );
+function leadingFigures(figures: Speed[], changes: ScopedChange[], { sweeps }: Analysis): Speed[] {
   const byKey = new Map(figures.map((speed) => [figureKey(speed), speed]));
   const moved = rankBy(
-    changes ?? [],
+    changes.filter(hasMoved),
     ({ verdict, ratio }) => Math.abs(Math.log(ratio ?? 1)) + (verdict === "slower" ? 100 : 0),
   );
   const timed = figures.filter(({ spread }) => spread);
@@ -170,7 +215,7 @@ function leadingFigures(figures: Speed[], { comparison, sweeps }: Analysis): Spe
     rankBy(timed, (speed) => Number(isBest(speed))),
     ({ name, benchmark }) => benchmark?.name.replace(/[/[].*/, "") ?? name,
   );
-  const first = present(moved.map(({ name, workload }) => byKey.get(`${name}\n${workload}`)));
+  const first = present(moved.map((change) => byKey.get(figureKey(change))));
   return capped(figures, MOST.leading, distinct([...first, ...ofEach, ...timed])).rows;
 }
 
@@ -181,7 +226,14 @@ export function speedsView(analysis: Analysis): SpeedsView | null {
     analysis.sweeps.some(({ source }) => source === "variants") && speeds.every(({ benchmark }) => !benchmark);
   if (speeds.length === 0 || isOfSettings) return null;
   const figures = distinctBy(speeds, figureKey);
-  const shown = leadingFigures(figures, analysis);
+  const changes = (comparison?.candidates ?? []).flatMap(({ workloads }) =>
+    workloads.flatMap(({ variant, workload, endToEnd }) =>
+      endToEnd.map((change) => ({ ...change, variant, workload })),
+    ),
+  );
+  const listed = new Set(speeds.map((speed) => cellKey(speed)));
+  const lost = changes.filter((change) => change.kind === "benchmark" && !listed.has(cellKey(change)));
+  const shown = leadingFigures(figures, changes, analysis);
   const hasVariants = distinct(speeds.map(({ variant }) => variant)).length > 1;
   const rowsOf = (some: Speed[], most = MOST.remarks): Capped<SpeedRow> => mapRows(capped(some, most), rowOf);
   const shownKeys = new Set(shown.map(figureKey));
@@ -197,7 +249,8 @@ export function speedsView(analysis: Analysis): SpeedsView | null {
     ({ name }) => name,
   );
   // A comparison has its own table of runs, which lacks only samples and marks on the runs that lie apart.
-  const isTabulated = comparison && speeds.every(({ benchmark, spread }) => !benchmark && !spread?.outliers.length);
+  const isTabulated =
+    comparison && speeds.every(({ benchmark, summary, spread }) => !benchmark && !summary && !spread?.outliers.length);
   const sources = series.flatMap(({ variant, workload, benchmarks = [] }) =>
     [...groupBy(benchmarks, ({ form }) => form)].map(([tool, same]) => ({
       ...{ tool, variant, workload },
@@ -209,7 +262,7 @@ export function speedsView(analysis: Analysis): SpeedsView | null {
   );
   return {
     hasBenchmarks: sources.length > 0,
-    grid: hasVariants ? gridOf(speeds, shown, figures.length) : null,
+    grid: hasVariants ? gridOf(speeds, shown, figures.length, changes) : null,
     leading: { rows: shown.map(rowOf), more: figures.length - shown.length },
     headline: rowsOf(timed, MOST.headline),
     listed: shown.length < figures.length || (hasVariants && !isTabulated) ? rowsOf(speeds, MOST.listed) : null,
@@ -221,11 +274,15 @@ export function speedsView(analysis: Analysis): SpeedsView | null {
       names: same.map(({ name }) => name),
     })),
     disturbed: rowsOf(comparison ? [] : speeds.filter(({ spread }) => spread?.outliers.length)),
-    failed: rowsOf(speeds.filter(({ benchmark }) => benchmark?.problem?.kind === "failed")),
+    failed: rowsOf(speeds.filter(({ benchmark }) => benchmark?.problem && benchmark.problem.kind !== "skipped")),
+    lost: mapRows(capped(lost, MOST.remarks), (change) => labelOf(change, ["figure", "variant", "workload"])),
+    tallies: capped(talliesOf(changes), MOST.remarks),
     added: rowsOf(timed.filter(({ isContext }) => isContext)),
     commands: hasVariants ? null : commandRanks(speeds, thresholds.margin),
     hasSingleRuns:
-      !comparison && timed.length > 0 && timed.every(({ spread, benchmark }) => spread?.runs === 1 && benchmark),
+      !comparison &&
+      timed.length > 0 &&
+      timed.every(({ spread, benchmark }) => spread?.runs === 1 && benchmark?.samples),
     sources: sources.slice(0, MOST.sources),
   };
 }

@@ -12,7 +12,7 @@ import type { ProfiledSeries } from "../../diagnose/profile.js";
 import type { Figure } from "../../model/figure.js";
 import { restricted, type Setting, settingText } from "../../model/setting.js";
 import type { Analysis } from "../../study/analysis.js";
-import { groupBy, type NonEmpty, present, rankBy, sum } from "../../support/collections.js";
+import { distinct, groupBy, type NonEmpty, present, rankBy, sum } from "../../support/collections.js";
 import { type Capped, capped, mapRows } from "../capped.js";
 import { changedSettings, type Moved } from "../kernel-changes-view.js";
 import { type Grid, gridOf } from "./grid.js";
@@ -90,6 +90,8 @@ export interface TuningView extends SweepView {
   common: Point | null;
   /** The same setting is the fastest on all of them. */
   steady: boolean;
+  /** Two of them have different best settings, and none serves them all. */
+  changesBest: boolean;
   /** The heat map is of this one. */
   isCharted: boolean;
 }
@@ -187,14 +189,15 @@ function tuningViews(sweeps: Sweep[], series: ProfiledSeries[], hasChart: boolea
   const { rows, more } = capped([...groups.values()], MOST.tunings);
   const views = rows.map((same, at) => {
     const workloads = same.slice(-MOST.workloads).map((sweep) => sweepView(sweep, series));
-    const last = workloads.at(-1);
+    const [last, common] = [workloads.at(-1), commonBest(same)];
     return (
       last && {
         ...last,
         workloads,
         isCharted: hasChart && at === 0,
         earlier: workloads.slice(0, -1),
-        common: commonBest(same),
+        common,
+        changesBest: !common && distinct(present(same.map(({ best }) => best)).map(settingText)).length > 1,
         steady: same.every(({ best }) => best && settingText(best) === settingText(last.best)),
       }
     );
