@@ -41,6 +41,10 @@ const CONTENT_REMEDIES: [RegExp, string][] = [
     `this is ncu's session page, which has no launches. Export the raw page: ${EXPORT_COMMAND}`,
   ],
   [/^version https:\/\/git-lfs/, "this is a Git LFS pointer, not the capture. Run git lfs pull."],
+  [
+    /^command,mean,stddev,median|^Benchmark \d+: |^Run on \(\d+ X |^name,iterations,real_time|^Benchmark,Device,Device Name|^-+ benchmark.*: \d+ tests -/m,
+    "this is a benchmark tool's table, and only its JSON is read. Use hyperfine's --export-json, Google Benchmark's --benchmark_out, pytest's --benchmark-json or nvbench's --json.",
+  ],
   [/^PK/, "this is a workbook or a zip archive. Save the sheet as CSV, or unpack the archive."],
   [/\0/, "this is not text, or is UTF-16 without a byte-order mark. Save it as UTF-8."],
   [

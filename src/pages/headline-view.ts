@@ -35,9 +35,14 @@ function figuresOf({ workload, total, endToEnd, isOfSteps }: WorkloadComparison)
   );
 }
 
-/** Kernel time stands for its workload, unless another figure points the other way. */
+/** Kernel time stands for its workload, unless another figure points the other way. A suite has its largest change. */
 function decisive(report: WorkloadComparison): HeadlineFigure[] {
-  const moved = figuresOf(report).filter(hasMoved);
+  const benchmarks = new Set<unknown>(
+    report.endToEnd.filter(({ kind }) => kind === "benchmark").map(({ name }) => name),
+  );
+  const moved = rankBy(figuresOf(report).filter(hasMoved), ({ name, ratio }) =>
+    benchmarks.has(name) ? Math.abs(Math.log(ratio ?? 1)) : Number.MAX_VALUE,
+  );
   return present(["faster", "slower"].map((way) => moved.find(({ verdict }) => verdict === way)));
 }
 
