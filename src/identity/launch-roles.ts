@@ -1,4 +1,4 @@
-import { groupBy, present } from "../support/collections.js";
+import { groupBy, present, rankBy } from "../support/collections.js";
 
 /** Triton times each configuration five times, each after a cache flush, before it decides how often to go on. */
 const LEAST_FLUSHED = 3;
@@ -10,6 +10,7 @@ const NEAR_BEST = 1.1;
 /** A name with its grid, block, registers and shared memory. */
 export interface Configuration {
   name: string;
+  grid: readonly number[] | null;
   /** Equal for configurations that differ only in their grid, as the levels of a pyramid do. */
   compiledAs: string;
   meanNs: number | null;
@@ -29,6 +30,20 @@ export interface Tuning {
 
 /** Triton and Inductor flush the cache by zeroing a buffer of integers. Inductor also holds the GPU up with a spin. */
 const FLUSH = /FillFunctor(?:<(?:int|signed char)>|I[ia]E)|spin_kernel|^vectorized_elementwise_kernel$/;
+/** With `reset_to_zero`, Triton also clears the outputs before each trial. */
+const FILL = /FillFunctor/;
+/** Inductor times its templates under these names, beside the library's kernel, and renames the one that it keeps. */
+const TEMPLATE_TRIAL = /^triton_(?:b?mm|mm_plus_mm|convolution(?:\dd)?|flex_(?:attention|decoding)\w*)$/;
+
+const buildsIn = (some: readonly Configuration[]): number => new Set(some.map(({ compiledAs }) => compiledAs)).size;
+
+/** One build whose time grows with its grid is given larger problems. A tuner's trials all do the same work. */
+function areProblemSizes(tried: Configuration[]): boolean {
+  const sized = tried.map(({ grid, meanNs }) => ({ blocks: grid?.reduce((a, b) => a * b) ?? 0, ns: meanNs ?? 0 }));
+  const [largest, second] = rankBy(sized, ({ blocks }) => blocks);
+  if (!largest || !second || buildsIn(tried) > 1) return false;
+  return largest.ns / second.ns > Math.sqrt(largest.blocks / second.blocks) * NEAR_BEST;
+}
 
 /** Launches of one configuration in a row, with any flushes between them. */
 interface Burst {
@@ -49,22 +64,25 @@ interface Burst {
 export function findTunings(order: ArrayLike<number>, configurations: readonly Configuration[]): Tuning[] {
   const flushes = configurations.map(({ name }) => FLUSH.test(name));
   const showsFlushes = flushes.includes(true);
-  const buildsIn = (some: readonly Configuration[]): number => new Set(some.map(({ compiledAs }) => compiledAs)).size;
   const byName = [...groupBy(configurations, ({ name }) => name).values()];
   if (!showsFlushes && byName.every((same) => buildsIn(same) < LEAST_BUILDS)) return [];
   const all = (tried: number[]): Configuration[] => present(tried.map((number) => configurations[number]));
+  const fills = configurations.map(({ name }) => showsFlushes && FILL.test(name));
+  const templates = configurations.map(({ name }) => showsFlushes && TEMPLATE_TRIAL.test(name));
   const flushAt = (at: number): boolean => flushes[order[at] as number] === true;
   const nameOf = ({ configuration }: Burst): string | undefined => configurations[configuration]?.name;
   const isTimed = ({ timed }: Burst): boolean => timed >= (showsFlushes ? LEAST_FLUSHED : LEAST_UNFLUSHED);
 
   function burstAt(start: number): Burst {
     const burst = { configuration: -1, timed: 0, timedEnd: start, end: order.length };
-    for (let at = start; at < order.length; at++) {
-      if (flushAt(at)) continue;
+    for (let at = start, previous = start, flushedAt = -1; at < order.length; at++) {
+      if (flushAt(at)) flushedAt = at;
+      if (flushedAt === at || fills[order[at] as number]) continue;
       if (burst.configuration >= 0 && order[at] !== burst.configuration) break;
       burst.configuration = order[at] as number;
-      burst.end = at + 1;
-      if (showsFlushes && !(at > start && flushAt(at - 1))) continue;
+      const isFlushed = flushedAt >= previous;
+      burst.end = previous = at + 1;
+      if (showsFlushes && !isFlushed) continue;
       burst.timed++;
       burst.timedEnd = at + 1;
     }
@@ -72,7 +90,7 @@ export function findTunings(order: ArrayLike<number>, configurations: readonly C
   }
 
   function isChoice(tried: number[], next: Burst): boolean {
-    if (tried.length < 2 || !tried.includes(next.configuration)) return false;
+    if (tried.length < 2 || !tried.includes(next.configuration) || areProblemSizes(all(tried))) return false;
     // A benchmark that goes round again returns to its first configuration, and then to its second.
     if (isTimed(next) && burstAt(next.end).configuration === tried[1]) return false;
     const chosenNs = configurations[next.configuration]?.meanNs ?? Number.NaN;
@@ -80,9 +98,30 @@ export function findTunings(order: ArrayLike<number>, configurations: readonly C
     return showsFlushes || (isFastest && buildsIn(all(tried)) >= LEAST_BUILDS);
   }
 
+  /** Inductor times the library's kernel, and then each of its templates. */
+  function templateSearch(start: number, first: Burst): Tuning | undefined {
+    const tried = new Set([first.configuration]);
+    let [last, next] = [first, burstAt(first.timedEnd)];
+    for (; isTimed(next) && templates[next.configuration]; next = burstAt(last.timedEnd)) {
+      tried.add(next.configuration);
+      last = next;
+    }
+    if (!templates[last.configuration] || tried.size < 2) return undefined;
+    const chosen = next.configuration < 0 ? null : next.configuration;
+    return { name: nameOf(last) ?? "", start, end: last.timedEnd, tried: [...tried], chosen };
+  }
+
   const tunings: Tuning[] = [];
   for (let start = 0; start < order.length; ) {
+    // A fill before a search is the program's own.
+    while (fills[order[start] as number] && !flushAt(start)) start++;
     let [burst, end] = [burstAt(start), start];
+    const search = isTimed(burst) && showsFlushes && templateSearch(start, burst);
+    if (search) {
+      tunings.push(search);
+      start = search.end;
+      continue;
+    }
     const [name, tried] = [nameOf(burst), [] as number[]];
     while (isTimed(burst) && nameOf(burst) === name && !tried.includes(burst.configuration)) {
       tried.push(burst.configuration);

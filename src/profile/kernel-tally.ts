@@ -102,7 +102,7 @@ export class KernelTally {
   get configuration(): Configuration {
     const { identity, variation, timed, totalNs } = this;
     const compiledAs = `${identity.block} ${variation.registers} ${variation.sharedBytes}`;
-    return { name: identity.name, compiledAs, meanNs: timed > 0 ? totalNs / timed : null };
+    return { name: identity.name, grid: identity.grid, compiledAs, meanNs: timed > 0 ? totalNs / timed : null };
   }
 
   add(launch: Launch, { ns, shortest, longest }: Timing): void {

@@ -34,7 +34,27 @@ test("autotuning shows without its flushes, which a filter by name leaves out", 
   ]);
 });
 
+test("autotuning shows when each trial first clears its outputs", async () => {
+  const zero = { name: FLUSH.name.replace("<int>", "<float>"), ns: 3000 };
+  const trials = [SLOW, BEST, SAME_SHAPE].flatMap((one) => times(6, FLUSH, zero, one));
+  expect(rows(await report([zero, ...trials, BEST]))).toEqual([
+    ["matmul", 1, 52_000],
+    ["vectorized_elementwise_kernel<FillFunctor>", 1, 3000],
+  ]);
+});
+
+test("Inductor's trials are left out with the library's, though the winner has another name", async () => {
+  const library = { name: "ampere_sgemm_128x64_nn", ns: 70_000 };
+  const templates = [SLOW, BEST, SLOW].map((one) => ({ ...one, name: "triton_mm" }));
+  const winner = { ...BEST, name: "triton_tem_fused_mm_0" };
+  const result = await report([...[library, ...templates].flatMap(trial), ...times(2, winner)]);
+  expect(rows(result)).toEqual([["triton_tem_fused_mm_0", 2, 104_000]]);
+});
+
+const SIZES = [128, 512, 2048].map((blocks) => config(70 * blocks, 96, blocks));
+
 test.each([
+  ["a benchmark of one build at several sizes, and then a check", [...SIZES.flatMap(trial), SIZES[0]]],
   ["a benchmark of several sizes", [SLOW, BEST].flatMap(trial)],
   ["a benchmark that goes round twice", times(2, ...[BEST, SLOW].flatMap(trial))],
   ["the levels of a multigrid cycle", [4096, 1024, 64, 1024].flatMap((blocks) => times(6, config(5000, 32, blocks)))],
