@@ -6,7 +6,9 @@ export const HOST = "(host)";
 // A Windows account name may hold spaces, so it runs to the next separator.
 const WINDOWS_HOME = /\b[A-Za-z]:[\\/]+Users[\\/]+[^\\/:"'),;|<>\t\n]+/;
 // `model/home/conv` is a layer's name, not a path from the root.
-const POSIX_HOME = /\/(?<!(?:^|[\s"(,;])\w[\w./-]{0,200}\/)(?:home(?:\d*|s|dirs)|[Uu]sers)\/[^\s/\\:"'),;|<>\]]+/;
+// Large sites sort their accounts into folders: `/home/users/ada`, `/global/homes/a/ada`.
+const POSIX_HOME =
+  /\/(?<!(?:^|[\s"(,;])\w[\w./-]{0,200}\/)(?:mnt\/[a-z]\/|global\/)?(?:home(?:\d*|s|dirs)|[Uu]sers)\/(?:(?:users|staff|students)\/)?(?:(?<initial>\w)\/(?=\k<initial>))?[^\s/\\:"'),;|<>\]]+/;
 const WINDOWS_FOLDERS = /(?:\b[A-Za-z]:|~(?=\\)|\\\\[^\\\s]+)[\\/](?!\/)(?:[^\\/:*?"<>|\n]+\\)*/g;
 const POSIX_FOLDERS = /(?<![\w:/.~…])~?\/(?:[^\s/:"'()]+(?: [^\s/:"'()]+){0,2}\/)+/g;
 
@@ -24,11 +26,11 @@ const hostPattern = memoised((host) => new RegExp(`(?<![\\w-]|\\./)${escapeRegEx
 /** Accounts that every container has, which name nobody and are also the names of folders. */
 const SHARED_ACCOUNT = /^(?:root|user|app|admin|node|ubuntu|runner|nobody|work|data|dev|cuda|nvidia)$/;
 
-/** Clusters keep people's files under their account's name in many places: `/scratch/ada`, `/tmp/torchinductor_ada`. */
+/** Clusters keep people's files under their account's name in many places: `/scratch/ada`, `/tmp/torchinductor_ada`, `ada@login:/`. */
 const accountInPath = memoised((account) =>
   account.length > 1 && !SHARED_ACCOUNT.test(account)
     ? new RegExp(
-        `${escapeRegExp(account)}(?![\\w.])(?<=(?<![\\w.])/(?:[^\\s"',;]{0,200}[/_-])?${escapeRegExp(account)})`,
+        `${escapeRegExp(account)}(?![\\w.])(?<=(?<![\\w.])/(?:[^\\s"',;]{0,200}[/_-])?${escapeRegExp(account)})|(?<![\\w.-])${escapeRegExp(account)}(?=@\\w)`,
         "g",
       )
     : /$^/,

@@ -41,6 +41,17 @@ test("this account's name leaves a stored command, wherever its folder is", () =
   );
 });
 
+test.each([
+  ["/home/users/bob/in", "~/in"],
+  ["/global/homes/b/bob/in", "~/in"],
+  ["/mnt/c/Users/bob/in", "~/in"],
+  ["/home/b/in", "~/in"],
+  ["ada@login:/in", "$USER@login:/in"],
+])("%s is stored as %s", (path, stored) => {
+  vi.stubEnv("USER", "ada");
+  expect(replaceHomes(path)).toBe(stored);
+});
+
 test("a stored capture keeps nobody's account, and keeps its kernels apart", async () => {
   const names = ["ada", "bob"].map((account) => `void run<lambda at /ceph/${account}/main.cu:7>(int)`);
   const log = "==PROF== Connected to process 7 (/ceph/lab/ada/app)\nreading /scratch/ada/in.bin for /encoder/conv1\n";
