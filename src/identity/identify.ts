@@ -43,12 +43,17 @@ const BY_ROLE: Record<Mark["role"], Pick<Authorship, "maker" | "origin">> = {
 /** Libraries use these too, and only a namespace or a template argument would tell. */
 const SHARED_NAME = /^(?:Kernel2?|device_kernel|elementwise_kernel|reduce_kernel|flash_[fb]wd_kernel|unnamed_kernel)$/;
 /** People build these from source, and change their kernels. */
-const OFTEN_BUILT = ["FlashAttention", "FlashInfer", "vLLM", "Transformer Engine", "cuDF", "ONNX Runtime"];
+const OFTEN_BUILT = ["FlashAttention", "FlashInfer", "vLLM", "DeepGEMM", "Transformer Engine", "cuDF", "ONNX Runtime"];
 const LAUNCHERS = ["Kokkos", "RAJA", "CUB", "Thrust"];
 /** Triton 2 added the places of the aligned arguments to a name. */
 const TRITON_NAME = /^triton_|_0d1d\w*$/;
 /** Other ways for a Python program to launch a kernel with a bare name. */
 const BARE_NAMERS = ["CuPy", "XLA", "TVM", "Warp", "Numba", "Taichi", "TensorFlow"];
+
+/** In C++, OpenACC's name keeps its function's parameters. A number that people choose is small, or a round size. */
+function looksLikeOpenAcc(called: string): boolean {
+  return Number(/_(\d{2,})_gpu$/.exec(called)?.[1]) % 16 > 0;
+}
 
 function unmarked(parsed: ParsedName): Authorship {
   const own = {
@@ -57,6 +62,8 @@ function unmarked(parsed: ParsedName): Authorship {
     languageGuessed: false,
     language: isBare(parsed) ? "unknown" : "cuda",
   } as const;
+  if (looksLikeOpenAcc(parsed.function))
+    return { ...BY_ROLE.directive, madeWith: "OpenACC", language: "openacc", languageGuessed: true };
   // The user or any library may have chosen a CUTLASS template's arguments.
   if (parsed.scope[0] === "cutlass") return { ...own, maker: "unknown", madeWith: "CUTLASS" };
   return { ...own, maker: isBare(parsed) && SHARED_NAME.test(parsed.function) ? "unknown" : "user" };
@@ -93,6 +100,8 @@ export function mayBeOwn(name: string): boolean {
 
 export function identify(name: string, facts: RecordedFacts = {}): Authorship {
   const named = fromName(name);
+  if (named.language === "openacc" && facts.ownFiles?.[0]?.endsWith(".cu"))
+    return { ...BY_ROLE.language, madeWith: null, language: "cuda", languageGuessed: false };
   // Whoever has a library's source among their own files is working on that library.
   const isOwn = facts.ownFiles?.length && named.maker !== "compiler" && mayBeOwn(name);
   const whose = isOwn ? { ...named, ...BY_ROLE.language } : named;

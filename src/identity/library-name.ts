@@ -42,14 +42,14 @@ export interface LibraryName {
 
 /** The first that matches holds. */
 const KINDS: [LibraryKind, RegExp][] = [
-  ["collective", /^nccl|^nvshmem|cross_device_reduce/],
+  ["collective", /^nccl|^nvshmem|cross_device_reduce|^multimem_|_shot_all_reduce/],
   ["layout", /nchwToNhwc|nhwcToNchw|nhwcAddPadding|Reformat|tensorTransform/],
   ["reduction", /splitKreduce/],
   ["attention", /sdpa|fmha|flash_?(?:fwd|bwd|attn)|attention|KVCacheKernel/i],
   ["convolution", /fprop|[dw]grad|convol|conv\dd|conv_depthwise|winograd|[\ds]cudnn_/i],
   ["sparse", /cusparse|csr(?:mv|mm)|spmv/i],
   ["matvec", /gemv/],
-  ["matmul", /gemm|^nvjet|^triton_(?:tem_\w*mm|b?mm$)/i],
+  ["matmul", /gemm|^nvjet|^bmm_|^triton_(?:tem_\w*mm|b?mm$)/i],
   ["fft", /fft|^[sd]p(?:Radix|Vector)/],
   ["sort", /sort/i],
   ["scan", /scan/i],
@@ -88,6 +88,9 @@ const TENSOR =
   /tensorop|_tensor\d|wmma|gmma|warpgroupsize|^nvjet|_[shdi]\d{3,}(?:gemm|cudnn)|flash|fmha_cutlass[FB]_(?:b?f16|f32_\w+_sm[89])/i;
 /** FlashAttention 2, which is written for Ampere, gives its head dimension and then its tile. */
 const FLASH_2 = /Flash_[fb]wd_kernel_traits<\d+, (\d+), (\d+)/;
+/** CUTLASS's templates give the block's tile before any smaller one, but for the cluster's few blocks. */
+const TEMPLATE_TILE =
+  /GemmShape<(\d+), (\d+), (\d+)>|tuple<(?:cute::)?C<(\d{2,3})>, (?:cute::)?C<(\d+)>, (?:cute::)?C<(\d+)> ?>/;
 const PASSES: Record<string, LibraryName["pass"]> = {
   fwd: "fprop",
   cutlassf: "fprop",
@@ -98,13 +101,13 @@ const PASSES: Record<string, LibraryName["pass"]> = {
 const numberIn = (text: string, pattern: RegExp): number | null => Number(pattern.exec(text)?.[1]) || null;
 
 function tileAndStages(text: string): Pick<LibraryName, "tile" | "stages"> {
-  const traits = FLASH_2.exec(text);
-  const [, m, n, k] = traits ?? /(?:tilesize|_)(\d{2,3}|8)x(\d{2,3}|8)(?:x(\d+))?(?=_|\b)/.exec(text) ?? [];
+  const traits = FLASH_2.exec(text) ?? TEMPLATE_TILE.exec(text)?.filter(Boolean);
+  const [, m, n, k] = traits ?? /(?:tilesize|_t?)(\d{2,3}|8)x(\d{2,3}|8)(?:x(\d+))?(?=_|\b)/.exec(text) ?? [];
   // CUTLASS 2, nvjet and older cuBLAS follow the tile with its depth and the stages, as in `128x256_32x3`.
   const [, depth, stages] = k ? [] : (/(?:\dx\d+|stages)_(\d+)x(\d{1,2})_/.exec(text) ?? []);
   return {
     tile: m ? [m, n, k ?? depth].filter(Boolean).map(Number) : null,
-    stages: Number(stages) || numberIn(text, /_stage(\d+)/),
+    stages: Number(stages) || numberIn(text, /(?:_stage|MainloopSm\w+<)(\d+)/),
   };
 }
 

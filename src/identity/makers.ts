@@ -47,7 +47,8 @@ const MARKS: Mark[] = [
     name: "TensorRT",
     role: "library",
     scope: /^(?:nvinfer1|genericReformat|cuInt8|tensorrt_llm|cask_trt)$/,
-    bare: /^trt_\w+_\d+x\d+|^sm\d+_xmma_\w+_trt$|^__myl_|^generatedNativePointwise$/,
+    bare: /^trt_\w+_\d+x\d+|^sm\d+_xmma_\w+_trt$|^__myl_|^generatedNativePointwise$|^(?:bmm|gemm)_\w+_t\d+x\d+x\d+\w*_sm\d+[af]?$|^fmhaSm\d+[af]?Kernel_|^fmha_v2_\w+_sm\d+_kernel/,
+    types: /\bmoe::dev::/,
   },
   {
     name: "cuDNN",
@@ -64,8 +65,10 @@ const MARKS: Mark[] = [
     role: "library",
     scope: /^(?:cublas|cublasLt|gemvx)$/,
     function:
-      /^(?:gemv2[TN]_kernel\w*|gemvNSP_kernel|gemmk1_kernel|gemmSN_\w+_kernel\w*|splitKreduce_kernel|\w+_kernel_(?:val|ref)|magma_[sdcz]gemmEx_kernel)$/,
-    bare: new RegExp(`^nvjet_|^sm\\d+_xmma_|^${ARCHITECTURE}_\\w*gemm\\w*_\\d+x\\d+`),
+      /^(?:gemv2[TN]_kernel\w*|gemvNSP_kernel|gemmk1_kernel|gemmSN_\w+_kernel\w*|splitKreduce_kernel|\w+_kernel_(?:val|ref)|magma_[sdcz]gemmEx_kernel|[sd]gemm_largek_lds64)$/,
+    bare: new RegExp(
+      `^nvjet_|^sm\\d+_xmma_|^(?:${ARCHITECTURE}_\\w*gemm\\w*|[sdcz]gemm_sm\\d+_ldg\\w*)_\\d+x\\d+|^sgemm_\\d+x\\d+x\\d+_[NT]{2}(?:_vec)?$`,
+    ),
     types: /\bcublas(?:Gem[vm]|Dot|Nrm2|Asum|Axpy|Scal|Trs[vm]|Iamax|Copy|Transpose)\w*Params\w*\b|\bcublasGemvTensor/,
   },
   { name: "cuSPARSE", role: "library", scope: /^cusparse(?:Lt)?$/, types: /\bcusparse::/ },
@@ -100,9 +103,15 @@ const MARKS: Mark[] = [
     bare: /^flash_(?:fwd|bwd)_(?:splitkv_|splitkv_combine_|dq_dk_dv_loop_\w+|dot_do_o_|convert_dq_)kernel$/,
   },
   { name: "FlashInfer", role: "library", scope: /^flashinfer$/ },
-  { name: "vLLM", role: "library", scope: /^vllm$/ },
+  { name: "vLLM", role: "library", scope: /^(?:vllm|marlin|marlin_moe\w*|machete)$/ },
+  { name: "DeepGEMM", role: "library", scope: /^deep_gemm$/ },
   { name: "Transformer Engine", role: "library", scope: /^transformer_engine$/ },
-  { name: "CUTLASS", role: "library", bare: /^cutlass(?:3x_sm|_)\d+_/, types: /^cutlass(?:3x_sm|_)\d+_\w+/ },
+  {
+    name: "CUTLASS",
+    role: "library",
+    bare: /^cutlass(?:3x_sm|_)\d+_/,
+    types: /^cutlass(?:3x_sm\d+|_\d+|_tensorop|_simt)_\w+/,
+  },
   {
     name: "CUB",
     role: "library",
@@ -118,6 +127,13 @@ const MARKS: Mark[] = [
     function:
       /^(?:(?:vectorized|unrolled|index|_scatter_gather)_elementwise_kernel|elementwise_kernel_with_index|softmax_warp_(?:for|back)ward|cunn_\w+|CatArrayBatchedCopy\w*|unpack_cudnn)$/,
     types: /\bTensorIterator(?:Base)?\b/,
+  },
+  {
+    // These are in an unnamed namespace, which is all that ncu may print of theirs.
+    name: "PyTorch",
+    role: "framework",
+    function:
+      /^(?:indexing_backward_kernel\w*|indexSelect(?:Small|Large)Index|vectorized_(?:layer_norm|gather)_kernel|layer_norm_grad_input_kernel\w*|GammaBetaBackward\w*Kernel\w*|RowwiseMomentsCUDAKernel|distribution_elementwise_grid_stride_kernel|nll_loss_(?:for|back)ward_\w+_cuda_kernel\w*|fused_dropout_kernel_vec|(?:multimem|(?:one|two)_shot)_all_(?:reduce|gather)_kernel\w*|(?:nms|roi_(?:align|pool)_(?:for|back)ward)_kernel_impl)$/,
   },
   {
     name: "TensorFlow",
@@ -143,7 +159,14 @@ const MARKS: Mark[] = [
   },
   { name: "nvFuser", role: "compiler", scope: /^CudaCodeGen$/, function: /^nvfuser_\w+_f\d+_/ },
   { name: "TVM", role: "compiler", bare: /^tvmgen_/ },
-  { name: "OpenACC", role: "directive", language: "openacc", bare: /_\d+_gpu(?:__?red)?$|\$ck_L\d+_/ },
+  {
+    name: "OpenACC",
+    role: "directive",
+    language: "openacc",
+    // In C++ the name keeps its function's parameters, and only a static function's file or a reduction marks it.
+    function: /^_\d+\w+_c(?:pp|c|xx)?_\w+_\d+_gpu$|_\d+_gpu__red$/,
+    bare: /_\d+_gpu(?:__?red)?$|\$ck_L\d+_/,
+  },
   {
     name: "OpenMP",
     role: "directive",

@@ -50,7 +50,7 @@ function splitTail(text: string, open: string): [string, string[] | null] {
   return [text, null];
 }
 
-/** Drops what is left of the last word, and closes the open brackets. */
+/** Drops what is left of the last word, and closes the open brackets. CUTLASS spells a whole kernel as one word. */
 function completed(name: string): string {
   const closers: string[] = [];
   for (const character of name) {
@@ -59,7 +59,7 @@ function completed(name: string): string {
   }
   const whole = name.replace(CUT, "");
   if (closers.length === 0) return whole.endsWith(")") ? whole : name;
-  return `${whole.replace(/(?<!\w)\w+$/, "")}…${closers.reverse().join("")}`;
+  return `${whole.replace(/(?<!\w)(cutlass\w*_)?\w*$/, "$1")}…${closers.reverse().join("")}`;
 }
 
 /** One spelling for what profilers and demanglers print differently. */

@@ -4,7 +4,7 @@ import { identify } from "./identify.js";
 import { libraryName } from "./library-name.js";
 import { parseName, withoutScopes } from "./parse-name.js";
 import { generatedPart, LAMBDA_NUMBER } from "./stem.js";
-import { userCodeIn } from "./user-code.js";
+import { userCodeIn, userScopeIn } from "./user-code.js";
 
 // Words in template arguments that say nothing about what a kernel computes.
 const PLUMBING =
@@ -31,10 +31,16 @@ function canonical(types: string[]): string {
     .join(" ");
 }
 
+/** Many classes have a `run` or an `apply`, so such a function is known by its class too. */
+function ownCodeIn(name: string): string | undefined {
+  const scope = userScopeIn(name);
+  return scope && /^[A-Z]/.test(scope) ? `${scope}::${userCodeIn(name)}` : userCodeIn(name);
+}
+
 /** Equal for one function and its template arguments, mangled or plain, from any profiler. It leaves out the scope. */
 export const signatureOf = byName((name): string => {
   const { function: called, templateArguments } = parseName(name);
-  return `${userCodeIn(name) ?? called}<${canonical(templateArguments)}>${called === "lambda" ? generatedPart(name)?.position : ""}`;
+  return `${ownCodeIn(name) ?? called}<${canonical(templateArguments)}>${called === "lambda" ? generatedPart(name)?.position : ""}`;
 });
 
 /**
@@ -45,7 +51,7 @@ export const familyOf = byName((name): string => {
   const library = libraryName(name);
   if (library?.tile) return [library.kind, library.pass].join(" ");
   const called = generatedPart(name)?.stem ?? parseName(name).function;
-  const operation = userCodeIn(name) ?? distinct(operationWords(name).filter((word) => !DATA_TYPE.test(word)));
+  const operation = ownCodeIn(name) ?? distinct(operationWords(name).filter((word) => !DATA_TYPE.test(word)));
   // A framework picks among its loops by alignment and size, and only the first word names the operation.
   if (identify(name).origin === "framework" && Array.isArray(operation) && operation.length > 0)
     return `${called.replace(/^(?:vectorized|unrolled)_(?=elementwise)/, "")} ${operation[0]}`;
@@ -54,6 +60,8 @@ export const familyOf = byName((name): string => {
 
 /** ncu leaves out some namespaces, and which ones depends on its version. */
 function scopesAgree(a: string, b: string): boolean {
+  const holders = [userScopeIn(a), userScopeIn(b)];
+  if (holders[0] && holders[1] && holders[0] !== holders[1]) return false;
   const { madeWith } = identify(a);
   if (madeWith !== null && madeWith === identify(b).madeWith) return true;
   const [shorter = [], longer = []] = [parseName(a).scope, parseName(b).scope].sort((x, y) => x.length - y.length);

@@ -1,3 +1,4 @@
+import { byName } from "./by-name.js";
 import { demangled } from "./demangle.js";
 import { markOf } from "./makers.js";
 import { type ParsedName, parseName } from "./parse-name.js";
@@ -16,19 +17,24 @@ const PLUMBING_TYPE =
 const TAKES_DATA =
   /iterator|_ptr|tuple|fill|copy|destroy|construct|View|identity|\b(?:plus|minus|multiplies|divides)$/i;
 
-/** The function that holds a lambda, or a function object's type. */
-function holderOf({ scope, function: name }: ParsedName): string | undefined {
-  return [...scope, name].findLast((part) => part !== "lambda" && part !== "operator");
+/** AMReX wraps the user's lambda in one of its own, so the user's is the first to be printed. */
+const FIRST_LAMBDA = /(?<![\w:])[\w:]+(?=(?:<[^<>()]*>)?\([^()]*\)::[[{]lambda)/;
+/** One Kokkos functor holds a kernel for each tag. */
+const WORK_TAG = /Policy<.*?\b(\w*Tag\w*)/;
+
+/** The function that holds a lambda, or a function object's type, after its classes and namespaces. */
+function holderOf({ scope, function: name }: ParsedName): string[] {
+  return [...scope, name].filter((part) => part !== "lambda" && part !== "operator");
 }
 
-function firstOwnType(types: string[], depth = 0): string | undefined {
+function firstOwnType(types: string[], depth = 0): string[] | undefined {
   for (const type of depth > 8 ? [] : types) {
     const parsed = parseName(type.replace(/^const |(?: ?(?:const|[*&]))+$/g, ""));
     const isPointer = /\*$|\(\*\)/.test(type);
     const isPlumbing = PLUMBING_SCOPE.test(parsed.scope[0] ?? "") || PLUMBING_TYPE.test(parsed.function);
     const inner = TAKES_DATA.test([...parsed.scope, parsed.function].join(" ")) ? [] : parsed.templateArguments;
     const found = isPointer ? undefined : isPlumbing ? firstOwnType(inner, depth + 1) : holderOf(parsed);
-    if (found) return found;
+    if (found?.length) return found;
   }
   return undefined;
 }
@@ -38,12 +44,25 @@ export function isTypeName(name: string): boolean {
   return /^typeinfo name for /i.test(name) || name.startsWith("_ZTS");
 }
 
-/** The user's function or function object inside a launcher of Kokkos, RAJA, SYCL, Thrust or AMReX. */
-export function userCodeIn(name: string): string | undefined {
+const userPathIn = byName((name): string[] | undefined => {
   if (isTypeName(name)) return firstOwnType([demangled(name).replace(/^typeinfo name for /i, "")]);
   const parsed = parseName(name);
   const isLauncher = LAUNCHER.test(parsed.function) || THRUST_LOOP.test(parsed.templateArguments[0] ?? "");
   if (!isLauncher) return undefined;
   const isKnown = markOf(parsed) !== undefined || /^(?:amrex|for_each|transform)$/.test(parsed.scope[0] ?? "");
-  return isKnown ? firstOwnType(parsed.templateArguments) : undefined;
+  if (!isKnown) return undefined;
+  const types = parsed.templateArguments.join();
+  const path = firstOwnType((parsed.scope[0] === "amrex" && FIRST_LAMBDA.exec(types)) || parsed.templateArguments);
+  const tag = parsed.function.startsWith("cuda_parallel") && WORK_TAG.exec(types)?.[1];
+  return path && tag ? [...path.slice(0, -1), `${path.at(-1)} ${tag}`] : path;
+});
+
+/** The user's function, or function object and tag, inside a launcher of Kokkos, RAJA, SYCL, Thrust or AMReX. */
+export function userCodeIn(name: string): string | undefined {
+  return userPathIn(name)?.at(-1);
+}
+
+/** The class or namespace of that code, which tells one `run` from another. */
+export function userScopeIn(name: string): string | undefined {
+  return userPathIn(name)?.at(-2);
 }

@@ -83,6 +83,52 @@ const NAMES = [
     "RAJA",
     "daxpy",
   ],
+  [kokkos("PairEAM<Kokkos::Cuda>").replace("RangePolicy<", "$&TagDensity<1>, "), "own", "Kokkos", "PairEAM TagDensity"],
+  [
+    `void amrex::launch_global<256, void amrex::ParallelFor<256, ${lambda("Hydro::advance")}>(amrex::Box const&)::[lambda() (instance 1)]>(T2)`,
+    "own",
+    null,
+    "advance",
+  ],
+  [kokkos("Kokkos::Impl::ViewCopy<Kokkos::View<double *>>"), "library", "Kokkos", "Kokkos ViewCopy"],
+  [
+    thrust("__tabulate::functor<int *, thrust::detail::compute_sequence_value<int>>"),
+    "library",
+    "CUB",
+    "Thrust tabulate",
+  ],
+  ["void cub::DeviceReduceKernel<cub::policy_hub<float>::Policy900>(T2)", "library", "CUB", "DeviceReduceKernel"],
+  ["_9laplace_c_sweep_52_gpu(double *, int)", "own", "OpenACC"],
+  ["resize_512_gpu(float *)", "own", null],
+  ["sgemm_128x128x8_NN_vec", "library", "cuBLAS"],
+  ["sgemm_128x128x8(float *)", "own", null],
+  ["fmhaSm100aKernel_QkvBfloat16H128CausalContext", "library", "TensorRT"],
+  ["bmm_Bfloat16_E4m3_Fp32_t128x32x256_s4_TN_sm100f", "library", "TensorRT", "TensorRT gemm 128x32x256 tn"],
+  ["void marlin::Marlin<__half, 256>(const int4 *)", "library", "vLLM"],
+  ["void <unnamed>::indexing_backward_kernel<float, 4>(const long *)", "framework", "PyTorch"],
+  [
+    "void cutlass::Kernel<cutlass_tensorop_f16_s16816fprop_optimized_f16_128x128_32x4_nhwc_align8>(T1::Params)",
+    "library",
+    "CUTLASS",
+  ],
+  [
+    "void cutlass::Kernel2<cutlass_80_tensorop_bf16_s16816gemm_relu_bf16_256x128_64x3_tn_align1…",
+    "library",
+    "CUTLASS",
+    "CUTLASS gemm bf16 256x128x64 3-stage tn",
+  ],
+  [
+    "void cutlass::Kernel2<cutlass_80_tensorop_d884gemm_64x32_16x4_nn_align1>(T1::Params)",
+    "library",
+    "CUTLASS",
+    "CUTLASS gemm f64 64x32x16 4-stage nn",
+  ],
+  [
+    "void cutlass::device_kernel<GemmUniversal<CollectiveMma<MainloopSm90TmaGmmaWarpSpecialized<7, cute::tuple<cute::C<2>, cute::C<1>, cute::C<1>>>, cute::tuple<cute::C<128>, cute::C<128>, cute::C<64>>, cutlass::half_t>>>(T1::Params)",
+    "own",
+    "CUTLASS",
+    "CUTLASS gemm f16 128x128x64 7-stage",
+  ],
   ["_ZTSZZ4mainENKUlRN4sycl3_V17handlerEE_clES2_E7Stencil", "own", "SYCL", "Stencil"],
   ["_ZTSZZ6smoothvENKUlRN4sycl3_V17handlerEE_clES2_EUliE_", "own", "SYCL", "smooth"],
   ["__main__::step[abi:v1][abi:cw51cXTL](Array<float, 1, C, mutable, aligned>)", "own", "Numba", "step"],
@@ -91,6 +137,20 @@ const NAMES = [
 test.each(NAMES)("%s", (name, origin, madeWith, label = undefined) => {
   expect(identify(name)).toMatchObject({ origin, madeWith });
   if (label) expect(kernelLabels([name]).get(name).label).toBe(label);
+});
+
+test.each([
+  [
+    [kokkos(lambda("Advect::run")), kokkos(lambda("Diffuse::run"))],
+    ["Advect::run", "Diffuse::run"],
+  ],
+  [
+    ["medium", "small"].map((size) => `volta_scudnn_128x128_stridedB_${size}_nn_v1`),
+    ["cuDNN conv f32 simt 128x128 nn medium", "cuDNN conv f32 simt 128x128 nn small"],
+  ],
+])("labels that would clash say what differs", async (names, labels) => {
+  const place = folder({ "a.csv": rawPage(names.map((name) => ({ name, ns: 5000 }))) });
+  expect((await place.json("report", "a.csv")).kernels.map(({ label }) => label)).toEqual(labels);
 });
 
 test("a name that a library also uses has an unknown maker, and source lines settle it", () => {
@@ -125,6 +185,7 @@ test.each([
   ["triton_poi_fused_add_1", "triton_poi_fused_add_4", "renumbered"],
   [kokkos(lambda("advect", 1)), kokkos(lambda("advect", 2)), "renumbered"],
   [kokkos(lambda("advect")), kokkos(lambda("diffuse")), "different"],
+  [kokkos(lambda("Advect::run")), kokkos(lambda("Diffuse::run")), "different"],
   [torch(lambda("sin_kernel")), torch(lambda("cos_kernel")), "different"],
   [torch("GeluCUDAKernelImpl"), torch("FillFunctor<float>"), "different"],
   [torch("FillFunctor<float>"), torch("FillFunctor<c10::Half>"), "retuned"],
@@ -194,6 +255,11 @@ describe("advice", () => {
     const text = await page(name);
     expect(text).toMatch(words);
     expect(text).not.toMatch(/cut the registers|__launch_bounds__|float4|num_warps|torch\.compile/i);
+  });
+
+  test("says when OpenACC is a guess, which CUDA source overrules", async () => {
+    expect(await page("sweep_52_gpu(double *)")).toMatch(/split the loop behind[\s\S]*Only its name suggests/);
+    expect(identify("stencil_27_gpu(float *)", { ownFiles: ["stencil.cu"] }).language).toBe("cuda");
   });
 
   test("says when the maker is unknown", async () => {
