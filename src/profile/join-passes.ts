@@ -2,9 +2,9 @@
 // counters for a few. They may also spell a name differently.
 import { functionName, parseName } from "../identity/parse-name.js";
 import { canBeOneKernel } from "../identity/relation.js";
-import { type Kernel, type KernelId, launchCount } from "../model/kernel.js";
-import type { Run } from "../model/run.js";
-import { distinct, groupBy, rankBy } from "../support/collections.js";
+import { type Kernel, type KernelId, launchCount, shapeKey } from "../model/kernel.js";
+import { isTrace, type Run } from "../model/run.js";
+import { distinct, distinctBy, groupBy, rankBy } from "../support/collections.js";
 import { isSameSize, operationsOf } from "./problem-size.js";
 
 /** With more, the work varies from launch to launch, and a row for each would hide the kernel's share. */
@@ -12,19 +12,20 @@ const MOST_SIZES = 12;
 /** Some forms round sizes to ten bytes, and nsys to a thousand. */
 const ROUNDING = { registers: 0.5, staticShared: 1000, dynamicShared: 1000 } as const;
 
+/** ncu's own clocks and cold caches can slow a launch this much. */
+const [MOST_SLOWING, MOST_ADDED_NS] = [2, 5000];
+
+const isNcu = ({ conditions }: Run): boolean => conditions.tool === "ncu";
 const namesIn = ({ kernels }: Run): string[] => distinct(kernels.map(({ name }) => name));
 const sizeOf = ({ name, metrics }: Kernel): number => operationsOf(name, (id) => metrics[id]);
 
-/** A key starts with its kernel's name. */
-function renamed(run: Run, spellings: Map<string, string>): Run {
-  const keys = new Map(
-    run.kernels.map(({ key, name }) => [key, (spellings.get(name) ?? name) + key.slice(name.length)]),
-  );
+/** `other` gives a kernel its key, and whatever else it is to be known by. */
+function rekeyed(run: Run, other: (kernel: Kernel) => Partial<Kernel> & Pick<Kernel, "key">): Run {
+  const keys = new Map(run.kernels.map((kernel) => [kernel.key, other(kernel).key]));
   const keyOf = (key: KernelId): KernelId => keys.get(key) ?? key;
   const respelled = (kernel: Kernel): Kernel => ({
     ...kernel,
-    key: keyOf(kernel.key),
-    name: spellings.get(kernel.name) ?? kernel.name,
+    ...other(kernel),
     followers: new Map([...kernel.followers].map(([key, count]) => [keyOf(key), count])),
   });
   const parts = (all: Run["sizes"]) => all && new Map([...all].map(([key, some]) => [keyOf(key), some.map(respelled)]));
@@ -35,6 +36,14 @@ function renamed(run: Run, spellings: Map<string, string>): Run {
     configurations: parts(run.configurations),
     startUp: run.startUp && new Set([...run.startUp].map(keyOf)),
   };
+}
+
+/** A key starts with its kernel's name. */
+function renamed(run: Run, spellings: Map<string, string>): Run {
+  return rekeyed(run, ({ key, name }) => {
+    const spelling = spellings.get(name) ?? name;
+    return { key: spelling + key.slice(name.length), name: spelling };
+  });
 }
 
 /** Gives each kernel the plainest and fullest name that any run has for it, where only one kernel fits. */
@@ -66,6 +75,39 @@ function withOneSpelling(runs: Run[]): Run[] {
     if (spellings.size > 0) respelled.set(run, renamed(run, spellings));
   }
   return runs.map((run) => respelled.get(run) ?? run);
+}
+
+function takesAsLong(...kernels: Kernel[]): boolean {
+  const means = kernels.map(({ totalNs, timed }) => (totalNs ?? Number.NaN) / timed);
+  return !(Math.max(...means) > Math.min(...means) * MOST_SLOWING + MOST_ADDED_NS);
+}
+
+/**
+ * nsys and nvprof may not give a kernel's GPU or its launch shape. It takes ncu's, where ncu saw that shape, or only
+ * one that takes as long.
+ */
+function withShapesOfNcu(runs: Run[]): Run[] {
+  if (runs.every(isNcu) || !runs.some(isNcu)) return runs;
+  const counted = runs.filter(isNcu).flatMap(({ kernels }) => kernels);
+  const byName = groupBy(
+    distinctBy(counted, ({ key }) => key),
+    ({ name }) => name,
+  );
+  const likeNcu = (kernel: Kernel): Kernel => {
+    const [only, rival] = (byName.get(kernel.name) ?? []).filter(
+      (other) => !kernel.grid || shapeKey(other) === shapeKey(kernel),
+    );
+    if (!only || rival || kernel.setting || !(kernel.grid || takesAsLong(kernel, only))) return kernel;
+    return { ...kernel, key: only.key, grid: only.grid, block: only.block, cc: only.cc };
+  };
+  return runs.map((run) => (isNcu(run) || isTrace(run) ? run : rekeyed(run, likeNcu)));
+}
+
+/** ncu's counters for kernels that another tool timed. */
+export function lendsCounters(run: Run, timing: Run): boolean {
+  if (!isNcu(run) || isNcu(timing) || !timing.conditions.tool) return false;
+  const keys = new Set(timing.kernels.map(({ key }) => key));
+  return run.kernels.every(({ key }) => keys.has(key));
 }
 
 function hasResourcesOf(a: Kernel, b: Kernel): boolean {
@@ -119,7 +161,7 @@ function splitBySize(runs: Run[]): Run[] {
 
 /** The same runs, in their order, with one key for each kernel of the program. */
 export function joinPasses(given: Run[]): Run[] {
-  const runs = given.length > 1 ? withOneSpelling(given) : given;
+  const runs = given.length > 1 ? withShapesOfNcu(withOneSpelling(given)) : given;
   const tuned = runs.find(({ trials }) => trials);
   return splitBySize(tuned ? runs.map((run) => withoutTrials(run, tuned)) : runs);
 }
@@ -127,6 +169,7 @@ export function joinPasses(given: Run[]): Run[] {
 /** It has more metrics than another run, for only some of that run's launches. Those are no sample of the program's time. */
 export function isCounterPass(run: Run, runs: Run[]): boolean {
   return runs.some((whole) => {
+    if (lendsCounters(run, whole)) return true;
     if (whole.labels.length >= run.labels.length || launchCount(whole.kernels) <= launchCount(run.kernels))
       return false;
     const timed = new Map(whole.kernels.map((kernel) => [kernel.key, kernel.timed]));

@@ -6,13 +6,17 @@ import { isTrace, type Run } from "../model/run.js";
 import { distinctBy, groupBy } from "../support/collections.js";
 import { InputError } from "../support/errors.js";
 import { agree, reportedBy } from "./conditions.js";
+import { lendsCounters } from "./join-passes.js";
 
 const RESOURCES = { registers: "registers a thread", staticShared: "bytes of static shared memory" } as const;
 
 function otherConditions(first: Run, second: Run): string | undefined {
-  // Counters come from another tool than the trace that they belong to.
-  const facts = (["tool", "gpu", "cc", "sms"] as const).slice(isTrace(first) === isTrace(second) ? 0 : 1);
+  // Counters come from another tool than the trace or the table of times that they belong to.
+  const arePasses = isTrace(first) !== isTrace(second) || lendsCounters(first, second) || lendsCounters(second, first);
+  const facts = (["tool", "gpu", "cc", "sms"] as const).slice(arePasses ? 1 : 0);
   const fact = facts.find((name) => !agree(name, reportedBy([first, second], name)));
+  if (fact === "tool" && [first, second].some(({ kernels }) => !kernels[0]?.grid))
+    return `its tool is ${second.conditions.tool}, not ${first.conditions.tool}, and their kernels do not match by name and time alone (nsys adds launch shapes with --report cuda_gpu_kern_gb_sum)`;
   return fact && `its ${fact} is ${second.conditions[fact]}, not ${first.conditions[fact]}`;
 }
 

@@ -96,6 +96,29 @@ test.each([
   expect(result.kernels[0]).toMatchObject({ name: timed, totalNs: 2000, metrics: { compute: 40 } });
 });
 
+const NSYS = `Time (%),Total Time (ns),Instances,Avg (ns),Med (ns),Min (ns),Max (ns),StdDev (ns),Name
+90,900000,10,90000,90000,89000,91000,1,"blur(float const*)"
+10,100000,10,10000,10000,9900,10100,1,pack(float*)
+`;
+const blur = { name: "blur(const float *)", ns: 110_000, compute: 40 };
+
+test("ncu lends counters to the times of an nsys summary", async () => {
+  const result = await folder({ "n.csv": NSYS, "c.csv": rawPage([blur]) }).json("report", "c.csv", "n.csv");
+  expect(rows(result)).toEqual([
+    ["blur", 10, 900_000],
+    ["pack", 10, 100_000],
+  ]);
+  expect(result.kernels[0].metrics.compute).toBe(40);
+});
+
+test.each([
+  ["another size", [{ ...blur, ns: 9000 }]],
+  ["two shapes", [blur, { ...blur, grid: "(7, 1, 1)" }]],
+])("an nsys summary takes no counters of %s", async (_, launches) => {
+  const place = folder({ "n.csv": NSYS, "c.csv": rawPage(launches) });
+  await expect(place.json("report", "n.csv", "c.csv")).rejects.toThrow(/cuda_gpu_kern_gb_sum/);
+});
+
 test("kernels of two namespaces or template arguments are not one program", async () => {
   for (const names of [
     ["v1::blur(float *)", "v2::blur(float *)"],
