@@ -2,6 +2,7 @@ import type { Span, SpanKind, Task, Trace, TraceFacts, Work } from "../model/tra
 import { remember } from "../support/collections.js";
 import { InputError } from "../support/errors.js";
 import { withoutPrivateParts } from "../support/privacy.js";
+import { lineWithoutSecrets } from "../support/secrets.js";
 import { clip, detached } from "../support/text.js";
 import { PackedSpans } from "./trace-packed-spans.js";
 import { innermostNames, inOrder } from "./trace-spans.js";
@@ -18,13 +19,13 @@ export function tooLarge(): InputError {
   );
 }
 
-/** Without what differs from run to run, such as an object's address, and without folders of the traced machine. */
+/** Without what differs from run to run, such as an object's address, and without folders or a URL's secrets. */
 function plainName(name: string): string {
   const bare = name
     .replace(/^<built-in (?:method|function) (\w+).*/s, "$1")
     .replace(/ at 0x[\da-f]+|_v\d{4,5}$|_pt(?:sz|ds)(?=_v\d+$|$)/g, "")
     .replace(/^.*[\\/](?:site|dist)-packages[\\/]/, "");
-  return clip(withoutPrivateParts(bare), LONGEST_NAME);
+  return clip(withoutPrivateParts(bare.includes("://") ? lineWithoutSecrets(bare) : bare), LONGEST_NAME);
 }
 
 /** Collects a trace's events in any order, and joins work to the calls that queued it. */

@@ -28,7 +28,7 @@ function timeColumns(events: { start: number; end: number }[]): Columns<never> {
 
 /** Of all its detail, only this is kept. `clean` sees every name that is stored. */
 export function traceText(trace: Trace, { operators, functions }: Detail, clean: (name: string) => string): string {
-  const { work, calls, ranges, detail: _detail, ...facts } = trace;
+  const { work, calls, ranges, detail: _detail, hosts: _hosts, ...facts } = trace;
   const [names, tasks] = [new Map<string, number>(), new Map<Task, number>()];
   const place = <T>(list: Map<T, number>, item: T): number => remember(list, item, () => list.size);
   const spanColumns = (spans: Span[]): StoredTrace[SpanKind] => ({

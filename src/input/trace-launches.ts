@@ -77,9 +77,9 @@ export function traceReader(form: TraceForm): typeof readLaunches {
     try {
       const trace = await readTrace(form, source);
       emitKernels(trace, catalog, emit);
-      const { tool, notices } = trace;
+      const { tool, notices, hosts = [] } = trace;
       const settings = { clockControl: null, cacheControl: null, replayMode: null };
-      return { form: `${tool}-timeline`, tool, settings, hosts: [], programs: [], passes: null, notices, trace };
+      return { form: `${tool}-timeline`, tool, settings, hosts, programs: [], passes: null, notices, trace };
     } catch (error) {
       throw asInputError(error, source.name);
     }

@@ -10,6 +10,22 @@ export interface StepSplit {
   idleNs: number;
 }
 
+/** GPUs whose work differs by a smaller share take turns at being the slowest. */
+const ALIKE = 0.05;
+
+/** Of GPUs that work together, the first of those that compute most and wait least in collectives. */
+export function paceSetter<T>(
+  gpus: T[],
+  timesOf: (gpu: T) => Pick<StepSplit, "kernelsNs" | "communicationNs">,
+): T | undefined {
+  const times = gpus.map(timesOf);
+  const most = Math.max(...times.map(({ kernelsNs }) => kernelsNs));
+  const leads = times.map(({ kernelsNs, communicationNs }) =>
+    2 * kernelsNs < most ? Number.NEGATIVE_INFINITY : kernelsNs - communicationNs,
+  );
+  return gpus[leads.findIndex((lead) => lead >= Math.max(...leads) - ALIKE * most)];
+}
+
 export interface DeviceTime {
   device: number;
   name: string | null;
@@ -37,6 +53,8 @@ export interface Steps {
   startUpNs: number;
   /** One step that took far longer than all the others. */
   loneSlowNs: number | null;
+  /** Those that the trace lacks kernels of, which are left out unless all do. */
+  incomplete: number;
   /** How many of them the causes were sought in. */
   replayed: number;
 }
@@ -69,7 +87,8 @@ export type StepEvidence = Blame &
         id: "copies";
         remedy: "keep" | "pin" | "pin-and-overlap" | "overlap" | "batch" | "shrink" | "in-place";
         bytes: number;
-        pageable: boolean;
+        /** Null where the trace does not say. */
+        pageable: boolean | null;
         bytesPerSecond: number;
         directions: ("upload" | "download" | "device-copy" | "peer-copy")[];
       }
@@ -94,18 +113,20 @@ export interface KernelTime extends Pick<Task, "name" | "grid" | "block"> {
 
 /** One row of the picture of a step. Its bars are [start, end], from the step's start. */
 export interface Lane {
-  name: "launches" | "waits" | "kernels" | "communication" | "copies";
+  name: "launches" | "host-work" | "waits" | "kernels" | "communication" | "copies";
   bars: [number, number][];
 }
 
 export interface Timeline extends Pick<TraceFacts, "tool" | "isAmd" | "hasStacks" | "rank"> {
   /** The GPUs that worked, by number. */
   devices: DeviceTime[];
-  /** The one with the most kernel time, which the steps and causes are of. */
+  /** The one that sets the pace, which the steps and causes are of. */
   device: number;
   steps: Steps;
-  /** An estimate of a step without the profiler's cost. Null, and no causes, where the host's calls are not recorded. */
+  /** An estimate of a step without the profiler's cost. Null, and no causes, where calls or kernels are not recorded. */
   untracedNs: number | null;
+  /** Of its idle time: what another of the trace's GPUs worked through, and the gaps before work that was already queued. */
+  idle: { otherGpusNs: number; queuedNs: number };
   /** In the order to remove them. */
   causes: StepCause[];
   /** The share of a saving in kernel time that would shorten the step: as it is, and without its causes. */

@@ -68,6 +68,8 @@ export interface TraceFacts {
 
 /** Every list is in order of start, with a span before those inside it. */
 export interface Trace extends TraceFacts {
+  /** The traced machine, where the file names it. It is never stored. */
+  hosts?: string[];
   work: Work[];
   calls: Span[];
   ranges: Span[];

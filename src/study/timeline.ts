@@ -1,16 +1,19 @@
 // How traces enter a study. The analysis itself is in timeline/, which is loaded only when there is one.
 import type { TimedSeries } from "../compare/timed-series.js";
-import type { Run } from "../model/run.js";
+import { isTrace, type Run } from "../model/run.js";
 import type { Series } from "../model/series.js";
-import type { DeviceTime, KernelTime, Timeline } from "../model/timeline.js";
+import { type DeviceTime, type KernelTime, paceSetter, type StepSplit, type Timeline } from "../model/timeline.js";
 import { type Capture, isRun } from "../profile/read-capture.js";
-import { distinctBy, present, rankBy } from "../support/collections.js";
+import { distinctBy, groupBy, mean, present, rankBy } from "../support/collections.js";
 
 export const launchOf = ({
   name,
   grid,
   block,
 }: Pick<KernelTime | Run["kernels"][number], "name" | "grid" | "block">): string => [name, grid, block].join("\n");
+
+/** Enough to be worth a mention. */
+export const hasStartUp = ({ steps }: Timeline): boolean => steps.startUpNs > steps.meanNs / 2;
 
 /** A trace's events give way to what they say, since they may take gigabytes. Other captures stay as they are. */
 export async function withTimeline(capture: Capture): Promise<Capture> {
@@ -22,18 +25,25 @@ export async function withTimeline(capture: Capture): Promise<Capture> {
   // A run's GPU is that of its kernels, and a trace of whole graphs has none.
   const gpu = kernels.length === 0 && trace.gpus.find(({ device }) => device === timeline.device);
   const own = gpu && { gpu: gpu.name || null, cc: gpu.cc || null, sms: gpu.sms?.toString() ?? null };
-  return { ...run, kernels, timeline, conditions: { ...run.conditions, ...own } };
+  // The order of the launches only suggests a start-up, such as the forward pass of a lone step. The steps settle it.
+  const notices = run.notices.filter(({ id }) => id !== "start-up" || hasStartUp(timeline));
+  return { ...run, kernels, timeline, notices, conditions: { ...run.conditions, ...own } };
 }
 
-/** The ranks of one job are one run, which the lowest of them stands for. */
-export function ofLowestRank(traces: Run[]): Run[] {
-  const lowest = Math.min(...traces.map(({ timeline }) => timeline?.rank ?? 0));
-  return traces.filter(({ timeline }) => (timeline?.rank ?? 0) === lowest);
+/** The ranks of one job are one run. The one that the others wait for stands for it, or else the lowest. */
+export function ofLeadingRank(traces: Run[]): Run[] {
+  const ranks = [...groupBy(traces, ({ timeline }) => timeline?.rank ?? 0)].sort(([a], [b]) => a - b);
+  const leading = paceSetter(ranks, ([, runs]) => {
+    const timelines = present(runs.map(({ timeline }) => timeline));
+    const usual = (part: keyof StepSplit): number => mean(timelines.map((one) => mainDevice(one).step[part]));
+    return { kernelsNs: usual("kernelsNs"), communicationNs: usual("communicationNs") };
+  });
+  return leading?.[1] ?? [];
 }
 
 /** One for each run. A copy of a trace is no further run. */
 export function timelinesOf({ traces = [] }: Series): Timeline[] {
-  const timelines = present(ofLowestRank(traces).map(({ timeline }) => timeline));
+  const timelines = present(ofLeadingRank(traces).map(({ timeline }) => timeline));
   return distinctBy(timelines, ({ devices }) => devices.map(({ busyNs, spanNs }) => `${busyNs} ${spanNs}`).join());
 }
 
@@ -70,7 +80,7 @@ export function stepSeries(series: Series): TimedSeries[] {
   const { variant, workload } = series;
   const method = [...new Set(timelines.map(methodOf))].sort().join(" and ");
   // One trace beside ncu's runs explains them. Judged, it would leave every close comparison open.
-  const isContext = timelines.length === 1 && !series.runs.some(({ trace }) => trace);
+  const isContext = timelines.length === 1 && !series.runs.some(isTrace);
   const common = { kind: "step", better: "lower", variant, workload, method, isContext } as const;
   return [
     { ...common, name: "step time", unit: "ns", values: timelines.map(({ steps }) => steps.meanNs), resolution: 1 },

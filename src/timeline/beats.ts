@@ -8,7 +8,8 @@ import { OWN_SHARE, ownShareBetween, ownShareOfCall } from "./profiler-cost.js";
 import type { Beat, GpuBeat, HostBeat } from "./replay.js";
 
 /** The driver puts a copy up to this size into the queue itself. For a larger one from pageable memory, it waits. */
-export const SMALL_COPY_BYTES = 65_536;
+const SMALL_COPY_BYTES = 65_536;
+const SMALL_COPY_NS = 50_000;
 /** The host's and the GPU's clocks agree to about this. */
 const CLOCK_SLACK_NS = 3000;
 /** Between two kernels that were both queued in time. */
@@ -22,9 +23,17 @@ const MOST_DISPATCH_NS = { nsys: 40_000, pytorch: 100_000 };
 /** A step of many launches has pauses too, as before its backward pass, that a graph would remove with the rest. */
 export const PAUSE = { perLaunchNs: 2000, mostNs: 1_000_000 };
 
-export function waitsForCopy(call: Span, { task: { kind, pageable }, bytes }: Work): boolean {
+/** Early ROCm traces give no sizes. */
+export const isLarge = ({ bytes, start, end }: Work): boolean =>
+  bytes > 0 ? bytes > SMALL_COPY_BYTES : end - start > SMALL_COPY_NS;
+
+export function waitsForCopy(call: Span, work: Work): boolean {
+  const { kind, pageable } = work.task;
+  // This call of HIP's always waits, and ROCm may file its copy under any direction, or as a kernel.
+  if (call.name === "hipMemcpyWithStream") return true;
   if (kind !== "upload" && kind !== "download") return false;
-  return callKind(call.name) === "copy" || (pageable === true && (kind === "download" || bytes > SMALL_COPY_BYTES));
+  if (callKind(call.name) === "copy") return true;
+  return (pageable ?? 2 * call.end > work.start + work.end) && (kind === "download" || isLarge(work));
 }
 
 /** For each piece of work, the time in which nothing ran that started before it or counts before it. */

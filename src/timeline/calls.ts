@@ -1,7 +1,7 @@
 import { memoised } from "../support/text.js";
 
 /** A `free` waits for the GPU before it gives memory back. A `copy` may wait for its data, whatever memory it is in. */
-export type CallKind = "wait" | "free" | "allocate" | "copy" | "graph" | "other";
+export type CallKind = "wait" | "free" | "allocate" | "copy" | "graph" | "launch" | "capture" | "other";
 
 const KINDS: [RegExp, CallKind][] = [
   [/(?:Device|Stream|Event|Ctx|Thread)Synchronize/, "wait"],
@@ -10,6 +10,8 @@ const KINDS: [RegExp, CallKind][] = [
   [/^cuMem(?:Create|Map|Release|SetAccess|Address)|MemPoolTrim/, "allocate"],
   [/Memcpy(?!.*Async)/, "copy"],
   [/GraphLaunch/, "graph"],
+  [/Launch(?:Cooperative)?Kernel/, "launch"],
+  [/Stream(?:Begin|End)Capture/, "capture"],
 ];
 
 /** What a call of CUDA's runtime, its driver or HIP does to the host. */

@@ -1,4 +1,4 @@
-import { libraryName } from "../identity/library-name.js";
+import { isCollective } from "../identity/library-name.js";
 import type { StepSplit } from "../model/timeline.js";
 import type { Task, Work, WorkKind } from "../model/trace.js";
 import { remember } from "../support/collections.js";
@@ -8,11 +8,11 @@ import { Coverage, countBefore } from "./coverage.js";
 export const ACTIVITIES = ["kernels", "communication", "copies"] as const;
 export type Activity = (typeof ACTIVITIES)[number];
 
-/** PyTorch and inference servers bring collectives of their own. */
-const OWN_COLLECTIVE = /cross_device_reduce|multimem_all_|(?:one|two)_shot_all_reduce|deep_ep::|mscclpp/;
-
 /** Serving a fault takes far longer than moving its pages, so moves this close together are one stall. */
 const ONE_STALL_NS = 500_000;
+
+/** The share of the work that must have its call, for the rest to be placed by it. */
+const LEAST_CALLED = 0.1;
 
 const isFault = ({ task }: Work): boolean => task.kind === "gpu-fault" || task.kind === "host-fault";
 
@@ -30,7 +30,7 @@ export interface Queued {
 /** All the work of one GPU. */
 export class Device {
   readonly queue: Queued[];
-  /** Most of its work has the call that queued it. */
+  /** Enough of its work has the call that queued it. */
   readonly hasCalls: boolean;
   /** For each activity, the time in which it or an earlier one ran. */
   readonly covered: Record<Activity, Coverage>;
@@ -41,6 +41,8 @@ export class Device {
   constructor(
     readonly number: number,
     readonly work: Work[],
+    /** When the first work of any GPU started. */
+    private readonly firstNs: number,
   ) {
     const computing = work.filter((piece) => this.activityOf(piece) !== "copies");
     const kernels = computing.filter((piece) => this.activityOf(piece) === "kernels");
@@ -57,7 +59,7 @@ export class Device {
     this.stalls = { "gpu-fault": stalls("gpu-fault"), "host-fault": stalls("host-fault") };
     const launched = work.filter((piece) => !isFault(piece));
     const early = launched.findIndex(({ call }) => call);
-    this.hasCalls = early >= 0 && 2 * launched.filter(({ call }) => call).length > launched.length - early;
+    this.hasCalls = early >= 0 && launched.filter(({ call }) => call).length > LEAST_CALLED * (launched.length - early);
     let [at, end] = [Number.NEGATIVE_INFINITY, Number.NEGATIVE_INFINITY];
     this.queue = launched.map((piece) => {
       at = this.hasCalls ? (piece.call?.start ?? at) : piece.start;
@@ -73,13 +75,22 @@ export class Device {
   activityOf({ task }: Work): Activity {
     return remember(this.activities, task, () => {
       if (task.kind !== "kernel") return task.kind === "graph" ? "kernels" : "copies";
-      const isCollective = libraryName(task.name)?.kind === "collective" || OWN_COLLECTIVE.test(task.name);
-      return isCollective ? "communication" : "kernels";
+      return isCollective(task.name) ? "communication" : "kernels";
     });
   }
 
   queuedBefore(time: number): number {
     return countBefore(this.queue.length, (at) => (this.queue[at] as Queued).at < time);
+  }
+
+  queuedIn(start: number, end: number): Queued[] {
+    return this.queue.slice(this.queuedBefore(start), this.queuedBefore(end));
+  }
+
+  /** From its first work to its last. */
+  get span(): [number, number] {
+    const { starts, ends } = this.covered.copies;
+    return [starts[0] ?? 0, ends.at(-1) ?? 0];
   }
 
   /** The host may be steps ahead. On the GPU, what it began at `time` begins once the earlier work is done. */
@@ -88,7 +99,7 @@ export class Device {
     if (earlier) return Math.max(time, earlier.done);
     // The first work may have stood in the queue behind work from before the recording.
     const first = this.queue[0]?.work;
-    return time + (first?.call ? Math.max(first.start - first.call.end, 0) : 0);
+    return time + (first?.call ? Math.max(Math.min(first.start, this.firstNs) - first.call.end, 0) : 0);
   }
 
   split(start: number, end: number): StepSplit {

@@ -7,7 +7,7 @@ import { hostSync } from "./causes/host-sync.js";
 import { hostWork } from "./causes/host-work.js";
 import { launchOverhead } from "./causes/launch-overhead.js";
 import { pageFaults } from "./causes/page-faults.js";
-import { type Cause, LEAST_GAIN, type Scene } from "./remedy.js";
+import { type Cause, isGpu, LEAST_GAIN, type Scene, totalNs } from "./remedy.js";
 import { type Beat, replay } from "./replay.js";
 
 /** Where two remedies fill the same idle time, or one opens the way for the other, the earlier is nearer its root, or the simpler change. */
@@ -18,9 +18,12 @@ const NEARLY = 0.5;
 /** The causes, each with its gain once those before it are removed, and the beats without them all. */
 export function findCauses(given: Omit<Scene, "gainOf">, stepNs: number): { causes: StepCause[]; beats: Beat[] } {
   const whole = replay(given.beats);
+  // Where the replay mistakes what the host waited for, a step still cannot get shorter than the GPU's work in it.
+  const leftOf = (beats: Beat[]): number =>
+    Math.max(replay(beats) / whole, Math.min(totalNs(beats.filter(isGpu)) / (given.steps * stepNs), 1));
   const sceneOf = (beats: Beat[]): Scene => {
-    const ns = replay(beats);
-    return { ...given, beats, gainOf: (edited) => (ns - replay(edited)) / whole };
+    const left = leftOf(beats);
+    return { ...given, beats, gainOf: (edited) => left - leftOf(edited) };
   };
   const causes: StepCause[] = [];
   const open = new Set(CAUSES);

@@ -4,12 +4,13 @@ import { waitsForCopy } from "./beats.js";
 import { callKind } from "./calls.js";
 import { Coverage } from "./coverage.js";
 import { ACTIVITIES, type Device } from "./device.js";
+import type { HostBeat } from "./replay.js";
 
 /** No picture shows a gap under this share of a step. */
 const FINEST = 1 / 1500;
 
 /** What the launching threads and the GPU did between two instants. */
-export function lanesOf(calls: Span[], device: Device, from: number, to: number): Lane[] {
+export function lanesOf(calls: Span[], hostWork: HostBeat[], device: Device, from: number, to: number): Lane[] {
   const during = <T extends { start: number; end: number }>(events: T[]): T[] =>
     events.filter(({ start, end }) => end > from && start < to);
   const lane = (name: Lane["name"], events: { start: number; end: number }[]): Lane => {
@@ -32,6 +33,7 @@ export function lanesOf(calls: Span[], device: Device, from: number, to: number)
       "launches",
       own.filter((call) => launches.has(call) && !isWait(call)),
     ),
+    lane("host-work", during(hostWork)),
     lane("waits", own.filter(isWait)),
     ...ACTIVITIES.map((name) =>
       lane(

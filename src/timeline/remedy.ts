@@ -1,7 +1,7 @@
 import type { Site, StepEvidence } from "../model/timeline.js";
 import type { Trace, Work } from "../model/trace.js";
 import { distinct, groupBy, rankBy, sum } from "../support/collections.js";
-import { SMALL_COPY_BYTES } from "./beats.js";
+import { isLarge } from "./beats.js";
 import type { Device } from "./device.js";
 import type { Beat, GpuBeat, HostBeat } from "./replay.js";
 
@@ -41,7 +41,7 @@ export const durationOf = ({ start, end }: { start: number; end: number }): numb
 
 export const crossesLink = ({ task: { kind } }: Work): boolean => kind === "upload" || kind === "download";
 /** A small copy costs a call and perhaps a wait, and its bytes cost nothing. */
-export const isBulkCopy = (work: Work): boolean => crossesLink(work) && work.bytes > SMALL_COPY_BYTES;
+export const isBulkCopy = (work: Work): boolean => crossesLink(work) && isLarge(work);
 
 export function edited<T extends Beat>(beats: Beat[], chosen: T[], edit: (beat: T) => Beat): Beat[] {
   const set = new Set<Beat>(chosen);

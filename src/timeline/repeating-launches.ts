@@ -1,4 +1,4 @@
-import type { Span } from "../model/trace.js";
+import type { Span, Task, Trace } from "../model/trace.js";
 import { distinct, groupBy, rankBy } from "../support/collections.js";
 import { callKind } from "./calls.js";
 import type { Device } from "./device.js";
@@ -15,12 +15,20 @@ const EXACT = 0.9;
 /** The share of all launches that the turns after a long first one must hold. */
 const LEAST_WARM = 0.05;
 
+interface Entry {
+  at: number;
+  token: string;
+  task?: Task;
+}
+
 /** The kernels and waits in the host's order. Waits tell steps apart where every launch is the same. */
-function sequenceOf(calls: Span[], { queue }: Device): { at: number; token: string }[] {
+function sequenceOf(calls: Span[], { queue }: Device): Entry[] {
   const threads = new Set(queue.map(({ work }) => work.call?.thread));
-  const waits = calls.filter(({ name, thread }) => callKind(name) === "wait" && threads.has(thread));
+  const waits = calls.filter(({ name, thread }) => ["wait", "free"].includes(callKind(name)) && threads.has(thread));
   return [
-    ...queue.flatMap(({ at, work: { task } }) => (Number.isFinite(at) ? { at, token: task.name || task.kind } : [])),
+    ...queue.flatMap(({ at, work: { task } }) =>
+      Number.isFinite(at) ? { at, token: task.name || task.kind, task } : [],
+    ),
     ...waits.map(({ start, name }) => ({ at: start, token: name })),
   ].sort((a, b) => a.at - b.at);
 }
@@ -48,9 +56,26 @@ function loopAt(anchors: number[], tokens: string[]): number[] | null {
   return [...(warmUp > 0 ? anchors.slice(0, 1) : []), ...kept.map((place) => place - lead)];
 }
 
+/** Like layers of a network launch the same functions, but in another order or on other grids. */
+function turnsMatch(starts: number[], sequence: Entry[]): boolean {
+  const [a, b, c] = starts.slice(-3);
+  const [first, second] = [sequence.slice(a, b), sequence.slice(b, c)];
+  const counts = groupBy(first, ({ task }) => task);
+  const inOrder = second.filter(({ token }, at) => token === first[at]?.token).length;
+  const inAnyOrder = second.filter(({ task }) => counts.get(task)?.pop()).length;
+  return Math.max(inOrder, inAnyOrder) >= EXACT * second.length;
+}
+
+/** One call of one PyTorch module is one pass through a network, however many like layers it has. */
+function isOnePass({ hasStacks, detail }: Trace, times: number[]): boolean {
+  const [from = 0, to = 0] = [times[0], times.at(-1)];
+  const around = hasStacks ? detail(from, from).functions : [];
+  return around.some(({ name, start, end }) => name.startsWith("nn.Module: ") && start <= from && end >= to);
+}
+
 /** When each turn of the program's outermost regular loop began. Null if it has none. */
-export function repeatingLaunches(calls: Span[], device: Device): number[] | null {
-  const sequence = sequenceOf(calls, device);
+export function repeatingLaunches(trace: Trace, device: Device): number[] | null {
+  const sequence = sequenceOf(trace.calls, device);
   const tokens = sequence.map(({ token }) => token);
   const places = [...groupBy([...tokens.keys()], (at) => tokens[at]).values()];
   const rarestFirst = rankBy(
@@ -69,7 +94,9 @@ export function repeatingLaunches(calls: Span[], device: Device): number[] | nul
       if (times.length !== starts?.length) continue;
       // Nor are a few like layers in one pass through a network.
       const inLoop = kernels.within(device.reached(times[0] ?? 0), device.reached(times.at(-1) ?? 0));
-      if (times.length > SURELY_A_LOOP || (2 * inLoop * times.length) / (times.length - 1) >= kernels.ns) return times;
+      const holdsHalf = (2 * inLoop * times.length) / (times.length - 1) >= kernels.ns;
+      if (times.length > SURELY_A_LOOP || (holdsHalf && turnsMatch(starts, sequence)))
+        return isOnePass(trace, times) ? null : times;
     }
   }
   return null;

@@ -82,10 +82,13 @@ export function sitesOf(
     if (trace.hasStacks || !sample.beat.call) sample.callee = called.find((name) => !WRAPPER.test(name));
   });
   const known = samples.map((one) => one.find((at) => at.operator ?? at.function ?? at.range ?? at.callee) ?? one[0]);
-  return commonest(present(known), (sample) => `${sample.function} ${sample.range}`).flatMap((same) => {
+  const places = commonest(present(known), (sample) => `${sample.function} ${sample.range}`);
+  // A range around them all tells the functions no further apart.
+  const isShared = places.length > 1 && places.every(([one]) => one?.function && one.range === places[0]?.[0]?.range);
+  return places.flatMap((same) => {
     const nameOf = ({ operator, callee, beat }: Sample): string | undefined => operator ?? callee ?? beat.call?.name;
     const names = present(commonest(same, nameOf).map(([sample]) => sample && nameOf(sample)));
-    const place = { function: same[0]?.function ?? null, range: same[0]?.range ?? null };
+    const place = { function: same[0]?.function ?? null, range: isShared ? null : (same[0]?.range ?? null) };
     const share = (100 * same.length) / samples.length;
     return names.length > 0 || place.function || place.range ? { names, ...place, share } : [];
   });

@@ -83,7 +83,7 @@ export function findStepMarks(trace: Trace, device: Device): StepMarks {
       fills: loop.times.length > loop.ranges.length,
     };
   }
-  const times = repeatingLaunches(trace.calls, device);
+  const times = repeatingLaunches(trace, device);
   if (times) return { marker: "launches", range: null, times };
   const first = device.queue.find(({ at }) => Number.isFinite(at));
   const last = device.queue.at(-1);

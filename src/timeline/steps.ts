@@ -1,6 +1,9 @@
+import type { Steps } from "../model/timeline.js";
 import type { Trace } from "../model/trace.js";
+import { startedBefore } from "./coverage.js";
 import type { Device } from "./device.js";
 import { middleOf } from "./median.js";
+import { lostLaunches } from "./missing-records.js";
 import { launchesBetween, type StepMarks } from "./step-marks.js";
 
 export interface Step {
@@ -18,12 +21,17 @@ const SLOW = 1.5;
 /** Two slow steps this close in length are taken for something that recurs. */
 const ALIKE = 1.25;
 
-/** The steps that stand for the program, and the length of one that stalled for no reason that recurs. */
-export function steadySteps(
-  { times }: StepMarks,
-  device: Device,
-  { notices }: Trace,
-): { steady: Step[]; loneSlowNs: number | null } {
+/** A step that lacks the kernels of this share of its launches would seem idle. */
+const MOST_LOST = 0.05;
+
+export interface SteadySteps extends Pick<Steps, "found" | "incomplete" | "loneSlowNs"> {
+  steady: Step[];
+  /** The trace lacks kernels of every step, so its idle time is not known to be idle. */
+  isDoubtful: boolean;
+}
+
+/** The steps that stand for the program. */
+export function steadySteps({ times }: StepMarks, device: Device, trace: Trace): SteadySteps {
   const marked = launchesBetween(times, device).map((launches, at) => {
     const [start = 0, end = 0] = [times[at], times[at + 1]];
     return { start, end, ns: device.reached(end) - device.reached(start), launches };
@@ -32,14 +40,28 @@ export function steadySteps(
   const launches = middleOf(marked.map((step) => step.launches).filter(Boolean));
   const isWhole = (step: Step): boolean => 2 * step.launches > launches;
   const whole = marked.slice(marked.findIndex(isWhole), marked.findLastIndex(isWhole) + 1);
-  if (whole.length > 1 && notices.some(({ id }) => id === "cut-trace")) whole.pop();
+  if (whole.length > 1 && trace.notices.some(({ id }) => id === "cut-trace")) whole.pop();
 
-  const usual = middleOf(whole.map(({ ns }) => ns));
-  const warm = whole.findIndex(({ ns }) => ns <= STILL_WARMING * usual);
-  const rest = whole.slice(warm);
+  const lost = lostLaunches(trace);
+  const isComplete = ({ start, end, launches }: Step): boolean =>
+    startedBefore(lost, end) - startedBefore(lost, start) <= MOST_LOST * launches;
+  const complete = whole.filter(isComplete);
+  // A step begins on the GPU where the one before it ends, so that must be known too.
+  const exact = whole.filter((step, at) => isComplete(step) && isComplete(whole[at - 1] ?? step));
+  const usable = [exact, complete].find(({ length }) => length > 0) ?? whole;
+  const counts = {
+    found: marked.filter((step) => step.launches > 0).length,
+    incomplete: whole.length - complete.length,
+    isDoubtful: complete.length === 0,
+  };
+
+  const usual = middleOf(usable.map(({ ns }) => ns));
+  // A GPU that takes turns with another has nothing to wait for at first.
+  const least = device.work.length < trace.work.length ? usual / STILL_WARMING : 0;
+  const rest = usable.slice(usable.findIndex(({ ns }) => ns >= least && ns <= STILL_WARMING * usual));
   const [slow, another] = rest.filter(({ ns }) => ns > SLOW * usual);
   const recurs = (step: Step): boolean =>
     whole.some((other) => other !== step && Math.abs(Math.log(other.ns / step.ns)) < Math.log(ALIKE));
-  if (!slow || another || recurs(slow)) return { steady: rest, loneSlowNs: null };
-  return { steady: rest.filter((step) => step !== slow), loneSlowNs: slow.ns };
+  if (!slow || another || recurs(slow)) return { ...counts, steady: rest, loneSlowNs: null };
+  return { ...counts, steady: rest.filter((step) => step !== slow), loneSlowNs: slow.ns };
 }

@@ -1,13 +1,16 @@
-import type { DeviceTime, KernelTime, StepSplit, Timeline } from "../model/timeline.js";
+import { inOrder } from "../input/trace-spans.js";
+import { type DeviceTime, type KernelTime, paceSetter, type StepSplit, type Timeline } from "../model/timeline.js";
 import type { DetailedTrace, Task, Trace, Work } from "../model/trace.js";
-import { groupBy, mean, rankBy } from "../support/collections.js";
+import { groupBy, mean, rankBy, sum } from "../support/collections.js";
 import { beatsOf } from "./beats.js";
-import { countBefore } from "./coverage.js";
-import { Device } from "./device.js";
+import { onHostClock } from "./clocks.js";
+import { Coverage, countBefore } from "./coverage.js";
+import { Device, type Queued } from "./device.js";
 import { findCauses } from "./find-causes.js";
 import { lanesOf } from "./lanes.js";
 import { middleOf } from "./median.js";
-import { durationOf, edited, isGpu, longest, totalNs } from "./remedy.js";
+import { withInferredCalls } from "./missing-records.js";
+import { durationOf, edited, isGpu, isHost, longest, totalNs } from "./remedy.js";
 import { type Beat, replay } from "./replay.js";
 import { sitesOf } from "./sites.js";
 import { findStepMarks, type StepMarks } from "./step-marks.js";
@@ -18,15 +21,38 @@ const REPLAYED = { launches: 10_000, leastSteps: 2, mostLaunches: 100_000 };
 /** How much shorter the kernels are made, to see how much of that the step keeps. */
 const TRIAL_SAVING = 0.25;
 
+function devicesOf({ work, calls }: Trace): Device[] {
+  const gpus = [...groupBy(work, ({ device }) => device)]
+    .sort(([a], [b]) => a - b)
+    .map(([number, own]) => ({ number, own: withInferredCalls(onHostClock(own, calls), calls) }));
+  const firstNs = Math.min(...gpus.map(({ own }) => own[0]?.start ?? 0));
+  return gpus.map(({ number, own }) => new Device(number, own, firstNs));
+}
+
+function idleTimes(device: Device, devices: Device[], steps: Step[]): Timeline["idle"] {
+  const own = device.covered.copies;
+  const any = devices.length > 1 ? new Coverage(devices.flatMap(({ work }) => work).sort(inOrder)) : own;
+  const usual = (ns: (step: Step) => number): number => Math.round(mean(steps.map(ns)));
+  const queuedGap = ({ work, idleNs }: Queued): number =>
+    work.call && work.call.end <= work.start - idleNs ? idleNs : 0;
+  return {
+    otherGpusNs: usual(({ start, end }) => {
+      const [from, to] = [device.reached(start), device.reached(end)];
+      return any.within(from, to) - own.within(from, to);
+    }),
+    queuedNs: usual(({ start, end }) => sum(device.queuedIn(start, end).map(queuedGap))),
+  };
+}
+
 function deviceTime(device: Device, steps: Step[], { gpus }: Trace): DeviceTime {
-  const busy = device.covered.copies;
+  const [first, last] = device.span;
   const splits = steps.map(({ start, end }) => device.split(device.reached(start), device.reached(end)));
   const usual = (part: keyof StepSplit): number => Math.round(mean(splits.map((split) => split[part])));
   return {
     device: device.number,
     name: gpus.find((gpu) => gpu.device === device.number)?.name || null,
-    busyNs: busy.ns,
-    spanNs: (busy.ends.at(-1) ?? 0) - (busy.starts[0] ?? 0),
+    busyNs: device.covered.copies.ns,
+    spanNs: last - first,
     step: {
       kernelsNs: usual("kernelsNs"),
       communicationNs: usual("communicationNs"),
@@ -37,7 +63,10 @@ function deviceTime(device: Device, steps: Step[], { gpus }: Trace): DeviceTime 
 }
 
 /** Some steps from the middle, as the stretches of the host's time that they fill. */
-function replayedPart(steady: Step[], device: Device): { stretches: { start: number; end: number }[]; steps: number } {
+function replayedPart(
+  steady: Step[],
+  device: Device,
+): { chosen: Step[]; stretches: { start: number; end: number }[]; steps: number } {
   const launches = mean(steady.map((step) => step.launches));
   const count = Math.min(Math.max(Math.floor(REPLAYED.launches / launches), REPLAYED.leastSteps), steady.length);
   const chosen = steady.slice((steady.length - count) >> 1).slice(0, count);
@@ -47,12 +76,13 @@ function replayedPart(steady: Step[], device: Device): { stretches: { start: num
     if (last?.end === start) last.end = end;
     else stretches.push({ start, end });
   }
-  if (count * launches <= REPLAYED.mostLaunches) return { stretches, steps: count };
+  if (count * launches <= REPLAYED.mostLaunches) return { chosen, stretches, steps: count };
   // Even the fewest steps are too long, so a part of the first stands for them.
   const start = chosen[0]?.start ?? 0;
   const first = device.queuedBefore(start);
   const end = Math.min(device.queue[first + REPLAYED.mostLaunches]?.at ?? Number.MAX_VALUE, stretches[0]?.end ?? 0);
   return {
+    chosen,
     stretches: [{ start, end: Math.max(end, start + 1) }],
     steps: (device.queuedBefore(end) - first || 1) / launches,
   };
@@ -65,6 +95,8 @@ function kernelEffect(beats: Beat[], device: Device): number {
 }
 
 type Diagnosis = Pick<Timeline, "untracedNs" | "causes" | "kernelEffect">;
+
+const UNDIAGNOSED: Diagnosis = { untracedNs: null, causes: [], kernelEffect: { now: 1, afterwards: 1 } };
 
 function diagnose(
   trace: DetailedTrace,
@@ -98,7 +130,7 @@ function diagnose(
 function kernelTimes({ work }: Trace, device: Device, steps: Step[]): KernelTime[] {
   const inSteps = new Map<Task, number>();
   for (const { start, end } of steps)
-    for (const { work } of device.queue.slice(device.queuedBefore(start), device.queuedBefore(end)))
+    for (const { work } of device.queuedIn(start, end))
       inSteps.set(work.task, (inSteps.get(work.task) ?? 0) + durationOf(work) / steps.length);
   return [...groupBy(work, ({ task }) => task)].flatMap(([task, launches]) => {
     const { kind, name, grid, block } = task;
@@ -108,24 +140,27 @@ function kernelTimes({ work }: Trace, device: Device, steps: Step[]): KernelTime
 }
 
 export function timelineOf(trace: Trace): Timeline {
-  const devices = [...groupBy(trace.work, ({ device }) => device)]
-    .map(([number, work]) => new Device(number, work))
-    .sort((a, b) => a.number - b.number);
-  const [device] = rankBy(devices, ({ covered, queue }) => queue.length && 1 + covered.kernels.ns) as [Device];
+  const devices = devicesOf(trace);
+  const launched = devices.filter(({ queue }) => queue.length > 0);
+  const device = paceSetter(launched, (one) => one.split(...one.span)) ?? (devices[0] as Device);
   const marks = findStepMarks(trace, device);
-  const { steady, loneSlowNs } = steadySteps(marks, device, trace);
+  const { steady, isDoubtful, ...counts } = steadySteps(marks, device, trace);
   const lengths = steady.map(({ ns }) => ns).sort((a, b) => a - b);
   const meanNs = Math.round(mean(lengths));
+  const { chosen, stretches, steps } = replayedPart(steady, device);
   const usualNs = middleOf(lengths);
-  const typical = steady.find(({ ns }) => ns === usualNs) as Step;
-  const { stretches, steps } = replayedPart(steady, device);
+  const [typical] = rankBy(chosen, ({ ns }) => -Math.abs(ns - usualNs)) as [Step];
   const examined: Timeline["examined"] = [stretches[0]?.start ?? 0, stretches.at(-1)?.end ?? 0];
   const detailed = { ...trace, ...trace.detail(...examined) };
   const beats = stretches.flatMap(({ start, end }) =>
-    device.hasCalls && device.queuedBefore(end) > device.queuedBefore(start)
+    device.hasCalls && !isDoubtful && device.queuedBefore(end) > device.queuedBefore(start)
       ? beatsOf(detailed, device, start, end, typical.launches)
       : [],
   );
+  const diagnosis = beats.length > 0 ? diagnose(detailed, device, beats, steps, meanNs, marks) : UNDIAGNOSED;
+  const hostWork = diagnosis.causes.some(({ id }) => id === "host-work")
+    ? beats.filter(isHost).filter(({ role }) => role === "host-work")
+    : [];
   const { tool, isAmd, hasStacks, rank } = trace;
   return {
     ...{ tool, isAmd, hasStacks, rank },
@@ -134,23 +169,21 @@ export function timelineOf(trace: Trace): Timeline {
     steps: {
       marker: marks.marker,
       range: marks.range,
-      found: marks.times.length - 1,
+      ...counts,
       count: steady.length,
       launches: typical.launches,
       meanNs,
       shortestNs: lengths[0] ?? 0,
       longestNs: lengths.at(-1) ?? 0,
       startUpNs: Math.max(device.reached(steady[0]?.start ?? 0) - (device.work[0]?.start ?? 0), 0),
-      loneSlowNs,
       replayed: Math.ceil(steps),
     },
-    ...(beats.length > 0
-      ? diagnose(detailed, device, beats, steps, meanNs, marks)
-      : { untracedNs: null, causes: [], kernelEffect: { now: 1, afterwards: 1 } }),
+    idle: idleTimes(device, devices, steady),
+    ...diagnosis,
     kernelTimes: kernelTimes(trace, device, steady),
     typical: {
-      ns: usualNs,
-      lanes: lanesOf(trace.calls, device, device.reached(typical.start), device.reached(typical.end)),
+      ns: typical.ns,
+      lanes: lanesOf(trace.calls, hostWork, device, device.reached(typical.start), device.reached(typical.end)),
     },
     examined,
   };

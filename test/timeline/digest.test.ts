@@ -13,6 +13,7 @@ const withoutSources = (page) => page.replace(/## Sources.*?## Findings/s, "");
 describe("new", () => {
   const secretive = traceOf((p) => [p.host(3000, "/home/ada/work/app.py(3): decode"), p.kernels(40, 20)], {
     steps: 400,
+    before: (p) => p.span("user_annotation", "fetch https://ada:secret@gpu17/weights", () => p.host(5)),
     header: { host_name: "gpu17", traceName: "/home/ada/t.json" },
   });
 
@@ -93,6 +94,12 @@ describe("two sets of traces", () => {
     const { out } = await place.run("compare", ...sides);
     expect(out).toMatch(/\*\*3\.0× faster\*\* in step time/);
     expect(out).toMatch(/idle time fell by 2\.0\d ms/);
+  });
+
+  test("compare by step time with one trace a side", async () => {
+    const place = folder({ ...before, "b1.json": traceOf(loading(50)) });
+    const { out } = await place.run("compare", "--baseline", "a1.json", "--candidate", "b1.json");
+    expect(out).toMatch(/faster\*\* in step time \(from single runs\)/);
   });
 
   test("are faster where work moves to the GPU, although the kernels take longer", async () => {

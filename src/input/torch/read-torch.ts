@@ -113,7 +113,7 @@ export async function readTorchTrace(bytes: Bytes): Promise<Trace> {
   const gpus = devices.map((device) => gpuOf(device, isAmd));
   const rank = numberIn(Object(header.distributedInfo).rank) ?? null;
   const trace = builder.finish({ tool: "pytorch", gpus, isAmd, hasStacks, rank, notices });
-  if (trace.work.length > 0) return trace;
+  if (trace.work.length > 0) return { ...trace, hosts: header.host_name ? [String(header.host_name)] : [] };
   throw new InputError(
     isCut
       ? "this PyTorch trace is cut short before its GPU events, which come last. Copy or export it again."

@@ -4,6 +4,7 @@ import { time } from "../markdown/format.js";
 
 export const LANE_TITLES: Record<Lane["name"], string> = {
   launches: "Host launches",
+  "host-work": "Host work",
   waits: "Host waits",
   kernels: "GPU kernels",
   communication: "GPU collectives",

@@ -6,6 +6,7 @@ import { chart, element, fitted, label, MUTED, WIDTH } from "./svg.js";
 
 const COLOURS: Record<Lane["name"], string> = {
   launches: "#59636e",
+  "host-work": "#d55e00",
   waits: "#e69f00",
   kernels: "#009e73",
   communication: "#cc79a7",

@@ -1,4 +1,4 @@
-import { libraryName } from "../../identity/library-name.js";
+import { isCollective } from "../../identity/library-name.js";
 import { functionName } from "../../identity/parse-name.js";
 import { capturesOf, type Series } from "../../model/series.js";
 import type { Timeline } from "../../model/timeline.js";
@@ -21,7 +21,7 @@ const MOST_NAMES = 6;
 /** Null where there are counters already, or where ncu cannot give any. */
 export function counterCommand(series: Series, { kernelTimes, isAmd }: Timeline): CounterCommand | null {
   if (isAmd || capturesOf(series).some(({ tool }) => tool === "ncu")) return null;
-  const computing = kernelTimes.filter(({ name }) => libraryName(name)?.kind !== "collective");
+  const computing = kernelTimes.filter(({ name }) => !isCollective(name));
   const whole = sum(computing.map(({ ns }) => ns));
   const functions = [...groupBy(computing, ({ name }) => functionName(name))].map(([name, same]) => ({
     name,

@@ -2,7 +2,7 @@ import type { ProfiledSeries } from "../../diagnose/profile.js";
 import { kernelLabels } from "../../identity/kernel-labels.js";
 import type { DeviceTime, StepCause, StepSplit, Timeline } from "../../model/timeline.js";
 import { type StepRecommendation, stepRecommendations } from "../../study/step-recommendations.js";
-import { idlePercent, mainDevice, timelinesOf, usualTimeline } from "../../study/timeline.js";
+import { hasStartUp, idlePercent, mainDevice, timelinesOf, usualTimeline } from "../../study/timeline.js";
 import { distinctBy, present, sum } from "../../support/collections.js";
 import { type Capped, capped } from "../capped.js";
 import { textPicture } from "../charts/step-text.js";
@@ -37,12 +37,17 @@ export interface TimelineView extends Omit<Timeline, "devices" | "kernelTimes" |
   workload: string;
   runs: number;
   hasSteps: boolean;
+  /** Set where the traces of several ranks were given. */
+  leadingRank: number | null;
+  hasOtherGpus: boolean;
+  /** The whole trace, from the GPU's first work to its last. */
+  spanNs: number;
   /** Those worth a mention. */
   parts: StepPart[];
   idlePercent: number;
   devices: Capped<DeviceRow>;
   /** What to say where there is no cause. */
-  state: "no-calls" | "busy" | "profiler" | "link" | "unexplained";
+  state: "lost" | "no-calls" | "busy" | "profiler" | "link" | "other-gpus" | "queued" | "unexplained";
   /** The profiler's cost is a real part of the traced step. */
   isSlowed: boolean;
   /** The percent of a saving in kernel time that would shorten the step now; null where most of it would. */
@@ -95,10 +100,13 @@ function deviceRows(timelines: Timeline[]): DeviceRow[] {
 }
 
 function stateOf(timeline: Timeline): TimelineView["state"] {
-  const { untracedNs, steps } = timeline;
+  const { untracedNs, steps, idle } = timeline;
   const { idleNs, copiesNs } = mainDevice(timeline).step;
   if (idlePercent(timeline) <= MOST_IDLE_WHEN_BUSY) return 100 * copiesNs > LINK_BOUND * steps.meanNs ? "link" : "busy";
+  if (untracedNs === null && steps.incomplete >= steps.count) return "lost";
+  if (2 * idle.otherGpusNs > idleNs && 2 * idle.queuedNs > idleNs) return "other-gpus";
   if (untracedNs === null) return "no-calls";
+  if (2 * idle.queuedNs > idleNs) return "queued";
   return 100 * (idleNs - (steps.meanNs - untracedNs)) <= MOST_IDLE_WHEN_BUSY * untracedNs ? "profiler" : "unexplained";
 }
 
@@ -118,7 +126,7 @@ export function timelineView(series: ProfiledSeries, profile: ProfileView, leads
   const ranks = distinctBy(
     [timeline, ...present((series.traces ?? []).map((run) => run.timeline))],
     ({ rank }) => rank ?? 0,
-  );
+  ).sort((a, b) => (a.rank ?? 0) - (b.rank ?? 0));
   const all = stepRecommendations(timeline, series.profile);
   const changes = all.flatMap(({ cause, kernels: advice, gain, savedNs }, at): Change[] => {
     const kernels = advice && (profile.recommendations[series.profile.recommendations.indexOf(advice)] ?? null);
@@ -133,6 +141,9 @@ export function timelineView(series: ProfiledSeries, profile: ProfileView, leads
     workload: series.workload,
     runs: timelinesOf(series).length,
     hasSteps: steps.marker !== "none",
+    leadingRank: ranks.length > 1 ? timeline.rank : null,
+    hasOtherGpus: timeline.devices.length > 1,
+    spanNs,
     parts: partsOf(mainDevice(timeline).step).filter(({ name, percent }) => name === "idle" || percent >= LEAST_PART),
     idlePercent: idlePercent(timeline),
     devices: capped(deviceRows(ranks), MOST_DEVICES),
@@ -142,7 +153,7 @@ export function timelineView(series: ProfiledSeries, profile: ProfileView, leads
     changes: changes.slice(0, MOST_CHANGES),
     hasOpener: shown.causes.some(({ gain }, at) => gain > (shown.causes[at - 1]?.gain ?? 1)),
     shownCauses: leadsPage ? 1 : 0,
-    startUpNs: steps.startUpNs > steps.meanNs / 2 ? steps.startUpNs : null,
+    startUpNs: hasStartUp(timeline) ? steps.startUpNs : null,
     whole:
       spanNs > MOSTLY_ELSE * steps.count * steps.meanNs ? { ns: spanNs, busyPercent: (100 * busyNs) / spanNs } : null,
     picture: textPicture(timeline.typical),

@@ -26,6 +26,12 @@ const MANY = 10;
 /** Where no change of schedule helps, copies must take this share of a step before moving less data is advised. */
 const DOMINANT = { "in-place": 0.2, shrink: 0.4 };
 
+/** By most of their time. Null where the trace does not say, as ROCm's do not. */
+function isPageable(copies: Work[]): boolean | null {
+  if (copies.every((copy) => crossesLink(copy) && copy.task.pageable === undefined)) return null;
+  return 2 * sum(copies.filter(({ task }) => task.pageable).map(durationOf)) > sum(copies.map(durationOf));
+}
+
 function remedyFor(scene: Scene, remedy: Evidence["remedy"], copies: Work[], edit: (beat: Beat) => Beat): Remedy {
   const { beats, steps, sitesOf } = scene;
   const own = beatsOfCopies(beats, copies);
@@ -36,7 +42,7 @@ function remedyFor(scene: Scene, remedy: Evidence["remedy"], copies: Work[], edi
     evidence: () => ({
       id: "copies",
       remedy,
-      pageable: 2 * sum(copies.filter(({ task }) => task.pageable).map(durationOf)) > ns,
+      pageable: isPageable(copies),
       count: copies.length / steps,
       ns: ns / steps,
       bytes: Math.round(bytes / steps),
@@ -53,15 +59,16 @@ function remedyFor(scene: Scene, remedy: Evidence["remedy"], copies: Work[], edi
 /** Pinned memory makes a copy faster, and lets it run on an engine of its own, one for each direction, beside the kernels. */
 function rescheduled(scene: Scene, copies: Work[]): Remedy {
   const pinnedNs = (work: Work): number =>
-    Math.min(durationOf(work), work.task.pageable ? work.bytes / linkBytesPerNs(scene) : Number.MAX_VALUE);
+    crossesLink(work) && work.task.pageable !== false && work.bytes > 0
+      ? Math.min(durationOf(work), work.bytes / linkBytesPerNs(scene))
+      : durationOf(work);
   const pageable = copies.filter(({ task }) => task.pageable);
-  const isPageable = 2 * sum(pageable.map(durationOf)) > sum(copies.map(durationOf));
-  const overlap = remedyFor(scene, isPageable ? "pin-and-overlap" : "overlap", copies, (beat) => {
+  const overlap = remedyFor(scene, isPageable(copies) ? "pin-and-overlap" : "overlap", copies, (beat) => {
     if (!isGpu(beat)) return beat.role === "wait" ? removed(beat) : beat;
     return { ...removed(beat), aside: { engine: beat.work.task.kind, ns: pinnedNs(beat.work) } };
   });
   // Input can be sent ahead, but the host waits for a result because it needs it.
-  if (!isPageable || !copies.some(({ task }) => task.kind === "download")) return overlap;
+  if (!isPageable(copies) || !copies.some(({ task }) => task.kind === "download")) return overlap;
   const pin = remedyFor(scene, "pin", pageable, (beat) =>
     isGpu(beat)
       ? { ...beat, ns: Math.min(beat.ns, pinnedNs(beat.work)) }
@@ -87,7 +94,7 @@ export const copies: Cause = (scene) => {
 
   // A host that has no time to change the data sends back what it got.
   const unchanged = roundTrips(scene).flatMap(({ copies: [down, up], hostWorkNs }) =>
-    down.bytes === up.bytes && hostWorkNs < durationOf(down) / 2 ? [down, up] : [],
+    down.bytes > 0 && down.bytes === up.bytes && hostWorkNs < durationOf(down) / 2 ? [down, up] : [],
   );
   const overlap = bulk.length > 0 ? rescheduled(scene, bulk) : null;
   const remedies = [

@@ -1,0 +1,27 @@
+// The profiler converts the GPU's clock to the host's, and on some machines is off by milliseconds.
+import type { Span, Work } from "../model/trace.js";
+import { callKind } from "./calls.js";
+import { startedBefore } from "./coverage.js";
+import { middleOf } from "./median.js";
+
+/** A smaller error changes no gain. */
+const LEAST_ERROR_NS = 10_000;
+/** A few records may be joined to the wrong call. */
+const ODD_ONE_IN = 500;
+
+/** How long after the host had a download's data the download seems to end. */
+function overrun({ task, end, call }: Work, calls: Span[]): number[] {
+  if (task.kind !== "download" || !call) return [];
+  if (task.pageable || callKind(call.name) === "copy") return [end - call.end];
+  const next = calls[startedBefore(calls, call.end)];
+  return next?.thread === call.thread && /(?:Stream|Device)Synchronize/.test(next.name) ? [end - next.end] : [];
+}
+
+/** One GPU's work, moved in time so that none starts before its call, or ends after the wait for it. */
+export function onHostClock(work: Work[], calls: Span[]): Work[] {
+  const lags = Float64Array.from(work.flatMap(({ start, call }) => (call ? start - call.start : []))).sort();
+  const leastLag = lags[Math.floor(lags.length / ODD_ONE_IN)] ?? 0;
+  const late = Math.min(leastLag, Math.max(middleOf(work.flatMap((piece) => overrun(piece, calls))), 0));
+  if (Math.abs(late) < LEAST_ERROR_NS) return work;
+  return work.map((piece) => ({ ...piece, start: piece.start - late, end: piece.end - late }));
+}

@@ -1,0 +1,44 @@
+// A trace may have a launch without its kernel, or a kernel without its launch.
+import type { Span, Trace, Work } from "../model/trace.js";
+import { callKind } from "./calls.js";
+
+/** From a launch to its kernel's start, on an idle GPU. */
+const LATENCY_NS = 5000;
+
+/** The launches whose work is not in the trace, as when the profiler's buffer was full. */
+export function lostLaunches({ calls, work }: Trace): Span[] {
+  // What is launched into a graph does not run until the graph does.
+  let isCapturing = false;
+  const launches = calls.filter(({ name }) => {
+    if (callKind(name) === "capture") isCapturing = name.includes("Begin");
+    return callKind(name) === "launch" && !isCapturing;
+  });
+  const recorded = new Set(work.map(({ call }) => call));
+  const holds = (outer?: Span, inner?: Span): boolean =>
+    outer !== undefined && outer.thread === inner?.thread && inner.start < outer.end;
+  // The runtime's call holds the driver's, and only one of them has the work.
+  return launches.filter((call, at) => {
+    const [before, after] = [launches[at - 1], launches[at + 1]];
+    return !recorded.has(call) && !holds(before, call) && !(holds(call, after) && recorded.has(after ?? null));
+  });
+}
+
+/**
+ * PyTorch before 2.1 leaves out the driver's calls, by which Triton and some libraries launch. Such a kernel that starts
+ * on an idle GPU was launched just before.
+ */
+export function withInferredCalls(work: Work[], calls: Span[]): Work[] {
+  // The kernels of a graph may lack a call too, and those were all launched at once.
+  if (work.every(({ call }) => call) || calls.some(({ name }) => callKind(name) === "graph")) return work;
+  const nextCalls: number[] = [];
+  for (let [at, next] = [work.length - 1, Number.POSITIVE_INFINITY]; at >= 0; at--)
+    nextCalls[at] = next = Math.min(work[at]?.call?.start ?? next, next);
+  let [busyUntil, last]: [number, Span | null] = [Number.NEGATIVE_INFINITY, null];
+  return work.map((piece, at) => {
+    const start = piece.start - LATENCY_NS;
+    const wasIdle = start > busyUntil && start < (nextCalls[at] as number);
+    [busyUntil, last] = [Math.max(busyUntil, piece.end), piece.call ?? last];
+    if (piece.call || !last || !wasIdle || piece.task.kind !== "kernel") return piece;
+    return { ...piece, call: { name: "", start, end: start + 1, thread: last.thread } };
+  });
+}
