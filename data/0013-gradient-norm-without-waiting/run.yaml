@@ -13,7 +13,7 @@ baseline: before
 captures: "{variant}-[0-9].trace.json.gz"
 sameWork: true
 results: end-to-end.csv
-endToEnd: {name: step_ms, better: lower}
+endToEnd: {name: unprofiled step, unit: ms, better: lower}
 reproducer: |
   for run in 1 2 3 4 5; do
     python data/programs/steps/train_step.py --trace before-$run.json.gz

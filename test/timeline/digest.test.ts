@@ -33,6 +33,19 @@ describe("new", () => {
   });
 });
 
+test.each([
+  ["", ["loading.json"]],
+  ["variants: [old, new]", ["old.json", "new-run1.json"]],
+])("a data folder finds traces under their own names: %s", async (more, names) => {
+  const place = folder({
+    "data/0001-steps/run.yaml": `title: Steps\ndate: 2027-01-01\n${more}\n`,
+    "data/0001-steps/config.json": '{"batch": 32}',
+    ...Object.fromEntries(names.map((name, at) => [`data/0001-steps/${name}`, traceOf(loading(3000 + at))])),
+  });
+  const page = await built(place, "research/0001-steps.md");
+  for (const name of names) expect(page).toContain(name);
+});
+
 test("a trace and counters give one list, ranked by the time saved in a step", async () => {
   const counters = rawPage([
     {
