@@ -1,8 +1,8 @@
 // How a capture's plan and progress read.
 import type { Journal } from "../capture/journal.js";
-import { isCollective } from "../capture/plan/choose-counters.js";
 import { type Step, stepName } from "../capture/plan/steps.js";
 import type { Progress } from "../capture/progress.js";
+import { isCollective } from "../identity/library-name.js";
 import { totalNs } from "../model/kernel.js";
 import type { Terminal } from "./terminal.js";
 
@@ -53,7 +53,7 @@ export function planText(steps: Step[], seconds: number, { profiled }: Journal):
   const isPartial = steps.some(({ choice }) => choice && choice.kernels.length < choice.run.kernels.length);
   const isTuned = profiled.some(({ run }) => run.trials);
   const hasStartUp = profiled.some(({ run }) => run.startUp?.size);
-  const hasCollectives = profiled.some(({ run }) => run.kernels.some(isCollective));
+  const hasCollectives = profiled.some(({ run }) => run.kernels.some(({ name }) => isCollective(name)));
   const leftOut = [
     isTuned && "autotuning trials",
     hasStartUp && "kernels that run only at start-up",

@@ -1,5 +1,5 @@
 import { type Authorship, identify, wholeOf } from "../identity/identify.js";
-import { libraryName } from "../identity/library-name.js";
+import { isCollective } from "../identity/library-name.js";
 import type { KernelCode } from "../model/code.js";
 import type { Kernel } from "../model/kernel.js";
 import { compact } from "../support/collections.js";
@@ -89,7 +89,7 @@ export function diagnose(kernel: Kernel, context: DiagnosisContext): Diagnosis {
   // A whole graph or range has no launch shape, and no one kernel to change.
   const whole = wholeOf(kernel.name);
   // A collective has few blocks by design, and spends its time waiting for the other GPUs.
-  const hasNoCause = whole !== null || libraryName(kernel.name)?.kind === "collective";
+  const hasNoCause = whole !== null || isCollective(kernel.name);
   // One block fills an SM for the tensor cores.
   const isFull = rates.onTensorCores && residency.waves !== null && residency.sms !== null && !leavesSmsIdle(residency);
   const grid = whole ? { blocks: null, waves: null } : isFull && { waves: 1 };

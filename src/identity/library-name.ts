@@ -40,9 +40,19 @@ export interface LibraryName {
   layout: string | null;
 }
 
+/** NCCL's, its ports' and NVSHMEM's, and those that PyTorch and inference servers bring themselves. */
+const COLLECTIVE =
+  /^(?:nccl|rccl|msccl|nvshmem)|cross_device_reduce|^multimem_|(?:one|two)_?shot_?all_?reduce|allreduce_(?:fusion|prototype)|\b(?:deep_ep|mscclpp)\b/i;
+
+/** Its time is spent on, or waiting for, other GPUs. */
+export const isCollective = byName((name): boolean => {
+  const { scope, function: called } = parseName(name);
+  return COLLECTIVE.test([called, ...scope].join(" "));
+});
+
 /** The first that matches holds. */
 const KINDS: [LibraryKind, RegExp][] = [
-  ["collective", /^nccl|^nvshmem|cross_device_reduce|^multimem_|_shot_all_reduce/],
+  ["collective", COLLECTIVE],
   ["layout", /nchwToNhwc|nhwcToNchw|nhwcAddPadding|Reformat|tensorTransform/],
   ["reduction", /splitKreduce/],
   ["attention", /sdpa|fmha|flash_?(?:fwd|bwd|attn)|attention|KVCacheKernel/i],

@@ -94,7 +94,7 @@ export class RunTally {
     const gpus = [...this.devices.values()].sort((a, b) => naturalOrder(a.device, b.device));
     if (gpus.length > 1 && gpus.length <= MOST_GPUS_SHOWN) notices.push({ id: "several-gpus", file, gpus });
     const [summedNs, busyNs] = [sum(gpus.map(({ totalNs }) => totalNs ?? 0)), this.order.busyNs()];
-    if (busyNs && summedNs > busyNs * LEAST_OVERLAP)
+    if (gpus.length === 1 && busyNs && summedNs > busyNs * LEAST_OVERLAP)
       notices.push({ id: "overlapping-launches", file, summedNs, busyNs });
     return notices;
   }

@@ -6,7 +6,7 @@ import { fold } from "../support/text.js";
 import { NOTES_FILE } from "./data-folders.js";
 import type { ProjectFiles } from "./files.js";
 import { LEFTOVER, type Listings, matching } from "./glob.js";
-import { benchmarkFilesAmong } from "./results/benchmark-files.js";
+import { jsonFilesAmong } from "./results/benchmark-files.js";
 import { type RunSpec, referencesOf } from "./run-schema.js";
 import type { KeyPath, YamlFile } from "./yaml/yaml-file.js";
 
@@ -79,7 +79,7 @@ function defaultRuns(files: ProjectFiles, folder: string): string[] {
     .map(({ name }) => name);
   const tables = names.filter((name) => TABLES.test(name));
   const captures = tables.length > 0 ? tables : names.filter((name) => OTHER_CAPTURES.test(name));
-  return [...captures, ...benchmarkFilesAmong(files, folder, names)];
+  return [...captures, ...jsonFilesAmong(files, folder, names, captures.length === 0)];
 }
 
 /** A run.yaml that names a profiler had captures, and their page must not give way to its notes when they go missing. */
@@ -126,9 +126,9 @@ export function findCaptures(
         return found;
       }),
     );
-    return given
-      ? all
-      : [...usualFiles(all, key, stemOf({ variant, workload })), ...benchmarkFilesAmong(files, folder, all)];
+    if (given) return all;
+    const captures = usualFiles(all, key, stemOf({ variant, workload }));
+    return [...captures, ...jsonFilesAmong(files, folder, all, captures.length === 0)];
   }
 
   const claimed = Object.keys(variants).flatMap((variant) =>

@@ -7,7 +7,7 @@ import { isCounterPass, joinPasses } from "../profile/join-passes.js";
 import { codeFinder } from "../profile/match-code.js";
 import { type Capture, isRun } from "../profile/read-capture.js";
 import { InputError } from "../support/errors.js";
-import { ofLowestRank } from "./timeline.js";
+import { ofLeadingRank } from "./timeline.js";
 
 const OTHER_KERNELS = "it has none of the kernels of the captures beside it. Export both from one report.";
 
@@ -22,7 +22,7 @@ export function sortCaptures(
   const benchmarks = all.filter(isBenchmarkFile);
   const traces = all.filter(isRun).filter(isTrace);
   // A trace among the counters lends only its steps. A timed one times the kernels too, and the rest lend counters.
-  const timedTraces = ofLowestRank(traces.filter((trace) => timed.includes(trace)));
+  const timedTraces = ofLeadingRank(traces.filter((trace) => timed.includes(trace)));
   const [first, ...others] = joinPasses([...timedTraces, ...all.filter(isRun).filter((run) => !isTrace(run))]);
   if (!first) {
     if (!pages[0]) return { runs: [], counters: [], sourcePages: [], benchmarks };

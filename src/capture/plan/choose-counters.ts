@@ -1,5 +1,5 @@
 // ncu filters by name and by a launch's place among those of its shape, so a choice is some names and one such window.
-import { libraryName } from "../../identity/library-name.js";
+import { isCollective } from "../../identity/library-name.js";
 import { functionName } from "../../identity/parse-name.js";
 import { type Kernel, launchKey, meanNs, totalNs } from "../../model/kernel.js";
 import type { Run } from "../../model/run.js";
@@ -52,11 +52,6 @@ function costOf(kernels: Kernel[], window: Window): number {
   return sum(kernels.map((kernel) => takenOf(kernel, window) * launchSeconds(kernel)));
 }
 
-/** It waits for its peers, which are not replayed with it. */
-export function isCollective({ name }: Kernel): boolean {
-  return libraryName(name)?.kind === "collective" || /nvshmem/i.test(name);
-}
-
 function windowFor(kernels: Kernel[], budget: number): Window {
   // Settings of a sweep that share a launch shape can be told apart only afterwards.
   if (distinct(kernels.map(launchKey)).length < kernels.length && costOf(kernels, EVERY) <= budget) return EVERY;
@@ -104,7 +99,8 @@ function choose(
   budget: number,
   given?: Window,
 ): CounterChoice | null {
-  const worthy = wanted.filter((kernel) => !isCollective(kernel) && !run.startUp?.has(kernel.key));
+  // A collective waits for its peers, which are not replayed with it.
+  const worthy = wanted.filter((kernel) => !isCollective(kernel.name) && !run.startUp?.has(kernel.key));
   const window = given ?? windowFor(worthy, budget);
   if (worthy.length === 0) return null;
   if (choosesNames(order)) return underOwnNames(run, window);
