@@ -8,9 +8,9 @@ import { clip } from "../support/text.js";
 import type { Journal, Profiled, Store } from "./journal.js";
 import { StepFailure, withDriverHint } from "./perform.js";
 import { sharersOfBuild, withBuilds } from "./plan/builds.js";
-import { chooseCounters, chooseMissed } from "./plan/choose-counters.js";
+import { type CounterChoice, chooseCounters, chooseMissed } from "./plan/choose-counters.js";
 import { type CaptureOrder, isSweep } from "./plan/order.js";
-import { isExplaining, type Step, stepName } from "./plan/steps.js";
+import { isExplaining, isSameSeries, type Step, stepName } from "./plan/steps.js";
 import { type Progress, StepTimes } from "./progress.js";
 import { recorder } from "./record.js";
 import type { Wishes } from "./wanted.js";
@@ -22,8 +22,8 @@ export interface CaptureJob {
   steps: Step[];
   /** Is asked once the times are known. */
   wanted(journal: Journal, folder: DataFolder | null): Promise<Wishes>;
-  /** Whether these rounds of runs make the rest needless. */
-  isSettled?(journal: Journal, rounds: number): boolean;
+  /** The kinds of run of which these rounds have given enough. */
+  settledKinds?(journal: Journal, rounds: number): Step["kind"][];
   /** Its result stands without counters, so a pass for them that fails is only a warning. */
   needsOnlyTimes?: boolean;
   /** Gives null to write nothing. A dry run never calls it. */
@@ -54,6 +54,10 @@ export interface CaptureOutcome {
 
 const LONGEST_REASON = 200;
 
+function passesFor(step: Step, choices: CounterChoice[], firstRun: number): Step[] {
+  return choices.map((choice, at) => ({ ...step, run: firstRun + at, choice }));
+}
+
 /** Runs every step, and keeps those that finished when one fails or the signal stops it. */
 export async function capture(job: CaptureJob, listener: Listener): Promise<CaptureOutcome> {
   const { order } = job;
@@ -63,12 +67,14 @@ export async function capture(job: CaptureJob, listener: Listener): Promise<Capt
   const record = recorder(job, journal, store, listener);
   const times = new StepTimes();
   const done: Step[] = [];
-  let queue = withBuilds(
-    order,
-    job.steps.filter((step) => !isExplaining(step)),
-  );
+  let queue: Step[] = [];
   let candidates = job.steps.filter(isExplaining);
   const planned = (): number => done.length + queue.length + candidates.length;
+
+  function enqueue(steps: Step[]): void {
+    const built = done.filter(({ kind }) => kind === "build");
+    queue = withBuilds(order, steps, built);
+  }
 
   function skipSetting(step: Step, { gist, reason: told }: StepFailure): void {
     const reason = clip(
@@ -118,8 +124,14 @@ export async function capture(job: CaptureJob, listener: Listener): Promise<Capt
     await record(step, { timedSeconds, onTick }).catch((error: unknown) => survive(step, error));
     times.add(step, (performance.now() - started) / 1000);
     const counted = journal.profiled.find((entry) => entry.step === step)?.run ?? null;
-    const choice = step.choice && chooseMissed(step.choice, counted, order, timedSeconds);
-    if (choice) queue.splice(1, 0, { ...step, run: counted ? step.run + 1 : step.run, choice });
+    const missed = step.choice ? chooseMissed(step.choice, counted, order, timedSeconds) : [];
+    const passes = queue.filter((other) => other.choice && isSameSeries(other, step) && (counted || other !== step));
+    queue.splice(1, 0, ...passesFor(step, missed, Math.max(step.run, ...passes.map(({ run }) => run + 1))));
+  }
+
+  function dropSettled(rounds: number): void {
+    const settled = job.settledKinds?.(journal, rounds) ?? [];
+    if (settled.length > 0) enqueue(queue.filter(({ kind }) => kind !== "build" && !settled.includes(kind)));
   }
 
   async function runQueue(): Promise<void> {
@@ -127,7 +139,7 @@ export async function capture(job: CaptureJob, listener: Listener): Promise<Capt
       if (!isSkipped(step)) await perform(step);
       done.push(step);
       queue.shift();
-      if (queue[0] && queue[0].round > step.round && job.isSettled?.(journal, step.round)) queue = [];
+      if (queue[0] && queue[0].round > step.round) dropSettled(step.round);
     }
   }
 
@@ -136,11 +148,10 @@ export async function capture(job: CaptureJob, listener: Listener): Promise<Capt
     const steps = candidates.flatMap((step): Step[] => {
       const wanted = isSkipped(step) ? null : step.kind === "thorough" ? wishes(step) : "all";
       if (wanted === "all") return [step];
-      const choice = wanted && chooseCounters(wanted, order);
-      return choice ? [{ ...step, choice }] : [];
+      return wanted ? passesFor(step, chooseCounters(wanted, order), step.run) : [];
     });
-    const built = done.filter(({ kind }) => kind === "build");
-    [queue, candidates] = [withBuilds(order, steps, built), []];
+    candidates = [];
+    enqueue(steps);
     if (steps.length > 0 || !job.needsOnlyTimes) onPlan(steps, times.left(queue, 0, null) ?? 0, journal);
   }
 
@@ -152,6 +163,7 @@ export async function capture(job: CaptureJob, listener: Listener): Promise<Capt
     error: error && (journal.profiled.length > 0 ? error : withDriverHint(error)),
   });
   try {
+    enqueue(job.steps.filter((step) => !isExplaining(step)));
     await runQueue();
     if (!signal.aborted && candidates.length > 0) await plan();
     await runQueue();

@@ -25,6 +25,7 @@ export type CaptureOptions = TypedOrder["settings"] &
     stall?: number;
     sameProgram?: boolean;
     skipScores?: boolean;
+    skipEndToEnd?: boolean;
     endToEnd?: string | true;
     tolerance?: CaptureOrder["tolerance"];
     pair?: CaptureOrder["pairs"];
@@ -47,31 +48,19 @@ export function seconds(typed: string): number {
   return amount(number) * SECONDS_IN[unit.charAt(0).toLowerCase() as keyof typeof SECONDS_IN];
 }
 
-function requireCompatible({
-  against,
-  into,
-  variant,
-  param,
-  tolerance,
-  score,
-  failOn,
-  margin,
-  format,
-  save,
-  skipScores,
-  sameProgram,
-  budget,
-  allCounters,
-}: CaptureOptions): void {
+const ONLY_AGAINST = ["failOn", "margin", "format", "save", "skipScores", "skipEndToEnd"] as const;
+
+function requireCompatible(options: CaptureOptions): void {
+  const { against, into, variant, param, tolerance, score, sameProgram, budget, allCounters } = options;
   if (against !== undefined && into !== undefined) throw new InputError("give --against or --into, not both");
   if (variant && param)
     throw new InputError("give --variant or --param, not both. A build can be a parameter too: --param build=old,new");
   if (tolerance && !score) throw new InputError("--tolerance needs a --score to apply to");
   if (budget !== undefined && allCounters) throw new InputError("give --budget or --all-counters, not both");
   if (sameProgram && into === undefined) throw new InputError("--same-program goes with --into");
-  if (against === undefined && [failOn, margin, format, save, skipScores].some((value) => value !== undefined))
+  if (against === undefined && ONLY_AGAINST.some((name) => options[name] !== undefined))
     throw new InputError(
-      "--fail-on, --margin, --format, --save and --skip-scores go with --against. To gate a new digest, run: ncu-digest compare FOLDER --fail-on slower",
+      "--fail-on, --margin, --format, --save and the --skip options go with --against. To gate a new digest, run: ncu-digest compare FOLDER --fail-on slower",
     );
 }
 

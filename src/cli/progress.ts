@@ -3,7 +3,9 @@ import type { Journal } from "../capture/journal.js";
 import { type Step, stepName } from "../capture/plan/steps.js";
 import type { Progress } from "../capture/progress.js";
 import { isCollective } from "../identity/library-name.js";
-import { totalNs } from "../model/kernel.js";
+import { functionName } from "../identity/parse-name.js";
+import { type Kernel, totalNs } from "../model/kernel.js";
+import type { Run } from "../model/run.js";
 import type { Terminal } from "./terminal.js";
 
 /** A log gets a line this often, and no more often than the second however short the steps are. */
@@ -40,26 +42,29 @@ export function progressPrinter(terminal: Terminal): (progress: Progress) => voi
 
 function planLine(step: Step): string {
   if (!step.choice) return `  ${stepName(step)}${step.kind === "thorough" ? ": every launch" : ""}`;
-  const { launches, kernels, run } = step.choice;
+  const { launches, kernels, run, isSample } = step.choice;
+  const taken = `  ${stepName(step)}: ${counted(launches, "launch", "launches")}`;
+  if (isSample)
+    return `${taken} of ${functionName(kernels[0]?.name ?? "")}, whose ${kernels.length} shapes are too many`;
   const share = Math.floor((100 * (totalNs(kernels) ?? 0)) / (totalNs(run.kernels) || 1));
   const which =
     kernels.length < run.kernels.length
       ? `${kernels.length} of ${run.kernels.length} kernels, with ${share}% of the kernel time`
       : "every kernel";
-  return `  ${stepName(step)}: ${counted(launches, "launch", "launches")}, covering ${which}`;
+  return `${taken}, covering ${which}`;
 }
 
 export function planText(steps: Step[], seconds: number, { profiled }: Journal): string {
-  const isPartial = steps.some(({ choice }) => choice && choice.kernels.length < choice.run.kernels.length);
-  const isTuned = profiled.some(({ run }) => run.trials);
-  const hasStartUp = profiled.some(({ run }) => run.startUp?.size);
-  const hasCollectives = profiled.some(({ run }) => run.kernels.some(({ name }) => isCollective(name)));
+  const passes = steps.filter(({ kind }) => kind === "thorough");
+  const isChosen = passes.every(({ choice }) => choice?.filters.length);
+  const taken = new Set(passes.flatMap(({ choice }) => choice?.kernels.map(({ key }) => key) ?? []));
+  const omits = (isOfKind: (kernel: Kernel, run: Run) => boolean | undefined): boolean =>
+    profiled.some(({ run }) => run.kernels.some((kernel) => isOfKind(kernel, run) && !taken.has(kernel.key)));
   const leftOut = [
-    isTuned && "autotuning trials",
-    hasStartUp && "kernels that run only at start-up",
-    hasCollectives && "communication kernels, which hang when they are replayed",
+    profiled.some(({ run }) => run.trials) && "autotuning trials",
+    omits(({ key }, { startUp }) => startUp?.has(key)) && "kernels that run only at start-up",
+    omits(({ name }) => isCollective(name)) && "communication kernels, which hang when they are replayed",
   ].filter((kind) => kind !== false);
-  const isChosen = steps.every(({ kind, choice }) => kind !== "thorough" || choice?.filters.length);
   return [
     steps.length === 0
       ? "No counters are planned."
@@ -67,7 +72,8 @@ export function planText(steps: Step[], seconds: number, { profiled }: Journal):
     ...steps.slice(0, MOST_PLAN_LINES).map(planLine),
     steps.length > MOST_PLAN_LINES && `  and ${steps.length - MOST_PLAN_LINES} more`,
     isChosen && leftOut.length > 0 && `The plan leaves out ${new Intl.ListFormat("en-GB").format(leftOut)}.`,
-    isPartial && "--budget allows more time for counters, and --all-counters collects those of every launch.",
+    passes.some(({ choice }) => choice?.isCut) &&
+      "--budget allows more time for counters, and --all-counters collects those of every launch.",
   ]
     .filter(Boolean)
     .join("\n");

@@ -40,7 +40,8 @@ describe("capture", () => {
     expect(
       calls.map((call) => /\.\/(\w)/.exec(call)[1][call.includes("--section") ? "toUpperCase" : "trim"]()).join(""),
     ).toBe("bttbbttbbtTB");
-    expect(calls.every((call) => call.includes("--clock-control none") && call.includes("-k regex:."))).toBe(true);
+    expect(calls.every((call) => call.includes("--clock-control none"))).toBe(true);
+    expect(calls.every((call) => /-k regex:\.|--section.*--kernel-name regex:/.test(call))).toBe(true);
     expect(place.read(`${DATA}/run.yaml`)).toMatch(
       /commit: "?\w{12}"?\ndirty: false[\s\S]*gpu: NVIDIA H200[\s\S]*version: 2025.3.1.0/,
     );

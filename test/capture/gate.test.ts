@@ -70,15 +70,42 @@ describe("--against", () => {
     expect(await gate()).toMatchObject({ code: 1, out: expect.stringContaining("b-0001") });
   });
 
-  test("checks end-to-end figures that are typed, and saves them", async () => {
+  test.each([1, 3])("checks an end-to-end figure of %i stored runs without being asked", async (runs) => {
+    const place = await stored(`--runs ${runs} --higher fps`, build(100_000, "fps 100.$(($$ % 3))"));
+    const gate = (prints, more = "") =>
+      place.scripts({ c: `echo >>starts\n${build(100_000, prints)}` }).capture(`${GATE}${more} -- ./c`);
+    expect((await gate("fps 100.1")).code).toBe(0);
+    expect(place.read("starts").length - place.passes().length).toBe(1);
+    expect(await gate("fps 40.$(($$ % 3))")).toMatchObject({ code: 1, err: expect.stringContaining("slower") });
+    expect(await gate("")).toMatchObject({ code: 1, out: expect.stringContaining("`fps` could not be read") });
+    expect((await gate("fps 40", " --skip-end-to-end")).code).toBe(0);
+  });
+
+  test("checks stored wall time", async () => {
+    const place = await stored("--runs 3 --end-to-end --warmup 0", build(100_000));
+    place.scripts({ c: `[ -n "\${COUNTING+set}" ] || sleep 0.6\n${build(100_000)}` });
+    expect(await place.capture(`${GATE} --runs 3 -- ./c`)).toMatchObject({
+      code: 1,
+      out: expect.stringContaining("wall time"),
+    });
+  });
+
+  test.each(["--higher fps ", ""])("fails until the command of %sunprofiled runs is typed again", async (figure) => {
+    const own = "--end-to-end=./{variant}\t9";
+    const place = await stored(`--runs 3 ${figure}${own}`, build(100_000, "fps 10$1.$(($$ % 3))"));
+    expect(await place.capture(`${GATE} -- ./a`)).toMatchObject({
+      code: 1,
+      out: expect.stringContaining("could not be read"),
+      err: expect.stringContaining("could not be compared"),
+    });
+    if (figure) expect((await place.capture(`${GATE} --end-to-end=./a\t9 -- ./a`)).code).toBe(0);
+  });
+
+  test("saves the end-to-end figures that it checks", async () => {
     const place = await stored("--runs 3 --higher fps", build(100_000, "fps 100.$(($$ % 3))"));
     place.scripts({ c: build(100_000, "fps 70.$(($$ % 3))") });
-    expect(await place.capture(`${GATE} -- ./c`)).toMatchObject({
-      code: 0,
-      out: expect.stringContaining("not compared. Add `--higher fps`"),
-    });
     expect((await place.capture(`${GATE} --lower fps -- ./c`)).err).toContain("so write --higher");
-    expect((await place.capture(`${GATE} --higher fps --runs 3 --budget 0 --title Y -- ./c`)).code).toBe(1);
+    expect((await place.capture(`${GATE} --runs 3 --budget 0 --title Y -- ./c`)).code).toBe(1);
     expect(await built(place, "research/0002-y.md")).toMatch(/fps.*−\d\d\.\d%/);
   });
 });

@@ -27,12 +27,41 @@ describe("the plan", () => {
     ["--budget 0", []],
     ["--all-counters", [189]],
     ["--kernel-name regex:small1", [11]],
+    ["-k regex:small1 --budget 4", [2]],
+    ["--kernel-name-base function", [3]],
     ["--launch-count 7", [7]],
   ])("with %s counts %j launches", async (options, counts) => {
     const place = programs({ app: TRAINING });
     expect((await place.capture(`${options} -- ./app`)).code).toBe(0);
     expect(place.counted().map(({ length }) => length)).toEqual(counts);
     expect((await place.run("build")).code).toBe(0);
+  });
+
+  test.each([
+    ["grow", (at) => at, 40],
+    ["shrink", (at) => 41 - at, 39],
+  ])("samples the large end of shapes that %s, and leaves the other kernels their share", async (_, size, largest) => {
+    const sizes = Array.from({ length: 40 }, (_, at) => size(at + 1));
+    const place = programs({ app: launching(...sizes.flatMap((n) => [`attend|${n}|${n * 9000}`, "gemm|9|50000"])) });
+    const { err } = await place.capture("--title X -- ./app");
+    const [others, sample] = place.counted();
+    expect([others, sample.length]).toEqual([["gemm|9|50000"], 15]);
+    expect(sample).toContain(`attend|${largest}|${largest * 9000}`);
+    expect(err).toContain("15 launches of attend, whose 40 shapes are too many");
+    expect(await built(place, "research/0001-x.md")).toContain("counters from `full.csv.gz` and `full2.csv.gz`");
+  });
+
+  test("takes a warm launch of each instantiation that the user's filter matches", async () => {
+    const both = (ns) => [1, 2].map((n) => `void blur<${n}>(float *)|9|${ns}`);
+    const place = programs({ app: launching(...both(9000), ...both(5000), "tone|9|5000") });
+    await place.capture("--kernel-name regex:blur -- ./app");
+    expect(place.counted()).toEqual([both(5000)]);
+  });
+
+  test("filters by names in the form that ncu prints them", async () => {
+    const place = programs({ app: TRAINING });
+    await place.capture("--print-kernel-base=mangled -- ./app");
+    expect(place.passes().at(-1).args.join(" ")).toContain("--kernel-name-base mangled --kernel-name");
   });
 
   test("goes back for a large kernel that is launched once", async () => {
@@ -73,7 +102,7 @@ describe("the plan", () => {
     const place = programs({ app: TRAINING });
     await place.capture("--title X -- ./app");
     place.passes();
-    await place.capture("--into 1 --budget 5m -- ./app");
+    expect((await place.capture("--into 1 --budget 5m -- ./app")).err).not.toContain("--budget allows");
     expect(place.counted()).toEqual([SMALL]);
     expect((await place.capture("--into 1 --budget 5m -- ./app")).out).toContain("is complete");
   });

@@ -18,3 +18,9 @@ export function fileFor(kind: FileKind, { variant, workload }: Names, run: numbe
 export function patternFor(kind: FileKind, { variant, workload }: Names, run: number | string = "[0-9]*"): string {
   return fileFor(kind, { variant: variant && "{variant}", workload: workload && "{workload}" }, run);
 }
+
+/** The highest number of these files' passes for counters, or 0. */
+export function lastPassIn(files: string[], names: Names): number {
+  const numberOf = (file: string): number => Number(/(\d*)\.csv\.gz$/.exec(file)?.[1] || 1);
+  return Math.max(0, ...files.filter((file) => file === fileFor("thorough", names, numberOf(file))).map(numberOf));
+}

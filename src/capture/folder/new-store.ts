@@ -16,11 +16,11 @@ import { RESULTS_FILE, resultsCsv, resultsHeader } from "./results-csv.js";
 
 /** What a new digest takes from an earlier one. */
 export interface StoredBaseline {
-  resultRows: string[];
-  describe(own: RunSpec): RunSpec;
+  resultRows(journal: Journal): string[];
+  describe(own: RunSpec, journal: Journal): RunSpec;
 }
 
-const NO_STORED_BASELINE: StoredBaseline = { resultRows: [], describe: (own) => own };
+const NO_STORED_BASELINE: StoredBaseline = { resultRows: () => [], describe: (own) => own };
 
 /** Stores a capture as a new digest. Its folder appears with the first profile, since one without cannot be built. */
 export class NewStore implements Store {
@@ -67,8 +67,8 @@ export class NewStore implements Store {
     if (journal.unprofiled.length > 0)
       writeWhole(
         join(project.files.locate(folder.path), RESULTS_FILE),
-        resultsCsv([resultsHeader(order), ...baseline.resultRows], journal.unprofiled),
+        resultsCsv([resultsHeader(order), ...baseline.resultRows(journal)], journal.unprofiled),
       );
-    writeDescription(project, folder, baseline.describe(describeCapture(order, journal, machine)));
+    writeDescription(project, folder, baseline.describe(describeCapture(order, journal, machine), journal));
   }
 }

@@ -1,13 +1,13 @@
 // ncu filters by name and by a launch's place among those of its shape, so a choice is some names and one such window.
 import { isCollective } from "../../identity/library-name.js";
 import { functionName } from "../../identity/parse-name.js";
-import { type Kernel, launchKey, meanNs, totalNs } from "../../model/kernel.js";
+import { type Kernel, launchCount, launchKey, meanNs, totalNs } from "../../model/kernel.js";
 import type { Run } from "../../model/run.js";
 import { joinPasses } from "../../profile/join-passes.js";
-import { distinct, groupBy, rankBy, sum } from "../../support/collections.js";
+import { distinct, groupBy, type NonEmpty, rankBy, sum } from "../../support/collections.js";
 import type { Wanted } from "../wanted.js";
 import { nameFilter, namePattern } from "./name-filter.js";
-import { choosesLaunches, choosesNames } from "./ncu-filters.js";
+import { choosesLaunches, choosesNames, printedNameBase } from "./ncu-filters.js";
 import type { CaptureOrder } from "./order.js";
 
 export const USUAL_BUDGET = 30;
@@ -15,8 +15,9 @@ export const USUAL_BUDGET = 30;
 const [LAUNCH_SECONDS, RUNS_A_LAUNCH] = [1.5, 200];
 /** Where the budget cannot hold every kernel, those beyond this share of the time are not worth their replays. */
 const ENOUGH_SHARE = 0.95;
-/** Missed kernels with less of the time are not worth a second start of the program, unless that is as cheap as this. */
-const [LEAST_MISSED_SHARE, CHEAP_START_SECONDS] = [0.05, 5];
+/** Kernels with less of the time are not worth another start of the program, unless that is as cheap as this. */
+export const LARGE_SHARE = 0.05;
+const CHEAP_START_SECONDS = 5;
 /** Windows takes no longer command than 32,767 characters. */
 const MOST_FILTER_CHARACTERS = 24_000;
 
@@ -29,6 +30,10 @@ export interface CounterChoice extends Wanted {
   seconds: number;
   /** It passes over first launches, so it may miss some of its kernels. */
   isWarm: boolean;
+  /** Its kernels are the shapes of one name, which are too many, so it takes some launches that follow one another. */
+  isSample: boolean;
+  /** The budget left out a kernel that was wanted. */
+  isCut: boolean;
 }
 
 /** Of each shape's launches, how many are passed over and how many are then taken. */
@@ -58,15 +63,20 @@ function windowFor(kernels: Kernel[], budget: number): Window {
   return 2 * timeOf(kernels.filter(({ launches }) => launches > 1)) > timeOf(kernels) ? WARM : FIRST;
 }
 
-/** The names with the most time, each with all its shapes, that the budget holds. The largest is always among them. */
-function largestNames(kernels: Kernel[], window: Window, budget: number): Kernel[] {
+/** The shapes of each name, from the name with the most time down. */
+function byName(kernels: Kernel[]): NonEmpty<Kernel>[] {
+  return rankBy([...groupBy(kernels, ({ name }) => name).values()], timeOf);
+}
+
+/** The names with the most time, each with all its shapes, that the budget holds. `largest` always fits. */
+function largestNames(kernels: Kernel[], window: Window, budget: number, largest?: string): Kernel[] {
   const enough = costOf(kernels, window) <= budget ? Number.POSITIVE_INFINITY : ENOUGH_SHARE * timeOf(kernels);
   const chosen: Kernel[] = [];
   let [ns, seconds, characters] = [0, 0, 0];
-  for (const shapes of rankBy([...groupBy(kernels, ({ name }) => name).values()], timeOf)) {
+  for (const shapes of byName(kernels)) {
     if (ns >= enough) break;
     const [cost, length] = [seconds + costOf(shapes, window), characters + namePattern(shapes[0].name).length];
-    if (chosen.length > 0 && (cost > budget || length > MOST_FILTER_CHARACTERS)) continue;
+    if (shapes[0].name !== largest && (cost > budget || length > MOST_FILTER_CHARACTERS)) continue;
     chosen.push(...shapes);
     [ns, seconds, characters] = [ns + timeOf(shapes), cost, length];
   }
@@ -74,55 +84,72 @@ function largestNames(kernels: Kernel[], window: Window, budget: number): Kernel
 }
 
 function choiceOf(run: Run, kernels: Kernel[], window: Window, filters: string[]): CounterChoice {
-  const launches = sum(kernels.map((kernel) => takenOf(kernel, window)));
   const perShape = ["--filter-mode", "per-launch-config", "--launch-skip", window.skip, "--launch-count", window.count];
   return {
     run,
     kernels,
     filters: [...filters, ...(window === EVERY ? [] : perShape.map(String))],
-    launches,
+    launches: sum(kernels.map((kernel) => takenOf(kernel, window))),
     seconds: costOf(kernels, window),
     isWarm: window.skip > 0,
+    isSample: false,
+    isCut: false,
   };
 }
 
-/** The user's filter goes by the function's name, and ncu then counts all its instantiations of one shape together. */
-function underOwnNames(run: Run, window: Window): CounterChoice {
-  const alike = groupBy(run.kernels, ({ name, grid, block }) => `${functionName(name)} ${grid} ${block}`);
-  const most = Math.max(...[...alike.values()].map(({ length }) => length));
-  return choiceOf(run, run.kernels, most === 1 || window === EVERY ? window : { skip: 0, count: most }, []);
+/** The options that take these of a run's kernels. The user's own filter by name stays wherever it does as well. */
+function filtersFor(kernels: Kernel[], run: Run, order: CaptureOrder): string[] {
+  const isAll = kernels.length === run.kernels.length;
+  // By the function's name, ncu counts all instantiations of one shape together.
+  const shapes = distinct(kernels.map(({ name, grid, block }) => `${functionName(name)} ${grid} ${block}`));
+  if (choosesNames(order) && isAll && shapes.length === kernels.length) return [];
+  return namesFilter(isAll && !run.trials && !choosesNames(order) ? [] : kernels, order);
 }
 
-function choose(
-  { run, kernels: wanted }: Wanted,
-  order: CaptureOrder,
-  budget: number,
-  given?: Window,
-): CounterChoice | null {
+/** With no kernels it takes every name. */
+function namesFilter(kernels: Kernel[], order: CaptureOrder): string[] {
+  const names = kernels.map(({ name }) => name);
+  return ["--kernel-name-base", printedNameBase(order), ...(names.length > 0 ? nameFilter(names) : [])];
+}
+
+/** Takes launches from the end of the run where these shapes, which are in launch order, have the most time. */
+function sampleOf(run: Run, shapes: Kernel[], order: CaptureOrder, budget: number): CounterChoice {
+  const each = costOf(shapes, FIRST) / shapes.length;
+  const launches = Math.max(1, Math.floor(budget / each));
+  const half = Math.floor(shapes.length / 2);
+  const isGrowing = timeOf(shapes.slice(-half)) >= timeOf(shapes.slice(0, half));
+  const perProcess = Math.floor(launchCount(shapes) / Math.max(1, run.processes.length));
+  const skip = isGrowing ? Math.max(0, perProcess - launches) : 1;
+  const filters = [...namesFilter(shapes, order), "--launch-skip", `${skip}`, "--launch-count", `${launches}`];
+  return { ...choiceOf(run, shapes, EVERY, filters), launches, seconds: launches * each, isSample: true };
+}
+
+function choose({ run, kernels: wanted }: Wanted, order: CaptureOrder, given?: Window): CounterChoice[] {
+  const isNamed = choosesNames(order);
+  const { budget = isNamed ? Number.POSITIVE_INFINITY : USUAL_BUDGET } = order;
   // A collective waits for its peers, which are not replayed with it.
-  const worthy = wanted.filter((kernel) => !isCollective(kernel.name) && !run.startUp?.has(kernel.key));
-  const window = given ?? windowFor(worthy, budget);
-  if (worthy.length === 0) return null;
-  if (choosesNames(order)) return underOwnNames(run, window);
+  const worthy = wanted.filter((kernel) => isNamed || (!isCollective(kernel.name) && !run.startUp?.has(kernel.key)));
+  const window = given ?? windowFor(worthy, order.budget ?? USUAL_BUDGET);
   const names = new Set(worthy.map(({ name }) => name));
   const named = run.kernels.filter(({ name }) => names.has(name));
-  const kernels = largestNames(named, window, budget);
-  const isAll = kernels.length === run.kernels.length && !run.trials;
-  // With this base, ncu counts each instantiation of a template by itself.
-  const filters = ["--kernel-name-base", "demangled", ...(isAll ? [] : nameFilter(kernels.map(({ name }) => name)))];
-  const planned = choiceOf(run, kernels, window, filters);
-  // One name may have hundreds of shapes, and then only its first launches fit.
-  const most = Math.max(1, Math.floor((planned.launches * budget) / planned.seconds));
-  if (most >= planned.launches) return planned;
-  return { ...choiceOf(run, kernels.slice(0, most), FIRST, []), filters: [...filters, "--launch-count", `${most}`] };
+
+  // No filter picks among the shapes of one name, of which a growing cache or a shrinking matrix makes hundreds.
+  const ranked = byName(named);
+  const crowded = ranked.filter((shapes) => shapes.length > 1 && costOf(shapes, window) > budget);
+  const [sampled = []] = crowded;
+  const share = timeOf(sampled) / timeOf(named);
+  const samples = share >= LARGE_SHARE ? [sampleOf(run, sampled, order, budget * share)] : [];
+  const rest = named.filter(({ name }) => !crowded.some(([shape]) => shape.name === name));
+  const kernels = largestNames(rest, window, budget - (samples[0]?.seconds ?? 0), ranked[0]?.[0].name);
+  const passes = kernels.length > 0 ? [choiceOf(run, kernels, window, filtersFor(kernels, run, order))] : [];
+  return [...passes, ...samples].map((choice) => ({ ...choice, isCut: kernels.length < named.length }));
 }
 
-/** Null if nothing is worth a pass. The user's own filters, which the run has been through already, stay as they are. */
-export function chooseCounters(wanted: Wanted, order: CaptureOrder): CounterChoice | null {
-  const { allCounters, budget = USUAL_BUDGET } = order;
-  if (wanted.kernels.length === 0 || budget === 0) return null;
-  if (allCounters || choosesLaunches(order)) return choiceOf(wanted.run, wanted.run.kernels, EVERY, []);
-  return choose(wanted, order, budget);
+/** One choice for each pass that is worth making. The run has been through the user's own filters already. */
+export function chooseCounters(wanted: Wanted, order: CaptureOrder): CounterChoice[] {
+  if (wanted.kernels.length === 0 || order.budget === 0) return [];
+  if (order.allCounters || choosesLaunches(order)) return [choiceOf(wanted.run, wanted.run.kernels, EVERY, [])];
+  return choose(wanted, order);
 }
 
 /**
@@ -134,13 +161,14 @@ export function chooseMissed(
   counted: Run | null,
   order: CaptureOrder,
   startSeconds: number | undefined,
-): CounterChoice | null {
-  if (!isWarm) return null;
+): CounterChoice[] {
+  if (!isWarm) return [];
   const [timed = run, joined] = counted ? joinPasses([run, counted]) : [];
   const reached = new Set(joined?.kernels.map(({ key }) => key));
   const aimed = new Set(kernels.map(({ key }) => key));
   const missed = timed.kernels.filter(({ key }) => aimed.has(key) && !reached.has(key));
   const isCheap = startSeconds !== undefined && startSeconds < CHEAP_START_SECONDS;
-  if (missed.length === 0 || (!isCheap && timeOf(missed) < LEAST_MISSED_SHARE * timeOf(kernels))) return null;
-  return choose({ run, kernels: missed }, order, order.budget ?? USUAL_BUDGET, FIRST);
+  return isCheap || timeOf(missed) >= LARGE_SHARE * timeOf(kernels)
+    ? choose({ run, kernels: missed }, order, FIRST)
+    : [];
 }

@@ -3,7 +3,9 @@ import { distinct, present } from "../../support/collections.js";
 import type { CaptureOrder } from "./order.js";
 import { isProfiled, type Step } from "./steps.js";
 
-const COLLECTS = /^--(?:set|section|metrics)(?:=|$)/;
+/** Each takes a value, which is the next word unless the pattern's group finds it in the same one. */
+const COLLECTS = /^--(?:set|section|metrics)(=.*)?$/s;
+const NAMES_KERNELS = /^(?:--kernel-name(?:-b\w*)?(?==|$)|-f*k)(.+)?$/s;
 /** What the rules read, and the rest of the stall reasons, instruction mix and memory tables: a GPU is not always at hand again. */
 const SECTIONS = distinct([
   ...present(Object.values(METRICS).map(({ section }) => section)),
@@ -20,11 +22,9 @@ export interface Outputs {
   report: string;
 }
 
-/** The user's own --set, --section and --metrics belong to the thorough pass alone. */
-function withoutCollection(options: string[]): string[] {
-  return options.filter(
-    (option, at) => !COLLECTS.test(option) && !/^--(?:set|section|metrics)$/.test(options[at - 1] ?? ""),
-  );
+function without(unwanted: RegExp, options: string[]): string[] {
+  const awaitsValue = (option = ""): boolean => unwanted.test(option) && unwanted.exec(option)?.[1] === undefined;
+  return options.filter((option, at) => !unwanted.test(option) && !awaitsValue(options[at - 1]));
 }
 
 /** Sampling the CPU needs rights that few have, a helper process may outlive the program, and a graph hides its kernels. */
@@ -45,11 +45,13 @@ export function commandFor(step: Step, { settings, ncuOptions }: CaptureOrder, {
   // ncu refuses an option that is given twice.
   const unlessTyped = (option: string, value: string): string[] =>
     ncuOptions.some((typed) => typed.split("=")[0] === option) ? [] : [option, value];
+  const filters = step.choice?.filters ?? [];
   const thorough = [
     ...unlessTyped("--import-source", "yes"),
     ...SECTIONS.flatMap((section) => ["--section", section]),
-    ...(step.choice?.filters ?? []),
-    ...ncuOptions,
+    ...filters,
+    // The plan's names are some of those that the user's filter let through.
+    ...(filters.includes("--kernel-name-base") ? without(NAMES_KERNELS, ncuOptions) : ncuOptions),
   ];
   return [
     ...["ncu", "--csv", "--page", "raw", "--print-units", "base", "--log-file", log, "--export", report],
@@ -57,7 +59,7 @@ export function commandFor(step: Step, { settings, ncuOptions }: CaptureOrder, {
     ...["--replay-mode", settings.replayMode, ...unlessTyped("--target-processes", "all")],
     // The raw page does not show the rules' results, which take time for every launch.
     ...(ncuOptions.some((typed) => typed.startsWith("--rule")) ? [] : unlessTyped("--apply-rules", "no")),
-    ...(step.kind === "thorough" ? thorough : ["--metrics", TIMING_METRICS, ...withoutCollection(ncuOptions)]),
+    ...(step.kind === "thorough" ? thorough : ["--metrics", TIMING_METRICS, ...without(COLLECTS, ncuOptions)]),
     ...step.command,
   ];
 }

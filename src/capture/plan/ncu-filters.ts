@@ -36,15 +36,20 @@ export function cutsRuns(order: CaptureOrder): boolean {
   return gives(order, CUTTING, /^(?:@|-f*[cs])/);
 }
 
-/** A filter of ours on top would change what the user's counts mean, and ranges have no kernels to choose from. */
+/** A filter of ours on top would change what the user's counts mean, and ranges and renamed kernels cannot be named. */
 export function choosesLaunches(order: CaptureOrder): boolean {
   return (
     cutsRuns(order) ||
-    gives(order, ["filter-mode", "graph-profiling"], /^@/) ||
+    gives(order, ["filter-mode", "graph-profiling", "print-nvtx-rename"], /^@/) ||
     order.settings.replayMode.includes("range")
   );
 }
 
 export function choosesNames(order: CaptureOrder): boolean {
-  return gives(order, ["kernel-name-base"], /^-f*k/);
+  return gives(order, ["kernel-name"], /^-f*k/);
+}
+
+/** The table's names are all that a filter can be made from. With `demangled`, ncu counts each instantiation by itself. */
+export function printedNameBase({ ncuOptions }: CaptureOrder): string {
+  return /--print-kernel-b\w*[ =](\w+)/.exec(ncuOptions.join(" "))?.[1] ?? "demangled";
 }

@@ -6,9 +6,8 @@ import { joinPasses } from "../../profile/join-passes.js";
 import type { Project } from "../../project/config.js";
 import { type Analysis, analyse } from "../../study/analysis.js";
 import type { Study } from "../../study/from-folder.js";
-import { whyNotAdopted } from "../../study/standing.js";
+import { present } from "../../support/collections.js";
 import { InputError } from "../../support/errors.js";
-import { suggest } from "../../support/suggest.js";
 import type { CaptureJob } from "../capture.js";
 import { fileFor } from "../folder/file-names.js";
 import { NewStore } from "../folder/new-store.js";
@@ -20,7 +19,8 @@ import { planRuns, type Step } from "../plan/steps.js";
 import { inEveryKernel, timedIn } from "../wanted.js";
 import { storedBaseline } from "./stored-baseline.js";
 import { matchedTo, requireSameGpu, settingsOf, typeAgain } from "./stored-digest.js";
-import { besideStored, figuresToCheck, storedResults, uncheckedFigures } from "./stored-figures.js";
+import { type Skips, StoredFigures } from "./stored-figures.js";
+import { storedVariant } from "./stored-variant.js";
 
 export interface AgainstOptions {
   /** The stored variant, if it was named. */
@@ -30,11 +30,12 @@ export interface AgainstOptions {
   save: boolean;
   /** The number of runs was not typed, so fewer do once they show that nothing moved. */
   mayStopEarly: boolean;
-  skipsScores: boolean;
+  skips: Skips;
 }
 
 /** What the digest has and the comparison lacks. */
-export interface Unchecked extends ReturnType<typeof uncheckedFigures> {
+export interface Unchecked {
+  figures: ReturnType<StoredFigures["unread"]>;
   workloads: string[];
 }
 
@@ -48,25 +49,6 @@ const NEW_BUILD = "new";
 
 /** Fewer runs would not show their own noise. */
 const FEWEST_RUNS = 3;
-
-/** The build that the digest left as the project's code. Each workload of a sweep has its own, and the last typed decides. */
-function adoptedVariant({ analysis, spec }: Study, { workloads }: TypedOrder): string | undefined {
-  const { featured, comparison } = analysis;
-  const captured = featured.filter(({ runs }) => runs.length > 0);
-  const onWorkload = captured.filter(({ workload }) => workload === workloads.at(-1)?.name);
-  const builds = onWorkload.length > 0 ? onWorkload : captured;
-  const adopted = builds.findLast(
-    (series) => series.variant !== comparison?.baseline && whyNotAdopted(series, analysis, spec.data) === null,
-  );
-  return adopted?.variant ?? comparison?.baseline ?? builds.at(-1)?.variant;
-}
-
-function storedVariant({ analysis: { series }, folder }: Study, wanted: string | undefined): string {
-  const captured = series.filter(({ runs }) => runs.length > 0).map(({ variant }) => variant);
-  const variant = wanted ?? captured[0] ?? "";
-  if (captured.includes(variant)) return variant;
-  throw new InputError(`it has no runs of a variant "${variant}".${suggest(variant, captured)}`, folder.path);
-}
 
 function seriesIn({ profiled, sources }: Journal, { variants, workloads, settings }: CaptureOrder): Series[] {
   return workloads.map(({ name: workload }) => {
@@ -96,7 +78,7 @@ export function againstJob(project: Project, study: Study, typed: TypedOrder, op
     throw new InputError(
       "--against profiles one build. To choose the stored variant, write it like --against 0004:tiled",
     );
-  const variant = storedVariant(study, options.variant ?? adoptedVariant(study, typed));
+  const variant = storedVariant(study, typed, options.variant);
   const own = study.analysis.series.filter((series) => series.variant === variant && series.runs.length > 0);
   const names = own.map(({ workload }) => workload);
   const workloads = matchedTo(study, "workload", typed.workloads, names);
@@ -108,23 +90,22 @@ export function againstJob(project: Project, study: Study, typed: TypedOrder, op
   const candidate = { ...typed.variants[0], name: typed.variants[0]?.name || NEW_BUILD };
   if (candidate.name === baseline)
     throw new InputError(`"${baseline}" stands for the stored runs. Choose another --variant.`);
-  const figures = options.skipsScores ? typed.figures : figuresToCheck(project, study, stored, typed);
+  const figures = new StoredFigures(project, study, stored, typed, options.skips);
   const order: CaptureOrder = {
     ...typed,
     variants: [candidate],
     workloads,
-    figures,
-    endToEnd: typed.endToEnd ?? (figures.length > 0 ? typed.command : null),
+    figures: figures.printed,
+    endToEnd: typed.endToEnd ?? (figures.needsUnprofiledRun ? typed.command : null),
     takesTimeline: false,
     isCompared: true,
     settings: settingsOf(study, stored, typed.settings),
   };
   requireSound(order);
-  const results = storedResults(project, study, typed, figures);
   const margin = options.margin ?? Math.max(study.analysis.thresholds.margin, OTHER_DAY_MARGIN);
 
   function compare(journal: Journal): Analysis & { comparison: Comparison } {
-    const both = besideStored(results, { variant, baseline, figures }, journal);
+    const both = figures.beside(journal, baseline);
     const series = [...stored.map((one) => ({ ...one, variant: baseline })), ...seriesIn(journal, order)];
     return analyse(series, {
       thresholds: { ...study.analysis.thresholds, margin },
@@ -138,21 +119,28 @@ export function againstJob(project: Project, study: Study, typed: TypedOrder, op
 
   const judgedOn = (journal: Journal): Comparison["candidates"][number]["workloads"] =>
     compare(journal).comparison.candidates[0]?.workloads ?? [];
-  // A short kernel's interval may stay wide, but a verdict of slower needs its estimate beyond the margin too.
-  const isUnmoved = (journal: Journal): boolean =>
-    judgedOn(journal).every(
-      ({ total, kernels, endToEnd }) =>
-        [total, ...endToEnd].every(({ verdict }) => verdict === "same") &&
-        kernels.every(({ ratio }) => ratio !== null && Math.abs(ratio - 1) <= margin / 100),
-    );
+
+  function settledKinds(journal: Journal, rounds: number): Step["kind"][] {
+    const judged = judgedOn(journal);
+    const speeds = judged.flatMap(({ endToEnd }) => endToEnd);
+    const isEnough = options.mayStopEarly && rounds >= FEWEST_RUNS;
+    // A short kernel's interval may stay wide, but a verdict of slower needs its estimate beyond the margin too.
+    const isNear = ({ ratio }: { ratio: number | null }): boolean =>
+      ratio !== null && Math.abs(ratio - 1) <= margin / 100;
+    const isTimed = isEnough && judged.every(({ total, kernels }) => total.verdict === "same" && kernels.every(isNear));
+    // One run shows that a figure is where it was, and a score needs no more.
+    const isMeasured = typed.endToEnd
+      ? isTimed && speeds.every((speed) => (figures.hasTypedSpeeds ? speed.verdict === "same" : isNear(speed)))
+      : speeds.every((speed) => speed.ratio === null || (options.mayStopEarly && isNear(speed)));
+    return present([isTimed ? "timing" : null, isMeasured ? "unprofiled" : null]);
+  }
 
   return {
     project,
     order,
     stored,
-    // Scores that nobody typed are read once.
-    steps: planRuns(order).filter(({ kind, run }) => kind !== "unprofiled" || typed.endToEnd || run === 1),
-    isSettled: (journal, rounds) => options.mayStopEarly && rounds >= FEWEST_RUNS && isUnmoved(journal),
+    steps: planRuns(order),
+    settledKinds,
     needsOnlyTimes: true,
     async wanted(journal) {
       if (options.save || order.allCounters) return inEveryKernel(timedIn(journal));
@@ -172,7 +160,7 @@ export function againstJob(project: Project, study: Study, typed: TypedOrder, op
             project,
             order,
             describeMachine(project.files.root),
-            storedBaseline({ study, stored, baseline, results, figures, margin }),
+            storedBaseline({ study, stored, baseline, figures, margin }),
           )
         : null,
     check: ({ run }) => requireSameGpu(study, stored, run),
@@ -185,7 +173,7 @@ export function againstJob(project: Project, study: Study, typed: TypedOrder, op
     },
     unchecked: (journal) => ({
       workloads: names.filter((name) => !workloads.some((typed) => typed.name === name)),
-      ...uncheckedFigures(study, order, journal),
+      figures: figures.unread(journal),
     }),
   };
 }

@@ -12,9 +12,9 @@ import { loadStudy, type Study } from "../../study/from-folder.js";
 import { InputError } from "../../support/errors.js";
 import { escapeRegExp } from "../../support/text.js";
 import type { CaptureJob } from "../capture.js";
-import { fileFor, patternFor } from "../folder/file-names.js";
+import { fileFor, lastPassIn, patternFor } from "../folder/file-names.js";
 import { RESULTS_FILE, resultsHeader } from "../folder/results-csv.js";
-import { chooseCounters } from "../plan/choose-counters.js";
+import { chooseCounters, LARGE_SHARE } from "../plan/choose-counters.js";
 import type { CaptureOrder, Placeholder, TypedOrder } from "../plan/order.js";
 import { requireSound } from "../plan/require-sound.js";
 import { isSameSeries, planRuns, type Step } from "../plan/steps.js";
@@ -44,9 +44,6 @@ function earlierResults(project: Project, { folder, spec }: Study, order: Captur
     1,
   );
 }
-
-/** A pass that was cut short may have left such a kernel without counters. */
-const LARGE_SHARE = 0.05;
 
 /** The kernels that have no counters. Once there has been a pass, only the large ones, unless more time is asked for. */
 function uncounted({ runs, counters }: Series, run: Run, { allCounters, budget }: CaptureOrder): Kernel[] {
@@ -121,7 +118,7 @@ export function intoJob(
       return spec.data.programs !== undefined && !inFolder.includes(fileFor("timeline", step));
     if (step.kind !== "thorough") return soFar(step).count < step.run;
     const wanted = wish(step);
-    return wanted === "all" || (wanted !== null && chooseCounters(wanted, order) !== null);
+    return wanted === "all" || (wanted !== null && chooseCounters(wanted, order).length > 0);
   }
 
   function lacksRuns(step: Step): boolean {
@@ -129,8 +126,7 @@ export function intoJob(
   }
 
   function renumbered(step: Step): Step {
-    if (step.kind === "thorough")
-      return inFolder.includes(fileFor("thorough", step, step.run)) ? renumbered({ ...step, run: step.run + 1 }) : step;
+    if (step.kind === "thorough") return { ...step, run: lastPassIn(inFolder, step) + 1 };
     if (step.kind !== "timing" && step.kind !== "unprofiled") return step;
     const { count, highest } = soFar(step);
     return { ...step, run: step.run - count + highest };

@@ -1,5 +1,4 @@
 import { posix } from "node:path";
-import type { Results } from "../../compare/results.js";
 import type { Series } from "../../model/series.js";
 import type { VariantSpec } from "../../project/run-schema.js";
 import type { Study } from "../../study/from-folder.js";
@@ -7,7 +6,7 @@ import { distinct } from "../../support/collections.js";
 import { escapeRegExp } from "../../support/text.js";
 import type { StoredBaseline } from "../folder/new-store.js";
 import { resultColumns } from "../folder/results-csv.js";
-import type { PrintedFigure } from "../printed-figures.js";
+import type { StoredFigures } from "./stored-figures.js";
 
 interface StoredRuns {
   study: Study;
@@ -15,13 +14,12 @@ interface StoredRuns {
   stored: Series[];
   /** What the new digest calls that variant. */
   baseline: string;
-  results: Results;
-  figures: PrintedFigure[];
+  figures: StoredFigures;
   margin: number;
 }
 
 /** The stored variant, as a folder beside its own names it. Its files are named one by one, so later runs change nothing. */
-function storedVariant({ study: { spec, folder }, stored }: StoredRuns): VariantSpec {
+function variantSpec({ study: { spec, folder }, stored }: StoredRuns): VariantSpec {
   const { commit, dirty, pr, hardware, profiler } = { ...spec.data, ...spec.data.variants?.[stored[0]?.variant ?? ""] };
   const patterns = (filesOf: (series: Series) => { file: string }[]): string[] =>
     distinct(
@@ -42,38 +40,43 @@ function storedVariant({ study: { spec, folder }, stored }: StoredRuns): Variant
 
 /** What a digest that is saved by `--against` takes from the stored one. */
 export function storedBaseline(runs: StoredRuns): StoredBaseline {
-  const { study, stored, baseline, results, figures, margin } = runs;
-  const { endToEnd, scores } = results;
+  const { study, stored, baseline, figures, margin } = runs;
   return {
-    resultRows: stored.flatMap(({ variant, workload }) => {
-      const columns = resultColumns(figures).map(
-        (name) => [...endToEnd, ...scores].find((result) => result.name === name)?.of(variant, workload) ?? [],
-      );
-      return Array.from({ length: Math.max(...columns.map(({ length }) => length)) }, (_, at) =>
-        [baseline, workload, at + 1, ...columns.map((column) => column[at]?.text ?? "")].join(),
-      );
-    }),
-    describe: ({ commit, dirty, variants, ...own }) => ({
-      ...own,
-      workstream: study.spec.data.workstream,
-      related: [study.folder.id],
-      variants: {
-        [baseline]: storedVariant(runs),
-        ...Object.fromEntries(Object.keys(variants ?? {}).map((name) => [name, { commit, dirty }])),
-      },
-      baseline,
-      margin,
-      endToEnd:
-        own.results && endToEnd.length > 0
-          ? endToEnd.map(({ name, unit, better }) => ({ name, unit: unit ?? undefined, better }))
-          : undefined,
-      correctness:
-        own.correctness &&
-        scores.map(({ name, absolute, relative }) => ({
-          name,
-          absolute: absolute ?? undefined,
-          relative: relative ?? undefined,
-        })),
-    }),
+    resultRows(journal) {
+      const { endToEnd, scores } = figures.judgedBy(journal);
+      return stored.flatMap(({ variant, workload }) => {
+        const columns = resultColumns(figures.printed).map(
+          (name) => [...endToEnd, ...scores].find((result) => result.name === name)?.of(variant, workload) ?? [],
+        );
+        return Array.from({ length: Math.max(...columns.map(({ length }) => length)) }, (_, at) =>
+          [baseline, workload, at + 1, ...columns.map((column) => column[at]?.text ?? "")].join(),
+        );
+      });
+    },
+    describe({ commit, dirty, variants, ...own }, journal) {
+      const { endToEnd, scores } = figures.judgedBy(journal);
+      return {
+        ...own,
+        workstream: study.spec.data.workstream,
+        related: [study.folder.id],
+        variants: {
+          [baseline]: variantSpec(runs),
+          ...Object.fromEntries(Object.keys(variants ?? {}).map((name) => [name, { commit, dirty }])),
+        },
+        baseline,
+        margin,
+        endToEnd:
+          own.results && endToEnd.length > 0
+            ? endToEnd.map(({ name, unit, better }) => ({ name, unit: unit ?? undefined, better }))
+            : undefined,
+        correctness:
+          own.correctness &&
+          scores.map(({ name, absolute, relative }) => ({
+            name,
+            absolute: absolute ?? undefined,
+            relative: relative ?? undefined,
+          })),
+      };
+    },
   };
 }

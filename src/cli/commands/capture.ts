@@ -1,10 +1,10 @@
 import type { CaptureJob } from "../../capture/capture.js";
 import { awaitLock } from "../../capture/folder/lock.js";
+import { WALL_TIME } from "../../capture/folder/results-csv.js";
 import { freshJob } from "../../capture/fresh.js";
 import { ncuVersion } from "../../capture/machine.js";
 import { USUAL_BUDGET } from "../../capture/plan/choose-counters.js";
 import { SETTING_OPTIONS, type TypedOrder, USUAL_SETTINGS } from "../../capture/plan/order.js";
-import { shellLine } from "../../capture/reproducer.js";
 import { againstJob, type Unchecked } from "../../capture/stored/against.js";
 import { intoJob } from "../../capture/stored/into.js";
 import { openDigest, requireGpuHere } from "../../capture/stored/stored-digest.js";
@@ -33,16 +33,14 @@ function created({ path }: DataFolder, { order }: CaptureJob): string {
   return `created ${path}\nIts run.yaml and page will show this command, so check it for secrets:\n  ${order.reproducer}\nRun "ncu-digest build" to make its page.`;
 }
 
-function uncheckedText({ workloads, scores, speedOptions }: Unchecked): string {
+function uncheckedText({ workloads, figures }: Unchecked): string {
   return [
     ...workloads.map((name) => `- The workload ${codeSpan(name)} was not run. Add it with \`--workload\`.`),
-    ...scores.map(
-      (name) =>
-        `- The score ${codeSpan(name)} could not be read. Give \`--score\` and any \`--end-to-end\` as the digest was captured with them, or \`--skip-scores\`.`,
-    ),
-    ...(speedOptions.length > 0
-      ? [`- End-to-end figures were not compared. Add ${codeSpan(shellLine(speedOptions))}.`]
-      : []),
+    ...figures.map(({ name, role }) => {
+      const [kind, skip] = role === "score" ? ["score", "--skip-scores"] : ["end-to-end figure", "--skip-end-to-end"];
+      const options = name === WALL_TIME ? "`--end-to-end`" : `\`--${role}\` and any \`--end-to-end\``;
+      return `- The ${kind} ${codeSpan(name)} could not be read. Give ${options} as the digest was captured, or \`${skip}\`.`;
+    }),
   ].join("\n");
 }
 
@@ -84,7 +82,7 @@ async function captureAgainst({ terminal, project, typed, options }: Request, ag
     margin,
     save: Boolean(save ?? title ?? number),
     mayStopEarly: options.runs === undefined && !(save ?? title ?? number),
-    skipsScores: options.skipScores ?? false,
+    skips: { scores: options.skipScores ?? false, endToEnd: options.skipEndToEnd ?? false },
   });
   if (options.dryRun) return printSteps(terminal, job);
   ncuVersion();
@@ -169,6 +167,7 @@ export function define({ command, terminal, argv, finish }: Registry): void {
     .addOption(choice("--format <format>", "with --against, what to print", ["md", "json"]))
     .option("--save", "with --against, also write a digest, as --title does")
     .option("--skip-scores", "with --against, check only the scores that --score names")
+    .option("--skip-end-to-end", "with --against, check only the end-to-end figures that are named")
     .addOption(setting("clockControl", "clock control"))
     .addOption(setting("cacheControl", "cache control"))
     .addOption(setting("replayMode", "replay mode"))
