@@ -230,3 +230,8 @@ test("`new` stores the same figures without hosts, homes and secrets", async () 
   expect(stored.join()).not.toMatch(/build-17|\bada\b|hunter2/);
   expect(times(await place.json("report", "data/0001-blur"))).toEqual(times(await place.json("report", ...given)));
 });
+
+test("where nothing pairs, the page says that there is no verdict", async () => {
+  const { out } = await compared([google([{ name: "a", real_time: 1 }])], [google([{ name: "b", real_time: 1 }])]);
+  expect(out).toContain("- **Verdict**: none, since no candidate has a figure that the baseline has\n");
+});
