@@ -1,6 +1,6 @@
 import type { ProfiledSeries } from "../diagnose/profile.js";
 import { launchCount, shapeKey, totalNs } from "../model/kernel.js";
-import type { Conditions, Run } from "../model/run.js";
+import { type Conditions, isTrace, type Run } from "../model/run.js";
 import { agree, FACTS, statedFor } from "../profile/conditions.js";
 import { isSameRun } from "../profile/read-run.js";
 import { distinct, groupBy, mean, present, rankBy } from "../support/collections.js";
@@ -43,9 +43,11 @@ function conditionBlockers(sides: ProfiledSeries[]): Blocker[] {
 
 /** Settings that a side does not state. Unknown is not a mismatch. */
 export function unknownConditions(sides: ProfiledSeries[]): (keyof Conditions)[] {
-  return (["gpu", "clockControl", "cacheControl", "replayMode"] as const).filter((fact) =>
-    sides.some((side) => statedFor(side, fact).length === 0),
-  );
+  // Only ncu controls clocks and caches, and replays kernels.
+  const facts = sides.some(({ runs }) => runs.some(isTrace))
+    ? (["gpu"] as const)
+    : (["gpu", "clockControl", "cacheControl", "replayMode"] as const);
+  return facts.filter((fact) => sides.some((side) => statedFor(side, fact).length === 0));
 }
 
 /** The mean replay passes of each side, where they are far apart. */

@@ -9,8 +9,16 @@ import type { WorkloadComparison } from "./workload.js";
 export const GATES = ["incorrect", "slower", "inconclusive"] as const;
 export type Gate = (typeof GATES)[number];
 
-const isUnjudged = ({ reason, isTooNoisy }: Change): boolean =>
-  isTooNoisy || reason === "few-runs" || reason === "not-comparable";
+/** However noisy the runs are, these hide no loss. */
+function isBetterInEveryRun({ baseline, candidate, better }: Change & { better?: string }): boolean {
+  const [low, high] = better === "higher" ? [baseline, candidate] : [candidate, baseline];
+  return low !== null && high !== null && low.max < high.min;
+}
+
+const isUnjudged = (change: Change): boolean =>
+  (change.isTooNoisy && !isBetterInEveryRun(change)) ||
+  change.reason === "few-runs" ||
+  change.reason === "not-comparable";
 
 const takesMoreCycles = ({ reason, ratio }: Pick<Change, "reason" | "ratio">): boolean =>
   reason === "clock" && (ratio ?? 1) > 1;

@@ -104,9 +104,14 @@ export function spreadOf(sample: Sample): Spread | null {
   return { runs: values.length, mean: usualValue(values, outliers), min, max, values: compact(values), outliers };
 }
 
+/** So many of its runs lie apart that the verdict must count them. */
+export const isOftenApart = ({ runs, outliers }: Spread): boolean =>
+  outliers.length > Math.max(1, runs / RUNS_PER_DISTURBANCE);
+
 /** The sample without its few disturbed runs; itself if it has none, or too many. */
-function undisturbed(sample: Sample, { runs, outliers }: Spread): Sample {
-  if (outliers.length === 0 || outliers.length > Math.max(1, runs / RUNS_PER_DISTURBANCE)) return sample;
+function undisturbed(sample: Sample, spread: Spread): Sample {
+  const { outliers } = spread;
+  if (outliers.length === 0 || isOftenApart(spread)) return sample;
   const values = sample.values.filter((value) => !outliers.includes(value));
   const strays = isTime(sample) ? outliersOf(sample.cycles, 0) : [];
   return { ...sample, values, ...(isTime(sample) && { cycles: sample.cycles.filter((one) => !strays.includes(one)) }) };
@@ -197,7 +202,7 @@ function judgeAtOneClock(baseline: Sample, candidate: Sample, criterion: Criteri
   return { ...restated, verdict: "inconclusive", reason: "clock", interval: null, clock };
 }
 
-/** The verdict on one figure. It may not rest on a single long launch that the other side lacks. */
+/** The verdict on one figure. It may not rest on a long launch that one side lacks, nor be reversed by one that both have. */
 export function judge(baseline: Sample, candidate: Sample, criterion: Criterion, options: JudgeOptions = {}): Change {
   const change = judgeAtOneClock(baseline, candidate, criterion, options);
   const long = options.blocked ? null : withoutLongLaunches(baseline, candidate);
@@ -205,6 +210,9 @@ export function judge(baseline: Sample, candidate: Sample, criterion: Criterion,
   const usual = judgeAtOneClock(...long.sides, criterion, options);
   const longLaunch = { side: long.side, ns: long.ns, ratio: usual.ratio };
   if (Math.abs((usual.ratio ?? 1) / (change.ratio ?? 1) - 1) < criterion.margin / 100) return change;
+  const isReversed =
+    hasMoved(usual) && usual.verdict !== change.verdict && (usual.verdict === "slower" || hasMoved(change));
+  if (long.side === "both" && !isReversed) return change;
   const holds = usual.verdict === change.verdict || !(hasMoved(usual) || hasMoved(change));
   return holds
     ? { ...change, longLaunch }

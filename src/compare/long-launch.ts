@@ -2,12 +2,13 @@
 import { totalNs } from "../model/kernel.js";
 import { sum } from "../support/collections.js";
 import type { Sample } from "./interval.js";
+import type { Side } from "./pair.js";
 import { isTime, type TimeSample } from "./samples.js";
 import type { KernelTime } from "./timed-kernel.js";
 
-/** A launch that lies apart on one side only. */
+/** A launch that lies apart from the others of its kernel. */
 export interface LongLaunch {
-  side: "baseline" | "candidate";
+  side: Side | "both";
   ns: number;
   /** Candidate over baseline, if it had been a usual launch. */
   ratio: number | null;
@@ -29,39 +30,52 @@ export function excessOf({ timed, totalNs: ns, minNs, maxNs }: KernelTime): numb
     : 1;
 }
 
-/** Null unless most of its runs have a long launch that the other side lacks. In fewer, it is the run that lies apart. */
-function shortened(sample: TimeSample, other: TimeSample): { sample: TimeSample; ns: number } | null {
-  const runs = sample.captures.slice(1).filter((kernels) => kernels.some(({ timed }) => timed > 0));
-  const isLong = (kernel: KernelTime): boolean => kernel.timed > 2 && excessOf(kernel) > LEAST_IN_DOUBT;
-  if (2 * runs.filter((kernels) => kernels.some(isLong)).length <= runs.length) return null;
-  const theirs = other.captures.slice(1).flat();
-  const shared = new Set(theirs.filter((kernel) => excessOf(kernel) > 1).map(({ key }) => key));
-  const keys = new Set(theirs.map(({ key }) => key));
-  // A kernel under a new name or shape could be any of the other side's.
-  const isOwn = (kernel: KernelTime): boolean =>
-    isLong(kernel) && (keys.has(kernel.key) ? !shared.has(kernel.key) : shared.size === 0);
-  const long = runs.map((kernels) => kernels.filter(isOwn));
-  if (!long.some(({ length }) => length > 0)) return null;
-  const values = sample.values.map((value, run) => {
-    const extra = sum(long[run]?.map((kernel) => (kernel.maxNs ?? 0) * (1 - 1 / excessOf(kernel))) ?? []);
-    return value * (1 - extra / (totalNs(runs[run] ?? []) ?? 1));
-  });
-  const cycles = sample.cycles.map((count) => (count * sum(values)) / sum(sample.values));
-  return { sample: { ...sample, values, cycles }, ns: Math.max(...long.flat().map(({ maxNs }) => maxNs ?? 0)) };
+const runsOf = ({ captures }: TimeSample): KernelTime[][] =>
+  captures.slice(1).filter((kernels) => kernels.some(({ timed }) => timed > 0));
+const standsOut = (kernel: KernelTime): boolean => excessOf(kernel) > 1;
+
+/** None unless most runs have one. In fewer, it is the run that lies apart. */
+function longLaunchesIn(sample: TimeSample): KernelTime[] {
+  const long = runsOf(sample).map((kernels) =>
+    kernels.filter((kernel) => kernel.timed > 2 && excessOf(kernel) > LEAST_IN_DOUBT),
+  );
+  return 2 * long.filter(({ length }) => length > 0).length > long.length ? long.flat() : [];
 }
 
-/** Both sides with such launches counted as usual ones. Null where there is none. */
+function lackedBy(other: TimeSample, long: KernelTime[]): KernelTime[] {
+  const theirs = runsOf(other).flat();
+  const [keys, shared] = [theirs, theirs.filter(standsOut)].map((kernels) => new Set(kernels.map(({ key }) => key)));
+  // A kernel under a new name or shape could be any of the other side's.
+  return long.filter(({ key }) => (keys?.has(key) ? !shared?.has(key) : !shared?.size));
+}
+
+function shortened(sample: TimeSample, isShortened: (kernel: KernelTime) => boolean): TimeSample {
+  const values = runsOf(sample).map((kernels, run) => {
+    const extra = sum(kernels.filter(isShortened).map((kernel) => (kernel.maxNs ?? 0) * (1 - 1 / excessOf(kernel))));
+    return (sample.values[run] ?? 0) * (1 - extra / (totalNs(kernels) ?? 1));
+  });
+  return { ...sample, values, cycles: sample.cycles.map((count) => (count * sum(values)) / sum(sample.values)) };
+}
+
+/** Both sides with their long launches counted as usual ones: those that one side alone has, else all. Null if there are none. */
 export function withoutLongLaunches(
   baseline: Sample,
   candidate: Sample,
 ): (Omit<LongLaunch, "ratio"> & { sides: [Sample, Sample] }) | null {
   if (!isTime(baseline) || !isTime(candidate)) return null;
-  const [before, after] = [shortened(baseline, candidate), shortened(candidate, baseline)];
-  const ns = (before ?? after)?.ns;
-  if (ns === undefined) return null;
+  const [before, after] = [longLaunchesIn(baseline), longLaunchesIn(candidate)];
+  if (before.length + after.length === 0) return null;
+  const [onlyBefore, onlyAfter] = [lackedBy(candidate, before), lackedBy(baseline, after)];
+  const own = new Set([...onlyBefore, ...onlyAfter]);
+  const isShortened = own.size > 0 ? (kernel: KernelTime) => own.has(kernel) : standsOut;
+  const [side, long]: [LongLaunch["side"], KernelTime[]] = onlyBefore[0]
+    ? ["baseline", onlyBefore]
+    : onlyAfter[0]
+      ? ["candidate", onlyAfter]
+      : ["both", [...before, ...after]];
   return {
-    side: before ? "baseline" : "candidate",
-    ns,
-    sides: [before?.sample ?? baseline, after?.sample ?? candidate],
+    side,
+    ns: long.reduce((most, { maxNs }) => Math.max(most, maxNs ?? 0), 0),
+    sides: [shortened(baseline, isShortened), shortened(candidate, isShortened)],
   };
 }

@@ -21,8 +21,9 @@ function sideLabel(kernels: TimedKernel[], explicit: boolean): string {
 
 /** Names that no label can tell apart are numbered, which says nothing once they are paired. */
 function renameLabel(was: string, is: string): string {
-  const [before, after] = [was, is].map((label) => label.replace(/ \(\d+\)$/, ""));
-  return before === after ? was : `${was} → ${is}`;
+  const [before = was, after] = [was, is].map((label) => label.replace(/ \(\d+\)$/, ""));
+  if (before !== after) return `${was} → ${is}`;
+  return [was, is].includes(`${before} (1)`) ? before : was;
 }
 
 function pairOf<K extends TimedKernel>(baseline: K[], candidate: K[], explicit: ExplicitPair | null = null): Pair<K> {

@@ -1,7 +1,7 @@
 import type { DiagnosedKernel } from "../diagnose/diagnosed-kernel.js";
 import type { ProfiledSeries } from "../diagnose/profile.js";
 import { totalNs } from "../model/kernel.js";
-import type { Conditions } from "../model/run.js";
+import { type Conditions, isTrace } from "../model/run.js";
 import type { Labels } from "../profile/labels.js";
 import { distinctBy, highest, present, rankBy } from "../support/collections.js";
 import {
@@ -109,6 +109,8 @@ export function judgeMatch(match: Match, options: MatchOptions): WorkloadCompari
     unknownConditions: pairs.length > 0 && !isOfSteps ? unknownConditions(sides) : [],
     passes: unevenPasses(sides),
     sameBinary:
+      // A trace is also of the host's code, which no kernel shows.
+      !sides.some(({ runs }) => runs.some(isTrace)) &&
       !isOfSteps &&
       ![...kernels, ...endToEnd].some((change) => hasMoved(change) || change.reason === "clock") &&
       looksLikeOneBinary(pairs),

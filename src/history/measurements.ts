@@ -28,6 +28,8 @@ const rates = z.object({
   arithmetic: z.string().nullable(),
   operationsPerSecond: figure,
   bytesPerSecond: figure,
+  /** The operations were worked out from a pipe's activity, and not counted. */
+  estimated: z.boolean().optional(),
 });
 
 const kernel = z.object({

@@ -3,6 +3,7 @@ import { jobOf } from "../compare/related-names.js";
 import { identify } from "../identity/identify.js";
 import { parseName } from "../identity/parse-name.js";
 import { familyOf } from "../identity/relation.js";
+import { distinctBy } from "../support/collections.js";
 import { fold } from "../support/text.js";
 import type { MeasuredDigest } from "./measurements.js";
 import type { MeasuredKernel, Snapshot } from "./snapshot.js";
@@ -40,26 +41,24 @@ function marksOf(snapshot: Snapshot, isNear: boolean): Marked {
 }
 
 /**
- * The kernels that they share must hold half of the time on one side; across workstreams, on both, and be several.
- * `renamed` are kernels that a known pair joins.
+ * The kernels that they share must be several and hold half of the time on both sides. Unless the workstreams differ,
+ * half on one side will do. `renamed` are kernels that a known pair joins.
  */
 export function areOneProgram(a: Snapshot, b: Snapshot, renamed: Set<MeasuredKernel>): boolean {
   const kinship = statedKinship(a.digest, b.digest);
   if (kinship === "one") return true;
   const [first, second] = [marksOf(a, kinship === "workstream"), marksOf(b, kinship === "workstream")];
-  // A library's kernel says nothing of whose program it is, so it counts only for want of others.
+  // A library's kernel says nothing of whose program it is, so one alone counts only for want of others.
   const telling = kinship !== "workstream" && first.own.length > 0 && second.own.length > 0 ? "own" : "all";
-  const isShared = (side: Marked, other: Marked): boolean => {
-    const shared = side[telling].filter(({ kernel, mark }) => renamed.has(kernel) || other.known.has(mark));
+  const isShared = (side: Marked["all"], other: Marked, least: number): boolean => {
+    const shared = side.filter(({ kernel, mark }) => renamed.has(kernel) || other.known.has(mark));
     const timeOf = (some: Marked["all"]): number => some.reduce((ns, { kernel }) => ns + kernel.totalNs, 0);
-    return (
-      2 * timeOf(shared) >= timeOf(side[telling]) &&
-      (kinship !== "other" || shared.some(({ mark }) => mark !== shared[0]?.mark))
-    );
+    return 2 * timeOf(shared) >= timeOf(side) && distinctBy(shared, ({ mark }) => mark).length >= least;
   };
-  return kinship === "other"
-    ? isShared(first, second) && isShared(second, first)
-    : isShared(first, second) || isShared(second, first);
+  const isOnBoth = (some: "own" | "all"): boolean =>
+    isShared(first[some], second, 2) && isShared(second[some], first, 2);
+  if (kinship === "other") return isOnBoth(telling);
+  return isShared(first[telling], second, 0) || isShared(second[telling], first, 0) || isOnBoth("all");
 }
 
 /** For digests without kernels: only what their run.yaml says can tell two programs apart. */

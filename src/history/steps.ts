@@ -1,6 +1,6 @@
 import { type Change, criteriaFor, OTHER_DAY_MARGIN } from "../compare/judge.js";
 import { judgeKernelTime } from "../compare/kernel-time.js";
-import { launchCount } from "../model/kernel.js";
+import { launchCount, totalNs } from "../model/kernel.js";
 import { distinct, groupBy, sum } from "../support/collections.js";
 import type { Chronology } from "./chronology.js";
 import type { Step } from "./course.js";
@@ -14,10 +14,17 @@ export function stepOf({ verdict, ratio, reason, clock }: Change): Step {
 
 const namesOf = ({ kernels }: Appearance): string[] => distinct(kernels.map(({ name }) => name));
 
-/** Its launches multiplied, and no neighbour's did alike, as they would with more frames. One launch may then be a chunk of the old. */
+/** On logarithms, how much of a change in launches one launch's time must offset to look like a chunk. Chunks have overheads. */
+const LEAST_OFFSET = 1 / 3;
+
+/**
+ * Its launches multiplied while each got shorter, or the reverse, and no neighbour's did alike, as they would with more
+ * frames. One launch may then be a chunk of the old.
+ */
 function isCutOtherwise(before: Appearance, after: Appearance): boolean {
   const factor = launchCount(after.kernels) / launchCount(before.kernels);
-  if (factor === 1) return false;
+  const perLaunch = (totalNs(after.kernels) ?? 0) / (totalNs(before.kernels) ?? 0) / factor;
+  if (factor === 1 || -Math.log(perLaunch) / Math.log(factor) < LEAST_OFFSET) return false;
   const earlier = new Map(before.snapshot.kernels.map(({ key, launches }) => [key, launches]));
   return !after.snapshot.kernels.some(
     (kernel) => !after.kernels.includes(kernel) && kernel.launches / (earlier.get(kernel.key) ?? 0) === factor,

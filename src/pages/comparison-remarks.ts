@@ -1,6 +1,6 @@
 // What a reader must know of the runs before trusting a comparison's figures.
 import type { ClockChange } from "../compare/clock.js";
-import type { Change } from "../compare/judge.js";
+import { type Change, isOftenApart } from "../compare/judge.js";
 import type { LongLaunch } from "../compare/long-launch.js";
 import { SIDES } from "../compare/pair.js";
 import type { Scope } from "../compare/timed-series.js";
@@ -17,6 +17,8 @@ export interface OutlierRemark extends Scope {
   values: Figure[];
   usual: Figure;
   runs: number;
+  /** They are too many to be a disturbance, so the verdict counts them. */
+  areCounted: boolean;
 }
 
 export interface ClockRemark extends Scope, ClockChange {
@@ -60,7 +62,8 @@ export function outlierRemarks(all: WorkloadComparison[], baseline: string): Cap
         if (!spread?.outliers.length) return [];
         const scope = { variant: side === "baseline" ? baseline : entry.variant, workload: entry.workload };
         const values = spread.outliers.map((value) => figureOf(value, unit));
-        return [{ ...scope, label, name, values, usual: figureOf(spread.mean, unit), runs: spread.runs }];
+        const usual = figureOf(spread.mean, unit);
+        return [{ ...scope, label, name, values, usual, runs: spread.runs, areCounted: isOftenApart(spread) }];
       }),
     ),
   );

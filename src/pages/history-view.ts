@@ -18,6 +18,8 @@ export interface PointView extends Linked<Omit<Point, "label">> {
   label: string | null;
   figure: Figure;
   isStep: boolean;
+  /** Its work may differ from that of the point before. */
+  isUncompared: boolean;
   operationRate: Figure | null;
   byteRate: Figure | null;
 }
@@ -37,6 +39,8 @@ export interface CourseView extends Omit<Course, "points" | "apart" | "setback">
   hasNamesake: boolean;
   /** Some point is of several kernels. */
   hasGroups: boolean;
+  /** The first point's kernels, where they are several and the last is one. */
+  fusedFrom: string | null;
 }
 
 /** The courses that were measured more than once, for each GPU, settings and workload. */
@@ -121,6 +125,7 @@ export function historyView({ series, figures, advice }: History, options: ViewO
         driver: hasDrivers ? point.driver : null,
         figure: figureOf(point.value, unit),
         isStep: isStep(point),
+        isUncompared: point.step === "inconclusive" && point.ratio === null,
         operationRate: operationsPerSecond ? operationRate(operationsPerSecond, arithmetic as NumberType | null) : null,
         byteRate: bytesPerSecond ? { value: bytesPerSecond, kind: "byteRate" } : null,
       };
@@ -141,13 +146,16 @@ export function historyView({ series, figures, advice }: History, options: ViewO
       hasNamesake: (namesakes.get(placeOf(course))?.length ?? 0) > 1,
       isKernel: course.kind === "kernel",
       hasGroups: course.kind === "kernel" && points.some((point) => point.class === null),
+      fusedFrom: points[0]?.class === null && points.at(-1)?.class ? points[0].label : null,
     };
   };
   const followed = (all: Course[]): Course[] =>
     all.filter(({ points, became }) => kernel === null && points.length > 1 && !became);
   const hasNews = (course: Course): boolean => isAlarming(course) || hasMoved(course.overall ?? { verdict: "" });
+  const newsFirst = (groups: Iterable<NonEmpty<Course>>): NonEmpty<Course>[] =>
+    rankBy([...groups], (courses) => Number(courses.some(hasNews)));
   const overviewOf = (all: Course[]): Overview =>
-    mapRows(cap([...groupBy(followed(all), whereOf).values()], "groups"), (courses) => ({
+    mapRows(cap(newsFirst(groupBy(followed(all), whereOf).values()), "groups"), (courses) => ({
       where: { ...courseView(courses[0]), hasNamesake: false },
       courses: mapRows(
         cap(courses, "courses", [...courses.filter(isAlarming), ...courses.filter(hasNews)]),
@@ -156,7 +164,7 @@ export function historyView({ series, figures, advice }: History, options: ViewO
     }));
   const detailsOf = (all: Course[], list: "kernels" | "figures"): Details => {
     const shown = all.filter((course) => kernel === null && sizeOf(course) > 1 && !course.became);
-    return mapRows(cap([...groupBy(shown, (course) => course.kernel).values()], list), (courses: NonEmpty<Course>) => {
+    return mapRows(cap(newsFirst(groupBy(shown, (course) => course.kernel).values()), list), (courses) => {
       const [main = courses[0], ...others] = rankBy(courses, ({ points }) => points.length);
       const chart = chartOf?.(main) ?? null;
       return { label: main.kernel, chart, main: courseView(main), others: mapRows(cap(others, "others"), courseView) };

@@ -33,7 +33,7 @@ export interface Moved {
   after: Figure;
 }
 
-type RateSide = { rate: Figure; percent: number | null; of: string };
+type RateSide = { rate: Figure; percent: number | null; of: string; isEstimate?: boolean };
 
 export interface RateChange {
   before: RateSide;
@@ -107,10 +107,15 @@ function diagnosisOf({ before, after }: KernelChange): Explanation["diagnosis"] 
 function rateChanges({ before, after }: KernelChange): RateChange[] {
   const [was = [], now = []] = [before, after].map((side): RateSide[] => {
     if (!side) return [];
-    const { arithmetic, onTensorCores, operationsPercent, bytesPercent } = side.rates;
+    const { arithmetic, onTensorCores, operationsPercent, bytesPercent, estimated } = side.rates;
     const { operationRate, byteRate } = rateFigures(side.rates);
     return [
-      { rate: operationRate, percent: operationsPercent, of: `${arithmetic}${onTensorCores ? " tensor" : ""}` },
+      {
+        rate: operationRate,
+        percent: operationsPercent,
+        of: `${arithmetic}${onTensorCores ? " tensor" : ""}`,
+        isEstimate: estimated,
+      },
       { rate: byteRate, percent: bytesPercent, of: "DRAM" },
     ];
   });

@@ -57,7 +57,7 @@ const problemOf = ({ key }: DiagnosedKernel): string => /\n(\S+) operations$/.ex
 function storedKernel(kernel: DiagnosedKernel, series: ProfiledSeries, usual: string[]): StoredKernel {
   const { label, name, grid, block, launches, timed, unchecked, metrics } = kernel;
   const [first, ...others] = kernel.causes;
-  const { arithmetic, operationsPerSecond, bytesPerSecond } = kernel.rates;
+  const { arithmetic, operationsPerSecond, bytesPerSecond, estimated } = kernel.rates;
   const runs = inEachRun(series, [kernel]);
   const runCycles = runs.map((run) => Math.round(timeSample([run], "launch").cycles[0] ?? 0));
   const runTimed = runs.map(timedLaunches);
@@ -72,6 +72,7 @@ function storedKernel(kernel: DiagnosedKernel, series: ProfiledSeries, usual: st
         arithmetic,
         operationsPerSecond: shortOrNull(operationsPerSecond),
         bytesPerSecond: shortOrNull(bytesPerSecond),
+        ...(estimated && { estimated }),
       },
     }),
     ...{ launches, timed, totalNs: short(kernel.totalNs ?? 0) },

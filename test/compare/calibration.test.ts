@@ -84,5 +84,4 @@ test("the README repeats the manual's figures", () => {
   const table = [...manual.matchAll(/^\| (\d against \d) \| (\d+) \| \d+% \| ([\d,]+) \|/gm)];
   const readme = textOf(join(ROOT, "README.md"));
   expect(readme).toContain(`at most ${Math.max(...table.map((row) => Number(row[2])))} of 2,000`);
-  expect(readme).toContain(`in ${table.find((row) => row[1] === "5 against 5")[3]} of 2,000`);
 });

@@ -87,6 +87,7 @@ test("among very many kernels a small one still gets its verdict, and the page s
 
 test.each([
   ["another namespace", "fluid::update(float*)", "particles::update(int*)"],
+  ["another word around it", "pack(float*)", "unpack(float*)"],
   ["reversed words", "rgb_to_yuv(float*)", "yuv_to_rgb(float*)"],
   ["another enumerator", "void act<(Op)0>(float*)", "void act<(Op)3>(float*)"],
   ["another function object", "void act<Gelu>(float*)", "void act<Fill>(float*)"],
@@ -94,6 +95,17 @@ test.each([
   const gemm = kernel("gemm(float*)", 500);
   const { kernels } = await compared([gemm, kernel(was, 100)], [gemm, kernel(is, 10)]).json();
   expect(kernels.map(({ verdict }) => verdict)).toEqual(["same", "removed", "added"]);
+});
+
+test.each([
+  ["reduce0(float*)", "reduce6(float*)", "reduce0 → reduce6"],
+  ["layer_norm(float*)", "layernorm_fused(float*)", "layer_norm → layernorm_fused"],
+  ["v1::blur(float*)", "v2::blur(float*)", "blur"],
+])("%s pairs with %s in its place", async (was, is, label) => {
+  const gemm = kernel("gemm(float*)", 500);
+  const { kernels } = await compared([gemm, kernel(was, 100)], [gemm, kernel(is, 50)]).json();
+  expect(kernels[1]).toMatchObject({ verdict: "faster", label: expect.stringContaining(label) });
+  expect(kernels[1].label).not.toContain("(1)");
 });
 
 test("overloads that each gain a parameter keep their partners", async () => {

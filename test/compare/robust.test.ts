@@ -102,3 +102,26 @@ test("a total over other launch counts is given beside its missing verdict", asy
   const sides = ab(runs("a", one(1e5)), runs("b", [...one(1e5), { name: "extra", ns: 4e5 }]));
   expect((await sides.run()).out).toContain("**inconclusive** (kernel time +400.0%, over other launch counts)");
 });
+
+test.each([
+  ["hides a loss", [1500, 100], [700, 130], "inconclusive", 1],
+  ["only dilutes a gain", [900, 100], [900, 50], "faster", 0],
+  ["is equal", [900, 100], [900, 100], "same", 0],
+])("a cold launch on both sides that %s", async (_, before, after, verdict, code) => {
+  const launches = ([first, others]) => [first, ...Array(9).fill(others)].map((us) => ({ ns: 1000 * us }));
+  const sides = ab(runs("a", launches(before)), runs("b", launches(after)));
+  const gated = await sides.run("--fail-on", "slower");
+  expect([(await sides.json()).verdict, gated.code]).toEqual([verdict, code]);
+  expect(gated.out.includes("on both sides, a launch of")).toBe(code === 1);
+});
+
+test("noise fails no candidate whose every run is faster", async () => {
+  const sides = ab(runs("a", one(1e5), [1.5, 3, 2.2]), runs("b", one(1e5), [1, 1.4, 0.8]));
+  expect(await sides.run("--fail-on", "slower")).toMatchObject({ code: 0, out: expect.stringContaining("too noisy") });
+});
+
+test("the page says when the verdict counts runs that the figure leaves out", async () => {
+  const page = async (jitter) => (await ab(runs("a", one(1e5)), runs("b", one(9e4), jitter)).run()).out;
+  expect(await page([1, 1.001, 0.999, 3.3, 3.31])).toContain("the verdict count those runs");
+  expect(await page([1, 1.001, 0.999, 1, 3.31])).not.toContain("count those runs");
+});

@@ -32,5 +32,5 @@ test.each([
   const sides = ab(traces("a", 10_000, { gemm: 500 }), traces("b", us, { gemm: 500, sort: 800 }));
   expect((await sides.json()).verdict).toBe(verdict);
   const gated = await sides.run("--fail-on", "slower");
-  expect([gated.code, /No verdict|kernel filter/.test(gated.out)]).toEqual([code, false]);
+  expect([gated.code, /No verdict|kernel filter|replay mode|Same binary/.test(gated.out)]).toEqual([code, false]);
 });

@@ -195,7 +195,7 @@ describe("statistics", () => {
     ["2, 2, 2", "3, 3, 3", "inconclusive"],
     ["4.01e-7, 4.02e-7, 4.03e-7", "8.01e-7, 8.02e-7, 8.03e-7", "slower"],
   ])("the figures %s against %s are %s", async (before, after, verdict) => {
-    const yaml = `variants: [baseline, tiled]\nendToEnd: {name: t, better: lower, values: {baseline: [${before}], tiled: [${after}]}}\n`;
+    const yaml = `variants: [baseline, tiled]\nendToEnd: {name: time, better: lower, values: {baseline: [${before}], tiled: [${after}]}}\n`;
     const { candidates } = await experiment(yaml, runs("baseline", one(1e5)), runs("tiled", one(1e5))).result();
     expect(candidates[0].workloads[0].endToEnd[0].verdict).toBe(verdict);
   });

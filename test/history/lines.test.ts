@@ -150,6 +150,26 @@ test("a library's kernel does not make two programs one", async () => {
   );
 });
 
+test("several library kernels make one program, though its own small ones were replaced", async () => {
+  const [nn, tn] = ["ampere_sgemm_128x64_nn", "ampere_sgemm_128x64_tn"];
+  expect(
+    await lines(nn, digest(1, { [nn]: 500, [tn]: 500, bias: 9 }), digest(2, { [nn]: 900, [tn]: 500, epilogue: 9 })),
+  ).toEqual(["1 null, 2 slower"]);
+});
+
+test("ten times the iterations do not hide that each is twice as fast", async () => {
+  const loop = Object.fromEntries(
+    [1, 2, 3].map((run) => [`data/2-d/run${run}.csv`, rawPage(Array(10).fill({ ns: 50_000 + run }), 900 + run)]),
+  );
+  expect(await lines("k", digest(1, { k: 100 }), yamlOf(2, ""), loop)).toEqual(["1 null, 2 faster"]);
+});
+
+test("the page details the kernels that moved before larger ones that did not", async () => {
+  const large = Object.fromEntries([..."abcdefghi"].map((letter) => [`large_${letter}`, 500]));
+  const place = tree(digest(1, { ...large, small: 50 }), digest(2, { ...large, small: 20 }));
+  expect(await built(place, HISTORY)).toMatch(/## The main kernels\s+### `small`/);
+});
+
 test("a job cut into more launches is not called faster for each", async () => {
   const chunks = Object.fromEntries(
     [1, 2, 3].map((run) => [`data/2-d/run${run}.csv`, rawPage(Array(4).fill({ ns: 40_000 + run }), 900 + run)]),
