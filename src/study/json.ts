@@ -22,7 +22,10 @@ const WORKING_FIELDS = [
 
 export type { History } from "../history/history.js";
 
-export type KernelJson = Omit<DiagnosedKernel, (typeof WORKING_FIELDS)[number]>;
+export interface KernelJson extends Omit<DiagnosedKernel, (typeof WORKING_FIELDS)[number] | "operator"> {
+  /** The PyTorch operator that launched it, from a trace. */
+  operator: string | null;
+}
 
 export interface ProfileJson extends Omit<Profile, "kernels"> {
   variant: string | null;
@@ -54,7 +57,7 @@ export interface CompareJson extends Comparison, SpeedsJson {
 
 function kernelJson(kernel: DiagnosedKernel): KernelJson {
   const fields = Object.entries(kernel).filter(([field]) => !WORKING_FIELDS.some((working) => working === field));
-  return Object.fromEntries(fields) as KernelJson;
+  return { ...Object.fromEntries(fields), operator: kernel.operator ?? null } as KernelJson;
 }
 
 function profileJson(series: ProfiledSeries): ProfileJson {

@@ -43,7 +43,13 @@ test("compiled copies of the built-in templates make the shipped pages", async (
   for (const name of ["data", "research"]) cpSync(join(ROOT, name), place.path(name), { recursive: true });
   for (const file of readdirSync(join(ROOT, "templates"), { recursive: true }).filter((name) => name.endsWith(".hbs")))
     place.write({ [`templates/${basename(file)}`]: `{{! Mine. }}\n${textOf(join(ROOT, "templates", file))}` });
-  expect(await place.run("build", "--check")).toMatchObject({ code: 0 });
+  expect(await place.run("build")).toMatchObject({ code: 0 });
+  // A page's comments hold a fingerprint of the project's templates.
+  const pagesIn = (root) =>
+    readdirSync(join(root, "research"))
+      .filter((name) => name.endsWith(".md"))
+      .map((name) => textOf(join(root, "research", name)).replace(/^<!--.*-->$/gm, ""));
+  expect(pagesIn(place.root)).toEqual(pagesIn(ROOT));
 });
 
 test("the pull request summary mentions nobody", async () => {

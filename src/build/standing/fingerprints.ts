@@ -11,6 +11,7 @@ import { inputFiles, patternOf } from "./input-files.js";
 import { configText, settingsIn, templateFiles, wordsDigests } from "./settings.js";
 
 const CARRIAGE_RETURN = 13;
+const BYTE_ORDER_MARK = Buffer.from("\ufeff");
 /** Saved reports are large, and mostly lie unused beside their tables. */
 const SELDOM_READ = /^\.|\.n(?:cu|sys)-rep$/;
 const chunk = Buffer.allocUnsafe(1 << 20);
@@ -19,14 +20,15 @@ export function fingerprintOf(text: string): string {
   return createHash("sha256").update(text).digest("hex").slice(0, 12);
 }
 
-/** Carriage returns are left out of what Git takes for text, since it may add or remove them. */
+/** Carriage returns are left out of what Git takes for text, since it may add or remove them, as editors do a leading mark. */
 function contentHash(absolute: string): string {
   const hash = createHash("sha256");
   const file = openSync(absolute, "r");
   try {
     let isText: boolean | undefined;
     for (let size = readSync(file, chunk); size > 0; size = readSync(file, chunk)) {
-      const bytes = chunk.subarray(0, size);
+      const isMarked = isText === undefined && BYTE_ORDER_MARK.equals(chunk.subarray(0, Math.min(size, 3)));
+      const bytes = chunk.subarray(isMarked ? 3 : 0, size);
       isText ??= !bytes.subarray(0, 8000).includes(0);
       if (isText && bytes.includes(CARRIAGE_RETURN))
         hash.update(bytes.toString("latin1").replaceAll("\r", ""), "latin1");
