@@ -16,11 +16,14 @@
     return new RegExp(start + characters.join("\\s*") + end, "i");
   }
 
-  /** From the strictest reading of a query to the loosest. A pasted signature is also tried as its bare name. */
+  /** From the strictest reading of a query to the loosest. Profilers and compilers each spell names and places their own way. */
   function readingsOf(query) {
-    const bare = query.replace(/^void\s+/, "").replace(/(?<=[\w>])\(.*/, "");
-    const file = query.replace(/^.*[\\/](?=[^\\/]+:\d+$)/, "");
-    return [true, false].flatMap((isWhole) => [...new Set([query, bare, file])].map((text) => ({ text, pattern: patternOf(text, isWhole) })));
+    const place = query.replace(/(\.\w+)(?:\((\d+)\)|:(\d+)(?::\d+)?):?$/, "$1:$2$3");
+    const file = place.replace(/^.*[\\/](?=[^\\/]+:\d+$)/, "");
+    const uncast = place.replace(/(?<=[<,]\s*)\([\w :]+\)(?=-?\d)/g, "");
+    const bare = uncast.replace(/^(?:__global__\s+)?void\s+/, "").replace(/(?<=[\w>])\(.*/, "");
+    const numeric = bare.replace(/\b(?:true|false)\b/g, (word) => Number(word === "true"));
+    return [true, false].flatMap((isWhole) => [...new Set([query, place, file, bare, numeric])].map((text) => ({ text, pattern: patternOf(text, isWhole) })));
   }
 
   function element(tag, className, ...children) {

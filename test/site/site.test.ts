@@ -154,7 +154,11 @@ test.each(["blur<17, 0>", "layer_norm", "sdpa", "c10::BFloat16"])("search finds 
 test.each([
   ["blur<17, 0>", "blur<17, 0>"],
   ["void blur<17,0>(const float*, float*)", "blur<17, 0>"],
+  ["void blur<(int)17, (bool)0>(const float *)", "blur<17, 0>"],
+  ["blur<17, false>", "blur<17, 0>"],
   ["matmul.cu:15", "matmul.cu:15"],
+  ["/src/matmul.cu:15:3:", "matmul.cu:15"],
+  ["matmul.cu(15)", "matmul.cu:15"],
   ["nvjet_sm90_tst_320x128_64x3_1x2_h_bz_coopB_NNT", "nvjet_sm90_tst_320x128_64x3_1x2_h_bz_coopB_NNT"],
 ])("a search for %s lists only pages that hold it", async (query, held) => {
   const page = await open("");
