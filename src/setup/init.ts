@@ -20,6 +20,8 @@ export interface Adoption {
   hints: string[];
 }
 
+const textOf = (absolute: string): string => readFileSync(absolute, "utf8").replaceAll("\r", "");
+
 /** Of the folders with one of these names, the one with the most Markdown files. */
 function findFolder(root: string, names: string): string | undefined {
   const ignore = ["**/node_modules/**", "**/third_party/**", "**/vendor/**", "site/**", "build/**"];
@@ -56,8 +58,7 @@ function repositoryOf(root: string): string | undefined {
 
 function detectConfig(root: string, docsDir: string | undefined): Record<string, string | undefined> {
   const has = (path: string): boolean => existsSync(join(root, path));
-  const isHandKept = (path: string): boolean =>
-    has(path) && !hasStamp(readFileSync(join(root, path), "utf8").replaceAll("\r", ""));
+  const isHandKept = (path: string): boolean => has(path) && !hasStamp(textOf(join(root, path)));
   const adrs = findFolder(root, "adr,adrs,decisions,decision-records,architecture-decisions");
   const docs = docsDir ?? (adrs?.includes("/") ? adrs.split("/")[0] : has("docs") ? "docs" : ".");
   const research = findFolder(root, "research,digests") ?? posix.join(docs ?? ".", "research");
@@ -101,7 +102,15 @@ export function initProject(root: string, withWorkflows: boolean): Adoption {
       .replace(/^hooks: .*/m, () => stringify({ hooks: [posix.join(site, HOOK)] }).trim()),
   );
   if (isWithin(research, site)) {
-    for (const asset of [STYLES, HOOK, SCRIPT]) add(posix.join(site, asset), () => shipped(`research/${asset}`));
+    const others = [STYLES, HOOK, SCRIPT].flatMap((asset) => {
+      const [path, ours] = [posix.join(site, asset), shipped(`research/${asset}`)];
+      add(path, () => ours);
+      return existsSync(join(root, path)) && textOf(join(root, path)) === ours.replaceAll("\r", "") ? [] : [path];
+    });
+    if (others.length > 0)
+      adoption.hints.push(
+        `Not as this release has them: ${others.join(", ")}. To update one, delete it and run "ncu-digest init" again.`,
+      );
     add(posix.join(site, "assets/.gitignore"), () => "__pycache__/\n");
   }
   const workflows = withWorkflows ? workflowsFor(root, theirs) : { files: [], hints: [] };

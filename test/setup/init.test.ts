@@ -27,6 +27,14 @@ describe("init", () => {
     for (const [path, content] of Object.entries(theirs)) expect(place.read(path)).toBe(content);
   });
 
+  test("names the site's files that are not this release's, and leaves them", async () => {
+    const place = folder({ "research/assets/digests.py": "# old\n" });
+    expect((await place.run("init")).out).toContain("Not as this release has them: research/assets/digests.py. To");
+    expect(place.read("research/assets/digests.py")).toBe("# old\n");
+    place.remove("research/assets/digests.py");
+    expect((await place.run("init")).out).not.toContain("Not as this release");
+  });
+
   const PUBLISH = ".github/workflows/digests-pages.yml";
   const steps = (place, path) => Object.values(parse(place.read(path)).jobs)[0].steps;
 
