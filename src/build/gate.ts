@@ -5,7 +5,9 @@ import { readSpec } from "../study/description.js";
 import { present } from "../support/collections.js";
 import { asInputError, InputError } from "../support/errors.js";
 import type { Plan } from "./plan.js";
-import { followsAnother, regressionsIn } from "./regressions.js";
+import { followsAnother, regressionsIn, uncomparedIn } from "./regressions.js";
+
+const plain = (markdown: string): string => markdown.replace(/\*\*|`|\\/g, "");
 
 function builtFolders(plan: Plan): DataFolder[] {
   const built = new Set<DataFolder>([...plan.kept.keys(), ...plan.digests.map(({ study }) => study.folder)]);
@@ -41,10 +43,12 @@ export async function gateFailures(plan: Plan, gate: Gate): Promise<InputError[]
   }
   const timesCount = gate !== "incorrect";
   for (const regression of timesCount ? await regressionsIn(plan, folders) : []) {
-    const words = plan.templates.phrase("regression", regression).replace(/\*\*|`|\\/g, "");
+    const words = plain(plan.templates.phrase("regression", regression));
     failures.push(...failure(words, folders.find(({ number }) => number === regression.after.digest)?.path));
   }
   const empty = emptyGate(present(comparisons), gate);
   const isEmpty = empty && !(timesCount && (await followsAnother(plan, folders)));
-  return [...(isEmpty ? failure(empty) : []), ...failures];
+  if (!isEmpty) return failures;
+  const [near] = timesCount ? await uncomparedIn(plan, folders) : [];
+  return [...failure(near ? `${empty}. ${plain(plan.templates.phrase("uncompared", near))}` : empty), ...failures];
 }

@@ -6,7 +6,7 @@ import { withoutMentions } from "../pages/markdown/escape.js";
 import { type Doubt, doubtAbout } from "../pages/overview.js";
 import { assetFolder, type Project, pagePath } from "../project/config.js";
 import { type DataFolder, fileIn, folderAt, RUN_FILE } from "../project/data-folders.js";
-import { decode, ProjectFiles } from "../project/files.js";
+import { decode, isWithin, ProjectFiles } from "../project/files.js";
 import { changedSince, exportPaths, forkPoint, pathsAt } from "../project/git.js";
 import { figuresFilePath } from "../records/figures-file.js";
 import { historyFilePath } from "../records/history-file.js";
@@ -21,7 +21,8 @@ import { conclusionsOnPage } from "./cited-figures.js";
 import { adrsRestingOn, citersIn, type Difference, differences, type RestingAdr, restingAdr } from "./conclusions.js";
 import { type Plan, planBuild } from "./plan.js";
 import { RecordsOfBuild } from "./records-of-build.js";
-import { regressionsIn } from "./regressions.js";
+import { regressionsIn, uncomparedIn } from "./regressions.js";
+import { patternOf } from "./standing/input-files.js";
 import { Shelf } from "./standing/shelf.js";
 
 interface Entry {
@@ -64,6 +65,14 @@ function foldersTouched(changed: string[], { project: { config }, shelf }: Plan)
   );
   const inData = present(below(config.data).map((name) => folderAt(posix.join(config.data, name))));
   return distinctBy([...existing, ...inData], ({ path }) => path);
+}
+
+/** A refresh stores a digest's measurements anew, but any loss in them is one that the base had too. */
+function isRemeasured(folder: DataFolder, changed: string[], { project, shelf }: Plan): boolean {
+  const borrowed = shelf.pageOf(folder)?.origin.borrowed ?? [];
+  const isData = (path: string): boolean =>
+    !path.endsWith(".md") && (isWithin(path, folder.path) || borrowed.includes(patternOf(path)));
+  return changed.includes(historyFilePath(project.config, folder)) && changed.some(isData);
 }
 
 /** The records of a commit, with the run.yaml and the figures of these folders. */
@@ -153,7 +162,7 @@ export async function pullRequestSummary(
   project: Project,
   ref: string,
 ): Promise<{ markdown: string; errors: InputError[] }> {
-  const { files, config } = project;
+  const { files } = project;
   const commit = forkPoint(files.root, ref);
   const plan = await planBuild(project);
   const changed = distinct([...changedSince(files.root, commit), ...plan.changes.map(({ path }) => path)]);
@@ -165,23 +174,22 @@ export async function pullRequestSummary(
     const digests = all.filter(
       ({ state, unreadable, differences }) => state !== "changed" || unreadable || differences.length > 0,
     );
-    const remeasured = all.filter(
-      ({ state, folder }) => state !== "moved" && changed.includes(historyFilePath(config, folder)),
-    );
-    const regressions = await regressionsIn(
-      plan,
-      remeasured.map(({ folder }) => folder),
-    );
+    const remeasured = all
+      .filter(({ state, folder }) => state !== "moved" && isRemeasured(folder, changed, plan))
+      .map(({ folder }) => folder);
+    const regressions = await regressionsIn(plan, remeasured);
+    const uncompared = await uncomparedIn(plan, remeasured);
     const doubted = doubtedSince(new RecordsOfBuild(base, plan.studies).library(), plan.library);
     const stale = plan.changes.map(({ path }) => path).filter((path) => path.endsWith(".md"));
     const errors = plan.errors.slice(0, MOST_ERRORS).map(({ message }) => clip(message, 300));
-    const lengths = [digests, regressions, doubted].map(({ length }) => length);
+    const lengths = [digests, regressions, uncompared, doubted].map(({ length }) => length);
     if (Math.max(...lengths, stale.length, errors.length) === 0) return { markdown: "", errors: [] };
     for (let shown = Math.max(...lengths); ; shown = Math.floor(shown * 0.8)) {
       const rendered = plan.templates.render("pull-request", {
         base: ref,
         regressions: regressions.slice(0, shown),
         moreRegressions: Math.max(0, regressions.length - shown),
+        uncompared: uncompared.slice(0, shown),
         doubted: doubted.slice(0, shown),
         moreDoubted: Math.max(0, doubted.length - shown),
         digests: digests.slice(0, shown) as Entry[],

@@ -6,6 +6,7 @@ import { pagePath } from "../project/config.js";
 import type { DataFolder } from "../project/data-folders.js";
 import { measuredDigests } from "../records/history-file.js";
 import type { Plan } from "./plan.js";
+import { type Uncompared, uncompared } from "./uncompared.js";
 
 const pagesOf = ({ project }: Plan, folders: DataFolder[]): string[] =>
   folders.map(({ id }) => pagePath(project.config, id));
@@ -19,6 +20,10 @@ export async function regressionsIn(plan: Plan, folders: DataFolder[]): Promise<
   return folders.length > 0
     ? slowerThanAdopted(await measuredIn(plan), pagesOf(plan, folders)).map(regressionView)
     : [];
+}
+
+export async function uncomparedIn(plan: Plan, folders: DataFolder[]): Promise<Uncompared[]> {
+  return folders.length > 0 ? uncompared(await measuredIn(plan), pagesOf(plan, folders)) : [];
 }
 
 /** Whether any of these digests measures something that an earlier one did. */

@@ -57,6 +57,36 @@ describe("the pull request summary", () => {
     expect((await place.run("build", "0802", "--fail-on", "slower")).code).toBe(code);
   });
 
+  test("says when a digest has an earlier one's kernels and could not be compared with it", async () => {
+    const gpu = "hardware: {gpu: NVIDIA H200}\n";
+    const place = (await committed(runs("0801-fast", 10_000, gpu))).write(runs("0802-next", 23_000, ""));
+    const reason = /Research-0802 \(unnamed GPU.*has the kernels of Research-0801 \(NVIDIA H200/;
+    expect((await place.run("summary", "--base", "main")).out).toMatch(reason);
+    expect((await place.run("build", "0802", "--fail-on", "slower")).err).toMatch(reason);
+    const { out } = await place.write(runs("0802-next", 23_000, gpu)).run("summary", "--base", "main");
+    expect([out.includes("Not compared"), out.includes("2.3× slower")]).toEqual([false, true]);
+  });
+
+  test.each([
+    ["is on another GPU", runs("0802-next", 23_000, "hardware: {gpu: NVIDIA L4}\n")],
+    [
+      "reuses its runs",
+      {
+        "data/0802-next/run.yaml": `${RUN_YAML.replace("2027-01", "2027-03")}variants: {old: {captures: ../0801-fast/run*.csv}, new: {captures: ../0801-fast/run*.csv}}\n`,
+      },
+    ],
+  ])("raises no doubt about a digest that %s", async (_, files) => {
+    const place = (await committed(runs("0801-fast", 10_000, "hardware: {gpu: NVIDIA H200}\n"))).write(files);
+    expect((await place.run("summary", "--base", "main")).out).toMatch(/^## .*\n\n### Research-0802/);
+  });
+
+  test("does not blame a branch that only analyses again for a loss that its base had", async () => {
+    const place = await committed({ ...runs("0801-fast", 10_000, ""), ...runs("0802-next", 23_000, "") });
+    await built(place.write({ "ncu-digest.yaml": "thresholds: { margin: 3 }\n" }));
+    expect(place.git("status", "--short")).toContain("0802-next/history.txt");
+    expect((await place.run("summary", "--base", "main")).out).not.toContain("Slower than");
+  });
+
   test("reports a supersession, and the ADRs that it puts in doubt", async () => {
     const place = await committed({ ...TREE, yaml: "adrs: 0743\n" });
     const { out } = await place.write(runs("0802-next", 5000, "supersedes: 0734\n")).run("summary", "--base", "main");
