@@ -1,6 +1,6 @@
 import { projectTemplates } from "../pages/markdown/overrides.js";
 import { Templates } from "../pages/markdown/templates.js";
-import { assetFolder, type Project } from "../project/config.js";
+import { assetFolder, type Project, pagePath } from "../project/config.js";
 import { type DataFolder, findFolder, listDataFolders } from "../project/data-folders.js";
 import type { Library } from "../records/library.js";
 import { type Move, movesAmong, strandedBy } from "../records/moves.js";
@@ -50,6 +50,8 @@ export class Plan {
   templates = new Templates();
   library!: Library;
   private readonly read = new Map<DataFolder, ReadDigest>();
+  /** Those that were read, and those that failed. */
+  private readonly analysed = new Set<DataFolder>();
   private readonly cited: CitedFigures;
 
   constructor(
@@ -88,6 +90,7 @@ export class Plan {
     // A page whose own inputs stand is still due if it shows something of a record that changed.
     do {
       await this.analyse(due);
+      if (options.only?.length) this.keepDependants();
       due = await this.outdated();
     } while (due.length > 0 && (hasTemplates || (await this.loadTemplates(true))));
 
@@ -153,6 +156,7 @@ export class Plan {
     const { project, read, records, templates } = this;
     for (const folder of folders) {
       this.kept.delete(folder);
+      this.analysed.add(folder);
       await this.attempt(folder, async () =>
         read.set(
           folder,
@@ -169,6 +173,19 @@ export class Plan {
       await this.attempt(folder, () => read.set(folder, withSummary(entry, summarised, templates)));
     }
     if (summaries.length > 0) this.library = records.library([...read.values()]);
+  }
+
+  /** A build of named digests also answers for the pages that they supersede, or that show something of them. */
+  private keepDependants(): void {
+    const { chosen, library, project, shelf } = this;
+    const paths = chosen.map(({ id }) => pagePath(project.config, id));
+    for (const folder of shelf.folders) {
+      const page = shelf.pageOf(folder);
+      if (!page || chosen.includes(folder) || this.analysed.has(folder)) continue;
+      const depends =
+        paths.includes(library.successorOf(page)?.path ?? "") || chosen.some(({ id }) => page.text.includes(id));
+      if (depends && shelf.standingPage(folder)) this.kept.set(folder, page);
+    }
   }
 
   private async outdated(): Promise<DataFolder[]> {

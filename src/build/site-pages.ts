@@ -21,6 +21,7 @@ import { Shelf } from "./standing/shelf.js";
 
 const PAGE_LINK = /\]\(([^()\s:#]+\.md)/g;
 const TIE = /^- \[[^\]]*\]\(([^()\s]+)\): .*/gm;
+const SUMMARISED = /(?<=^### Digests summarised\n\n)(?:\|.*\n)+/m;
 const RELATED = /^## Related\n\n(?:- .*\n)*/m;
 const AFTER_RELATED = /^(?=## (?:Terms|Full kernel names)$)|(?![\s\S])/m;
 
@@ -46,6 +47,7 @@ class Ties {
     const hasHistory = history && isMeasured(page) && !page.text.includes(`](${history})`);
     const added = related.trimStart() + (hasHistory ? `\n${templates.phrase("history-link", { history })}\n` : "");
     let text = withoutRecord(page.text).replace(TIE, (line, href) => this.withStatus(line, this.at(href)));
+    text = text.replace(SUMMARISED, (table) => this.withStatuses(table));
     if (added && RELATED.test(text)) text = text.replace(RELATED, (list) => `${list}${added}\n`);
     else if (added) text = text.replace(AFTER_RELATED, () => `\n## Related\n\n${added}\n`);
     const adrs = library.restingOn(page).map((adr) => this.link(adr));
@@ -58,6 +60,17 @@ class Ties {
 
   private link(record: DocRecord): RecordLink {
     return recordLink(record, this.library, this.research);
+  }
+
+  /** A table of digests with today's statuses as its last column, in place of any that an older page gave. */
+  private withStatuses(table: string): string {
+    const hasColumn = /^.*\| Status \|\n/.test(table);
+    const rows = table.trimEnd().split("\n");
+    const cells = rows.map((row, at) => {
+      const record = this.at([...row.matchAll(PAGE_LINK)][0]?.[1] ?? "");
+      return ["Status", "---"][at] ?? ((record && this.templates.phrase("status", this.link(record))) || "–");
+    });
+    return rows.map((row, at) => `${hasColumn ? row.replace(/(?<=\|)[^|]*\|$/, "") : row} ${cells[at]} |\n`).join("");
   }
 
   /** A line of Related with today's status, in place of none or of the one that an older page gave. */

@@ -140,7 +140,7 @@ export async function detailsOf(
     })),
     sources: sources.map((path) => ({ path, url: sourceUrl(config, path, commit) })),
     adrs: (showsTies ? library.restingOn(self) : library.resolveAll(self.adrs)).map(tie),
-    summarises: summarises.map(link),
+    summarises: summarises.map(tie),
     across,
     history,
     supersedes: supersedes.map(link),

@@ -115,6 +115,26 @@ describe.each(["0.1.0", "0.2.0"])("a project of %s", (release) => {
     expect([isRebuilt(followed, FIRST), isRebuilt(kept, FIRST)]).toEqual([true, false]);
   });
 
+  test("stands through a change of template that its release saw, and that left the page as it was", async () => {
+    const place = commit(committed().write({ "templates/terms.hbs": "Our terms.\n" }));
+    commit(edit(place, SECOND, (page) => restamped(page.replace("## Summary", "Our terms.\n\n## Summary"))));
+    const before = digestFiles(place);
+    expect((await place.run("build")).code).toBe(0);
+    expect(digestFiles(place)).toEqual(before);
+    await place.write({ "templates/terms.hbs": "Other terms.\n" }).run("build");
+    expect(isRebuilt(place, FIRST)).toBe(true);
+  });
+
+  test("a build of one digest also marks the page that it supersedes", async () => {
+    const place = committed().write(next("supersedes: 0002\n"));
+    await place.run("build", "0003");
+    expect([place.read(SECOND).includes("Superseded by [Research-0003]"), isRebuilt(place, SECOND)]).toEqual([
+      true,
+      false,
+    ]);
+    expect((await place.run("build", "--check")).code).toBe(0);
+  });
+
   test("a template that only suited that release stops no check while every page stands", async () => {
     const place = copied().write({ "templates/terms.hbs": "{{aFieldThatIsGone}}\n" });
     expect(await place.run("build", "--check")).toMatchObject({ code: 0, err: expect.stringContaining("--keep") });

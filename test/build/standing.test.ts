@@ -37,6 +37,25 @@ const madeBy = (place, release, change = (text) => text) => {
   return place;
 };
 
+test("a build of one digest also updates the pages that cite its figures", async () => {
+  const place = (await twoDigests()).write({ "data/0001-a/run1.csv": capture(10_000, 10) });
+  await place.run("build", "0001");
+  expect(place.read(B)).toContain("Before, it was memory-bound.");
+  expect((await place.run("build", "--check")).code).toBe(0);
+});
+
+test("a supersession reaches a digest that sums up others on the site alone", async () => {
+  const [place, sum] = [await twoDigests("overviews: site\n"), "research/0003-sum.md"];
+  await built(place.write({ "data/0003-sum/run.yaml": `${RUN_YAML}summarises: [0001, 0002]\n` }), sum);
+  const before = place.read(sum);
+  place.write({ "data/0004-d/run.yaml": `${RUN_YAML}supersedes: 0001\n`, "data/0004-d/a.csv": capture(9000) });
+  await built(place, A);
+  expect([place.read(sum), (await place.run("build", "--check")).code]).toEqual([before, 0]);
+  expect(JSON.parse((await place.run("site", "pages")).out)[sum]).toMatch(
+    /Date \| Status \|\n.*--- \|\n.*0001-a.* \| Superseded by \[Research-0004\]\(0004-d.md\) \|\n.*0002-b.* \| Active \|\n/,
+  );
+});
+
 describe("a plain build", () => {
   test.each([
     ["nothing", {}, []],

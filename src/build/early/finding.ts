@@ -18,6 +18,10 @@ const sweep = z.object({
   best: z.record(z.string(), z.string()),
   per: z.string(),
   winner: z.object({ timeNs: z.number() }),
+  points: z.object({ length: z.number() }),
+  tied: z.object({ length: z.number() }).nullish(),
+  earlier: z.array(z.unknown()).nullish(),
+  common: z.unknown(),
 });
 const facts = z.object({
   profile: z.object({ kernels: first(kernel) }).optional(),
@@ -29,9 +33,14 @@ const CAUSE = /^- \*\*Why\*\*: .*?; the cause is ([^.,]+)/m;
 function findingIn({ facts: stored, text, verdict }: StoredPage): string | null {
   const { profile, sweeps } = facts.safeParse(stored).data ?? {};
   if (sweeps?.rows) {
-    const { kernel, best, workload, winner, per } = sweeps.rows;
+    const { kernel, best, workload, winner, per, points, tied, earlier, common } = sweeps.rows;
     const where = workload ? ` at ${escapeText(workload)}` : "";
-    return `${codeSpan(kernel)} is fastest with **${codeSpan(settingText(best))}**${where}: ${time(winner.timeNs)} a ${per}`;
+    return [
+      `${codeSpan(kernel)} is fastest with **${codeSpan(settingText(best))}**${where}: ${time(winner.timeNs)} a ${per}`,
+      `, of ${points.length} settings`,
+      tied ? ` (${tied.length} more cannot be told from it)` : "",
+      earlier?.length && !common ? "; the best setting changes with the workload" : "",
+    ].join("");
   }
   if (!profile?.kernels) return STATED.exec(text)?.slice(1).find(Boolean) ?? verdict;
   const { label, share, class: kind, causes } = profile.kernels;

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { git, pathsIn, untracked } from "../../project/git.js";
-import { remember } from "../../support/collections.js";
+import { rankBy, remember } from "../../support/collections.js";
 
 const WORKING_TREE = -1;
 
@@ -44,6 +44,11 @@ export class GitPast {
   /** The commit that last changed this file; undefined if there is none. */
   commitOf(file: string): string | undefined {
     return this.commits[this.committed.get(file) ?? WORKING_TREE];
+  }
+
+  /** Of these files, the one that was committed last. */
+  latestOf(files: string[]): string | undefined {
+    return rankBy(files, (file) => -(this.committed.get(file) ?? this.commits.length))[0];
   }
 
   /** The files at or below these paths that were touched after the page's last commit, once for each time. */

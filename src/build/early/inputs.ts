@@ -1,11 +1,12 @@
 import { posix } from "node:path";
-import { CONFIG_FILE, type Project } from "../../project/config.js";
+import { resultFiles } from "../../project/capture-files.js";
+import { CONFIG_FILE, type Project, pagePath } from "../../project/config.js";
 import { type DataFolder, fileIn, NOTES_FILE, RUN_FILE } from "../../project/data-folders.js";
 import { decode, isWithin } from "../../project/files.js";
 import type { StoredPage } from "../../records/page-record.js";
 import { MENTION } from "../../records/references.js";
 import { readDescription, readSpec } from "../../study/description.js";
-import { distinct, remember } from "../../support/collections.js";
+import { distinct } from "../../support/collections.js";
 import { inputFiles, patternOf } from "../standing/input-files.js";
 import { configText, settingsIn, wordsDigests } from "../standing/settings.js";
 import { GitPast } from "./git-past.js";
@@ -22,7 +23,9 @@ const NOT_KEPT = new RegExp(
 export class EarlyInputs {
   readonly past: GitPast;
   private readonly scopes: Map<string, string[]>;
-  private readonly settings = new Map<number, boolean>();
+  /** The page that an early release wrote last. It left the others alone where a shared input did not affect them. */
+  private readonly lastBuilt: string;
+  private areSameSettings: boolean | undefined;
 
   constructor(
     private readonly project: Project,
@@ -32,27 +35,38 @@ export class EarlyInputs {
     this.scopes = new Map(folders.map((folder) => [folder.id, [folder.path, ...this.borrowedBy(folder)]]));
     const outside = distinct([...this.scopes.values()].flat()).filter((path) => !isWithin(path, data));
     this.past = new GitPast(project.files.root, [CONFIG_FILE, data, research, templates, ...outside]);
+    this.lastBuilt = this.past.latestOf(folders.map(({ id }) => pagePath(project.config, id))) ?? "";
   }
 
   inputsStand(folder: DataFolder, page: StoredPage): boolean {
+    return !this.filesChanged(folder, page) && this.showsDescription(folder, page);
+  }
+
+  settingsStand(): boolean {
+    const { past, project, lastBuilt } = this;
+    if (this.areSameSettings !== undefined) return this.areSameSettings;
+    const touched = past.touchedSince(lastBuilt, [CONFIG_FILE, project.config.templates]);
+    const isSameConfig =
+      !touched.includes(CONFIG_FILE) ||
+      settingsIn(past.textThen(lastBuilt, CONFIG_FILE) ?? "") === settingsIn(configText(project));
+    this.areSameSettings = isSameConfig && !past.differs(lastBuilt, touched.filter(wordsDigests));
+    return this.areSameSettings;
+  }
+
+  private filesChanged(folder: DataFolder, page: StoredPage): boolean {
     const touched = this.past.touchedSince(page.path, this.scopes.get(folder.id) ?? []);
-    const used = touched.length > 0 ? inputFiles(this.project, readDescription(this.project, folder)).used : [];
+    if (touched.length === 0) return false;
+    const description = readDescription(this.project, folder);
+    const { used } = inputFiles(this.project, description);
     const wasUsed = (file: string): boolean =>
       !this.project.files.exists(file) &&
       (isWithin(file, folder.path) ? ONCE_READ.test(file) : used.map(patternOf).includes(patternOf(file)));
     const inputs = touched.filter((file) => !file.includes("/.") && (used.includes(file) || wasUsed(file)));
-    return !this.past.differs(page.path, inputs) && this.showsDescription(folder, page);
-  }
-
-  settingsStand({ path }: StoredPage): boolean {
-    const touched = this.past.touchedSince(path, [CONFIG_FILE, this.project.config.templates]);
-    // Pages that saw the same changes get the same answer.
-    return remember(this.settings, touched.length, () => {
-      const isSameConfig =
-        !touched.includes(CONFIG_FILE) ||
-        settingsIn(this.past.textThen(path, CONFIG_FILE) ?? "") === settingsIn(configText(this.project));
-      return isSameConfig && !this.past.differs(path, touched.filter(wordsDigests));
-    });
+    // A file of results gains rows for other digests.
+    const results = resultFiles(description.spec.data).map((file) => posix.join(folder.path, file));
+    const own = inputs.filter((file) => !results.includes(file));
+    const shared = this.past.touchedSince(this.lastBuilt, results);
+    return this.past.differs(page.path, own) || this.past.differs(this.lastBuilt, shared);
   }
 
   private textIn(folder: DataFolder, name: RegExp): string {

@@ -100,7 +100,7 @@ export class Shelf {
 
   private settingsStand(page: StoredPage): boolean {
     const { settings } = page.origin;
-    return settings === null ? this.early.settingsStand(page) : settings === this.fingerprints.settings;
+    return settings === null ? this.early.settingsStand() : settings === this.fingerprints.settings;
   }
 
   private filesStand(folder: DataFolder, page: StoredPage): boolean {

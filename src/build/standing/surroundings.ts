@@ -25,7 +25,7 @@ export function surroundingsOf(self: DocRecord, asked: string[], library: Librar
   );
   const summarised = library
     .resolveAll(self.summarises ?? [])
-    .map((record) => [statusOf(record), record.finding, record.date, record.measurements]);
+    .map((record) => [showsTies && statusOf(record), record.finding, record.date, record.measurements]);
   const related = showsTies && findRelated(self, present(linked), library);
   const ties = related && [
     related.found.map(({ record, reason, kernel }) => [shown(record), reason, kernel]),
