@@ -22,9 +22,11 @@ const WORKING_FIELDS = [
 
 export type { History } from "../history/history.js";
 
-export interface KernelJson extends Omit<DiagnosedKernel, (typeof WORKING_FIELDS)[number] | "operator"> {
+export interface KernelJson extends Omit<DiagnosedKernel, (typeof WORKING_FIELDS)[number] | "operator" | "isMinor"> {
   /** The PyTorch operator that launched it, from a trace. */
   operator: string | null;
+  /** One of so many small kernels that its counters were not kept. */
+  isMinor: boolean;
 }
 
 export interface ProfileJson extends Omit<Profile, "kernels"> {
@@ -57,7 +59,8 @@ export interface CompareJson extends Comparison, SpeedsJson {
 
 function kernelJson(kernel: DiagnosedKernel): KernelJson {
   const fields = Object.entries(kernel).filter(([field]) => !WORKING_FIELDS.some((working) => working === field));
-  return { ...Object.fromEntries(fields), operator: kernel.operator ?? null } as KernelJson;
+  const { operator = null, isMinor = false } = kernel;
+  return { ...Object.fromEntries(fields), operator, isMinor } as KernelJson;
 }
 
 function profileJson(series: ProfiledSeries): ProfileJson {
