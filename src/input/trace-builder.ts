@@ -7,15 +7,15 @@ import { clip, detached } from "../support/text.js";
 import { PackedSpans } from "./trace-packed-spans.js";
 import { innermostNames, inOrder } from "./trace-spans.js";
 
-/** A PyTorch trace of the largest size has about so many events. */
-export const TRACE_LIMITS = { bytes: 4e9, events: 15_000_000 };
+/** A PyTorch trace of the largest size has about so many events. More launches would outgrow Node's heap. */
+export const TRACE_LIMITS = { bytes: 4e9, events: 15_000_000, launches: 4_000_000 };
 const LONGEST_NAME = 200;
 const CALLS_AT_ONCE = 2000;
 
 export function tooLarge(): InputError {
-  const { bytes, events } = TRACE_LIMITS;
+  const { bytes, events, launches } = TRACE_LIMITS;
   return new InputError(
-    `this trace is over the limit of ${bytes / 1e9} GB or ${events / 1e6} million events. Record fewer steps; ten are enough.`,
+    `this trace is over the limit of ${bytes / 1e9} GB, ${events / 1e6} million events or ${launches / 1e6} million launches. Record fewer steps; ten are enough.`,
   );
 }
 
@@ -28,6 +28,18 @@ function plainName(name: string): string {
   return clip(withoutPrivateParts(bare.includes("://") ? lineWithoutSecrets(bare) : bare), LONGEST_NAME);
 }
 
+const isSameShape = (a?: number[], b?: number[]): boolean =>
+  a && b ? a[0] === b[0] && a[1] === b[1] && a[2] === b[2] : a === b;
+
+const isSameTask = (a: Task, b: Task): boolean =>
+  a.kind === b.kind &&
+  isSameShape(a.grid, b.grid) &&
+  isSameShape(a.block, b.block) &&
+  a.registers === b.registers &&
+  a.staticShared === b.staticShared &&
+  a.dynamicShared === b.dynamicShared &&
+  a.pageable === b.pageable;
+
 /** Collects a trace's events in any order, and joins work to the calls that queued it. */
 export class TraceBuilder {
   private readonly names: string[] = [];
@@ -38,7 +50,7 @@ export class TraceBuilder {
   private readonly callOf = new Map<number, Span>();
   private readonly nameNumbers = new Map<string, number>();
   private readonly threads = new Map<string, number>();
-  private readonly tasks = new Map<string, Map<string, Task>>();
+  private readonly tasks = new Map<string, Map<number, Task[]>>();
   private events = 0;
 
   thread(id: string): number {
@@ -66,13 +78,12 @@ export class TraceBuilder {
 
   /** One object for all equal tasks. */
   task(task: Task): Task {
-    const { kind, name, grid, block, registers, staticShared, dynamicShared, pageable } = task;
-    const key = `${kind} ${grid} ${block} ${registers} ${staticShared} ${dynamicShared} ${pageable}`;
-    return remember(
-      remember(this.tasks, name, () => new Map()),
-      key,
-      () => task,
-    );
+    const [x = 0, y = 0, z = 0] = task.grid ?? [];
+    const ofName = remember(this.tasks, task.name, () => new Map<number, Task[]>());
+    const alike = remember(ofName, x + 1009 * y + 1_000_003 * z, (): Task[] => []);
+    const known = alike.find((other) => isSameTask(other, task));
+    if (!known) alike.push(task);
+    return known ?? task;
   }
 
   addWork(
@@ -84,7 +95,7 @@ export class TraceBuilder {
     bytes: number,
     correlation = -1,
   ): void {
-    if (++this.events > TRACE_LIMITS.events) throw tooLarge();
+    if (++this.events > TRACE_LIMITS.events || this.work.length >= TRACE_LIMITS.launches) throw tooLarge();
     this.work.push({ task, start, end, device, stream, bytes, call: null, operator: "" });
     this.correlations.push(correlation);
   }
@@ -102,6 +113,7 @@ export class TraceBuilder {
       piece.call = this.callOf.get(this.correlations[at] ?? -1) ?? null;
       piece.operator = operatorOf.get(piece.call) ?? "";
     });
+    this.callOf.clear();
     return { ...facts, work: work.sort(inOrder), calls, ranges, detail: detailOf(operators, functions) };
   }
 }

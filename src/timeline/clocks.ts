@@ -11,7 +11,7 @@ const ODD_ONE_IN = 500;
 
 /** How long after the host had a download's data the download seems to end. */
 function overrun({ task, end, call }: Work, calls: Span[]): number[] {
-  if (task.kind !== "download" || !call) return [];
+  if (!call) return [];
   if (task.pageable || callKind(call.name) === "copy") return [end - call.end];
   const next = calls[startedBefore(calls, call.end)];
   return next?.thread === call.thread && /(?:Stream|Device)Synchronize/.test(next.name) ? [end - next.end] : [];
@@ -19,9 +19,11 @@ function overrun({ task, end, call }: Work, calls: Span[]): number[] {
 
 /** One GPU's work, moved in time so that none starts before its call, or ends after the wait for it. */
 export function onHostClock(work: Work[], calls: Span[]): Work[] {
-  const lags = Float64Array.from(work.flatMap(({ start, call }) => (call ? start - call.start : []))).sort();
+  const called = work.filter(({ call }) => call);
+  const downloads = called.filter(({ task }) => task.kind === "download");
+  const lags = new Float64Array(called.map(({ start, call }) => start - (call as Span).start)).sort();
   const leastLag = lags[Math.floor(lags.length / ODD_ONE_IN)] ?? 0;
-  const late = Math.min(leastLag, Math.max(middleOf(work.flatMap((piece) => overrun(piece, calls))), 0));
+  const late = Math.min(leastLag, Math.max(middleOf(downloads.flatMap((piece) => overrun(piece, calls))), 0));
   if (Math.abs(late) < LEAST_ERROR_NS) return work;
   return work.map((piece) => ({ ...piece, start: piece.start - late, end: piece.end - late }));
 }

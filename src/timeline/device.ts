@@ -44,12 +44,14 @@ export class Device {
     /** When the first work of any GPU started. */
     private readonly firstNs: number,
   ) {
-    const computing = work.filter((piece) => this.activityOf(piece) !== "copies");
+    const computing = work.filter(({ task }) => task.kind === "kernel" || task.kind === "graph");
     const kernels = computing.filter((piece) => this.activityOf(piece) === "kernels");
+    const copies = new Coverage(work);
+    const communication = computing.length < work.length ? new Coverage(computing) : copies;
     this.covered = {
-      kernels: new Coverage(kernels),
-      communication: new Coverage(computing),
-      copies: new Coverage(work),
+      kernels: kernels.length < computing.length ? new Coverage(kernels) : communication,
+      communication,
+      copies,
     };
     const stalls = (kind: WorkKind): Coverage =>
       new Coverage(
@@ -67,7 +69,7 @@ export class Device {
       end = Math.max(end, piece.end);
       return { work: piece, at, done: 0, idleNs };
     });
-    this.queue.sort((a, b) => (a.at === b.at ? 0 : a.at - b.at));
+    this.queue.sort((a, b) => (a.at < b.at ? -1 : Number(a.at > b.at)));
     let done = Number.NEGATIVE_INFINITY;
     for (const queued of this.queue) queued.done = done = Math.max(done, queued.work.end);
   }

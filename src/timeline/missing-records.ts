@@ -13,6 +13,7 @@ export function lostLaunches({ calls, work }: Trace): Span[] {
     if (callKind(name) === "capture") isCapturing = name.includes("Begin");
     return callKind(name) === "launch" && !isCapturing;
   });
+  if (launches.length <= work.filter(({ call }) => call && callKind(call.name) === "launch").length) return [];
   const recorded = new Set(work.map(({ call }) => call));
   const holds = (outer?: Span, inner?: Span): boolean =>
     outer !== undefined && outer.thread === inner?.thread && inner.start < outer.end;

@@ -4,6 +4,7 @@ import { callKind } from "./calls.js";
 import type { Device } from "./device.js";
 import { middleOf } from "./median.js";
 
+const WAITS = ["wait", "free"];
 const LEAST_REPEATS = 3;
 /** With fewer repeats, a loop must also hold half of the kernel time. */
 const SURELY_A_LOOP = 10;
@@ -15,23 +16,30 @@ const EXACT = 0.9;
 /** The share of all launches that the turns after a long first one must hold. */
 const LEAST_WARM = 0.05;
 
-interface Entry {
-  at: number;
-  token: string;
-  task?: Task;
+/** The kernels and waits in the host's order. Waits tell steps apart where every launch is the same. */
+function sequenceOf(calls: Span[], { queue }: Device): { times: number[]; items: (Task | string)[] } {
+  const threads = new Set<number | undefined>();
+  for (const { work } of queue) threads.add(work.call?.thread);
+  const waits = calls.filter(({ name, thread }) => WAITS.includes(callKind(name)) && threads.has(thread));
+  const [times, items]: [number[], (Task | string)[]] = [[], []];
+  let next = 0;
+  const addWaitsBefore = (time: number): void => {
+    for (let wait = waits[next]; wait && wait.start < time; wait = waits[++next]) {
+      times.push(wait.start);
+      items.push(wait.name);
+    }
+  };
+  for (const { at, work } of queue) {
+    if (!Number.isFinite(at)) continue;
+    addWaitsBefore(at);
+    times.push(at);
+    items.push(work.task);
+  }
+  addWaitsBefore(Number.POSITIVE_INFINITY);
+  return { times, items };
 }
 
-/** The kernels and waits in the host's order. Waits tell steps apart where every launch is the same. */
-function sequenceOf(calls: Span[], { queue }: Device): Entry[] {
-  const threads = new Set(queue.map(({ work }) => work.call?.thread));
-  const waits = calls.filter(({ name, thread }) => ["wait", "free"].includes(callKind(name)) && threads.has(thread));
-  return [
-    ...queue.flatMap(({ at, work: { task } }) =>
-      Number.isFinite(at) ? { at, token: task.name || task.kind, task } : [],
-    ),
-    ...waits.map(({ start, name }) => ({ at: start, token: name })),
-  ].sort((a, b) => a.at - b.at);
-}
+const tokenOf = (item: Task | string = ""): string => (typeof item === "string" ? item : item.name || item.kind);
 
 /** The places where each regular repeat starts, if these anchors mark a loop that holds half of the sequence. */
 function loopAt(anchors: number[], tokens: string[]): number[] | null {
@@ -57,12 +65,12 @@ function loopAt(anchors: number[], tokens: string[]): number[] | null {
 }
 
 /** Like layers of a network launch the same functions, but in another order or on other grids. */
-function turnsMatch(starts: number[], sequence: Entry[]): boolean {
+function turnsMatch(starts: number[], sequence: (Task | string)[]): boolean {
   const [a, b, c] = starts.slice(-3);
   const [first, second] = [sequence.slice(a, b), sequence.slice(b, c)];
-  const counts = groupBy(first, ({ task }) => task);
-  const inOrder = second.filter(({ token }, at) => token === first[at]?.token).length;
-  const inAnyOrder = second.filter(({ task }) => counts.get(task)?.pop()).length;
+  const counts = groupBy(first, (item) => item);
+  const inOrder = second.filter((item, at) => tokenOf(item) === tokenOf(first[at])).length;
+  const inAnyOrder = second.filter((item) => counts.get(item)?.pop()).length;
   return Math.max(inOrder, inAnyOrder) >= EXACT * second.length;
 }
 
@@ -76,7 +84,7 @@ function isOnePass({ hasStacks, detail }: Trace, times: number[]): boolean {
 /** When each turn of the program's outermost regular loop began. Null if it has none. */
 export function repeatingLaunches(trace: Trace, device: Device): number[] | null {
   const sequence = sequenceOf(trace.calls, device);
-  const tokens = sequence.map(({ token }) => token);
+  const tokens = sequence.items.map(tokenOf);
   const places = [...groupBy([...tokens.keys()], (at) => tokens[at]).values()];
   const rarestFirst = rankBy(
     places.filter(({ length }) => length >= LEAST_REPEATS),
@@ -89,13 +97,13 @@ export function repeatingLaunches(trace: Trace, device: Device): number[] | null
         all.filter((_, at) => at % stride === 0),
         tokens,
       );
-      const times = distinct(starts?.map((place) => sequence[place]?.at ?? 0) ?? []);
+      const times = distinct(starts?.map((place) => sequence.times[place] ?? 0) ?? []);
       // The kernels of one graph launch repeat, but are not steps of the host's.
       if (times.length !== starts?.length) continue;
       // Nor are a few like layers in one pass through a network.
       const inLoop = kernels.within(device.reached(times[0] ?? 0), device.reached(times.at(-1) ?? 0));
       const holdsHalf = (2 * inLoop * times.length) / (times.length - 1) >= kernels.ns;
-      if (times.length > SURELY_A_LOOP || (holdsHalf && turnsMatch(starts, sequence)))
+      if (times.length > SURELY_A_LOOP || (holdsHalf && turnsMatch(starts, sequence.items)))
         return isOnePass(trace, times) ? null : times;
     }
   }

@@ -1,7 +1,7 @@
 import { inOrder } from "../input/trace-spans.js";
 import { type DeviceTime, type KernelTime, paceSetter, type StepSplit, type Timeline } from "../model/timeline.js";
 import type { DetailedTrace, Task, Trace, Work } from "../model/trace.js";
-import { groupBy, mean, rankBy, sum } from "../support/collections.js";
+import { groupBy, mean, rankBy, remember, sum } from "../support/collections.js";
 import { beatsOf } from "./beats.js";
 import { onHostClock } from "./clocks.js";
 import { Coverage, countBefore } from "./coverage.js";
@@ -10,7 +10,7 @@ import { findCauses } from "./find-causes.js";
 import { lanesOf } from "./lanes.js";
 import { middleOf } from "./median.js";
 import { withInferredCalls } from "./missing-records.js";
-import { durationOf, edited, isGpu, isHost, longest, totalNs } from "./remedy.js";
+import { durationOf, edited, isGpu, isHost, totalNs } from "./remedy.js";
 import { type Beat, replay } from "./replay.js";
 import { sitesOf } from "./sites.js";
 import { findStepMarks, type StepMarks } from "./step-marks.js";
@@ -128,14 +128,18 @@ function diagnose(
 }
 
 function kernelTimes({ work }: Trace, device: Device, steps: Step[]): KernelTime[] {
-  const inSteps = new Map<Task, number>();
+  const tallies = new Map<Task, { ns: number; operators: Map<string, number> }>();
+  const newTally = () => ({ ns: 0, operators: new Map<string, number>() });
+  for (const piece of work) {
+    const { operators } = remember(tallies, piece.task, newTally);
+    if (piece.operator) operators.set(piece.operator, (operators.get(piece.operator) ?? 0) + durationOf(piece));
+  }
   for (const { start, end } of steps)
     for (const { work } of device.queuedIn(start, end))
-      inSteps.set(work.task, (inSteps.get(work.task) ?? 0) + durationOf(work) / steps.length);
-  return [...groupBy(work, ({ task }) => task)].flatMap(([task, launches]) => {
-    const { kind, name, grid, block } = task;
-    const operator = longest(launches, (launch) => launch.operator, durationOf)[0] ?? null;
-    return kind === "kernel" ? { name, grid, block, ns: inSteps.get(task) ?? 0, operator } : [];
+      remember(tallies, work.task, newTally).ns += durationOf(work) / steps.length;
+  return [...tallies].flatMap(([{ kind, name, grid, block }, { ns, operators }]) => {
+    const operator = rankBy([...operators], ([, time]) => time)[0]?.[0] ?? null;
+    return kind === "kernel" ? { name, grid, block, ns, operator } : [];
   });
 }
 

@@ -125,6 +125,14 @@ describe("nsys", () => {
     expect(await run(content)).toMatchObject({ code: 2, err: expect.stringMatching(/cut short/) });
   });
 
+  test("an export with too many launches is refused before they are read", async () => {
+    const place = folder({ "t.sqlite": SQLITE });
+    const database = new sqlite.Database(place.path("t.sqlite"));
+    database.exec("UPDATE CUPTI_ACTIVITY_KIND_KERNEL SET rowid = rowid + 4000000");
+    database.close();
+    expect((await place.run("report", "t.sqlite")).err).toContain("4 million launches");
+  });
+
   test("whole graphs count as busy, and the page says that their kernels are hidden", async () => {
     const place = folder({ "t.sqlite": SQLITE });
     const database = new sqlite.Database(place.path("t.sqlite"));

@@ -56,6 +56,16 @@ export class Export {
     }
   }
 
+  /** Without reading the rows, which an export numbers from 1. */
+  count(table: string): number {
+    try {
+      return Number(this.database.get(`SELECT max(rowid) AS last FROM ${table}`)?.last);
+    } catch {
+      // It is not there, or its end is cut off.
+      return 0;
+    }
+  }
+
   close(): void {
     this.database.close();
   }

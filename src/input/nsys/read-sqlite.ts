@@ -3,7 +3,7 @@
 import type { SpanKind, Task, Trace, TracedGpu, TraceNotice, WorkKind } from "../../model/trace.js";
 import { remember } from "../../support/collections.js";
 import { InputError } from "../../support/errors.js";
-import { TraceBuilder } from "../trace-builder.js";
+import { TRACE_LIMITS, TraceBuilder, tooLarge } from "../trace-builder.js";
 import { Export, type Row } from "./database.js";
 
 const CUPTI = "CUPTI_ACTIVITY_KIND_";
@@ -74,6 +74,7 @@ function traceIn(file: Export): Trace {
         "nvprof --print-gpu-trace --csv --log-file capture.csv --import-profile FILE",
     );
   }
+  if (file.count(`${CUPTI}KERNEL`) > TRACE_LIMITS.launches) throw tooLarge();
   const builder = new TraceBuilder();
   const strings = new Map<unknown, string>();
   for (const { id, value } of file.rows("StringIds", ["id", "value"])) strings.set(id, String(value));

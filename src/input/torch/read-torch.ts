@@ -36,7 +36,9 @@ function numberIn(value: unknown): number | undefined {
 }
 
 const shapeIn = (value: unknown): number[] | undefined =>
-  Array.isArray(value) && value.length === 3 && value.every((size) => size > 0) ? value.map(Number) : undefined;
+  Array.isArray(value) && value.length === 3 && value.every((size) => typeof size === "number" && size > 0)
+    ? value
+    : undefined;
 
 function taskOf(kind: "kernel" | "copy" | "memset", name: string, args: Record<string, unknown>): Task {
   if (kind === "memset") return { kind, name: "" };

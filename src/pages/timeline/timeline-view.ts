@@ -112,7 +112,7 @@ function stateOf(timeline: Timeline): TimelineView["state"] {
 
 /** Counts are means over steps, and a kernel goes by its label. */
 function shownCause(cause: StepCause): StepCause {
-  const count = cause.count >= 0.95 ? Math.round(cause.count) : Number(cause.count.toPrecision(1));
+  const count = cause.count >= 0.85 ? Math.round(cause.count) : Number(cause.count.toPrecision(1));
   if (!("kernel" in cause && cause.kernel)) return { ...cause, count };
   return { ...cause, count, kernel: kernelLabels([cause.kernel]).get(cause.kernel)?.label ?? null };
 }
