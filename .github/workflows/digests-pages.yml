@@ -29,7 +29,7 @@ jobs:
           python-version: "3.13"
       - run: pip install "mkdocs>=1.6,<2" "mkdocs-material<10"
       - run: mkdocs build --strict
-      - uses: actions/upload-pages-artifact@v5
+      - uses: actions/upload-pages-artifact@v4
         with:
           path: site
 
