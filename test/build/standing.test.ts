@@ -56,6 +56,14 @@ test("a supersession reaches a digest that sums up others on the site alone", as
   );
 });
 
+test("the templates in ncu-digest's own repository are no input", async () => {
+  const place = (await twoDigests()).write({
+    "package.json": '{ "name": "ncu-digest" }',
+    "templates/terms.hbs": "Ours\n",
+  });
+  expect(await analysedBy(place)).toEqual([]);
+});
+
 describe("a plain build", () => {
   test.each([
     ["nothing", {}, []],
@@ -66,6 +74,7 @@ describe("a plain build", () => {
     ["a further borrowed run", { "data/lent/run2.csv": capture(7100) }, ["0002"]],
     ["a linked ADR's status", { [ADR]: "# ADR-0001: Rule\n\n- **Status**: Accepted\n" }, ["0001"]],
     ["a record that a mention waited for", { "research/0005-e.md": "# Research-0005: E\n" }, ["0001"]],
+    ["a template", { "templates/terms.hbs": "Ours\n" }, ["0001", "0002"]],
     ["a threshold", { "ncu-digest.yaml": "thresholds: { roof: 95 }\n" }, ["0001", "0002"]],
   ])("after a change to %s analyses what the check would find stale, and no more", async (_, files, analysed) => {
     const place = (await twoDigests()).write(files);

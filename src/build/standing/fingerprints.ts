@@ -8,7 +8,7 @@ import type { Origin } from "../../records/page-record.js";
 import type { Description } from "../../study/description.js";
 import { distinct, remember } from "../../support/collections.js";
 import { inputFiles, patternOf } from "./input-files.js";
-import { configText, settingsIn, templateFiles, wordsDigests } from "./settings.js";
+import { configText, ownTemplates, settingsIn, wordsDigests } from "./settings.js";
 
 const CARRIAGE_RETURN = 13;
 const BYTE_ORDER_MARK = Buffer.from("\ufeff");
@@ -50,7 +50,7 @@ export class Fingerprints {
 
   constructor(private readonly project: Project) {
     this.settings = fingerprintOf(
-      settingsIn(configText(project)) + this.ofFiles(templateFiles(project).filter(wordsDigests)),
+      settingsIn(configText(project)) + this.ofFiles(ownTemplates(project).filter(wordsDigests)),
     );
   }
 

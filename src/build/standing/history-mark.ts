@@ -7,7 +7,7 @@ import type { DocRecord } from "../../records/records.js";
 import { authorshipOf } from "../../records/stamp.js";
 import { VERSION } from "../../support/version.js";
 import { fingerprintOf } from "./fingerprints.js";
-import { templateFiles } from "./settings.js";
+import { ownTemplates } from "./settings.js";
 import type { Shelf } from "./shelf.js";
 
 function textAt({ project: { files } }: Shelf, path: string): string {
@@ -26,9 +26,7 @@ export function historyMark(shelf: Shelf, generated: DocRecord[]): string {
         : "";
     return [path, date, status, workstream, supersedes.map(spell), fingerprintOf(text.slice(text.indexOf("\n{")))];
   });
-  return fingerprintOf(
-    JSON.stringify([VERSION, project.config, fingerprints.ofFiles(templateFiles(project)), digests]),
-  );
+  return fingerprintOf(JSON.stringify([VERSION, project.config, fingerprints.ofFiles(ownTemplates(project)), digests]));
 }
 
 /** Whether the history page has this mark, no edit, and all its charts. */

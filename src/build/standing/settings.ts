@@ -31,7 +31,18 @@ export function settingsIn(config: string): string {
     .join("\n");
 }
 
-export function templateFiles(project: Project, folder = project.config.templates): string[] {
+/**
+ * In ncu-digest's own repository the templates are part of the release. A user's copy counts even while it equals
+ * the built-in one, or the next release would take it for a new input.
+ */
+export function ownTemplates(project: Project): string[] {
+  const { files } = project;
+  const isOurs =
+    files.exists("package.json") && /"name": "ncu-digest"/.test(decode(files.bytes("package.json"), false));
+  return isOurs ? [] : templateFiles(project, project.config.templates);
+}
+
+function templateFiles(project: Project, folder: string): string[] {
   return project.files.list(folder).flatMap((entry) => {
     const path = posix.join(folder, entry.name);
     return entry.isDirectory() ? templateFiles(project, path) : path.endsWith(".hbs") ? [path] : [];
