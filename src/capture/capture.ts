@@ -6,14 +6,14 @@ import { withoutPrivateParts } from "../support/privacy.js";
 import { codeWithoutSecrets } from "../support/secrets.js";
 import { clip } from "../support/text.js";
 import type { Journal, Profiled, Store } from "./journal.js";
-import { StepFailure, withDriverHint } from "./perform.js";
 import { sharersOfBuild, withBuilds } from "./plan/builds.js";
 import { type CounterChoice, chooseCounters, chooseMissed } from "./plan/choose-counters.js";
 import { type CaptureOrder, isSweep } from "./plan/order.js";
 import { isExplaining, isSameSeries, type Step, stepName } from "./plan/steps.js";
 import { type Progress, StepTimes } from "./progress.js";
 import { recorder } from "./record.js";
-import type { Wishes } from "./wanted.js";
+import { StepFailure, withDriverHint } from "./run-step.js";
+import type { WantedBy } from "./wanted.js";
 
 export interface CaptureJob {
   project: Project;
@@ -21,7 +21,7 @@ export interface CaptureJob {
   /** Without their builds. Passes for counters are only candidates, until `wanted` has had its say. */
   steps: Step[];
   /** Is asked once the times are known. */
-  wanted(journal: Journal, folder: DataFolder | null): Promise<Wishes>;
+  wanted(journal: Journal, folder: DataFolder | null): Promise<WantedBy>;
   /** The kinds of run of which these rounds have given enough. */
   settledKinds?(journal: Journal, rounds: number): Step["kind"][];
   /** Its result stands without counters, so a pass for them that fails is only a warning. */
@@ -144,9 +144,9 @@ export async function capture(job: CaptureJob, listener: Listener): Promise<Capt
   }
 
   async function plan(): Promise<void> {
-    const wishes = await job.wanted(journal, store?.folder ?? null);
+    const wantedBy = await job.wanted(journal, store?.folder ?? null);
     const steps = candidates.flatMap((step): Step[] => {
-      const wanted = isSkipped(step) ? null : step.kind === "thorough" ? wishes(step) : "all";
+      const wanted = isSkipped(step) ? null : step.kind === "counters" ? wantedBy(step) : "all";
       if (wanted === "all") return [step];
       return wanted ? passesFor(step, chooseCounters(wanted, order), step.run) : [];
     });

@@ -8,7 +8,7 @@ import { isSweep, type TypedOrder, USUAL_SETTINGS } from "./plan/order.js";
 import { requireSound } from "./plan/require-sound.js";
 import { planRuns } from "./plan/steps.js";
 import { suitsTimeline } from "./timeline.js";
-import { inEveryKernel, isExplained, timedIn } from "./wanted.js";
+import { everyKernelIn, isDiscussed } from "./wanted.js";
 
 /** Profiles every variant into a new digest. */
 export function freshJob(project: Project, typed: TypedOrder): CaptureJob {
@@ -20,10 +20,10 @@ export function freshJob(project: Project, typed: TypedOrder): CaptureJob {
     order,
     steps: planRuns(order),
     async wanted(journal, folder) {
-      const wishes = inEveryKernel(timedIn(journal));
-      if (!folder || !isSweep(order) || order.allCounters) return wishes;
+      const wantedBy = everyKernelIn(journal);
+      if (!folder || !isSweep(order) || order.allCounters) return wantedBy;
       const { analysis } = await loadStudy(project, readSpec(project, folder));
-      return (step) => (isExplained(analysis, step) ? wishes(step) : null);
+      return (step) => (isDiscussed(analysis, step) ? wantedBy(step) : null);
     },
     openStore: () => new NewStore(project, order, describeMachine(project.files.root)),
   };

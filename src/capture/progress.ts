@@ -29,7 +29,7 @@ export class StepTimes {
   }
 
   /** Any run of the program takes about as long as a timing run, until one of its kind has shown better. */
-  expected(step: Step): number | undefined {
+  private expected(step: Step): number | undefined {
     const timing = this.like({ ...step, kind: "timing" });
     return step.choice ? (timing ?? 0) + step.choice.seconds : (this.like(step) ?? timing);
   }

@@ -11,17 +11,17 @@ import { Cleaner } from "./folder/cleaner.js";
 import { writeCompact } from "./folder/compact.js";
 import { ownSource, writeSource } from "./folder/own-source.js";
 import type { Journal, Store } from "./journal.js";
-import { runPlain, runProfiled } from "./perform.js";
-import { commandFor } from "./plan/ncu-command.js";
-import { type Step, stepName } from "./plan/steps.js";
+import { commandFor } from "./plan/profiler-command.js";
+import { isProfiled, type Step, stepName } from "./plan/steps.js";
 import { figurePicker } from "./printed-figures.js";
-import { markKey, programMark } from "./program-mark.js";
+import { checksumKey, programChecksum } from "./program-checksum.js";
+import { runPlain, runProfiled } from "./run-step.js";
 import { inScratch } from "./scratch.js";
 import { watchProfiler } from "./stall.js";
 import { recordTimeline } from "./timeline.js";
 
 /** What a step is told of the capture around it. */
-export interface Surroundings {
+export interface StepContext {
   /** What a timing run took, if there has been one. */
   timedSeconds: number | undefined;
   onTick(seconds: number, launches?: number | null): undefined;
@@ -33,7 +33,7 @@ export function recorder(
   journal: Journal,
   store: Store | null,
   { signal, onWarning }: Listener,
-): (step: Step, surroundings: Surroundings) => Promise<void> {
+): (step: Step, context: StepContext) => Promise<void> {
   const pickFigures = figurePicker(order.figures);
   const cleaner = new Cleaner();
 
@@ -52,37 +52,30 @@ export function recorder(
     await store?.addFile("source", step, journal, (path) => writeSource(page, path));
   }
 
-  async function profile(step: Step, scratch: string, { timedSeconds, onTick }: Surroundings): Promise<void> {
+  async function profile(step: Step, scratch: string, { timedSeconds, onTick }: StepContext): Promise<void> {
     const [log, report] = [join(scratch, "log.csv"), join(scratch, "report.ncu-rep")];
     const watch = watchProfiler(step, order, { log, report }, timedSeconds, onTick);
     const run = await runProfiled(step, commandFor(step, order, { log, report }), log, { signal, watch });
     check?.({ step, run });
     journal.profiled.push({ step, run });
     await store?.addFile(step.kind, step, journal, (path) => writeCompact(fileBytes(log), path, cleaner.linesOf(run)));
-    if (step.kind === "thorough") await keepSource(step, run, report);
+    if (step.kind === "counters") await keepSource(step, run, report);
   }
 
-  async function trace(
-    step: Step,
-    scratch: string,
-    timedSeconds: number | undefined,
-    supervision: Supervision,
-  ): Promise<void> {
-    const cleaned = await recordTimeline(step, scratch, timedSeconds, supervision);
-    journal.timelines.push(step);
-    await store?.addFile("timeline", step, journal, (path) => writeWhole(path, readFileSync(cleaned)));
-  }
-
-  return async (step, surroundings) => {
+  return async (step, context) => {
     const { kind } = step;
-    if (kind !== "build" && kind !== "warm-up" && !Object.hasOwn(journal.programs, markKey(step))) {
+    if (kind !== "build" && kind !== "warm-up" && !Object.hasOwn(journal.programs, checksumKey(step))) {
       checkProgram?.(step);
-      journal.programs[markKey(step)] = programMark(step, order);
+      journal.programs[checksumKey(step)] = programChecksum(step, order);
     }
-    if (kind === "timing" || kind === "thorough") return inScratch((scratch) => profile(step, scratch, surroundings));
-    const supervision: Supervision = { signal, watch: ({ seconds }) => surroundings.onTick(seconds) };
+    if (isProfiled(step)) return inScratch((scratch) => profile(step, scratch, context));
+    const supervision: Supervision = { signal, watch: ({ seconds }) => context.onTick(seconds) };
     if (kind === "timeline")
-      return inScratch((scratch) => trace(step, scratch, surroundings.timedSeconds, supervision));
+      return inScratch(async (scratch) => {
+        const cleaned = await recordTimeline(step, scratch, context.timedSeconds, supervision);
+        journal.timelines.push(step);
+        await store?.addFile("timeline", step, journal, (path) => writeWhole(path, readFileSync(cleaned)));
+      });
     const { seconds, output } = await runPlain(step, supervision);
     if (kind === "build" || signal.aborted) return;
     const figures = pickFigures(output);

@@ -5,8 +5,8 @@ import { distinct } from "../support/collections.js";
 import type { Supervision } from "./execute.js";
 import { isGpuBusy } from "./machine.js";
 import { launchSeconds } from "./plan/choose-counters.js";
-import type { Outputs } from "./plan/ncu-command.js";
 import type { CaptureOrder } from "./plan/order.js";
+import type { Outputs } from "./plan/profiler-command.js";
 import type { Step } from "./plan/steps.js";
 
 const LEAST_SILENCE = 60;
@@ -70,7 +70,7 @@ export function watchProfiler(
     const signs = reportSize + sizeOf(log) + printed;
     if (signs !== last.signs) last.signAt = seconds;
     [last.signs, last.reportSize] = [signs, reportSize];
-    onTick(seconds, kind === "thorough" ? Math.min(launches, choice?.launches ?? launches) : null);
+    onTick(seconds, kind === "counters" ? Math.min(launches, choice?.launches ?? launches) : null);
     const silence = seconds - last.signAt;
     return limit > 0 && silence > limit && hangs(seconds)
       ? stalled(silence, likelyReason(step, launches > 0), settings.clockControl)

@@ -4,9 +4,9 @@ import { InputError } from "../support/errors.js";
 import { execute, type Supervision } from "./execute.js";
 import { storeNsysReport } from "./folder/store-trace.js";
 import { hasNsys } from "./machine.js";
-import { nsysCommand } from "./plan/ncu-command.js";
 import { cutsRuns } from "./plan/ncu-filters.js";
 import { type CaptureOrder, isSweep } from "./plan/order.js";
+import { nsysCommand } from "./plan/profiler-command.js";
 import type { Step } from "./plan/steps.js";
 
 /** Tracing costs less than timing under ncu does, but writing the report takes a while. */

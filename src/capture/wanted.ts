@@ -14,24 +14,24 @@ export interface Wanted {
 }
 
 /** Null where the step's variant needs no counters on its workload; `all` where no run was timed to choose by. */
-export type Wishes = (step: Step) => Wanted | "all" | null;
+export type WantedBy = (step: Step) => Wanted | "all" | null;
 
 /** A page explains this many of a sweep's cliffs. */
 const MOST_CLIFFS = 3;
 
-export function timedIn({ profiled }: Journal): (step: Step) => Run | undefined {
-  return (wanted) => profiled.find(({ step }) => step.kind === "timing" && isSameSeries(step, wanted))?.run;
+export function timedRun({ profiled }: Journal, like: Step): Run | undefined {
+  return profiled.find(({ step }) => step.kind === "timing" && isSameSeries(step, like))?.run;
 }
 
-export function inEveryKernel(runOf: (step: Step) => Run | undefined): Wishes {
+export function everyKernelIn(journal: Journal): WantedBy {
   return (step) => {
-    const run = runOf(step);
+    const run = timedRun(journal, step);
     return run ? { run, kernels: run.kernels } : "all";
   };
 }
 
 /** A sweep's page discusses its best and slowest settings, and the two sides of its steepest cliffs. Any other discusses every variant. */
-export function isExplained({ sweeps, featured, comparison }: Analysis, step: Step): boolean {
+export function isDiscussed({ sweeps, featured, comparison }: Analysis, step: Step): boolean {
   const discussed = sweeps.flatMap(({ cliffs, points }) => {
     const sides = cliffs.slice(0, MOST_CLIFFS).flatMap(({ slow, fast }) => [slow, fast].map(settingText));
     const [slowest] = rankBy(points, ({ ratio }) => ratio);

@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import { InvalidArgumentError } from "commander";
 import type { CaptureOrder, Placeholder, TypedOrder } from "../capture/plan/order.js";
-import { readSettings } from "../capture/plan/parameters.js";
+import { readSweep } from "../capture/plan/parameters.js";
 import { readPlaceholders, words } from "../capture/plan/placeholders.js";
 import { printedFigure } from "../capture/printed-figures.js";
 import { reproducer } from "../capture/reproducer.js";
@@ -84,7 +84,7 @@ export function typedOrder(argv: string[], ncuOptions: string[], options: Captur
   requireCompatible(options);
   const { clockControl, cacheControl, replayMode, endToEnd, param, against } = options;
   const command = argv.includes("--") ? argv.slice(argv.indexOf("--") + 1) : [];
-  const variants = param ? readSettings(param) : readPlaceholders(options.variant ?? [], "--variant");
+  const variants = param ? readSweep(param) : readPlaceholders(options.variant ?? [], "--variant");
   const figures = (["higher", "lower", "score"] as const).flatMap((role) =>
     (options[role] ?? []).map((typed) => printedFigure(typed, role)),
   );

@@ -2,17 +2,18 @@ import { type CaptureJob, capture } from "../capture/capture.js";
 import { fileFor } from "../capture/folder/file-names.js";
 import type { Journal } from "../capture/journal.js";
 import { withBuilds } from "../capture/plan/builds.js";
-import { commandFor } from "../capture/plan/ncu-command.js";
+import { commandFor } from "../capture/plan/profiler-command.js";
 import { shellLine } from "../capture/reproducer.js";
 import type { DataFolder } from "../project/data-folders.js";
 import type { ExitCode } from "./command.js";
-import { planText, progressPrinter } from "./progress.js";
+import { progressPrinter } from "./progress.js";
+import { planText } from "./progress-plan.js";
 import type { Terminal } from "./terminal.js";
 
 const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"];
 
 export function printSteps(terminal: Terminal, { steps, order }: CaptureJob): ExitCode {
-  if (!order.allCounters && steps.some(({ kind }) => kind === "thorough"))
+  if (!order.allCounters && steps.some(({ kind }) => kind === "counters"))
     terminal.note("Once the times are known, the passes for counters get filters, and those not needed are left out.");
   for (const step of withBuilds(order, steps)) {
     const outputs = { log: fileFor(step.kind, step, step.run), report: "report.ncu-rep" };

@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { delimiter } from "node:path";
 import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
-import { readSettings } from "../../src/capture/plan/parameters.js";
+import { readSweep } from "../../src/capture/plan/parameters.js";
 import { reproducer } from "../../src/capture/reproducer.js";
 import { cli, fixture, folder } from "../helpers.js";
 
@@ -84,7 +84,7 @@ describe("capture --param", () => {
   test("a value is one argument, and names are safe and distinct", async () => {
     const [first] = await planned("--param", "x=a b;$(c),d", "--", "./app", "{x}");
     expect(first).toMatch(/\.\/app 'a b;\$\(c\)'$/);
-    expect(readSettings(["m=../a,Fast,fast", "l2=4"]).map(({ name }) => name)).toEqual([
+    expect(readSweep(["m=../a,Fast,fast", "l2=4"]).map(({ name }) => name)).toEqual([
       "m_.._a_1-l2_4",
       "m_Fast_2-l2_4",
       "m_fast_3-l2_4",
@@ -111,7 +111,7 @@ describe("capture --param", () => {
     expect(
       await planned("--param", `a=${values(20)}`, "--param", `b=${values(10)}`, "--", "./app", "{a}", "{b}"),
     ).toHaveLength(200 * 4);
-    expect(() => readSettings([`a=${values(30)}`, `b=${values(30)}`])).toThrow(/900 settings, over the limit/);
+    expect(() => readSweep([`a=${values(30)}`, `b=${values(30)}`])).toThrow(/900 settings, over the limit/);
   });
 
   test.each([

@@ -51,12 +51,12 @@ export function describeCapture(
   const names = { variant: variants[0]?.name ?? "", workload: workloads[0] ?? "" };
   const numbered = (kind: FileKind, steps: Step[]): string[] =>
     distinct(steps.map(({ run }) => patternFor(kind, names, run)));
-  const [timed, counted] = (["timing", "thorough"] as const).map((kind) =>
+  const [timed, counted] = (["timing", "counters"] as const).map((kind) =>
     profiled.map(({ step }) => step).filter((step) => step.kind === kind),
   );
   const patterns = [
     ...(timed?.length ? [patternFor("timing", names)] : []),
-    ...numbered("thorough", counted ?? []),
+    ...numbered("counters", counted ?? []),
     ...numbered(
       "source",
       journal.sources.map(({ step }) => step),

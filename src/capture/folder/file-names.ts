@@ -6,7 +6,7 @@ type Names = Pick<Step, "variant" | "workload">;
 export function fileFor(kind: FileKind, { variant, workload }: Names, run: number | string = ""): string {
   const full = Number(run) > 1 ? `full${run}` : "full";
   const ends: Partial<Record<FileKind, string>> = {
-    thorough: `${full}.csv.gz`,
+    counters: `${full}.csv.gz`,
     source: `${full}.source.csv.gz`,
     timeline: "timeline.trace.json.gz",
   };
@@ -22,5 +22,5 @@ export function patternFor(kind: FileKind, { variant, workload }: Names, run: nu
 /** The highest number of these files' passes for counters, or 0. */
 export function lastPassIn(files: string[], names: Names): number {
   const numberOf = (file: string): number => Number(/(\d*)\.csv\.gz$/.exec(file)?.[1] || 1);
-  return Math.max(0, ...files.filter((file) => file === fileFor("thorough", names, numberOf(file))).map(numberOf));
+  return Math.max(0, ...files.filter((file) => file === fileFor("counters", names, numberOf(file))).map(numberOf));
 }

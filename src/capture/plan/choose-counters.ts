@@ -1,13 +1,12 @@
 // ncu filters by name and by a launch's place among those of its shape, so a choice is some names and one such window.
 import { isCollective } from "../../identity/library-name.js";
-import { functionName } from "../../identity/parse-name.js";
 import { type Kernel, launchCount, launchKey, meanNs, totalNs } from "../../model/kernel.js";
 import type { Run } from "../../model/run.js";
 import { joinPasses } from "../../profile/join-passes.js";
 import { distinct, groupBy, type NonEmpty, rankBy, sum } from "../../support/collections.js";
 import type { Wanted } from "../wanted.js";
-import { nameFilter, namePattern } from "./name-filter.js";
-import { choosesLaunches, choosesNames, printedNameBase } from "./ncu-filters.js";
+import { filtersFor, nameFilter, namePattern } from "./name-filter.js";
+import { choosesLaunches, choosesNames } from "./ncu-filters.js";
 import type { CaptureOrder } from "./order.js";
 
 export const USUAL_BUDGET = 30;
@@ -97,21 +96,6 @@ function choiceOf(run: Run, kernels: Kernel[], window: Window, filters: string[]
   };
 }
 
-/** The options that take these of a run's kernels. The user's own filter by name stays wherever it does as well. */
-function filtersFor(kernels: Kernel[], run: Run, order: CaptureOrder): string[] {
-  const isAll = kernels.length === run.kernels.length;
-  // By the function's name, ncu counts all instantiations of one shape together.
-  const shapes = distinct(kernels.map(({ name, grid, block }) => `${functionName(name)} ${grid} ${block}`));
-  if (choosesNames(order) && isAll && shapes.length === kernels.length) return [];
-  return namesFilter(isAll && !run.trials && !choosesNames(order) ? [] : kernels, order);
-}
-
-/** With no kernels it takes every name. */
-function namesFilter(kernels: Kernel[], order: CaptureOrder): string[] {
-  const names = kernels.map(({ name }) => name);
-  return ["--kernel-name-base", printedNameBase(order), ...(names.length > 0 ? nameFilter(names) : [])];
-}
-
 /** Takes launches from the end of the run where these shapes, which are in launch order, have the most time. */
 function sampleOf(run: Run, shapes: Kernel[], order: CaptureOrder, budget: number): CounterChoice {
   const each = costOf(shapes, FIRST) / shapes.length;
@@ -120,7 +104,7 @@ function sampleOf(run: Run, shapes: Kernel[], order: CaptureOrder, budget: numbe
   const isGrowing = timeOf(shapes.slice(-half)) >= timeOf(shapes.slice(0, half));
   const perProcess = Math.floor(launchCount(shapes) / Math.max(1, run.processes.length));
   const skip = isGrowing ? Math.max(0, perProcess - launches) : 1;
-  const filters = [...namesFilter(shapes, order), "--launch-skip", `${skip}`, "--launch-count", `${launches}`];
+  const filters = [...nameFilter(shapes, order), "--launch-skip", `${skip}`, "--launch-count", `${launches}`];
   return { ...choiceOf(run, shapes, EVERY, filters), launches, seconds: launches * each, isSample: true };
 }
 

@@ -1,4 +1,9 @@
+import { functionName } from "../../identity/parse-name.js";
+import type { Kernel } from "../../model/kernel.js";
+import type { Run } from "../../model/run.js";
 import { distinct } from "../../support/collections.js";
+import { choosesNames, printedNameBase } from "./ncu-filters.js";
+import type { CaptureOrder } from "./order.js";
 
 /** Of each name. Those that agree this far are rare, and cost only a launch more. */
 const MOST_PARTS = 60;
@@ -14,6 +19,17 @@ export function namePattern(name: string): string {
   return `^${["", ...kept].join("[^,]*")}${parts.length > MOST_PARTS ? "" : "[^,]*$"}`;
 }
 
-export function nameFilter(names: string[]): string[] {
-  return ["--kernel-name", `regex:${distinct(names.map(namePattern)).join("|")}`];
+/** With no kernels it takes every name. */
+export function nameFilter(kernels: Kernel[], order: CaptureOrder): string[] {
+  const pattern = distinct(kernels.map(({ name }) => namePattern(name))).join("|");
+  return ["--kernel-name-base", printedNameBase(order), ...(pattern ? ["--kernel-name", `regex:${pattern}`] : [])];
+}
+
+/** The options that take these of a run's kernels. The user's own filter by name stays wherever it does as well. */
+export function filtersFor(kernels: Kernel[], run: Run, order: CaptureOrder): string[] {
+  const isAll = kernels.length === run.kernels.length;
+  // By the function's name, ncu counts all instantiations of one shape together.
+  const shapes = distinct(kernels.map(({ name, grid, block }) => `${functionName(name)} ${grid} ${block}`));
+  if (choosesNames(order) && isAll && shapes.length === kernels.length) return [];
+  return nameFilter(isAll && !run.trials && !choosesNames(order) ? [] : kernels, order);
 }

@@ -24,15 +24,15 @@ function readAxis(typed: string): Axis {
 /** `tile16` or `mode_fast`. Values that would share a file name are told apart by their place in the list. */
 function labelsOf({ name, values }: Axis): string[] {
   const safe = values.map((value) => value.replace(/[^A-Za-z0-9.]+/g, "_").slice(0, LONGEST_LABEL));
-  const areApart = distinct(safe.map((text) => text.toLowerCase())).length === safe.length;
+  const areDistinct = distinct(safe.map((text) => text.toLowerCase())).length === safe.length;
   return safe.map((text, at) => {
     const gap = text.startsWith("_") || /\D \d/.test(`${name} ${text}`) ? "" : "_";
-    return `${name}${gap}${text}${areApart ? "" : `_${at + 1}`}`;
+    return `${name}${gap}${text}${areDistinct ? "" : `_${at + 1}`}`;
   });
 }
 
 /** One variant for each combination of values. The last parameter changes fastest. */
-export function readSettings(typed: string[]): Placeholder[] {
+export function readSweep(typed: string[]): Placeholder[] {
   const axes = typed.map(readAxis);
   if (distinct(axes.map(({ name }) => name.toLowerCase())).length < axes.length)
     throw new InputError("--param gives one name twice. List its values together, as in --param tile=16,32,64");

@@ -10,7 +10,7 @@ function inputOf(command: string[]): string {
 
 /** Whether the variants differ only in their program, and each is profiled from start to end. */
 export function doesSameWork(order: CaptureOrder): boolean {
-  const profiled = planRuns({ ...order, runs: 1 }).filter(({ kind }) => kind === "thorough");
+  const profiled = planRuns({ ...order, runs: 1 }).filter(({ kind }) => kind === "counters");
   return (
     order.variants.length > 1 &&
     !cutsRuns(order) &&

@@ -3,7 +3,7 @@ import type { CaptureOrder } from "./order.js";
 import { filled } from "./placeholders.js";
 
 export interface Step {
-  kind: "build" | "warm-up" | "unprofiled" | "timing" | "thorough" | "timeline";
+  kind: "build" | "warm-up" | "unprofiled" | "timing" | "counters" | "timeline";
   variant: string;
   workload: string;
   /** Every variant has one turn in a round. */
@@ -17,7 +17,7 @@ export interface Step {
 }
 
 /** A lone pass over every launch needs no timing run, since it is timed too. */
-export function isTimedApart({ runs, isCompared, allCounters }: CaptureOrder): boolean {
+export function needsTimingRuns({ runs, isCompared, allCounters }: CaptureOrder): boolean {
   return runs > 1 || isCompared || !allCounters;
 }
 
@@ -37,21 +37,21 @@ export function planRuns(order: CaptureOrder): Step[] {
   return [
     ...Array.from({ length: warmUps }, () => turns("warm-up", 1, endToEnd ?? profiled)),
     ...Array.from({ length: runs }, (_, at) => [
-      ...turns("timing", at + 1, isTimedApart(order) ? profiled : null),
+      ...turns("timing", at + 1, needsTimingRuns(order) ? profiled : null),
       ...turns("unprofiled", at + 1, endToEnd),
     ]),
-    turns("thorough", runs + 1, profiled, 1),
+    turns("counters", runs + 1, profiled, 1),
     turns("timeline", runs + 1, takesTimeline ? profiled : null, 1),
   ].flat();
 }
 
 export function isProfiled({ kind }: Step): boolean {
-  return kind === "timing" || kind === "thorough";
+  return kind === "timing" || kind === "counters";
 }
 
 /** It explains the times, and so waits for them. */
 export function isExplaining({ kind }: Step): boolean {
-  return kind === "thorough" || kind === "timeline";
+  return kind === "counters" || kind === "timeline";
 }
 
 type Names = Pick<Step, "variant" | "workload">;
@@ -65,7 +65,7 @@ export function stepName({ kind, variant, workload, run }: Step): string {
   const what = {
     build: "build",
     "warm-up": "warm-up",
-    thorough: "counters",
+    counters: "counters",
     timeline: "timeline",
     timing: `timing run ${run}`,
     unprofiled: `unprofiled run ${run}`,

@@ -16,7 +16,7 @@ import { describeMachine } from "../machine.js";
 import type { CaptureOrder, TypedOrder } from "../plan/order.js";
 import { requireSound } from "../plan/require-sound.js";
 import { planRuns, type Step } from "../plan/steps.js";
-import { inEveryKernel, timedIn } from "../wanted.js";
+import { everyKernelIn, timedRun } from "../wanted.js";
 import { storedBaseline } from "./stored-baseline.js";
 import { matchedTo, requireSameGpu, settingsOf, typeAgain } from "./stored-digest.js";
 import { type Skips, StoredFigures } from "./stored-figures.js";
@@ -57,7 +57,7 @@ function seriesIn({ profiled, sources }: Journal, { variants, workloads, setting
         .filter(({ step }) => step.kind === kind && step.workload === workload)
         .map(({ step, run }) => ({ ...run, file: fileFor(kind, step, step.run) }));
     const timed = runsOf("timing");
-    const joined = joinPasses([...timed, ...runsOf("thorough")]);
+    const joined = joinPasses([...timed, ...runsOf("counters")]);
     return {
       variant: variants[0]?.name ?? "",
       workload,
@@ -143,14 +143,14 @@ export function againstJob(project: Project, study: Study, typed: TypedOrder, op
     settledKinds,
     needsOnlyTimes: true,
     async wanted(journal) {
-      if (options.save || order.allCounters) return inEveryKernel(timedIn(journal));
+      if (options.save || order.allCounters) return everyKernelIn(journal);
       const judged = judgedOn(journal);
       return (step) => {
         const moved = judged
           .filter(({ workload }) => workload === step.workload)
           .flatMap(({ kernels }) => kernels.filter((kernel) => hasMoved(kernel) || kernel.verdict === "added"))
           .flatMap(({ keys }) => keys.candidate);
-        const run = timedIn(journal)(step);
+        const run = timedRun(journal, step);
         return run ? { run, kernels: run.kernels.filter(({ key }) => moved.includes(key)) } : null;
       };
     },

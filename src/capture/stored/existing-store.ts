@@ -11,7 +11,7 @@ import { type FileKind, fileFor, patternFor } from "../folder/file-names.js";
 import { RESULTS_FILE, resultsCsv, resultsHeader } from "../folder/results-csv.js";
 import type { Journal, Store, Writer } from "../journal.js";
 import type { CaptureOrder } from "../plan/order.js";
-import { isTimedApart, type Step } from "../plan/steps.js";
+import { needsTimingRuns, type Step } from "../plan/steps.js";
 import { RunFileEdit } from "./run-file-edit.js";
 
 /** The lines of the folder's results file, or only the header that it would have. */
@@ -35,13 +35,13 @@ export class ExistingStore implements Store {
     const path = this.pathOf(fileFor(kind, step, step.run));
     if (this.project.files.exists(path)) throw new InputError("this file is there already, and is left as it is", path);
     await write(this.project.files.locate(path));
-    const isRun = kind === "timing" || (kind === "thorough" && !isTimedApart(this.order) && step.run === 1);
+    const isRun = kind === "timing" || (kind === "counters" && !needsTimingRuns(this.order) && step.run === 1);
     this.list(isRun ? "captures" : "counters", kind, step);
     // A profile's only pass was its run. Beside timing runs, it only lends its counters.
-    if (kind === "timing" && this.project.files.exists(this.pathOf(fileFor("thorough", step))))
-      this.list("counters", "thorough", { ...step, run: 1 });
+    if (kind === "timing" && this.project.files.exists(this.pathOf(fileFor("counters", step))))
+      this.list("counters", "counters", { ...step, run: 1 });
     this.edit((edit, { sources, programs }) => {
-      if (programs) for (const [key, mark] of Object.entries(journal.programs)) edit.set(["programs", key], mark);
+      if (programs) for (const [key, sum] of Object.entries(journal.programs)) edit.set(["programs", key], sum);
       if (kind === "source" && !sources && sourcesIn(journal).length > 0) edit.set(["sources"], sourcesIn(journal));
     });
     if (kind === "timing" && !this.order.endToEnd) this.clearFailure(step, journal);

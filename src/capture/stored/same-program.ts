@@ -13,7 +13,7 @@ import { escapeRegExp } from "../../support/text.js";
 import type { CaptureOrder } from "../plan/order.js";
 import { programAt } from "../plan/placeholders.js";
 import type { Step } from "../plan/steps.js";
-import { markKey, programMark, SOURCE_FILE } from "../program-mark.js";
+import { checksumKey, programChecksum, SOURCE_FILE } from "../program-checksum.js";
 
 /** Several times what runs of one build differ by from day to day. */
 const MOST_FACTOR = 1.2;
@@ -44,8 +44,9 @@ export function changedProgram(
   order: CaptureOrder,
   step: Step,
 ): string | undefined {
-  const stored = programs?.[markKey(step)];
-  if (stored !== undefined && stored !== programMark(step, order)) return "its program or its arguments have changed";
+  const stored = programs?.[checksumKey(step)];
+  if (stored !== undefined && stored !== programChecksum(step, order))
+    return "its program or its arguments have changed";
   if (stored !== undefined && isCompiled(step, order)) return undefined;
   const source = changed.find((file) => SOURCE_FILE.test(file) || step.command.includes(`./${file}`));
   return source && `${source} has changed since commit ${commit}`;

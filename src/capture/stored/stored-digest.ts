@@ -10,7 +10,7 @@ import { loadStudy, type Study } from "../../study/from-folder.js";
 import { distinct } from "../../support/collections.js";
 import { InputError } from "../../support/errors.js";
 import { suggest } from "../../support/suggest.js";
-import { gpuNames } from "../machine.js";
+import { gpuNames, ncuVersion } from "../machine.js";
 import { type CaptureOrder, type Placeholder, SETTING_OPTIONS, USUAL_SETTINGS } from "../plan/order.js";
 
 const MOST_EXAMPLES = 4;
@@ -81,11 +81,7 @@ export function settingsOf(
       `its runs were made with locked clocks. If you may lock this GPU's, add --clock-control ${clockControl}.`,
       folder.path,
     );
-  return {
-    clockControl,
-    cacheControl: setting("cacheControl"),
-    replayMode: setting("replayMode"),
-  };
+  return { clockControl, cacheControl: setting("cacheControl"), replayMode: setting("replayMode") };
 }
 
 function otherGpu({ folder }: Study, stored: string, here: string): InputError {
@@ -95,8 +91,9 @@ function otherGpu({ folder }: Study, stored: string, here: string): InputError {
   );
 }
 
-/** Asks the driver, so that no run is spent on the wrong machine. */
-export function requireGpuHere(study: Study, series: Series[]): void {
+/** It needs ncu and the stored GPU. The driver is asked, so that no run is spent on the wrong machine. */
+export function requireMachine(study: Study, series: Series[]): void {
+  ncuVersion();
   const here = gpuNames();
   const stored = series.flatMap((one) => statedFor(one, "gpu"));
   const missing = stored.find(

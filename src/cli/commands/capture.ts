@@ -2,12 +2,11 @@ import type { CaptureJob } from "../../capture/capture.js";
 import { awaitLock } from "../../capture/folder/lock.js";
 import { WALL_TIME } from "../../capture/folder/results-csv.js";
 import { freshJob } from "../../capture/fresh.js";
-import { ncuVersion } from "../../capture/machine.js";
 import { USUAL_BUDGET } from "../../capture/plan/choose-counters.js";
 import { SETTING_OPTIONS, type TypedOrder, USUAL_SETTINGS } from "../../capture/plan/order.js";
 import { againstJob, type Unchecked } from "../../capture/stored/against.js";
 import { intoJob } from "../../capture/stored/into.js";
-import { openDigest, requireGpuHere } from "../../capture/stored/stored-digest.js";
+import { openDigest, requireMachine } from "../../capture/stored/stored-digest.js";
 import { ADVISED_RUNS } from "../../compare/judge.js";
 import { NCU_SETTINGS } from "../../gpu/ncu-settings.js";
 import { codeSpan } from "../../pages/markdown/escape.js";
@@ -64,8 +63,7 @@ async function captureInto({ terminal, project, typed, options }: Request, diges
     return 0;
   }
   if (options.dryRun) return printSteps(terminal, job);
-  ncuVersion();
-  requireGpuHere(study, job.stored);
+  requireMachine(study, job.stored);
   const { code, journal } = await runCapture(terminal, job);
   if (journal.profiled.length + journal.unprofiled.length > 0)
     terminal.say(`added to ${path}\nRun "ncu-digest build" to update its page.`);
@@ -74,19 +72,19 @@ async function captureInto({ terminal, project, typed, options }: Request, diges
 }
 
 async function captureAgainst({ terminal, project, typed, options }: Request, against: string): Promise<ExitCode> {
-  const { margin, save, title, number, format = "md", failOn } = options;
+  const { margin, format = "md", failOn } = options;
+  const save = Boolean(options.save ?? options.title ?? options.number);
   const [, digest = "", variant] = /^(..*?)(?::([^\\/]+))?$/s.exec(against) ?? [];
   const study = await openDigest(project, digest);
   const job = againstJob(project, study, typed, {
     variant,
     margin,
-    save: Boolean(save ?? title ?? number),
-    mayStopEarly: options.runs === undefined && !(save ?? title ?? number),
+    save,
+    mayStopEarly: options.runs === undefined && !save,
     skips: { scores: options.skipScores ?? false, endToEnd: options.skipEndToEnd ?? false },
   });
   if (options.dryRun) return printSteps(terminal, job);
-  ncuVersion();
-  requireGpuHere(study, job.stored);
+  requireMachine(study, job.stored);
   const { code, journal, folder } = await runCapture(terminal, job);
   // Standard output holds the comparison alone.
   if (folder) terminal.note(created(folder, job));

@@ -10,7 +10,7 @@ export const SOURCE_FILE =
   /\.(?:cu[hf]?|[ch](?:c|pp|xx)?|inl|ptx|py|jl|rs|f\d*|sh|cmake)$|(?:^|\/)(?:Makefile|CMakeLists\.txt)$/i;
 
 /** How run.yaml names one variant on one workload, under `programs`. Unprofiled runs may have a command of their own. */
-export function markKey({ kind, variant, workload }: Step): string {
+export function checksumKey({ kind, variant, workload }: Step): string {
   return [variant, workload, kind === "unprofiled" && "unprofiled"].filter(Boolean).join("-") || "all";
 }
 
@@ -18,7 +18,7 @@ export function markKey({ kind, variant, workload }: Step): string {
  * A checksum of what a step runs: its arguments, its program, and the source files among them. A program that `--build`
  * makes is known by its build instead, since nvcc does not write the same bytes twice.
  */
-export function programMark({ command, variant }: Step, { builds, variants }: CaptureOrder): string {
+export function programChecksum({ command, variant }: Step, { builds, variants }: CaptureOrder): string {
   const own = variants.filter(({ name }) => name === variant);
   const words = [...own.flatMap((one) => builds.flatMap((build) => filled(build, one))), ...command];
   const program = builds.length === 0 ? command[programAt(command)] : undefined;

@@ -46,7 +46,7 @@ export function commandFor(step: Step, { settings, ncuOptions }: CaptureOrder, {
   const unlessTyped = (option: string, value: string): string[] =>
     ncuOptions.some((typed) => typed.split("=")[0] === option) ? [] : [option, value];
   const filters = step.choice?.filters ?? [];
-  const thorough = [
+  const counters = [
     ...unlessTyped("--import-source", "yes"),
     ...SECTIONS.flatMap((section) => ["--section", section]),
     ...filters,
@@ -59,7 +59,7 @@ export function commandFor(step: Step, { settings, ncuOptions }: CaptureOrder, {
     ...["--replay-mode", settings.replayMode, ...unlessTyped("--target-processes", "all")],
     // The raw page does not show the rules' results, which take time for every launch.
     ...(ncuOptions.some((typed) => typed.startsWith("--rule")) ? [] : unlessTyped("--apply-rules", "no")),
-    ...(step.kind === "thorough" ? thorough : ["--metrics", TIMING_METRICS, ...without(COLLECTS, ncuOptions)]),
+    ...(step.kind === "counters" ? counters : ["--metrics", TIMING_METRICS, ...without(COLLECTS, ncuOptions)]),
     ...step.command,
   ];
 }
