@@ -4,6 +4,7 @@ import { callKind } from "./calls.js";
 import { Coverage, countBefore, startedBefore } from "./coverage.js";
 import { ACTIVITIES, type Device, type Queued } from "./device.js";
 import { middleOf } from "./median.js";
+import { withPolls } from "./polling.js";
 import { OWN_SHARE, ownShareBetween, ownShareOfCall } from "./profiler-cost.js";
 import type { Beat, GpuBeat, HostBeat } from "./replay.js";
 
@@ -98,7 +99,9 @@ export function beatsOf(trace: DetailedTrace, device: Device, from: number, to: 
   const [first, last] = [device.queuedBefore(from), device.queuedBefore(to)];
   const exposed = exposedTimes(device, queue.slice(first, last));
   const calls = trace.calls.slice(startedBefore(trace.calls, from), startedBefore(trace.calls, to));
-  const callsOf = groupBy(calls, ({ thread }) => thread);
+  const callsOf = new Map(
+    [...groupBy(calls, ({ thread }) => thread)].map(([one, own]) => [one, withPolls(own, device)]),
+  );
   const beats: Beat[] = [];
   let [now, next] = [from, first];
   let previous = queue[first - 1]?.work ?? (queue[first] as Queued).work;
@@ -121,7 +124,7 @@ export function beatsOf(trace: DetailedTrace, device: Device, from: number, to: 
   }
 
   function addCall(call: Span, end: number, upcoming: Work): void {
-    const [kind, threads] = [callKind(call.name), [call.thread]];
+    const [kind, threads] = ["isPoll" in call ? "wait" : callKind(call.name), [call.thread]];
     const copy = [upcoming, previous].find((work) => work.call === call && waitsForCopy(call, work));
     const oldest = queue[next - FULL_QUEUE.pieces];
     const isHeld =

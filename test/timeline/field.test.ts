@@ -73,6 +73,12 @@ test.each([
   expect(page).not.toMatch(/\b0 B/);
 });
 
+test("polling is a wait, and an allocator's queries are not", async () => {
+  const asking = (times) => (p) => repeat(20, () => [p.kernel(30), repeat(times, () => p.call("cudaStreamQuery", 2))]);
+  expect((await reported(traceOf(asking(18)))).causes[0]).toMatchObject({ id: "host-sync", count: 20 });
+  expect((await reported(traceOf(asking(5)))).causes).toEqual([]);
+});
+
 describe("collectives", () => {
   test.each([
     "ncclAllReduceRingLLKernel_sum_f32(ncclColl)",
