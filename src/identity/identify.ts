@@ -1,6 +1,7 @@
+import { WHOLES, type Whole } from "../model/kernel.js";
 import { byName } from "./by-name.js";
-import { isBare, type Language, type Mark, markCalled, markOf } from "./makers.js";
-import { type ParsedName, parseName } from "./parse-name.js";
+import { type Language, type Mark, markCalled, markOf } from "./makers.js";
+import { isBare, type ParsedName, parseName } from "./parse-name.js";
 import { isTypeName, userCodeIn } from "./user-code.js";
 
 export type { Language };
@@ -114,7 +115,6 @@ export function isLoopLanguage(language: Language): boolean {
   return ["openacc", "openmp", "kokkos", "raja", "thrust", "taichi"].includes(language);
 }
 
-/** With graph or range replay, ncu gives one row to all the kernels inside, under one of these names. */
-export function wholeOf(name: string): "graph" | "range" | null {
-  return name === "graph" || name === "range" ? name : null;
+export function wholeOf(name: string): Whole | null {
+  return WHOLES.find((whole) => whole === name) ?? null;
 }

@@ -1,4 +1,4 @@
-import type { ParsedName } from "./parse-name.js";
+import { isBare, type ParsedName } from "./parse-name.js";
 
 /** What the kernel is written in, which decides the words of the advice. */
 export type Language =
@@ -209,10 +209,6 @@ const MARKS: Mark[] = [
 
 export function markCalled(name: string): Mark | undefined {
   return MARKS.find((mark) => mark.name === name);
-}
-
-export function isBare({ scope, templateArguments, parameters }: ParsedName): boolean {
-  return scope.length + templateArguments.length === 0 && parameters === null;
 }
 
 export function markOf(parsed: ParsedName): Mark | undefined {

@@ -63,8 +63,9 @@ function completed(name: string): string {
 }
 
 /** One spelling for what profilers and demanglers print differently. */
-function plainSpelling(name: string): string {
+export function plainSpelling(name: string): string {
   return (/[\\/]/.test(name) ? withoutPrivateParts(name) : demangled(name))
+    .replaceAll("\u00a0", " ")
     .replace(UNNAMED, "")
     .replace(/\[(?:abi:|clone )[^\]]*\]/g, "")
     .replace(/operator ?(?:\(\)|[<>]=?(?=\())/g, "operator")
@@ -104,4 +105,9 @@ export function functionName(name: string): string {
 
 export function withoutScopes(text: string): string {
   return text.replace(/\b\w+::/g, "");
+}
+
+/** It has no namespace, template or parameters, as with `extern "C"` and Triton. */
+export function isBare({ scope, templateArguments, parameters }: ParsedName): boolean {
+  return scope.length + templateArguments.length === 0 && parameters === null;
 }

@@ -15,6 +15,10 @@ export interface Measure {
 /** A kernel's name, launch shape and setting. It is the only key that kernels are joined by; labels are for display. */
 export type KernelId = string;
 
+/** What ncu calls a row that sums up many kernels: a CUDA graph, a replayed range or an OptiX command list. */
+export const WHOLES = ["graph", "range", "cmdlist"] as const;
+export type Whole = (typeof WHOLES)[number];
+
 /** All launches of one name and launch shape in one run. */
 export interface Kernel {
   key: KernelId;
@@ -47,6 +51,8 @@ export interface Kernel {
   ncuAdvice: NcuAdvice | null;
   /** One of very many small kernels, which keeps only what a verdict needs, and gets no diagnosis. */
   isMinor?: true;
+  /** It ran only in what may be an autotuning search, so the program may never use it. */
+  mayBeTrial?: true;
   /** How often each other kernel, by key, came straight after it in its stream. */
   followers: Map<KernelId, number>;
 }

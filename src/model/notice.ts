@@ -1,3 +1,4 @@
+import type { Whole } from "./kernel.js";
 import type { TraceNotice } from "./trace.js";
 
 /** The launches on one of a capture's GPUs. */
@@ -21,7 +22,7 @@ export type Notice =
   | { id: "all-missing" | "unnamed-kernel" | "other-tables" }
   | { id: "several-gpus"; file: string; gpus: GpuTime[] }
   | { id: "overlapping-launches"; file: string; summedNs: number; busyNs: number }
-  | { id: "whole-graphs"; whole: "graph" | "range" }
+  | { id: "whole-graphs"; whole: Whole }
   | { id: "unknown-units"; metrics: string[] }
   | { id: "unusable-source"; file: string; reason: string }
   | { id: "same-run"; files: string[] }

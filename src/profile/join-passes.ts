@@ -126,7 +126,7 @@ function withoutTrials(run: Run, whole: Run): Run {
     if (!chosen?.steadyResources) return chosen ? [kernel] : [];
     return (run.configurations?.get(kernel.key) ?? [kernel]).filter((one) => hasResourcesOf(one, chosen)).slice(0, 1);
   });
-  return { ...run, kernels };
+  return { ...run, kernels, notices: run.notices.filter(({ id }) => id !== "open-search") };
 }
 
 /** One kernel for each problem size, where every capture of the kernel counted operations and so can be split alike. */

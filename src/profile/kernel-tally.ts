@@ -1,6 +1,6 @@
 import { METRIC_IDS, METRICS, type Metrics } from "../gpu/metrics.js";
+import type { Configuration } from "../identity/autotuning.js";
 import { wholeOf } from "../identity/identify.js";
-import type { Configuration } from "../identity/launch-roles.js";
 import type { Kernel, KernelId, Measure } from "../model/kernel.js";
 import type { Identity, Launch, MetricSlot, NcuAdvice } from "../model/launch.js";
 import type { Setting } from "../model/setting.js";

@@ -1,5 +1,5 @@
 import { kernelLabels, type ShortName } from "../identity/kernel-labels.js";
-import { functionName } from "../identity/parse-name.js";
+import { functionName, plainSpelling } from "../identity/parse-name.js";
 import { codeKey, type Kernel, type KernelId } from "../model/kernel.js";
 import type { Series } from "../model/series.js";
 import { settingText } from "../model/setting.js";
@@ -38,9 +38,19 @@ function numberShapes(series: Kernel[][]): Map<KernelId, number>[] {
   });
 }
 
+/** Each build may tag a name anew, as Numba does. Names that differ only so are one, unless a series has two of them. */
+function firstSpellings(series: string[][]): Map<string, string> {
+  if (series.length < 2) return new Map();
+  const alike = [...groupBy(distinct(series.flat()), plainSpelling).values()].filter(({ length }) => length > 1);
+  const sets = series.map((names) => new Set(names));
+  const neverMeet = (same: string[]): boolean => sets.every((set) => same.filter((name) => set.has(name)).length < 2);
+  return new Map(alike.filter(neverMeet).flatMap((same) => same.map((name) => [name, same[0]])));
+}
+
 /** Gives every kernel of a study its label, once, so that a label means one kernel on the whole page. */
 export class Labels {
   private readonly short: Map<string, ShortName>;
+  private readonly firstSpellings: Map<string, string>;
   private readonly numbers = new Map<string, number>();
   private readonly ids = new Map<string, string>();
   // Notes cite the whole run and the GPU by these two.
@@ -48,7 +58,9 @@ export class Labels {
 
   /** The baseline comes first, since shapes are numbered in its launch order. */
   constructor(all: (Scope & { kernels: Kernel[] })[]) {
-    this.short = kernelLabels(all.flatMap(({ kernels }) => kernels.map(({ name }) => name)));
+    const names = all.map(({ kernels }) => distinct(kernels.map(({ name }) => name)));
+    this.firstSpellings = firstSpellings(names);
+    this.short = kernelLabels(names.flat().map((name) => this.firstSpellings.get(name) ?? name));
     for (const group of groupBy(all, ({ workload }) => workload).values()) {
       const byName = group.map(({ kernels }) => groupBy(kernels, codeKey));
       const several = byName.flatMap((names) => [...names.values()].filter(({ length }) => length > 1));
@@ -61,7 +73,7 @@ export class Labels {
   }
 
   of(scope: Scope, { key, name, setting }: Kernel): Labelled {
-    const { label: shortName = name, literal = name } = this.short.get(name) ?? {};
+    const { label: shortName = name, literal = name } = this.short.get(this.firstSpellings.get(name) ?? name) ?? {};
     const number = this.numbers.get(scoped(scope, key));
     const suffix = (setting ? ` ${settingText(setting)}` : "") + (number ? ` #${number}` : "");
     return { ...this.labelled(shortName + suffix, literal + suffix), shortName };

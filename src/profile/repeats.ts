@@ -1,6 +1,5 @@
 import { kernelLabels } from "../identity/kernel-labels.js";
-import { isBare } from "../identity/makers.js";
-import { functionName, parseName } from "../identity/parse-name.js";
+import { functionName, isBare, parseName } from "../identity/parse-name.js";
 import { codeKey, type Kernel, shapeKey } from "../model/kernel.js";
 import { isTrace, type Run } from "../model/run.js";
 import { distinctBy, groupBy } from "../support/collections.js";

@@ -14,6 +14,7 @@ import { isSameSize, OPERATION_METRICS, operationsOf } from "./problem-size.js";
 import { settingIn } from "./range-setting.js";
 import { keyWith, MOST_IN_SETTINGS, type Workload, workloadOf } from "./workload.js";
 
+const NO_BREAK_SPACE = "\u00a0";
 const MOST_RANGES = 2000;
 /** The launches of any further variation join the last. */
 const MOST_VARIATIONS = 64;
@@ -178,6 +179,11 @@ export class RunTally {
     const shape = [grid ?? this.value(launch, "blocks"), block ?? this.value(launch, "threads")];
     const key = keyWith([name, ...shape, cc, this.firstGpu.get(cc) === gpu ? "" : gpu].join("\n"), setting);
     const known = this.byKey.get(key);
+    // Pasting can put no-break spaces in a name. Looking only at new names costs the other rows nothing.
+    if (!known && name.includes(NO_BREAK_SPACE)) {
+      identity.name = name.replaceAll(NO_BREAK_SPACE, " ");
+      return this.firstTallyFor(launch);
+    }
     const last = this.lastTally;
     if (known && last) last.usualNext = [known, ...(last.usualNext ?? []).slice(0, MOST_EXPECTED - 1)];
     return known ?? this.addKernel(key, launch, setting);

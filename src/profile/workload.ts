@@ -1,6 +1,7 @@
 // Turns one capture's tallies into its kernels, once the order of all launches is known.
-import { findStartUp, findTunings, type Tuning } from "../identity/launch-roles.js";
+import { findTunings, type Tuning } from "../identity/autotuning.js";
 import { functionName } from "../identity/parse-name.js";
+import { findStartUp } from "../identity/start-up.js";
 import { type Kernel, type KernelId, totalNs } from "../model/kernel.js";
 import type { Notice } from "../model/notice.js";
 import type { RangeTime, Run } from "../model/run.js";
@@ -55,10 +56,15 @@ function sweptKeys(tallies: KernelTally[], pool: MeasurePool): Keyed[] {
   });
 }
 
+function placesIn(searches: Tuning[], launches: number): Uint8Array {
+  const isInside = new Uint8Array(searches.length > 0 ? launches : 0);
+  for (const { start, end } of searches) isInside.fill(1, start, end);
+  return isInside;
+}
+
 /** Takes the trials' times out of their tallies and ranges, and returns which launches they are. */
 function leaveOut(tunings: Tuning[], tallies: KernelTally[], sequence: Sequence, ranges: RangeTime[]): Uint8Array {
-  const isTrial = new Uint8Array(tunings.length > 0 ? sequence.kernels.length : 0);
-  for (const { start, end } of tunings) isTrial.fill(1, start, end);
+  const isTrial = placesIn(tunings, sequence.kernels.length);
   const workTimes = new Map<number, number[]>();
   isTrial.forEach((trial, place) => {
     const range = ranges[sequence.rangeAt(place)];
@@ -71,6 +77,14 @@ function leaveOut(tunings: Tuning[], tallies: KernelTally[], sequence: Sequence,
   });
   for (const [number, times] of workTimes) tallies[number]?.keepOnly(times);
   return isTrial;
+}
+
+/** The tallies that the program launched nowhere but in these searches. */
+function onlyInside(searches: Tuning[], { kernels }: Sequence, isTrial: Uint8Array): number[] {
+  if (searches.length === 0) return [];
+  const isInside = placesIn(searches, kernels.length);
+  const outside = new Set(kernels.filter((_, place) => !isInside[place] && !isTrial[place]));
+  return distinct(kernels.filter((number, place) => isInside[place] && !outside.has(number)));
 }
 
 function searchNotices(id: "autotuning" | "open-search", searches: Tuning[]): Notice[] {
@@ -100,7 +114,7 @@ export function workloadOf(
   const searches = findTunings(sequence.kernels, configurations).filter(({ tried }) =>
     tried.every((number) => keyedOf(number).setting === keyedOf(tried[0] ?? 0).setting),
   );
-  const tunings = searches.filter(({ chosen }) => chosen !== null);
+  const tunings = searches.filter(({ isSettled }) => isSettled);
   const isTrial = leaveOut(tunings, tallies, sequence, ranges);
   const work = tunings.length > 0 ? sequence.kernels.filter((_, place) => !isTrial[place]) : sequence.kernels;
   const used = distinct(work).map((number) => tallies[number] as KernelTally);
@@ -127,9 +141,11 @@ export function workloadOf(
     if (leader && major.has(leader)) leader.addFollower(keyedOf(sequence.kernels[place] as number).key);
   });
   const trials = tunings.flatMap(({ start, end }) => distinct(sequence.kernels.subarray(start, end)));
+  const open = searches.filter(({ isSettled }) => !isSettled);
   const kernels = wholes.map((tally) => tally.finish(pool, !major.has(tally)));
+  for (const number of onlyInside(open, sequence, isTrial))
+    (kernels[placeOf[number] as number] as Kernel).mayBeTrial = true;
   const startUp = [...findStartUp(work.map((number) => placeOf[number] as number))].map((at) => kernels[at] as Kernel);
-  const open = searches.filter(({ chosen }) => chosen === null);
   return {
     kernels,
     ranges: ranges.filter(({ launches }) => launches > 0),

@@ -67,6 +67,43 @@ test("trials that the capture ends in stay, and the page says what they may be",
   expect(notices).toMatchObject([{ id: "open-search", configurations: 2 }]);
 });
 
+/** So few blocks are a cause. */
+const idle = (one) => ({ ...one, grid: `(${one.registers / 8}, 1, 1)`, compute: 5, memory: 4, waves: 0.05, sms: 132 });
+const [LOSER, OTHER, WINNER] = [SLOW, SAME_SHAPE, BEST].map(idle);
+const NEXT = { name: "next()", ns: 10 };
+const advised = ({ recommendations }) => recommendations.flatMap(({ kernels }) => kernels);
+
+test("a last configuration that wins and is then benchmarked is the workload", async () => {
+  const result = await report([...[LOSER, OTHER, WINNER].flatMap(trial), WINNER, ...trial(WINNER)]);
+  expect(rows(result)).toContainEqual(["matmul", 15, 780_000]);
+  expect(advised(result)).toEqual(["matmul"]);
+});
+
+test.each([
+  ["after a trial", [LOSER, WINNER].flatMap(trial)],
+  ["at the start of a trial", [...trial(LOSER), WINNER, FLUSH, WINNER, FLUSH]],
+  ["in a warm-up", [...trial(WINNER), LOSER, ...times(5, FLUSH, LOSER), LOSER]],
+  ["without its flushes", [LOSER, WINNER, OTHER].flatMap((one) => times(9, one))],
+  [
+    "among Inductor's templates",
+    [...[LOSER, OTHER].flatMap(trial), WINNER].map((one) => (one === FLUSH ? one : { ...one, name: "triton_mm" })),
+  ],
+])("a search that is cut off %s gets no first change", async (_, launches) => {
+  const { out } = await folder({ "a.csv": rawPage(launches) }).run("report", "a.csv");
+  expect(out).toMatch(/First change\*\*: none, since .* may belong to an autotuning search/);
+  expect(advised(await report(launches))).toEqual([]);
+});
+
+test("where the last configuration may have won unseen, only it gets advice", async () => {
+  const result = await report([...[LOSER, OTHER, WINNER].flatMap((one) => times(9, one)), NEXT]);
+  expect(advised(result)).toEqual(["matmul #3"]);
+  expect(result.notices[0]).toMatchObject({ id: "open-search", configurations: 3 });
+});
+
+test("a benchmark that goes on without its fastest configuration keeps its advice", async () => {
+  expect(advised(await report([...[WINNER, LOSER].flatMap(trial), NEXT]))).toHaveLength(2);
+});
+
 test("start-up that takes much of the time is named", async () => {
   const loop = times(5, { name: "a", ns: 10 }, { name: "b", ns: 10 });
   const { notices } = await report([{ name: "algorithm_1", ns: 50 }, { name: "algorithm_2", ns: 50 }, ...loop]);
@@ -164,9 +201,9 @@ test("one name and shape is split by its operations, unless a timed run cannot b
   expect(rows(await place.json("report", "full.csv", "times.csv"))).toEqual([["gemm", 4, 10_000]]);
 });
 
-test("a whole CUDA graph gets no launch shape and no cause", async () => {
-  const graph = { name: "graph", grid: "(16, 1, 1)", ns: 8e5, compute: 1, memory: 4, waves: 0.02, sms: 132 };
+test.each(["graph", "range", "cmdlist"])("a whole %s gets no launch shape and no cause", async (name) => {
+  const graph = { name, grid: "(16, 1, 1)", ns: 8e5, compute: 1, memory: 4, waves: 0.02, sms: 132 };
   const { kernels, notices } = await report([graph]);
   expect(kernels[0]).toMatchObject({ grid: null, causes: [] });
-  expect(notices).toEqual([{ id: "whole-graphs", whole: "graph" }]);
+  expect(notices).toEqual([{ id: "whole-graphs", whole: name }]);
 });
