@@ -1,7 +1,8 @@
+import { type Framework, frameworkOf } from "../identity/framework.js";
 import { type Authorship, identify, wholeOf } from "../identity/identify.js";
 import { isCollective } from "../identity/library-name.js";
 import type { KernelCode } from "../model/code.js";
-import type { Kernel } from "../model/kernel.js";
+import type { Kernel, Whole } from "../model/kernel.js";
 import { compact } from "../support/collections.js";
 import type { CauseId } from "./causes/rules.js";
 import {
@@ -46,8 +47,10 @@ export interface Diagnosis extends Authorship {
   source: "lines" | "opcodes" | null;
   /** The GPU has no DRAM counters, so nothing shows whether its bandwidth is used up. */
   dramHidden: boolean;
-  /** The row is not one kernel, but a whole CUDA graph or replayed range. */
-  whole: "graph" | "range" | null;
+  /** The row is not one kernel, but a whole CUDA graph, replayed range or OptiX command list. */
+  whole: Whole | null;
+  /** Whose terms the advice on its call takes. Null where the capture shows none, or several. */
+  framework: Framework | null;
   /** Null unless it runs on the tensor cores. */
   matrix: MatrixKernel | null;
   residency: Residency;
@@ -122,6 +125,7 @@ export function diagnose(kernel: Kernel, context: DiagnosisContext): Diagnosis {
     dramHidden: hidesDram(metrics, residency.cc),
     ...authorship,
     whole,
+    framework: frameworkOf(authorship, context.neighbours),
     matrix: onTensorCores?.matrix ?? null,
     residency,
     rates,

@@ -92,7 +92,14 @@ export function profileOf(
     kernels,
     classes: classShares(kernels, profiledNs !== null),
     ranges: rangeShares(merged.ranges, options.hosts),
-    recommendations: recommend(kernels, findFusions(launched, options.thresholds), options.thresholds),
+    recommendations: recommend(
+      kernels,
+      findFusions(
+        launched.filter(({ mayBeTrial }) => !mayBeTrial),
+        options.thresholds,
+      ),
+      options.thresholds,
+    ),
     notices: [...merged.notices, ...aboutKernels],
   };
 }

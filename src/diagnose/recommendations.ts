@@ -105,7 +105,9 @@ export function recommend(ranked: DiagnosedKernel[], fusions: Fusion[], threshol
   // Fusion is the remedy for short passes that wait, and the only one for a framework's.
   const isCovered = ({ key, origin, causes }: DiagnosedKernel): boolean =>
     inFusion.has(key) && (origin !== "own" || WAITS_FOR_LOADS.includes(causes[0]?.id));
-  const single = forCauses(majorKernels(ranked, thresholds).filter((kernel) => !isCovered(kernel)));
+  const single = forCauses(
+    majorKernels(ranked, thresholds).filter((kernel) => !kernel.mayBeTrial && !isCovered(kernel)),
+  );
   const worthwhile = [...single, ...fused].filter(({ saving }) => !saving || saving >= thresholds.leastShare / 2);
   return rankBy(worthwhile, ({ saving, share }) => saving ?? (share && (share * thresholds.leastGain) / 100));
 }
