@@ -1,5 +1,6 @@
 import type { Metrics } from "../gpu/metrics.js";
 import { highest, rankBy } from "../support/collections.js";
+import { MOSTLY, NEARLY_ALL } from "./levels.js";
 import { hidesDram } from "./loads.js";
 import type { Residency } from "./residency.js";
 import type { Thresholds } from "./thresholds.js";
@@ -25,12 +26,12 @@ const UNITS: HardwareUnit[] = [...MATH_PIPES, ...MEMORY_LEVELS, "lsu", "constant
 const TINY_GRID = { blocks: 4, threads: 512 };
 /** No SM there holds more blocks than this, and the largest GPU has under 200 SMs. */
 const MOST_RESIDENT = { sm: 32, gpu: 10_000 };
-/** A shortfall of a tenth is the least that a cause is listed for: of SMs at work, or of a unit against the composite. */
-export const NEARLY_ALL = 0.9;
 /** ncu prints two decimals, so percentages this close come from the same unit. */
 const SAME_FIGURE = 0.02;
-/** Loops and addresses take other issue slots even in tuned code: cuBLAS's FP32 product has 0.87. */
-const MOSTLY_ARITHMETIC = 0.75;
+
+export function mathPercent(metrics: Metrics): number | undefined {
+  return highest(...MATH_PIPES.map((pipe) => metrics[pipe]));
+}
 
 export function leavesSmsIdle({ blocks, sms }: Residency): boolean {
   return blocks !== null && sms !== null && blocks < NEARLY_ALL * sms;
@@ -46,7 +47,7 @@ export function leavesGpuEmpty(residency: Residency, { starvedWaves }: Threshold
 function classAtTwoRoofs(metrics: Metrics, compute: number, memory: number, { roof, gap }: Thresholds): KernelClass {
   if ((metrics.tensor ?? 0) >= roof) return "compute-bound";
   if ((highest(metrics.dram, metrics.l2) ?? 0) >= roof) return "memory-bound";
-  if ((highest(...MATH_PIPES.map((pipe) => metrics[pipe])) ?? 0) >= roof) return "compute-bound";
+  if ((mathPercent(metrics) ?? 0) >= roof) return "compute-bound";
   // The load/store pipe counts towards both figures, which is why they can be equal.
   const isOnlyL1 = metrics.lsu === undefined && (metrics.l1 ?? 0) >= roof && (metrics.issue ?? roof) < roof;
   const byLoadsAndStores = (metrics.lsu ?? 0) >= roof || isOnlyL1 || Math.abs(compute - memory) < SAME_FIGURE;
@@ -68,7 +69,7 @@ export function classify(metrics: Metrics, residency: Residency, thresholds: Thr
   const { roof, low } = thresholds;
   const { compute, memory } = metrics;
   // Each figure is the highest of its parts, so a part can prove a roof but not the lack of one.
-  const leastCompute = compute ?? highest(metrics.issue, ...MATH_PIPES.map((pipe) => metrics[pipe])) ?? 0;
+  const leastCompute = compute ?? highest(metrics.issue, mathPercent(metrics)) ?? 0;
   const leastMemory = memory ?? highest(...MEMORY_LEVELS.map((level) => metrics[level])) ?? 0;
   const region = regionOf(leastCompute, leastMemory, thresholds);
   // Shared memory feeds the tensor cores, so it is no limit of its own while it keeps them nearly as busy.
@@ -89,7 +90,7 @@ export function classify(metrics: Metrics, residency: Residency, thresholds: Thr
 
 /** Data must come from DRAM, and needed arithmetic must be done. Any other unit is usually full of avoidable work. */
 export function isHonestRoof(unit: HardwareUnit, { issue = 0, fp32 = 0 }: Metrics): boolean {
-  if (unit === "issue") return fp32 >= MOSTLY_ARITHMETIC * issue;
+  if (unit === "issue") return fp32 >= MOSTLY * issue;
   return ["dram", "fp32", "fp16", "fp64", "tensor"].includes(unit);
 }
 
@@ -110,18 +111,10 @@ export function shownLoad(unit: HardwareUnit, metrics: Metrics): number {
   return unit === "l1" || unit === "l2" ? Math.min(percent, memory) : percent;
 }
 
-export function busiestUnit(
-  metrics: Metrics,
-  kernelClass: KernelClass,
-): { unit: HardwareUnit; percent: number } | null {
+export function busiestUnit(metrics: Metrics, kernelClass: KernelClass): HardwareUnit | null {
   const isMemory = (unit: HardwareUnit): boolean => MEMORY_LEVELS.some((level) => level === unit);
-  const [unit] = rankBy(
-    UNITS.filter((one) => kernelClass !== "compute-bound" || !isMemory(one)),
-    (one) => metrics[one],
-  );
-  const percent = unit && metrics[unit];
+  const candidates = UNITS.filter((one) => kernelClass !== "compute-bound" || !isMemory(one));
+  const [unit] = rankBy(candidates, (one) => metrics[one]);
   // A busier unit may be among those that the capture leaves out.
-  return unit && percent !== undefined && percent >= NEARLY_ALL * (highest(metrics.compute, metrics.memory) ?? 0)
-    ? { unit, percent: shownLoad(unit, metrics) }
-    : null;
+  return unit && (metrics[unit] ?? -1) >= NEARLY_ALL * (highest(metrics.compute, metrics.memory) ?? 0) ? unit : null;
 }

@@ -1,11 +1,10 @@
 import { occupancyOf } from "../gpu/occupancy.js";
-import type { Kernel } from "../model/kernel.js";
 import type { Notice } from "../model/notice.js";
 import { highest } from "../support/collections.js";
-import { modelInputs, type Residency, WAVES_ROUNDING } from "./residency.js";
+import type { DiagnosedKernel } from "./diagnosed-kernel.js";
+import { NEARLY_ALL, PASSES_DIFFER } from "./levels.js";
+import { modelInputs, WAVES_ROUNDING } from "./residency.js";
 
-/** Assumed: how far figures of different passes differ, as a factor for occupancy and in percent for a hit rate. */
-const PASSES_DIFFER = { occupancy: 1.1, hitRate: 102 };
 /** ncu prints sizes to three digits, which could tip a block over the edge. */
 const ROUNDED_DOWN = 0.995;
 /** Assumed: so little shared memory limits no launch, however the driver divides it from L1. */
@@ -13,12 +12,12 @@ const FEW_SHARED_BYTES = 512;
 /** Assumed: launches that differ by this factor, and by more than a cold start's time, do different work. */
 const MIXED = { factor: 2, ns: 5000 };
 
-function occupancyNotices(kernel: Kernel, { cc }: Residency, label: string): Notice[] {
-  const { metrics } = kernel;
+function occupancyNotices(kernel: DiagnosedKernel): Notice[] {
+  const { metrics, residency, label } = kernel;
   const { theoreticalOccupancy: reported, achievedOccupancy: achieved } = metrics;
-  const inputs = modelInputs(kernel, cc);
+  const inputs = modelInputs(kernel, residency.cc);
   if (reported === undefined) return [];
-  if (achieved !== undefined && achieved > reported * PASSES_DIFFER.occupancy + 1)
+  if (achieved !== undefined && achieved > reported / NEARLY_ALL + 1)
     return [{ id: "over-occupied", kernel: label, reported: achieved, expected: reported }];
   if (!inputs) return [];
   const { sharedBytes } = inputs.resources;
@@ -35,11 +34,8 @@ function occupancyNotices(kernel: Kernel, { cc }: Residency, label: string): Not
   return disagrees ? [{ id: "occupancy-disagrees", kernel: label, reported, expected }] : [];
 }
 
-function waveNotices(
-  { metrics, steadyResources }: Kernel,
-  { blocks, sms, blocksPerSm }: Residency,
-  label: string,
-): Notice[] {
+function waveNotices({ metrics, steadyResources, residency, label }: DiagnosedKernel): Notice[] {
+  const { blocks, sms, blocksPerSm } = residency;
   const reported = metrics.waves;
   // Clusters are placed by GPC, which leaves some SMs out.
   if (reported === undefined || blocks === null || !sms || metrics.clusterSize || !steadyResources) return [];
@@ -49,13 +45,12 @@ function waveNotices(
 }
 
 /** Figures of one kernel that cannot all be true, or that an average would misrepresent. */
-export function kernelNotices(kernel: Kernel, residency: Residency, label: string): Notice[] {
-  const notices = [...occupancyNotices(kernel, residency, label), ...waveNotices(kernel, residency, label)];
-  const { minNs, maxNs, metrics } = kernel;
+export function kernelNotices(kernel: DiagnosedKernel, isMajor: boolean): Notice[] {
+  const notices = [...occupancyNotices(kernel), ...waveNotices(kernel)];
+  const { minNs, maxNs, metrics, label } = kernel;
   const percent = highest(metrics.l1HitRate, metrics.l2HitRate) ?? 0;
-  if (percent > PASSES_DIFFER.hitRate) notices.push({ id: "hit-rate", kernel: label, percent });
-  if (minNs !== null && maxNs !== null && maxNs > MIXED.factor * minNs && maxNs - minNs > MIXED.ns) {
+  if (percent > 100 * PASSES_DIFFER) notices.push({ id: "hit-rate", kernel: label, percent });
+  if (isMajor && minNs !== null && maxNs !== null && maxNs > MIXED.factor * minNs && maxNs - minNs > MIXED.ns)
     notices.push({ id: "mixed-work", kernel: label, minNs, maxNs });
-  }
   return notices;
 }

@@ -1,9 +1,10 @@
+import { chipOf } from "../gpu/architectures.js";
 import { type Framework, frameworkOf } from "../identity/framework.js";
 import { type Authorship, identify, wholeOf } from "../identity/identify.js";
-import { isCollective } from "../identity/library-name.js";
+import { isCollective, libraryName } from "../identity/library-name.js";
 import type { KernelCode } from "../model/code.js";
-import type { Kernel, Whole } from "../model/kernel.js";
-import { compact } from "../support/collections.js";
+import { countedNs, dramBytes, type Kernel, meanNs, type Whole } from "../model/kernel.js";
+import { compact, highest } from "../support/collections.js";
 import type { CauseId } from "./causes/rules.js";
 import {
   busiestUnit,
@@ -18,13 +19,13 @@ import {
 import { type Cause, findCauses, type SetAside, uncheckedCauses } from "./find-causes.js";
 import { hidesDram, unitLoads } from "./loads.js";
 import { gainToBest } from "./matrix/matrix-gain.js";
-import { type MatrixKernel, matrixOf } from "./matrix/matrix-kernel.js";
-import { type Rates, ratesOf } from "./rates.js";
+import { type MatrixKernel, matrixSubject } from "./matrix/matrix-kernel.js";
+import { type Rates, type RooflinePoint, ratesOf, rooflinePoint } from "./rates.js";
 import { type DeclaredDevice, type Residency, residencyOf } from "./residency.js";
-import { type RooflinePoint, rooflinePoint } from "./roofline.js";
 import type { FilePlace } from "./source/lines.js";
 import { type Listing, listingOf } from "./source/listing.js";
 import { largestWaits, type Wait } from "./stalls.js";
+import { memoryPercent, type Subject } from "./subject.js";
 import type { Thresholds } from "./thresholds.js";
 
 /** What limits a kernel, and what to change. */
@@ -32,7 +33,9 @@ export interface Diagnosis extends Authorship {
   class: KernelClass;
   /** The unit at its roof, if any. */
   unit: HardwareUnit | null;
-  /** That unit is DRAM, or a floating-point or tensor pipe, and no cause shows that its work is avoidable. */
+  /** It is compute-bound with the SM past its roof, whether or not the capture names the unit. */
+  smAtRoof: boolean;
+  /** The unit at its roof is DRAM, or a floating-point or tensor pipe, and no cause shows that its work is avoidable. */
   honestRoof: boolean;
   /** It is on the tensor cores, and a good kernel of its kind and size would gain too little to list. */
   nearBest: boolean;
@@ -89,6 +92,7 @@ export function diagnose(kernel: Kernel, context: DiagnosisContext): Diagnosis {
   const metrics = unitLoads(kernel, residency.cc, rates);
   const { listing, ...authorship } = authorshipOf(kernel, codeOf(kernel), context);
   const { origin, language } = authorship;
+  const library = libraryName(kernel.name);
   // A whole graph or range has no launch shape, and no one kernel to change.
   const whole = wholeOf(kernel.name);
   // A collective has few blocks by design, and spends its time waiting for the other GPUs.
@@ -97,23 +101,32 @@ export function diagnose(kernel: Kernel, context: DiagnosisContext): Diagnosis {
   const isFull = rates.onTensorCores && residency.waves !== null && residency.sms !== null && !leavesSmsIdle(residency);
   const grid = whole ? { blocks: null, waves: null } : isFull && { waves: 1 };
   const kernelClass = classify(metrics, { ...residency, ...grid }, thresholds);
-  const scalar = { kernel, metrics, listing, residency, rates, class: kernelClass, origin, language, thresholds };
-  const onTensorCores = matrixOf(scalar);
-  const subject = { ...scalar, ...onTensorCores };
+  const [chip, ns] = [chipOf(residency.cc), countedNs(kernel)];
+  const scalar: Subject = {
+    ...{ kernel, metrics, listing, residency, rates, class: kernelClass, origin, language, library, chip, thresholds },
+    peakPercent: highest(metrics.compute, memoryPercent(metrics)),
+    meanNs: meanNs(kernel),
+    dramBytes: dramBytes(kernel),
+    rampShare: ns ? Math.min(1, chip.rampNs / ns) : 0,
+  };
+  const onTensorCores = matrixSubject(scalar);
+  const subject = onTensorCores ?? scalar;
   const { causes, setAside } =
     kernel.failed === kernel.launches || hasNoCause ? { causes: [], setAside: null } : findCauses(subject, placeOf);
   const nearBest =
     onTensorCores !== null &&
     metrics.tensor !== undefined &&
     causes.length === 0 &&
-    100 * gainToBest({ ...scalar, ...onTensorCores }) < thresholds.leastGain;
+    100 * gainToBest(onTensorCores) < thresholds.leastGain;
   const unit = unitAtRoof(metrics, kernelClass, thresholds);
+  const busiest = unit ?? busiestUnit(metrics, kernelClass);
   return {
     class: kernelClass,
     unit,
+    smAtRoof: kernelClass === "compute-bound" && (kernel.metrics.compute ?? 0) > thresholds.roof,
     honestRoof: unit !== null && isHonestRoof(unit, metrics) && causes.length === 0,
     nearBest,
-    busiest: unit ? { unit, percent: shownLoad(unit, metrics) } : busiestUnit(metrics, kernelClass),
+    busiest: busiest && { unit: busiest, percent: shownLoad(busiest, metrics) },
     causes: compact(causes),
     setAside,
     unchecked:

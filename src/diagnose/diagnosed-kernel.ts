@@ -18,7 +18,7 @@ export interface ExtraColumn extends Quantity {
 }
 
 /** A class that run.yaml sets by hand. */
-export interface ClassOverride {
+interface ClassOverride {
   kernel: string;
   class: KernelClass;
   reason: string;

@@ -1,13 +1,12 @@
-import { meanNs } from "../model/kernel.js";
 import { rankBy, remember } from "../support/collections.js";
 import type { Detection, Rule, Symptom } from "./causes/rule.js";
-import { type CauseId, type Evidence, RULES, ruleFor } from "./causes/rules.js";
+import { type CauseId, type Evidence, MATRIX_RULES, RULES, ruleFor } from "./causes/rules.js";
 import { leavesSmsIdle } from "./classify.js";
+import { MOST, SPARED_PERCENT } from "./levels.js";
 import { hidesDram } from "./loads.js";
 import { looksTiled, type MatrixSubject } from "./matrix/matrix-kernel.js";
-import { MATRIX_RULES } from "./matrix/rules.js";
 import { type CauseLine, type FilePlace, heaviestLines } from "./source/lines.js";
-import { peakPercent, type Subject } from "./subject.js";
+import type { Subject } from "./subject.js";
 
 /** Something to change in a kernel. */
 export interface Cause {
@@ -27,16 +26,14 @@ type Found = Detection<Evidence> & { rule: Rule<CauseId, Evidence> };
 
 /** A limit for the reader: after two changes, the kernel needs profiling again. */
 const MOST_CAUSES = 3;
-/** No rule finds a pipe of the SM full, or worth sparing, under this load. */
-const IDLE_SM_PERCENT = 15;
 /** The kernels of one capture nearly all lack the same counters, so they share one list. */
 const UNCHECKED_LISTS = new Map<string, CauseId[]>();
 
 /** How much of a symptom's gain another cause must promise to stand for it. Fitted on the planted and field sets. */
 const EXPLAINING_GAIN: Record<Symptom, number> = {
-  "memory-wait": 0.5,
-  "barrier-wait": 0.5,
-  "busy-unit": 0.5,
+  "memory-wait": MOST,
+  "barrier-wait": MOST,
+  "busy-unit": MOST,
   "few-warps": 0.8,
   "unused-gpu": 0,
 };
@@ -75,7 +72,7 @@ function detections(subject: Subject): Found[] {
     return detection ? [{ ...detection, rule }] : [];
   });
   // A name can show a cause, but only the units' loads can size it.
-  if ("matrix" in subject && peakPercent(metrics) === undefined)
+  if ("matrix" in subject && subject.peakPercent === undefined)
     return found.map((detection) => ({ ...detection, gain: null }));
   if (!hidesDram(metrics, residency.cc) || (metrics.compute ?? 0) >= thresholds.low) return found;
   // Memory may be at its roof unseen. Waiting for it is then no fault, and no gain can be promised.
@@ -87,8 +84,7 @@ export function findCauses(
   subject: Subject,
   placeOf: (path: string) => FilePlace,
 ): { causes: Cause[]; setAside: SetAside | null } {
-  const { kernel, thresholds, listing } = subject;
-  const ns = meanNs(kernel);
+  const { meanNs: ns, thresholds, listing } = subject;
   const mostGain = ns === null ? 1 : Math.max(0, 1 - (thresholds.launchFloor * 1000) / ns);
   const capped = (gain: number | null): number | null => (gain === null ? null : Math.min(gain, mostGain));
   const matters = ({ gain, always }: Found): boolean => always || (capped(gain) ?? 1) * 100 >= thresholds.leastGain;
@@ -98,25 +94,21 @@ export function findCauses(
   const roots = voiding.length > 0 ? voiding : found.filter((detection) => !isExplained(detection, found));
   const ranked = rankBy(roots, ({ gain, later }) => (gain ?? thresholds.leastGain / 100) - (later ? 2 : 0));
   const isReplaced = ranked[0]?.replacesCode ?? false;
-  const causes = ranked
-    .slice(0, isReplaced ? 1 : MOST_CAUSES)
-    .map(({ rule, gain, evidence, weight, atMost = false }) => ({
-      id: rule.id,
-      gain: capped(gain),
-      atMost,
-      evidence,
-      lines: listing && weight ? heaviestLines(listing, weight, placeOf) : [],
-    }));
-  const aside =
-    voiding.length > 0 || isReplaced
-      ? undefined
-      : all.find((detection) => detection.rule.notable && !matters(detection));
+  const listed = ranked.slice(0, isReplaced ? 1 : MOST_CAUSES);
+  const causes = listed.map(({ rule, gain, evidence, weight, atMost = false }) => ({
+    id: rule.id,
+    gain: capped(gain),
+    atMost,
+    evidence,
+    lines: listing && weight ? heaviestLines(listing, weight, placeOf) : [],
+  }));
+  const aside = voiding.length === 0 && !isReplaced && all.find((one) => one.rule.notable && !matters(one));
   return { causes, setAside: aside ? { id: aside.rule.id, evidence: aside.evidence } : null };
 }
 
 export function uncheckedCauses(subject: Subject, found: Cause[]): CauseId[] {
   if (found.some(({ id }) => ruleFor(id).voidsTheRest)) return [];
-  const isIdle = (subject.metrics.compute ?? 100) < IDLE_SM_PERCENT;
+  const isIdle = (subject.metrics.compute ?? 100) < SPARED_PERCENT;
   const open = rulesFor(subject).filter(
     ({ id, canCheck, fillsSm }) =>
       !(fillsSm && isIdle) &&

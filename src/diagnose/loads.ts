@@ -1,18 +1,16 @@
 // Puts the units' figures on one footing, whichever page, version or GPU they come from.
-import { chipOf } from "../gpu/chips.js";
+
+import { chipOf } from "../gpu/architectures.js";
 import type { Metrics } from "../gpu/metrics.js";
 import { WARP } from "../gpu/occupancy.js";
 import type { Kernel } from "../model/kernel.js";
 import { highest } from "../support/collections.js";
+import { MOSTLY, PASSES_DIFFER } from "./levels.js";
 import type { Rates } from "./rates.js";
 
 const SM_UNITS = ["issue", "alu", "fp32", "fmaHeavy", "fp16", "fp64", "sfu", "tensor", "lsu"] as const;
 /** Four schedulers issue at most one instruction a cycle each. */
 const PERCENT_PER_IPC = 25;
-/** Replays and rounding put issue a little above the instructions executed. */
-const ISSUE_SLACK = 1.02;
-/** Addresses use the FMA pipes too. In the labelled FP32 kernels they take less than the rest of this share. */
-const MOSTLY_FP32 = 0.7;
 /**
  * A half2 instruction holds the tensor pipe for one turn, and a matrix instruction for two or more. Without FP16 work,
  * the labelled scalar kernels put that pipe at up to 7%, and under 1% the two counters disagree by chance.
@@ -44,6 +42,10 @@ export function arithmeticShare(metrics: Metrics, precision: "fp32" | "fp64"): n
   return precision === "fp32" && unfusedFp32 !== undefined
     ? (unfusedFp32 + (fusedFp32 ?? 0)) / instructions
     : undefined;
+}
+
+export function floatShare(metrics: Metrics): number {
+  return (arithmeticShare(metrics, "fp32") ?? 0) + (arithmeticShare(metrics, "fp64") ?? 0);
 }
 
 /** With no DRAM figure, a low memory figure does not show that bandwidth is unused. */
@@ -80,7 +82,7 @@ function withTensorLoad({ metrics, hasRules }: Kernel, cc: string | null, rates:
 /** Some versions' details pages give the SM's units as a share of active cycles, and not of all. */
 export function overElapsedCycles(metrics: Metrics): Metrics {
   const { issue = 0, elapsedIpc, compute = 100 } = metrics;
-  const isOfActive = elapsedIpc !== undefined && issue > ISSUE_SLACK * PERCENT_PER_IPC * (elapsedIpc + 0.005);
+  const isOfActive = elapsedIpc !== undefined && issue > PASSES_DIFFER * PERCENT_PER_IPC * (elapsedIpc + 0.005);
   const scale = isOfActive ? (activeShare(metrics) ?? 1) : 1;
   const loads = { ...metrics };
   // The composite is the busiest of them, so none can exceed it.
@@ -105,5 +107,6 @@ export function unitLoads(kernel: Kernel, cc: string | null, rates: Rates): Metr
   if (busiest === undefined) return metrics;
   if ((metrics.fp16 ?? 0) >= busiest / 2) return { ...others, fp16: Math.max(busiest, metrics.fp16 ?? 0) };
   if (share === undefined || metrics.issue === undefined) return metrics;
-  return share * metrics.issue >= (fp32 ?? busiest) * MOSTLY_FP32 ? { ...others, fp32: busiest } : metrics;
+  // Addresses use these pipes too, but in the labelled FP32 kernels they take under a quarter.
+  return share * metrics.issue >= (fp32 ?? busiest) * MOSTLY ? { ...others, fp32: busiest } : metrics;
 }

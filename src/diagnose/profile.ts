@@ -1,5 +1,4 @@
-import type { Kernel } from "../model/kernel.js";
-import { launchCount, totalNs } from "../model/kernel.js";
+import { type Kernel, launchCount, totalNs } from "../model/kernel.js";
 import type { Notice } from "../model/notice.js";
 import type { RangeTime } from "../model/run.js";
 import type { Series } from "../model/series.js";
@@ -80,11 +79,7 @@ export function profileOf(
   );
   const kernels = rankBy(launched, (kernel) => kernel.totalNs);
   const major = new Set(majorKernels(kernels, options.thresholds).map(({ key }) => key));
-  const aboutKernels = kernels.flatMap((kernel) =>
-    kernelNotices(kernel, kernel.residency, kernel.label).filter(
-      ({ id }) => id !== "mixed-work" || major.has(kernel.key),
-    ),
-  );
+  const settled = launched.filter(({ mayBeTrial }) => !mayBeTrial);
   return {
     runs: merged.runs,
     launches: launchCount(kernels),
@@ -92,14 +87,7 @@ export function profileOf(
     kernels,
     classes: classShares(kernels, profiledNs !== null),
     ranges: rangeShares(merged.ranges, options.hosts),
-    recommendations: recommend(
-      kernels,
-      findFusions(
-        launched.filter(({ mayBeTrial }) => !mayBeTrial),
-        options.thresholds,
-      ),
-      options.thresholds,
-    ),
-    notices: [...merged.notices, ...aboutKernels],
+    recommendations: recommend(kernels, findFusions(settled, options.thresholds), options.thresholds),
+    notices: [...merged.notices, ...kernels.flatMap((kernel) => kernelNotices(kernel, major.has(kernel.key)))],
   };
 }

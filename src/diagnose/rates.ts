@@ -1,9 +1,10 @@
-import { chipOf, isFullRate, type NumberType, OPERAND_BYTES, tensorPeak } from "../gpu/chips.js";
+import { chipOf, isFullRate, type NumberType, OPERAND_BYTES, tensorPeak } from "../gpu/architectures.js";
 import { type Metrics, TENSOR_OPERATIONS } from "../gpu/metrics.js";
 import { libraryName } from "../identity/library-name.js";
 import type { Figure } from "../model/figure.js";
 import { countedNs, dramBytes, type Kernel } from "../model/kernel.js";
 import { rankBy } from "../support/collections.js";
+import { PASSES_DIFFER } from "./levels.js";
 import { fillsTensorPipe, overElapsedCycles, SLOWED_BOARD } from "./loads.js";
 import type { Residency } from "./residency.js";
 import { arrayWidths, namedType } from "./signs/element-types.js";
@@ -35,18 +36,13 @@ interface Work {
   estimated?: true;
 }
 
-/** Counters of different passes disagree by a little. */
-const MOST_PERCENT = 103;
 /** A details page quotes whole percents, which from here on are within a twentieth. */
 const LEAST_QUOTED = 10;
 
 function tensorWork({ metrics, gpu }: Kernel, { cc, sms }: Residency): Work | undefined {
-  const [main] = rankBy(
-    TENSOR_OPERATIONS.filter(({ id }) => metrics[id]),
-    ({ id }) => metrics[id],
-  );
-  if (!main) return undefined;
-  const operations = metrics[main.id] ?? 0;
+  const [main] = rankBy(TENSOR_OPERATIONS, ({ id }) => metrics[id]);
+  const operations = main && metrics[main.id];
+  if (!operations) return undefined;
   const isMostly = (part = 0): boolean => part > operations / 2;
   const sumsInFp16 = isMostly(metrics.halfSumOperations);
   const listed = tensorPeak(cc, gpu, main.type, sumsInFp16);
@@ -81,25 +77,26 @@ function quotedWork(
   { cc, sms }: Residency,
   cycles: number,
 ): Work | undefined {
-  const { fp32PerCycle, fastFp64 } = chipOf(cc);
+  const { fp32PerCycle, fastFp64, tensor } = chipOf(cc);
   const [type, percent, perCycle] =
     fastFp64 && fp64Reached > 2 * fp32Reached
       ? (["FP64", fp64Reached, fp32PerCycle / 2] as const)
       : (["FP32", fp32Reached, fp32PerCycle] as const);
-  if (percent < LEAST_QUOTED || !sms || !cycles || Number(cc) < 7) return undefined;
+  // Chips from before the tensor cores have other peaks.
+  if (percent < LEAST_QUOTED || !sms || !cycles || !tensor) return undefined;
   return { type, onTensorCores: false, ...workAt(percent, perCycle * sms, cycles) };
 }
 
 function scalarWork(metrics: Metrics, cycles: number): Work | undefined {
   const count = (add = 0, multiply = 0, fused = 0): number => add + multiply + 2 * fused;
   const paired = 2 * count(metrics.fadd2Rate, metrics.fmul2Rate, metrics.ffma2Rate);
-  const single = (count(metrics.faddRate, metrics.fmulRate, metrics.ffmaRate) + paired) * cycles;
+  const single = count(metrics.faddRate, metrics.fmulRate, metrics.ffmaRate);
   // Widening a half to FP32 is counted as a half2 addition, and an FP32 instruction then uses it.
-  const halfAdds = Math.max(0, (metrics.haddRate ?? 0) - count(metrics.faddRate, metrics.fmulRate, metrics.ffmaRate));
+  const halfAdds = Math.max(0, (metrics.haddRate ?? 0) - single);
   // The compiler also uses half2 instructions to move constants, which leaves the FP16 pipe itself idle.
   const half = metrics.fp16 ? 2 * count(halfAdds, metrics.hmulRate, metrics.hfmaRate) * cycles : 0;
   const kinds: [NumberType, number, number | undefined][] = [
-    ["FP32", single || count(metrics.fadd, metrics.fmul, metrics.ffma), metrics.ffmaPeak],
+    ["FP32", (single + paired) * cycles || count(metrics.fadd, metrics.fmul, metrics.ffma), metrics.ffmaPeak],
     ["FP64", count(metrics.daddRate, metrics.dmulRate, metrics.dfmaRate) * cycles, metrics.dfmaPeak],
     ["FP16", half, metrics.hfmaPeak && 2 * metrics.hfmaPeak],
   ];
@@ -128,10 +125,11 @@ export function ratesOf(kernel: Kernel, residency: Residency): Rates {
   const percent = operationsPerSecond && peak ? (100 * operationsPerSecond) / peak : Number.POSITIVE_INFINITY;
   // A rate above the peak, or far above the load of a pipe whose counter is right, shows that the peak is another.
   const pipe = work?.onTensorCores && !chipOf(residency.cc).pipeReadsHalf ? metrics.tensor : undefined;
-  const hasPeak = percent <= Math.min(MOST_PERCENT, SLOWED_BOARD * (pipe || 100));
+  const hasPeak = percent <= Math.min(100 * PASSES_DIFFER, SLOWED_BOARD * (pipe || 100));
   const bytes = dramBytes(kernel);
   const bytesPerSecond = metrics.dramRate ?? (bytes !== undefined && seconds ? bytes / seconds : null);
   const peakBytesPerSecond = (metrics.dramPeak ?? 0) * (metrics.dramClock ?? 0) || null;
+  const bytesPercent = peakBytesPerSecond ? (100 * (bytesPerSecond ?? 0)) / peakBytesPerSecond : metrics.dram;
   return {
     arithmetic: work?.type ?? null,
     onTensorCores: work?.onTensorCores ?? isOnTensorCores,
@@ -142,12 +140,7 @@ export function ratesOf(kernel: Kernel, residency: Residency): Rates {
     operationsPercent: hasPeak ? percent : null,
     bytesPerSecond,
     peakBytesPerSecond,
-    bytesPercent:
-      bytesPerSecond === null
-        ? null
-        : peakBytesPerSecond
-          ? (100 * bytesPerSecond) / peakBytesPerSecond
-          : (metrics.dram ?? null),
+    bytesPercent: bytesPerSecond === null ? null : (bytesPercent ?? null),
   };
 }
 
@@ -169,4 +162,20 @@ export function rateFigures(rates: Rates) {
     peakByteRate: { value: rates.peakBytesPerSecond, kind: "byteRate" },
     bytesPercent: { value: rates.bytesPercent, kind: "percent" },
   } satisfies Record<string, Figure>;
+}
+
+/** A kernel's place on the roofline of the type that it mostly computes in. Rates are per second. */
+export interface RooflinePoint {
+  precision: NumberType;
+  flops: number;
+  flopsPerByte: number;
+  peakFlops: number;
+  peakBandwidth: number;
+}
+
+export function rooflinePoint(rates: Rates): RooflinePoint | null {
+  const { arithmetic: precision, operationsPerSecond: flops, bytesPerSecond } = rates;
+  const { peakOperationsPerSecond: peakFlops, peakBytesPerSecond: peakBandwidth } = rates;
+  if (!precision || !flops || !bytesPerSecond || !peakFlops || !peakBandwidth) return null;
+  return { precision, flops, flopsPerByte: flops / bytesPerSecond, peakFlops, peakBandwidth };
 }

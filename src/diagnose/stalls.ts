@@ -30,15 +30,9 @@ export interface Wait {
   percent: number;
 }
 
-/** "Most of": of the warps' time, or of some traffic. */
-export const MOST = 0.5;
-/** From this share of their time on, ncu's CPIStall rule names a stall. */
-export const LONG_WAIT = 0.3;
 // Limits for the reader, which decide no cause.
 const MOST_WAITS = 3;
 const LEAST_PERCENT = 10;
-/** Assumed: with two thirds of the reasons measured, they add up to the whole. */
-const NEARLY_ALL = 12;
 
 /** Each reason's two metrics: cycles for each instruction, and percent of the time. */
 const IDS = Object.fromEntries(
@@ -48,8 +42,8 @@ const IDS = Object.fromEntries(
 function cyclesPerInstruction(metrics: Metrics): number | undefined {
   if (metrics.cyclesPerIssue) return metrics.cyclesPerIssue;
   const known = present(REASONS.map((reason) => metrics[IDS[reason].cycles]));
-  // One cycle is the issue itself.
-  return known.length >= NEARLY_ALL ? sum(known) + 1 : undefined;
+  // One cycle is the issue itself. Assumed: two thirds of the reasons add up to the whole.
+  return known.length >= (2 / 3) * REASONS.length ? sum(known) + 1 : undefined;
 }
 
 /** The share of their time that warps wait for any of these reasons; undefined if none was measured. */
@@ -62,11 +56,6 @@ export function stallShare(metrics: Metrics, ...reasons: StallReason[]): number 
     }),
   );
   return shares.length > 0 ? Math.min(1, sum(shares)) : undefined;
-}
-
-/** A details page names only the stalls that are large, so its silence rules the others out. */
-export function knowsStall(metrics: Metrics, hasRules: boolean, reason: StallReason): boolean {
-  return stallShare(metrics, reason) !== undefined || (hasRules && metrics.cyclesPerIssue !== undefined);
 }
 
 /** Where the warps spend most of their time. */

@@ -1,12 +1,15 @@
-import type { Metrics } from "../gpu/metrics.js";
+import type { Chip } from "../gpu/architectures.js";
+import type { MetricId, Metrics } from "../gpu/metrics.js";
 import { warpsIn } from "../gpu/occupancy.js";
 import type { Language, Origin } from "../identity/identify.js";
+import type { LibraryName } from "../identity/library-name.js";
 import type { Kernel } from "../model/kernel.js";
 import { highest } from "../support/collections.js";
-import { type KernelClass, MATH_PIPES } from "./classify.js";
+import type { KernelClass } from "./classify.js";
 import type { Rates } from "./rates.js";
 import type { Residency } from "./residency.js";
 import type { Listing } from "./source/listing.js";
+import { type StallReason, stallShare } from "./stalls.js";
 import type { Thresholds } from "./thresholds.js";
 
 /** What a cause rule looks at. */
@@ -20,7 +23,16 @@ export interface Subject {
   class: KernelClass;
   origin: Origin;
   language: Language;
+  /** What a library's name for it says. */
+  library: LibraryName | null;
+  chip: Chip;
   rates: Rates;
+  /** The load of the busier of the SM and the memory system. */
+  peakPercent: number | undefined;
+  meanNs: number | null;
+  dramBytes: number | undefined;
+  /** The share of the time that starting and draining take, which no change removes. */
+  rampShare: number;
   thresholds: Thresholds;
 }
 
@@ -28,17 +40,9 @@ export function memoryPercent({ memory, dram, l2 }: Metrics): number | undefined
   return highest(memory, dram, l2);
 }
 
-export function peakPercent(metrics: Metrics): number | undefined {
-  return highest(metrics.compute, memoryPercent(metrics));
-}
-
-export function mathPercent(metrics: Metrics): number | undefined {
-  return highest(...MATH_PIPES.map((pipe) => metrics[pipe]));
-}
-
-/** The SM's real work. Its throughput figure also counts queues that the cause itself may fill. */
-export function workPercent(metrics: Metrics): number | undefined {
-  return metrics.issue === undefined ? metrics.compute : highest(metrics.issue, mathPercent(metrics));
+/** The same kernel, as if these were its figures. */
+export function asIf<Of extends Subject>(subject: Of, figures: { [Id in MetricId]?: number | undefined }): Of {
+  return { ...subject, metrics: { ...subject.metrics, ...figures } };
 }
 
 /** The share of the kernel's duration that the shared memory pipe needs, at one wavefront a cycle in each SM that has a block. */
@@ -50,6 +54,12 @@ export function wavefrontShare({ metrics, residency }: Subject, wavefronts: numb
 /** A count of warp instructions or requests, for one warp of the grid. */
 export function perWarp({ residency: { blocks, threads } }: Subject, count: number | undefined): number | undefined {
   return count !== undefined && blocks && threads ? count / (blocks * warpsIn(threads)) : undefined;
+}
+
+/** A details page names only the stalls that are large, so its silence rules the others out. */
+export function knowsStall(reason: StallReason): (subject: Subject) => boolean {
+  return ({ kernel, metrics }) =>
+    stallShare(metrics, reason) !== undefined || (kernel.hasRules && metrics.cyclesPerIssue !== undefined);
 }
 
 /** On a details page, the source section's rules are silent when they find nothing. */

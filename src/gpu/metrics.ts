@@ -1,4 +1,4 @@
-import type { NumberType } from "./chips.js";
+import type { NumberType } from "./architectures.js";
 
 /** What a metric measures. It decides the units we accept and how launches are averaged. */
 export type Kind = "time" | "percent" | "frequency" | "bytes" | "byteRate" | "count" | "ratio";
@@ -143,7 +143,6 @@ export const METRICS = {
   waves: launch("Waves", "ratio", "launch__waves_per_multiprocessor", "Waves Per SM"),
   sms: launch("SMs", "count", ["launch__sm_count", "device__attribute_multiprocessor_count"], "# SMs"),
   passes: launch("Replay passes", "count", "profiler__replayer_passes"),
-  l2Size: launch("L2 cache size", "count", "device__attribute_l2_cache_size"),
   ccMajor: launch("Compute capability, major", "count", "device__attribute_compute_capability_major"),
   ccMinor: launch("Compute capability, minor", "count", "device__attribute_compute_capability_minor"),
 

@@ -1,19 +1,18 @@
-import type { CauseId } from "../diagnose/causes/rules.js";
-import { type Evidence, ruleFor } from "../diagnose/causes/rules.js";
+import { type CauseId, type Evidence, ruleFor } from "../diagnose/causes/rules.js";
+import type { KernelClass } from "../diagnose/classify.js";
 import type { DiagnosedKernel } from "../diagnose/diagnosed-kernel.js";
 import type { Profile, ProfiledSeries, RangeShare } from "../diagnose/profile.js";
 import { majorKernels, type Recommendation } from "../diagnose/recommendations.js";
-import { ARCHITECTURES } from "../gpu/architectures.js";
-import { chipOf } from "../gpu/chips.js";
-import { WARP } from "../gpu/occupancy.js";
+import { ARCHITECTURES, chipOf } from "../gpu/architectures.js";
+import { type Limiter, WARP } from "../gpu/occupancy.js";
+import type { Language } from "../identity/identify.js";
 import { functionName } from "../identity/parse-name.js";
 import { launchCount, totalNs } from "../model/kernel.js";
 import type { Analysis } from "../study/analysis.js";
 import { distinct, distinctBy, rankBy, sum } from "../support/collections.js";
 import { withoutPrivateParts } from "../support/privacy.js";
 import { clip } from "../support/text.js";
-import { hasCounters, type Observation, observationOf } from "./profile/observation.js";
-import { type Speed, speedOf } from "./profile/speed.js";
+import { hasCounters, type Observation, observationOf, type Speed, speedOf } from "./profile/observation.js";
 
 /** Rows folded into one. */
 export interface Tail {
@@ -26,6 +25,8 @@ export interface Tail {
 export interface KernelRow extends DiagnosedKernel {
   /** The capture has counters, but not for this kernel. */
   isOnlyTimed: boolean;
+  /** Empty at full occupancy. */
+  limitedBy: Limiter[];
 }
 
 /** The part of a profile that fits a page. */
@@ -33,11 +34,13 @@ export interface ProfileView extends Omit<Profile, "recommendations" | "ranges">
   variant: string;
   workload: string;
   /** The kernels that get a row, and then the folded rest, if any. */
-  shown: DiagnosedKernel[];
+  shown: KernelRow[];
   rows: (KernelRow | Tail)[];
   /** The kernels behind the folded row, which the reader can open. */
   rest: { count: number; rows: (KernelRow | Tail)[]; hasClasses: boolean } | null;
   hasClasses: boolean;
+  /** The percentages are means of several launches. */
+  isWeighted: boolean;
   /** Some label has the number of a launch shape. */
   numbered: boolean;
   /** The kernels that get a paragraph. */
@@ -48,6 +51,8 @@ export interface ProfileView extends Omit<Profile, "recommendations" | "ranges">
   firstChanged: DiagnosedKernel | undefined;
   largest: DiagnosedKernel[];
   mainClasses: Profile["classes"];
+  /** The class of several kernels that all have one. */
+  commonClass: KernelClass | undefined;
   /** The shown kernels that have a rate, and whether any is on the tensor cores. */
   rated: (DiagnosedKernel & { speed: Speed })[];
   hasMatrix: boolean;
@@ -59,12 +64,15 @@ export interface ProfileView extends Omit<Profile, "recommendations" | "ranges">
   /** Some occupancy comes from our model, without shared memory figures. */
   modelled: boolean;
   ranges: (RangeShare | Tail)[];
+  hasLaunchesOutsideRanges: boolean;
   recommendations: (Recommendation & {
     first: DiagnosedKernel | undefined;
     evidence: Evidence | undefined;
     atMost: boolean;
     /** Its saving is worth stating apart from its gain. */
     isPartOfTotal: boolean;
+    /** Its advice is worded for CUDA C++ alone, and the kernel is in another language. */
+    isForeign: boolean;
   })[];
   /** What the capture leaves open for the discussed kernels, and the filter that would profile just those. */
   open: {
@@ -93,6 +101,7 @@ const MOST_PARAGRAPHS = 8;
 const MOST_IN_SUMMARY = 3;
 /** The full counters of this many launches take a quarter of an hour, so the suggested command takes only the first few. */
 const MANY_LAUNCHES = { from: 1000, profiled: 200 };
+const WITHOUT_MATRIX_ADVICE: Language[] = ["sycl", "numba", "warp", "julia", "cute-dsl"];
 
 /** Folding pays only when it saves a few rows. */
 function foldAfter<T extends Omit<Tail, "folded">>(items: T[], most: number): { head: T[]; tail: Tail[] } {
@@ -134,7 +143,8 @@ function openQuestions(kernels: DiagnosedKernel[], launches: number): ProfileVie
 
 /** No set of ncu's counters would settle it. */
 function isOpenForDram({ dramHidden, unit, residency, metrics }: DiagnosedKernel): boolean {
-  return dramHidden && unit === null && chipOf(residency.cc).integrated && metrics.memoryStall !== undefined;
+  const { integrated = false } = chipOf(residency.cc);
+  return dramHidden && unit === null && integrated && metrics.memoryStall !== undefined;
 }
 
 function mentions(kernels: DiagnosedKernel[], ids: CauseId[]): boolean {
@@ -163,13 +173,10 @@ export function profileView({ variant, workload, profile }: ProfiledSeries, { th
     const first = profile.kernels.find(({ key }) => key === entry.keys[0]);
     const cause = first?.causes[0];
     const isPartOfTotal = Boolean(entry.saving) && (entry.share ?? 100) < 99.9;
-    return {
-      ...entry,
-      first,
-      evidence: cause?.evidence,
-      atMost: cause?.id === entry.id && cause.atMost,
-      isPartOfTotal,
-    };
+    const isMatrixAdvice = Boolean(first?.matrix) || entry.id === "tensor-cores";
+    const isForeign = isMatrixAdvice && WITHOUT_MATRIX_ADVICE.some((language) => language === first?.language);
+    const atMost = cause?.id === entry.id && cause.atMost;
+    return { ...entry, first, evidence: cause?.evidence, atMost, isPartOfTotal, isForeign };
   });
   // A recommendation for a cause needs its evidence on the page.
   const advised = new Set(
@@ -190,23 +197,32 @@ export function profileView({ variant, workload, profile }: ProfiledSeries, { th
   const isCounted = profile.kernels.some(hasCounters);
   const isOnlyTimed = (kernel: DiagnosedKernel): boolean =>
     isCounted && !hasCounters(kernel) && kernel.failed < kernel.launches;
-  const rowOf = (kernel: DiagnosedKernel): KernelRow => ({ ...kernel, isOnlyTimed: isOnlyTimed(kernel) });
+  const rowOf = (kernel: DiagnosedKernel): KernelRow => ({
+    ...kernel,
+    isOnlyTimed: isOnlyTimed(kernel),
+    limitedBy: (kernel.residency.occupancy ?? 100) < 100 ? kernel.residency.limiters : [],
+  });
+  const shown = head.map(rowOf);
   const [[lead], [changed]] = [profile.kernels, recommendations];
+  const [mainClass, otherClass] = profile.classes;
   const rest = foldAfter(profile.kernels.slice(head.length), MOST_FOLDED_ROWS);
   return {
     ...profile,
     variant,
     workload,
-    shown: head,
-    rows: [...head.map(rowOf), ...tail],
+    shown,
+    rows: [...shown, ...tail],
     rest: tail[0] ? { count: tail[0].folded, rows: [...rest.head.map(rowOf), ...rest.tail], hasClasses } : null,
     hasClasses,
+    isWeighted: lead?.metrics.compute !== undefined && profile.launches > profile.kernels.length,
     numbered: head.some(({ label }) => / #\d+$/.test(label)),
     discussed: discussed.map((kernel, rank) => observationOf(kernel, rank, thresholds)),
     lead: lead && observationOf(lead, 0, thresholds),
     firstChanged: changed?.savedLaunches === null && changed.first !== lead ? changed.first : undefined,
     largest: head.slice(0, MOST_IN_SUMMARY).filter(({ share }) => share !== null),
     mainClasses: profile.classes.slice(0, MOST_IN_SUMMARY),
+    commonClass:
+      profile.kernels.length > 1 && mainClass?.class !== "unknown" && !otherClass ? mainClass?.class : undefined,
     rated: head
       .filter(({ rates, matrix }) => matrix?.tensorPercent || rates.operationsPerSecond || rates.bytesPerSecond)
       .map((kernel) => ({ ...kernel, speed: speedOf(kernel) })),
@@ -216,6 +232,7 @@ export function profileView({ variant, workload, profile }: ProfiledSeries, { th
     overridden: profile.kernels.filter(({ override }) => override).slice(0, MOST_FOLDED_ROWS),
     modelled: head.some(({ residency }) => residency.assumesNoSharedLimit),
     ranges: [...ranges.head, ...ranges.tail, ...profile.ranges.slice(-1)],
+    hasLaunchesOutsideRanges: Boolean(profile.ranges.at(-1)?.launches),
     recommendations,
     open: openQuestions(
       leading.filter((kernel) => !isOpenForDram(kernel) && !isOnlyTimed(kernel)),

@@ -1,14 +1,12 @@
-import { OPERAND_BYTES } from "../../gpu/chips.js";
-import { libraryName } from "../../identity/library-name.js";
+import { OPERAND_BYTES } from "../../gpu/architectures.js";
 import { bestGain } from "../matrix/matrix-gain.js";
 import type { MatrixSubject } from "../matrix/matrix-kernel.js";
 import { operandLoads } from "../matrix/operand-loads.js";
 import { namedType } from "../signs/element-types.js";
 import { executedIf } from "../source/listing.js";
-import { OPCODES } from "../source/sass.js";
 import type { Detection, Rule } from "./rule.js";
 
-export interface Evidence {
+interface Evidence {
   /** That a thread loads at once. */
   bytes: number | undefined;
   /** What a library's name gives: the elements that it loads at once, or else the older architecture that it is for. */
@@ -21,8 +19,8 @@ export interface Evidence {
 const MOST_BYTES = 12;
 
 function inLibrary(subject: MatrixSubject): Detection<Evidence> | null {
-  const { kernel, residency, metrics } = subject;
-  const { alignment, architecture, kind } = libraryName(kernel.name) ?? {};
+  const { kernel, residency, metrics, library } = subject;
+  const { alignment, architecture, kind } = library ?? {};
   const bytes = operandLoads(subject)?.bytes;
   const size = OPERAND_BYTES[namedType(kernel.name) ?? "FP64"];
   // FP64 kernels always load one element.
@@ -50,11 +48,8 @@ function inOwnKernel(subject: MatrixSubject): Detection<Evidence> | null {
   const loads = operandLoads(subject);
   // Triton widens every load that it can prove aligned. In CUDA, only rows that straddle sectors show it.
   if (!loads?.isByElement || loads.isStrided || !(loads.isMisaligned || subject.language === "triton")) return null;
-  return {
-    gain: bestGain(subject),
-    evidence: { bytes: loads.bytes, convolution: false },
-    weight: executedIf(OPCODES.globalLoad),
-  };
+  const evidence = { bytes: loads.bytes, convolution: false };
+  return { gain: bestGain(subject), evidence, weight: executedIf("globalLoad") };
 }
 
 /** Rows do not start on 16 bytes, so operands are loaded an element at a time, and neither `cp.async` nor TMA can copy them. */

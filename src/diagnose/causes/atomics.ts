@@ -1,13 +1,13 @@
-import { gainLeaving, headroom, load } from "../gain.js";
+import { gainLeaving, load } from "../gain.js";
+import { IDLE_PERCENT, LONG_WAIT, MOST } from "../levels.js";
 import { activeShare } from "../loads.js";
-import { IDLE_PERCENT, queuedFor } from "../signs/memory-wait.js";
+import { queuedFor } from "../signs/memory-wait.js";
 import { costIf } from "../source/listing.js";
-import { OPCODES } from "../source/sass.js";
-import { LONG_WAIT, MOST, stallShare } from "../stalls.js";
-import { peakPercent, type Subject, wavefrontShare } from "../subject.js";
+import { stallShare } from "../stalls.js";
+import { type Subject, wavefrontShare } from "../subject.js";
 import type { Detection, Rule } from "./rule.js";
 
-export interface Evidence {
+interface Evidence {
   shared: boolean;
   unitPercent?: number | undefined;
   isUnitBusy?: boolean;
@@ -31,7 +31,7 @@ function inGlobalMemory(subject: Subject): Detection<Evidence> | null {
   const { atomicUnit = 0, globalAtomics, globalReductions = 0, globalLoads = 0, globalStores = 0 } = metrics;
   const atomic = (globalAtomics ?? 0) + globalReductions;
   const traffic = globalAtomics === undefined ? undefined : atomic / (atomic + globalLoads + globalStores || 1);
-  const isIdle = (peakPercent(metrics) ?? 100) < IDLE_PERCENT;
+  const isIdle = (subject.peakPercent ?? 100) < IDLE_PERCENT;
   // A full GPU in which nothing but one atomic unit is at work is waiting for that unit.
   const ofOneUnit = (100 * atomic) / (metrics.cycles ?? 1);
   // Older versions give only the mean of the units, which hides a full one. Each takes a sector a cycle.
@@ -69,19 +69,14 @@ function inSharedMemory(subject: Subject): Detection<Evidence> | null {
   };
 }
 
-function byWaitAlone(subject: Subject): Detection<Evidence> | null {
-  const { globalAtomics, cyclesPerIssue } = subject.metrics;
-  if (globalAtomics !== undefined || queuedFor(subject) !== "atomics") return null;
-  return { gain: headroom(peakPercent(subject.metrics)), evidence: { shared: false, waitCycles: cyclesPerIssue } };
-}
-
 /** Atomics on a few addresses queue at one L2 slice, or in shared memory, while the rest of the GPU waits. */
 export const atomics: Rule<"atomics", Evidence> = {
   id: "atomics",
   explains: ["memory-wait", "barrier-wait", "busy-unit"],
   canCheck: ({ metrics }) => metrics.globalAtomics !== undefined,
   find(subject) {
-    const found = inSharedMemory(subject) ?? inGlobalMemory(subject) ?? byWaitAlone(subject);
-    return found && { ...found, weight: costIf(OPCODES.atomic) };
+    const found =
+      inSharedMemory(subject) ?? inGlobalMemory(subject) ?? queuedFor("atomics", subject, { shared: false });
+    return found && { ...found, weight: costIf("atomic") };
   },
 };

@@ -1,18 +1,14 @@
 import type { Metrics } from "../../gpu/metrics.js";
 import { gainLeaving, load } from "../gain.js";
-import { MOST } from "../stalls.js";
+import { MOST, NEARLY_HALF, REAL_SHARE } from "../levels.js";
 import { hasSourceRules, wavefrontShare } from "../subject.js";
 import type { Rule } from "./rule.js";
 
-export interface Evidence {
+interface Evidence {
   excessPercent: number;
   factor: number | null;
 }
 
-/** Twice what ncu's SharedMemoryConflicts rule asks for. At twice this again, sgemm_6 loses the cause. */
-const LEAST_EXCESS = 0.2;
-/** Assumed. ncu's conflict counters are above zero for conflict-free code too, so they must show more. */
-const LEAST_CONFLICTS = 0.45;
 /** The share of the cycles that a full pipe works in. Fitted on reduce_2, transpose_2 and attention_scores. */
 const FULL_PIPE = 0.92;
 
@@ -20,10 +16,9 @@ function wavefronts(metrics: Metrics): { all: number; excess: number } | null {
   const { sharedWavefronts: all, idealSharedWavefronts: ideal } = metrics;
   const { sharedPipeWavefronts: piped, bankConflicts = 0 } = metrics;
   if (all !== undefined && ideal !== undefined)
-    return all > 0 && all - ideal >= LEAST_EXCESS * all ? { all, excess: all - ideal } : null;
-  return piped && bankConflicts >= LEAST_CONFLICTS * piped
-    ? { all: piped, excess: Math.min(bankConflicts, piped) }
-    : null;
+    return all > 0 && all - ideal >= REAL_SHARE * all ? { all, excess: all - ideal } : null;
+  // These counters are above zero for conflict-free code too, so they must show more.
+  return piped && bankConflicts >= NEARLY_HALF * piped ? { all: piped, excess: Math.min(bankConflicts, piped) } : null;
 }
 
 /** Threads of a warp use the same bank of shared memory, which then serves them one after another. */

@@ -1,10 +1,9 @@
 import { laneShare } from "../../gpu/occupancy.js";
 import { headroom } from "../gain.js";
-import { gainFromMoreWarps } from "../signs/occupancy-cap.js";
-import { peakPercent } from "../subject.js";
+import { gainFromMoreWarps } from "./occupancy-caps.js";
 import type { Rule } from "./rule.js";
 
-export interface Evidence {
+interface Evidence {
   threads: number | null;
   lanePercent: number | null;
   occupancy: number | null;
@@ -24,19 +23,13 @@ export const blockSize: Rule<"block-size", Evidence> = {
   canCheck: ({ residency }) => residency.threads !== null,
   find(subject) {
     const { metrics, residency, thresholds } = subject;
-    const { threads, occupancy, limiters, waves } = residency;
+    const { threads, occupancy, limiters, waves, blocksPerSm } = residency;
     const lanes = laneShare(threads);
     const outOfSlots =
       limiters[0] === "blocks" && occupancy !== null && occupancy <= thresholds.lowOccupancy && (waves ?? 1) >= 1;
     if (lanes > MOST_LANES && !outOfSlots) return null;
-    const evidence = {
-      threads,
-      lanePercent: lanes < 1 ? 100 * lanes : null,
-      occupancy,
-      outOfSlots,
-      blocksPerSm: residency.blocksPerSm,
-    };
-    if (peakPercent(metrics) === undefined) return { gain: null, evidence };
+    const evidence = { threads, lanePercent: lanes < 1 ? 100 * lanes : null, occupancy, outOfSlots, blocksPerSm };
+    if (subject.peakPercent === undefined) return { gain: null, evidence };
     // Empty lanes still take issue slots and pipe cycles, so only L2 and DRAM bound this gain.
     // Tiny blocks also end faster than they can be launched, which only the achieved occupancy shows.
     const left =

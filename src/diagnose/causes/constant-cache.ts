@@ -1,16 +1,13 @@
 import { gainLeaving, load } from "../gain.js";
+import { REPEATS } from "../levels.js";
 import { costOf, total, type Weight } from "../source/listing.js";
 import { isIndexedConstant } from "../source/sass.js";
 import type { Rule } from "./rule.js";
 
-export interface Evidence {
+interface Evidence {
   percent: number;
 }
 
-/** Reading its parameters keeps the cache of a very short kernel up to half busy. The labelled cases are at 95%. */
-const LEAST_PERCENT = 55;
-/** A read that a warp shares takes one turn, as in conv_2, so the cache is then not far busier than the schedulers. */
-const LEAST_LEAD = 2.5;
 /** From shared memory, scattered reads take this part of the time. Fitted on crc32_packets and peptide_scan. */
 const KEPT = 0.08;
 
@@ -24,9 +21,10 @@ export const constantCache: Rule<"constant-cache", Evidence> = {
   explains: ["memory-wait", "barrier-wait", "busy-unit"],
   canCheck: ({ metrics }) => metrics.constantCache !== undefined,
   find(subject) {
-    const { metrics, listing } = subject;
+    const { metrics, listing, thresholds } = subject;
     const { constantCache: percent = 0, issue = 0 } = metrics;
-    if (percent < Math.max(LEAST_PERCENT, LEAST_LEAD * issue)) return null;
+    // Parameters keep a short kernel's cache up to half busy, and a read that a warp shares takes one turn (conv_2).
+    if (percent < Math.max(thresholds.low, REPEATS * issue)) return null;
     if (listing && total(listing.sites, indexed) === 0) return null;
     return { gain: gainLeaving(subject, { others: [KEPT * load(percent)] }), evidence: { percent }, weight: indexed };
   },

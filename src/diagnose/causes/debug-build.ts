@@ -1,10 +1,10 @@
 import { gainLeaving } from "../gain.js";
-import { executedIf, total } from "../source/listing.js";
-import { OPCODES } from "../source/sass.js";
-import { knowsStall } from "../stalls.js";
+import { REAL_SHARE } from "../levels.js";
+import { executions } from "../source/listing.js";
+import { knowsStall } from "../subject.js";
 import type { Rule } from "./rule.js";
 
-export interface Evidence {
+interface Evidence {
   waitCycles: number | undefined;
   movePercent: number | undefined;
 }
@@ -12,8 +12,6 @@ export interface Evidence {
 // Fitted on the debug build of the imaging program.
 /** Optimised code waits two to four cycles for a result. `-G` makes every instruction wait out the longest latency. */
 const LEAST_WAIT_CYCLES = 8;
-/** It also copies each value between registers, through the ALU. */
-const LEAST_MOVES = 0.35;
 /** Assumed. */
 const KEPT_INSTRUCTIONS = 0.12;
 
@@ -23,15 +21,16 @@ export const debugBuild: Rule<"debug-build", Evidence> = {
   ownOnly: true,
   lineless: true,
   voidsTheRest: true,
-  canCheck: ({ kernel, metrics }) => knowsStall(metrics, kernel.hasRules, "latency"),
+  canCheck: knowsStall("latency"),
   find(subject) {
     const { metrics, listing } = subject;
     const { latencyStall = 0, alu, issue = 0, tensor = 0, fp64 = 0 } = metrics;
-    const moves = listing ? total(listing.sites, executedIf(OPCODES.move)) / listing.executed : undefined;
+    const moves = listing ? executions(listing.sites, "move") / listing.executed : undefined;
     // Matrix and FP64 instructions have long fixed latencies of their own.
     const waits =
       latencyStall >= LEAST_WAIT_CYCLES && Math.max(tensor, fp64) < (alu ?? issue) && (alu ?? issue) >= issue;
-    if (!waits || (moves ?? 1) < LEAST_MOVES) return null;
+    // `-G` also copies each value between registers, through the ALU.
+    if (!waits || (moves ?? 1) < REAL_SHARE) return null;
     return {
       gain: gainLeaving(subject, { instructions: KEPT_INSTRUCTIONS }),
       evidence: { waitCycles: metrics.latencyStall, movePercent: moves && 100 * moves },

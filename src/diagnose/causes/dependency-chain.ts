@@ -1,10 +1,12 @@
 import { gainLeaving } from "../gain.js";
-import { arithmeticShare } from "../loads.js";
+import { MOST } from "../levels.js";
+import { floatShare } from "../loads.js";
 import { costIf } from "../source/listing.js";
-import { knowsStall, MOST, stallShare } from "../stalls.js";
+import { stallShare } from "../stalls.js";
+import { knowsStall } from "../subject.js";
 import type { Rule } from "./rule.js";
 
-export interface Evidence {
+interface Evidence {
   stallPercent: number;
   achieved: number | undefined;
 }
@@ -14,16 +16,15 @@ export const dependencyChain: Rule<"dependency-chain", Evidence> = {
   id: "dependency-chain",
   ownOnly: true,
   explains: ["few-warps"],
-  canCheck: ({ kernel, metrics }) => knowsStall(metrics, kernel.hasRules, "latency"),
+  canCheck: knowsStall("latency"),
   find(subject) {
     const { metrics } = subject;
     const share = stallShare(metrics, "latency") ?? 0;
-    const arithmetic = (arithmeticShare(metrics, "fp32") ?? 0) + (arithmeticShare(metrics, "fp64") ?? 0);
-    if (share < MOST || arithmetic < MOST) return null;
+    if (share < MOST || floatShare(metrics) < MOST) return null;
     return {
       gain: gainLeaving(subject, { others: [1 - share] }),
       evidence: { stallPercent: 100 * share, achieved: metrics.achievedOccupancy },
-      weight: costIf(/^[FD](?:FMA|ADD|MUL)/),
+      weight: costIf("floatArithmetic"),
     };
   },
 };

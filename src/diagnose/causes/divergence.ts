@@ -1,14 +1,14 @@
 import type { Metrics } from "../../gpu/metrics.js";
 import { laneShare, WARP } from "../../gpu/occupancy.js";
 import { sum } from "../../support/collections.js";
-import { NEARLY_ALL } from "../classify.js";
 import { headroom, load } from "../gain.js";
+import { MOSTLY, NEARLY_ALL, REAL_SHARE } from "../levels.js";
 import { worksInSteps } from "../signs/shared-steps.js";
 import { divisionTest, isExactMath } from "../source/expansions.js";
 import { type Listing, total, type Weight } from "../source/listing.js";
 import type { Detection, Rule } from "./rule.js";
 
-export interface Evidence {
+interface Evidence {
   working?: number;
   lanes?: number;
   branchPercent?: number;
@@ -16,14 +16,10 @@ export interface Evidence {
   divergentBranches?: number | undefined;
 }
 
-/** As in ncu's ThreadDivergence rule: 24 threads of 32. */
-const MOST_ACTIVE = 0.75;
-/** Assumed. Only the legacy profiler's logs count branches and no threads. */
-const LEAST_DIVERGENT_BRANCHES = 0.2;
-
+/** Only the legacy profiler's logs count branches and no threads. */
 function byBranchCounts({ branches, divergentBranches }: Metrics): Detection<Evidence> | null {
   const share = branches && divergentBranches !== undefined ? divergentBranches / branches : 0;
-  return share < LEAST_DIVERGENT_BRANCHES
+  return share < REAL_SHARE
     ? null
     : { gain: null, evidence: { branchPercent: 100 * share, branches, divergentBranches } };
 }
@@ -69,15 +65,12 @@ export const divergence: Rule<"divergence", Evidence> = {
     const working = counted + (listing ? idleInFunctions(listing) : 0);
     // Lanes that the block has no threads for are a matter of block size.
     const lanes = WARP * laneShare(residency.threads);
-    if (working / lanes > MOST_ACTIVE) return null;
+    if (working / lanes > MOSTLY) return null;
     const evidence = { working, lanes };
     if (compute === undefined) return { gain: null, evidence };
     // Load and store instructions count as memory throughput too, and those do become fewer.
     const room = headroom(dram, l2, memory > compute + thresholds.gap ? memory : 0);
-    return {
-      gain: Math.min((1 - working / lanes) * load(compute), room),
-      evidence,
-      ...(listing && { weight: whereItSplits(listing) }),
-    };
+    const gain = Math.min((1 - working / lanes) * load(compute), room);
+    return { gain, evidence, weight: listing ? whereItSplits(listing) : undefined };
   },
 };

@@ -1,12 +1,11 @@
-import { chipOf } from "../../gpu/chips.js";
 import { SECTOR_BYTES } from "../../gpu/metrics.js";
 import { WARP } from "../../gpu/occupancy.js";
 import { gainLeaving } from "../gain.js";
+import { IDLE_PERCENT } from "../levels.js";
 import { arithmeticShare } from "../loads.js";
 import { arrayWidths } from "../signs/element-types.js";
-import { IDLE_PERCENT } from "../signs/memory-wait.js";
 import { SPECIAL_CYCLES } from "../signs/special-pipe.js";
-import { executedIf, type Listing, total } from "../source/listing.js";
+import { executedIf, executions, type Listing } from "../source/listing.js";
 import { accessBytes, OPCODES } from "../source/sass.js";
 import type { Subject } from "../subject.js";
 import type { Rule } from "./rule.js";
@@ -14,7 +13,7 @@ import type { Rule } from "./rule.js";
 /** What shows or suggests that the data is narrower than double. */
 type Sign = "opcodes" | "parameters" | "counters";
 
-export interface Evidence {
+interface Evidence {
   pipePercent: number;
   /** The opcodes show narrower values being converted to double. */
   converted: boolean;
@@ -34,13 +33,12 @@ const LEAST_SPECIAL = 0.2;
 const INSTRUCTIONS = { removedForEach: 2.5, leastKept: 0.4 };
 
 function convertsInCode({ sites }: Listing): boolean {
-  const count = (kind: RegExp): number => total(sites, executedIf(kind));
   // Code that is all double converts its indices too, and the quadrant of a sine.
   const movesDoubles = sites.some(
     ({ opcode, executed }) => executed > 0 && OPCODES.globalAccess.test(opcode) && accessBytes(opcode) >= DOUBLE_BYTES,
   );
-  const conversions = count(OPCODES.floatToFp64) + (movesDoubles ? 0 : count(OPCODES.integerToFp64));
-  return conversions > CONVERSIONS.least * count(OPCODES.fp64);
+  const conversions = executions(sites, "floatToFp64") + (movesDoubles ? 0 : executions(sites, "integerToFp64"));
+  return conversions > CONVERSIONS.least * executions(sites, "fp64");
 }
 
 function signOfNarrowData({ kernel, metrics, listing }: Subject, isSlow: boolean): Sign | undefined {
@@ -69,12 +67,12 @@ export const fp64: Rule<"fp64", Evidence> = {
     const { kernel, metrics, listing, residency, thresholds } = subject;
     const { fp64: pipePercent = 0, ffmaPeak, dfmaPeak, issue = 0, sfu } = metrics;
     if (pipePercent === 0) return null;
-    const isSlow = residency.cc !== null && !chipOf(residency.cc).fastFp64;
+    const isSlow = residency.cc !== null && !subject.chip.fastFp64;
     const share = arithmeticShare(metrics, "fp64") ?? (isSlow ? 0 : pipePercent / CYCLES / (issue || 100));
     const sign = signOfNarrowData(subject, isSlow);
     // One stray double leaves the FP64 pipe nearly idle, while its conversions fill the special function pipe.
     const conversions = listing
-      ? total(listing.sites, executedIf(OPCODES.fp64Conversion)) / listing.executed
+      ? executions(listing.sites, "fp64Conversion") / listing.executed
       : CONVERSIONS.most * share;
     const converting = sign && !isSlow ? Math.min(sfu ?? 0, conversions * issue * SPECIAL_CYCLES) : 0;
     if (pipePercent + converting < IDLE_PERCENT) return null;
@@ -92,7 +90,7 @@ export const fp64: Rule<"fp64", Evidence> = {
         sign,
         slowdown: isSlow && ffmaPeak && dfmaPeak ? ffmaPeak / dfmaPeak : undefined,
       },
-      weight: (site) => executedIf(OPCODES.fp64)(site) + executedIf(OPCODES.fp64Conversion)(site),
+      weight: executedIf("fp64", "fp64Conversion"),
     };
   },
 };

@@ -1,15 +1,12 @@
-import { chipOf } from "../../gpu/chips.js";
 import { SECTOR_BYTES } from "../../gpu/metrics.js";
-import { dramBytes, meanNs } from "../../model/kernel.js";
-import { gainLeaving, headroom, load } from "../gain.js";
+import { gainLeaving, load } from "../gain.js";
+import { MOST } from "../levels.js";
 import { queuedFor } from "../signs/memory-wait.js";
 import { costIf } from "../source/listing.js";
-import { OPCODES } from "../source/sass.js";
-import { MOST, stallShare } from "../stalls.js";
-import { peakPercent } from "../subject.js";
+import { stallShare } from "../stalls.js";
 import type { Rule } from "./rule.js";
 
-export interface Evidence {
+interface Evidence {
   bytes?: number;
   /** Bytes per second. */
   rate?: number;
@@ -22,8 +19,6 @@ const LEAST_RATE = 0.5;
 /** PCIe moves 51 GB/s in the labelled kernels, about a fiftieth of DRAM's rate, so fewer bytes cost little. */
 const LEAST_SHARE = 0.02;
 
-const accesses = costIf(OPCODES.globalAccess);
-
 /** Pinned or managed memory that stays on the host is read across PCIe, at a small part of DRAM's speed. */
 export const hostMemory: Rule<"host-memory", Evidence> = {
   id: "host-memory",
@@ -32,16 +27,11 @@ export const hostMemory: Rule<"host-memory", Evidence> = {
   canCheck: ({ metrics, class: kernelClass }) =>
     metrics.hostSectors !== undefined || kernelClass.match(/compute|memory|balanced/) !== null,
   find(subject) {
-    const { kernel, metrics, residency } = subject;
-    if (chipOf(residency.cc).integrated) return null;
-    if (metrics.hostSectors === undefined && queuedFor(subject) === "host")
-      return {
-        gain: headroom(peakPercent(metrics)),
-        evidence: { waitCycles: metrics.cyclesPerIssue },
-        weight: accesses,
-      };
-    const [bytes, ns] = [(metrics.hostSectors ?? 0) * SECTOR_BYTES, meanNs(kernel)];
-    const inDram = dramBytes(kernel);
+    const { metrics, chip, meanNs: ns, dramBytes: inDram } = subject;
+    if (chip.integrated) return null;
+    const [queued, weight] = [queuedFor("host", subject, {}), costIf("globalAccess")];
+    if (queued) return { ...queued, weight };
+    const bytes = (metrics.hostSectors ?? 0) * SECTOR_BYTES;
     if (!ns || inDram === undefined) return null;
     const waiting = stallShare(metrics, "memory", "queue", "drain", "mio", "short") ?? 1;
     if (bytes / ns < LEAST_RATE || bytes < LEAST_SHARE * inDram || waiting < MOST) return null;
@@ -50,7 +40,7 @@ export const hostMemory: Rule<"host-memory", Evidence> = {
     return {
       gain: gainLeaving(subject, { others: [peak ? load((metrics.dram ?? 0) + (100 * rate) / peak) : undefined] }),
       evidence: { bytes, rate },
-      weight: accesses,
+      weight,
     };
   },
 };

@@ -1,10 +1,10 @@
-import { meanNs } from "../../model/kernel.js";
-import { gainLeaving, rampShare } from "../gain.js";
+import { gainLeaving } from "../gain.js";
+import { REAL_SHARE } from "../levels.js";
 import { activeShare, idleIn } from "../loads.js";
 import type { Subject } from "../subject.js";
 import type { Rule } from "./rule.js";
 
-export interface Evidence {
+interface Evidence {
   /** It is the warps of a block that end at different times, and not the blocks. */
   betweenWarps: boolean;
   /** Of the time, for the average SM. */
@@ -13,8 +13,6 @@ export interface Evidence {
   theoretical: number | null;
 }
 
-/** A quarter less, and the even blocks of reg_limited get the cause. */
-const LEAST_IDLE = 0.25;
 /**
  * Shorter blocks (swiglu) are held back by their launch, and a grid of fewer waves (embedding_bag) by its size. Both
  * lower the occupancy too. With a quarter more of it allowed, queues at an atomic (one_sum) get the cause.
@@ -35,11 +33,11 @@ export const imbalance: Rule<"imbalance", Evidence> = {
   explains: ["memory-wait", "barrier-wait", "few-warps"],
   canCheck: (subject) => activeShare(subject.metrics) !== undefined && idleByShape(subject) !== undefined,
   find(subject) {
-    const { kernel, metrics, residency } = subject;
-    const [active, ns, expected] = [activeShare(metrics), meanNs(kernel), idleByShape(subject)];
+    const { metrics, residency, meanNs: ns } = subject;
+    const [active, expected] = [activeShare(metrics), idleByShape(subject)];
     const { waves, occupancy: theoretical } = residency;
     if (active === undefined || !ns || expected === undefined || !waves) return null;
-    const isUneven = 1 - active - expected - rampShare(subject) >= LEAST_IDLE;
+    const isUneven = 1 - active - expected - subject.rampShare >= REAL_SHARE;
     const occupied = (metrics.achievedOccupancy ?? 100) / (theoretical ?? 100);
     const isRagged = waves >= RAGGED.waves && ns / waves >= RAGGED.blockNs && occupied <= RAGGED.occupied;
     if (!isUneven && !isRagged) return null;

@@ -1,9 +1,10 @@
 import { gainLeaving } from "../gain.js";
-import { knowsStall, LONG_WAIT, stallShare } from "../stalls.js";
-import { perWarp } from "../subject.js";
+import { LONG_WAIT } from "../levels.js";
+import { stallShare } from "../stalls.js";
+import { knowsStall, perWarp } from "../subject.js";
 import type { Rule } from "./rule.js";
 
-export interface Evidence {
+interface Evidence {
   stallPercent: number;
 }
 
@@ -15,7 +16,7 @@ export const instructionCache: Rule<"instruction-cache", Evidence> = {
   id: "instruction-cache",
   ownOnly: true,
   explains: ["few-warps", "busy-unit"],
-  canCheck: ({ kernel, metrics }) => knowsStall(metrics, kernel.hasRules, "fetch"),
+  canCheck: knowsStall("fetch"),
   find(subject) {
     const share = stallShare(subject.metrics, "fetch") ?? 0;
     if (share < LONG_WAIT || (perWarp(subject, subject.metrics.instructions) ?? 0) < LEAST_INSTRUCTIONS) return null;

@@ -1,9 +1,7 @@
-import { libraryName } from "../../identity/library-name.js";
-import { headroom, rampShare } from "../gain.js";
-import { peakPercent } from "../subject.js";
+import { headroom } from "../gain.js";
 import type { Rule } from "./rule.js";
 
-export interface Evidence {
+interface Evidence {
   peak: number | undefined;
   attention: boolean;
   /** A product or convolution that is on the tensor cores already. */
@@ -19,14 +17,17 @@ export const libraryCall: Rule<"library-call", Evidence> = {
   ofTheCall: true,
   canCheck: () => true,
   find(subject) {
-    const { kernel, metrics, thresholds, origin, rates } = subject;
+    const { kernel, library, peakPercent: peak, thresholds, origin, rates } = subject;
     if (origin !== "library") return null;
-    const peak = peakPercent(metrics);
     const convertsLayout = /nchwToNhwc|nhwcToNchw/.test(kernel.name);
-    const attention = libraryName(kernel.name)?.kind === "attention";
-    const evidence = { peak, attention, onTensorCores: rates.onTensorCores, convertsLayout };
+    const evidence = {
+      peak,
+      attention: library?.kind === "attention",
+      onTensorCores: rates.onTensorCores,
+      convertsLayout,
+    };
     if (convertsLayout) return { gain: 1, evidence, atMost: true, replacesCode: true };
     if (peak === undefined || peak >= thresholds.low) return null;
-    return { gain: Math.max(0, headroom(peak) - rampShare(subject)), evidence, symptom: "unused-gpu", atMost: true };
+    return { gain: Math.max(0, headroom(peak) - subject.rampShare), evidence, symptom: "unused-gpu", atMost: true };
   },
 };

@@ -1,14 +1,13 @@
 import { SECTOR_BYTES } from "../../gpu/metrics.js";
-import { dramBytes } from "../../model/kernel.js";
 import { highest } from "../../support/collections.js";
 import { gainLeaving, load } from "../gain.js";
+import { REAL_SHARE } from "../levels.js";
 import { executedIf } from "../source/listing.js";
-import { OPCODES } from "../source/sass.js";
 import { stallShare } from "../stalls.js";
 import { memoryPercent } from "../subject.js";
 import type { Rule } from "./rule.js";
 
-export interface Evidence {
+interface Evidence {
   trafficPercent: number | undefined;
   spillPercent: number;
   registers: number | undefined;
@@ -16,8 +15,6 @@ export interface Evidence {
   spillsKnown: boolean;
 }
 
-/** Assumed. At twice this, the smaller spills of log_probabilities_v2 go unnamed. */
-const LEAST_TRAFFIC = 0.25;
 /** Assumed, for each instruction. The labelled kernels that spill have 0.1 to 0.7. */
 const LEAST_SPILLS = 0.05;
 /** The loads and stores go, and the loops and addresses that index the array. Fitted on top_eight and bezier_point. */
@@ -30,16 +27,16 @@ export const localMemory: Rule<"local-memory", Evidence> = {
   notable: true,
   canCheck: ({ metrics }) => metrics.localLoads !== undefined,
   find(subject) {
-    const { kernel, metrics } = subject;
+    const { metrics, dramBytes } = subject;
     const { localLoads, localStores = 0, globalLoads, globalStores = 0, spills, instructions, registers } = metrics;
     const local = (localLoads ?? 0) + localStores;
     const global = (globalLoads ?? 0) + globalStores;
     const traffic = localLoads !== undefined && globalLoads !== undefined ? local / (local + global || 1) : undefined;
     const spilling = spills && instructions ? spills / instructions : 0;
-    if (traffic === undefined ? spilling < LEAST_SPILLS : traffic < LEAST_TRAFFIC) return null;
+    if (traffic === undefined ? spilling < LEAST_SPILLS : traffic < REAL_SHARE) return null;
     const bound =
       highest(load(highest(memoryPercent(metrics), metrics.l1) ?? 0), stallShare(metrics, "memory", "queue")) ?? 0;
-    const dram = traffic === undefined ? 0 : Math.min(1, (global * SECTOR_BYTES) / (dramBytes(kernel) || 1));
+    const dram = traffic === undefined ? 0 : Math.min(1, (global * SECTOR_BYTES) / (dramBytes || 1));
     return {
       gain: gainLeaving(subject, { instructions: KEPT_INSTRUCTIONS, dram, others: [1 - (traffic ?? 1) * bound] }),
       evidence: {
@@ -49,7 +46,7 @@ export const localMemory: Rule<"local-memory", Evidence> = {
         spills: spilling > 0,
         spillsKnown: spills !== undefined,
       },
-      weight: executedIf(OPCODES.local),
+      weight: executedIf("local"),
     };
   },
 };

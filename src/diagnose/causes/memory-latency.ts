@@ -1,13 +1,14 @@
+import { highest } from "../../support/collections.js";
+import { mathPercent } from "../classify.js";
 import { headroom } from "../gain.js";
+import { MOST } from "../levels.js";
 import { bytesOfShortThreads, loadsTiles, narrowWidth } from "../signs/load-width.js";
 import { memoryWait } from "../signs/memory-wait.js";
 import { costIf } from "../source/listing.js";
-import { OPCODES } from "../source/sass.js";
-import { knowsStall, MOST } from "../stalls.js";
-import { memoryPercent, workPercent } from "../subject.js";
+import { knowsStall, memoryPercent } from "../subject.js";
 import type { Rule } from "./rule.js";
 
-export interface Evidence {
+interface Evidence {
   stallPercent: number;
   mayBeAtomics: boolean;
   /** It loads through TMA. */
@@ -17,19 +18,21 @@ export interface Evidence {
 /** Each load waits for the one before it, so too few bytes are in flight. */
 export const memoryLatency: Rule<"memory-latency", Evidence> = {
   id: "memory-latency",
-  canCheck: ({ kernel, metrics }) => knowsStall(metrics, kernel.hasRules, "memory"),
+  canCheck: knowsStall("memory"),
   find(subject) {
     const { metrics } = subject;
     const share = memoryWait(subject) ?? 0;
     if (share < MOST || (narrowWidth(subject) ?? bytesOfShortThreads(subject)) !== undefined) return null;
+    // The SM's own figure also counts queues that the wait may fill.
+    const work = metrics.issue === undefined ? metrics.compute : highest(metrics.issue, mathPercent(metrics));
     return {
-      gain: Math.min(share, headroom(workPercent(metrics), memoryPercent(metrics))),
+      gain: Math.min(share, headroom(work, memoryPercent(metrics))),
       evidence: {
         stallPercent: 100 * share,
         mayBeAtomics: metrics.globalAtomics === undefined,
         ...(loadsTiles(subject) && { tiles: true }),
       },
-      weight: costIf(OPCODES.globalLoad),
+      weight: costIf("globalLoad"),
       symptom: "memory-wait",
     };
   },

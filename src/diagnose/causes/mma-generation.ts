@@ -1,10 +1,10 @@
-import type { Mma } from "../../gpu/chips.js";
+import type { Mma } from "../../gpu/architectures.js";
 import { dramTime, NEAR_BUSIEST } from "../gain.js";
 import { arithmeticTime, bestGain } from "../matrix/matrix-gain.js";
 import type { MatrixSubject } from "../matrix/matrix-kernel.js";
 import type { Rule } from "./rule.js";
 
-export interface Evidence {
+interface Evidence {
   newest: Mma;
   /** The percent of the GPU's peak that `mma.sync` can reach, where ncu gives it. */
   limitPercent: number | undefined;

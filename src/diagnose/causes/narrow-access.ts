@@ -1,9 +1,9 @@
 import { WARP } from "../../gpu/occupancy.js";
 import { gainLeaving, load } from "../gain.js";
+import { KEPT_HALF } from "../levels.js";
 import { bytesOfShortThreads, narrowWidth, streamsNarrowData } from "../signs/load-width.js";
 import { memoryWait } from "../signs/memory-wait.js";
 import { costIf } from "../source/listing.js";
-import { OPCODES } from "../source/sass.js";
 import { stallShare } from "../stalls.js";
 import { type Subject, wavefrontShare } from "../subject.js";
 import type { Rule } from "./rule.js";
@@ -16,9 +16,6 @@ export interface Evidence {
   /** The instructions for each element are the limit, and not the wait. */
   isBusy?: true;
 }
-
-/** One address and one instruction then serve several elements. Fitted on rmsnorm_1 and gelu_3. */
-const KEPT_INSTRUCTIONS = 0.5;
 
 /** The shares of the time that wider loads leave as they are: arithmetic, shared memory, barriers and idle lanes. */
 function untouched(subject: Subject): (number | undefined)[] {
@@ -40,14 +37,14 @@ export const narrowAccess: Rule<"narrow-access", Evidence> = {
     if (bytes === undefined) return null;
     const others = isStream ? untouched(subject) : [1 - (wait ?? 0)];
     return {
-      gain: gainLeaving(subject, { instructions: KEPT_INSTRUCTIONS, others, regrids: true }),
+      gain: gainLeaving(subject, { instructions: KEPT_HALF, others, regrids: true }),
       evidence: {
         bytes,
         stallPercent: 100 * (stallShare(subject.metrics, "memory") ?? 0),
         ...(width === undefined && { inAll: true }),
         ...(wait === undefined && { isBusy: true }),
       },
-      weight: costIf(OPCODES.globalLoad),
+      weight: costIf("globalLoad"),
       symptom: "memory-wait",
     };
   },

@@ -1,13 +1,13 @@
 import { ARCHITECTURES } from "../../gpu/architectures.js";
-import { chipOf } from "../../gpu/chips.js";
+import { HOLDING_WAIT, KEPT_HALF } from "../levels.js";
 import { matrixGain } from "../matrix/matrix-gain.js";
 import type { MatrixKernel, MatrixSubject } from "../matrix/matrix-kernel.js";
 import { costIf } from "../source/listing.js";
-import { OPCODES } from "../source/sass.js";
-import { knowsStall, stallShare } from "../stalls.js";
+import { stallShare } from "../stalls.js";
+import { knowsStall } from "../subject.js";
 import type { Rule } from "./rule.js";
 
-export interface Evidence {
+interface Evidence {
   loads: MatrixKernel["loads"];
   /** The loads go through registers, and so cannot run ahead by themselves. */
   synchronous: boolean;
@@ -16,8 +16,6 @@ export interface Evidence {
   stallPercent: number;
 }
 
-/** The well-fed attention kernels of the tensor set wait less than this for loads and barriers. */
-const LEAST_WAIT = 0.35;
 /** A block with more of its SM's shared memory has no room to go from two stages to three. */
 const MOST_SHARED = 2 / 3;
 
@@ -25,7 +23,7 @@ const MOST_SHARED = 2 / 3;
 export const pipelining: Rule<"pipelining", Evidence, MatrixSubject> = {
   id: "pipelining",
   ownOnly: true,
-  canCheck: ({ kernel, metrics }) => knowsStall(metrics, kernel.hasRules, "memory"),
+  canCheck: knowsStall("memory"),
   find(subject) {
     const { metrics, matrix, residency, listing } = subject;
     const { loads, warpSpecialised } = matrix;
@@ -37,16 +35,14 @@ export const pipelining: Rule<"pipelining", Evidence, MatrixSubject> = {
     // `cp.async.wait_group 2` and up leave two tiles in flight. Triton commits a group for each operand.
     const isDeep =
       subject.language === "cuda" && listing?.sites.some(({ sass }) => /DEPBAR\.LE SB\d, 0x[2-9]/.test(sass));
-    if (waiting < LEAST_WAIT || isDeep || (!synchronous && (residency.sharedBytes ?? 0) > room)) return null;
+    if (waiting < HOLDING_WAIT || isDeep || (!synchronous && (residency.sharedBytes ?? 0) > room)) return null;
     // An asynchronous copy passes through L1 once and is never waited for there, unlike a load and its store.
     const staging = loads === "registers" ? (stallShare(metrics, "short") ?? 0) : 0;
+    const l1 = loads === "registers" ? KEPT_HALF : 1;
     return {
-      gain: matrixGain(subject, {
-        l1: loads === "registers" ? 1 / 2 : 1,
-        others: [Math.max(0, 1 - waiting - staging)],
-      }),
-      evidence: { loads, synchronous, canCopyAhead: chipOf(residency.cc).copiesAhead, stallPercent: 100 * waiting },
-      weight: costIf(OPCODES.globalLoad),
+      gain: matrixGain(subject, { l1, others: [Math.max(0, 1 - waiting - staging)] }),
+      evidence: { loads, synchronous, canCopyAhead: subject.chip.copiesAhead, stallPercent: 100 * waiting },
+      weight: costIf("globalLoad"),
       symptom: "memory-wait",
     };
   },

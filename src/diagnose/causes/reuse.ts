@@ -1,11 +1,10 @@
 import { SECTOR_BYTES } from "../../gpu/metrics.js";
-import { dramBytes } from "../../model/kernel.js";
 import { highest } from "../../support/collections.js";
 import { gainLeaving, load, NEAR_BUSIEST } from "../gain.js";
+import { FEW_LOADS, KEPT_HALF, LOOP_SHARE, NEARLY_HALF, REPEATS } from "../levels.js";
 import { arithmeticShare } from "../loads.js";
 import { streamsNarrowData } from "../signs/load-width.js";
-import { executedIf, type Weight } from "../source/listing.js";
-import { OPCODES } from "../source/sass.js";
+import { executedIf } from "../source/listing.js";
 import { hasSourceRules, perWarp, type Subject, showsWaste } from "../subject.js";
 import type { Detection, Rule } from "./rule.js";
 
@@ -37,17 +36,11 @@ interface TileEvidence {
 
 export type Evidence = LoadEvidence | TileEvidence;
 
-/** One read and one write of each byte make two requests, so three are a repeat. */
-const LEAST_REPEATS = 3;
 /** Data that stays in L2 makes any larger figure meaningless. */
 const MOST_TIMES = 1000;
 /** A thread with one output does at most one FMA for each load, and one with 2 by 2 outputs does two. */
 const FMAS_WITH_SEVERAL_OUTPUTS = 1.8;
 // Fitted on the products, convolutions and stencils of the everyday, field and ladders sets.
-/** A loop that sums into memory has few loads between its stores. */
-const MOST_LOADS_A_TURN = 8;
-/** The share of loads among the instructions, and the percent of their path's peak, from which they are a limit. */
-const LEAST = { loads: 0.12, percent: 45 };
 /** Data that is asked for this often comes from far apart, so it needs staging. Less is a window that slides. */
 const TIMES_FOR_TILES = 100;
 /** Percent of the FP32 peak that a kernel reaches with several outputs a thread, short of a library's tuning. */
@@ -55,10 +48,9 @@ const TILED_PERCENT = 46;
 /** The part of the loads that then stays, and the least part of the instructions and of the arithmetic's time. */
 const KEPT = { loads: 0.22, instructions: 0.3, time: 0.4 };
 
-const loads: Weight = (site) => executedIf(OPCODES.globalLoad)(site) + executedIf(OPCODES.sharedLoad)(site);
+const loads = executedIf("globalLoad", "sharedLoad");
 
-function timesRequested({ kernel }: Subject, sectors: number | undefined): number | undefined {
-  const moved = dramBytes(kernel);
+function timesRequested({ dramBytes: moved }: Subject, sectors: number | undefined): number | undefined {
   return sectors !== undefined && moved !== undefined ? (sectors * SECTOR_BYTES) / (moved || 1) : undefined;
 }
 
@@ -68,12 +60,12 @@ function inStoredSum(subject: Subject): Detection<Evidence> | null {
   const { storeRequests = 0, loadRequests = 0, globalStores, globalSectors, idealGlobalSectors = 0, l1 = 0 } = metrics;
   const storesPerThread = perWarp(subject, storeRequests) ?? 0;
   const times = (timesRequested(subject, globalStores) ?? 0) * (globalSectors ? idealGlobalSectors / globalSectors : 1);
-  const isEveryTurn = loadRequests >= storeRequests && loadRequests <= MOST_LOADS_A_TURN * storeRequests;
-  if (storesPerThread < LEAST_REPEATS || times < LEAST_REPEATS || !isEveryTurn) return null;
+  const isEveryTurn = loadRequests >= storeRequests && loadRequests <= FEW_LOADS * storeRequests;
+  if (storesPerThread < REPEATS || times < REPEATS || !isEveryTurn) return null;
   return {
     gain: gainLeaving(subject, { others: [load((l1 * loadRequests) / (loadRequests + storeRequests))] }),
     evidence: { step: "register", times, loadPercent: undefined, shared: false, storesPerThread },
-    weight: executedIf(OPCODES.globalStore),
+    weight: executedIf("globalStore"),
   };
 }
 
@@ -87,10 +79,9 @@ function inRepeatedLoads(subject: Subject): Detection<Evidence> | null {
     : timesRequested(subject, metrics.idealGlobalSectors ?? metrics.globalLoads);
   const share = (loadRequests + sharedLoads) / instructions;
   const path = highest(metrics.lsu, metrics.l1, metrics.l2, metrics.constantCache) ?? 0;
-  const isRepeated =
-    (times ?? 0) >= LEAST_REPEATS && (perWarp(subject, loadRequests + sharedLoads) ?? 0) >= LEAST_REPEATS;
+  const isRepeated = (times ?? 0) >= REPEATS && (perWarp(subject, loadRequests + sharedLoads) ?? 0) >= REPEATS;
   const isLimit =
-    path >= LEAST.percent && path >= NEAR_BUSIEST * compute && (share >= LEAST.loads || path >= thresholds.roof);
+    path >= 100 * NEARLY_HALF && path >= NEAR_BUSIEST * compute && (share >= LOOP_SHARE || path >= thresholds.roof);
   if (!isRepeated || !isLimit || streamsNarrowData(subject)) return null;
   const [single = 0, double = 0] = [arithmeticShare(metrics, "fp32"), arithmeticShare(metrics, "fp64")];
   const arithmetic = (issue * (single + 2 * double)) / TILED_PERCENT;
@@ -120,14 +111,10 @@ function inRepeatedLoads(subject: Subject): Detection<Evidence> | null {
 /** A details page counts no loads, but shows the load/store pipe full while its rules find no waste. */
 function inFullPipe(subject: Subject): Detection<Evidence> | null {
   const { l1 = 0, compute = 0, issue = 100, dram = 100, loadRequests } = subject.metrics;
-  const isFull =
-    l1 >= subject.thresholds.roof &&
-    compute >= NEAR_BUSIEST * l1 &&
-    issue < NEAR_BUSIEST * compute &&
-    dram < compute / 2;
-  if (loadRequests !== undefined || !hasSourceRules(subject) || !isFull) return null;
+  if (loadRequests !== undefined || !hasSourceRules(subject) || l1 < subject.thresholds.roof) return null;
+  if (compute < NEAR_BUSIEST * l1 || issue >= NEAR_BUSIEST * compute || dram >= compute / 2) return null;
   return {
-    gain: gainLeaving(subject, { instructions: 0.5, others: [KEPT.loads * load(l1)], regrids: true }),
+    gain: gainLeaving(subject, { instructions: KEPT_HALF, others: [KEPT.loads * load(l1)], regrids: true }),
     evidence: { step: "outputs", times: undefined, loadPercent: undefined, shared: false, storesPerThread: undefined },
     weight: loads,
     symptom: "busy-unit",

@@ -11,7 +11,7 @@ export interface Detection<Evidence> {
   /** The figures that show it, which the cause's template words. */
   evidence: Evidence;
   /** How much of that evidence each instruction holds. The lines with the most are named. */
-  weight?: Weight;
+  weight?: Weight | undefined;
   symptom?: Symptom | undefined;
   /** In place of the rule's own list. */
   explains?: Symptom[];

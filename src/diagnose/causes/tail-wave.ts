@@ -1,8 +1,10 @@
-import { headroom } from "../gain.js";
+import { leavesSmsIdle } from "../classify.js";
+import { dramTime, headroom } from "../gain.js";
 import { activeShare, idleIn } from "../loads.js";
-import type { Rule } from "./rule.js";
+import type { MatrixSubject } from "../matrix/matrix-kernel.js";
+import type { Detection, Rule } from "./rule.js";
 
-export interface Evidence {
+interface Evidence {
   waves: number;
   waveBlocks: number | null;
   tailBlocks: number | null;
@@ -14,6 +16,8 @@ export interface Evidence {
 
 /** Every kernel's SMs idle a little while it starts and drains. The planted set's smallest tail loses just more. */
 const LEAST_IDLE = 0.15;
+/** Smaller tiles are slower and have a tail of their own, so this part of the idle time is won. Fitted on the tensor sets. */
+const WON = 0.6;
 
 /** A last, partial wave takes about as long as a full one while most SMs sit idle. */
 export const tailWave: Rule<"tail-wave", Evidence> = {
@@ -39,3 +43,27 @@ export const tailWave: Rule<"tail-wave", Evidence> = {
     };
   },
 };
+
+/** The last round of tiles leaves most SMs idle. A persistent kernel hides its tiles, so only the idling shows it. */
+export function lastTiles(subject: MatrixSubject): Detection<Evidence> | null {
+  const { metrics, residency, matrix } = subject;
+  const { blocks, sms, waves, blocksPerSm } = residency;
+  const active = activeShare(metrics);
+  if (!blocks || !sms || !waves || active === undefined || leavesSmsIdle(residency)) return null;
+  const isPersistent = blocks <= sms;
+  const byShape = Math.max(idleIn(blocks / sms), waves > 1 ? idleIn(waves) : 0);
+  const lost = Math.min(isPersistent ? Number(!matrix.softmax) : byShape, 1 - active - subject.rampShare);
+  const waveBlocks = sms * (waves > 1 ? (blocksPerSm ?? 1) : 1);
+  if (lost <= 0) return null;
+  return {
+    gain: Math.max(0, 1 - Math.max(1 - WON * lost, dramTime(metrics))),
+    evidence: {
+      waves,
+      waveBlocks,
+      tailBlocks: isPersistent ? null : blocks % waveBlocks,
+      idlePercent: 100 * (1 - active),
+      tiles: true,
+      persistent: isPersistent,
+    },
+  };
+}

@@ -1,9 +1,8 @@
-import { chipOf, type NumberType, tensorPeak } from "../../gpu/chips.js";
+import { type NumberType, tensorPeak } from "../../gpu/architectures.js";
 import { SECTOR_BYTES } from "../../gpu/metrics.js";
-import { libraryName } from "../../identity/library-name.js";
-import { dramBytes } from "../../model/kernel.js";
 import { highest } from "../../support/collections.js";
-import { dramTime, rampShare } from "../gain.js";
+import { dramTime } from "../gain.js";
+import { LOOP_SHARE, MOSTLY, REPEATS } from "../levels.js";
 import { activeShare, arithmeticShare } from "../loads.js";
 import { looksTiled } from "../matrix/matrix-kernel.js";
 import { namedType } from "../signs/element-types.js";
@@ -11,7 +10,7 @@ import { executedIf } from "../source/listing.js";
 import { perWarp, type Subject } from "../subject.js";
 import type { Rule } from "./rule.js";
 
-export interface Evidence {
+interface Evidence {
   /** The type that the tensor cores would multiply in. */
   type: NumberType;
   /** That type is less precise than today's. */
@@ -24,10 +23,8 @@ export interface Evidence {
 }
 
 // Fitted on the products of the tensor, ladders and everyday sets, against their stencils, filters and N-body kernels.
-/** Multiply-adds are at least this share of the instructions, of the floating-point ones, and of all where only they show. */
-const FUSED = { ofAll: 0.12, ofArithmetic: 0.8, ofIssue: 0.7 };
-/** Other blocks fetch the same operands again, which a stencil's or a filter's do not. */
-const LEAST_FETCHES = 3;
+/** Multiply-adds are at least this share of the floating-point instructions. At 0.75, ocean_height gets the cause. */
+const LEAST_FUSED = 0.8;
 const LEAST_LOADS_A_THREAD = 16;
 /** From this percent of its pipe's peak on, it is tiled well, and no edit short of the tensor cores doubles its speed. */
 const TUNED_PERCENT = 40;
@@ -53,28 +50,24 @@ function fusedShare(subject: Subject, type: NumberType): number {
   if (type === "INT8" || usesHalf2(subject))
     return issue ? (highest(metrics.fmaHeavy, metrics.fp16) ?? 0) / 2 / issue : 0;
   const [fused, others] = type === "FP64" ? [dfmaRate, daddRate + dmulRate] : [ffmaRate, faddRate + fmulRate];
-  return fused >= FUSED.ofArithmetic * (fused + others)
+  return fused >= LEAST_FUSED * (fused + others)
     ? (arithmeticShare(metrics, type === "FP64" ? "fp64" : "fp32") ?? 0)
     : 0;
 }
 
 function countsLikeProduct(subject: Subject, type: NumberType): boolean {
-  const { kernel, metrics, rates } = subject;
-  const { globalLoads = 0, bytesFromL2 = globalLoads * SECTOR_BYTES, dramRead = dramBytes(kernel) } = metrics;
+  const { metrics, rates } = subject;
+  const { globalLoads = 0, bytesFromL2 = globalLoads * SECTOR_BYTES, dramRead = subject.dramBytes } = metrics;
+  const { loadRequests, issue = Number.POSITIVE_INFINITY, l2HitRate = 0 } = metrics;
   // A details page counts no loads, but gives the busiest pipe, the share of the peak and L2's hits.
-  if (metrics.loadRequests === undefined)
-    return (
-      looksTiled(subject) &&
-      (highest(metrics.fp32, rates.operationsPercent ?? 0) ?? 0) >=
-        FUSED.ofIssue * (metrics.issue ?? Number.POSITIVE_INFINITY) &&
-      (metrics.l2HitRate ?? 0) >= 100 * (1 - 1 / LEAST_FETCHES)
-    );
-  return (
-    fusedShare(subject, type) >= FUSED.ofAll &&
-    dramRead !== undefined &&
-    bytesFromL2 >= LEAST_FETCHES * dramRead &&
-    (perWarp(subject, metrics.loadRequests) ?? 0) >= LEAST_LOADS_A_THREAD
-  );
+  if (loadRequests === undefined) {
+    const isArithmetic = (highest(metrics.fp32, rates.operationsPercent ?? 0) ?? 0) >= MOSTLY * issue;
+    return looksTiled(subject) && isArithmetic && l2HitRate >= 100 * (1 - 1 / REPEATS);
+  }
+  // Other blocks fetch the same operands again, which a stencil's or a filter's do not.
+  const isShared = dramRead !== undefined && bytesFromL2 >= REPEATS * dramRead;
+  const hasLoop = (perWarp(subject, loadRequests) ?? 0) >= LEAST_LOADS_A_THREAD;
+  return isShared && hasLoop && fusedShare(subject, type) >= LOOP_SHARE;
 }
 
 /** A matrix product runs on the ordinary arithmetic pipes. */
@@ -84,10 +77,9 @@ export const tensorCores: Rule<"tensor-cores", Evidence> = {
   fillsSm: true,
   canCheck: (subject) => subject.metrics.loadRequests !== undefined || !looksTiled(subject),
   find(subject) {
-    const { kernel, metrics, residency, rates, origin, language } = subject;
-    const { tensor: cores, fp32PerCycle, hasGeForce } = chipOf(residency.cc);
+    const { kernel, metrics, residency, rates, origin, language, library } = subject;
+    const { tensor: cores, fp32PerCycle, hasGeForce } = subject.chip;
     if (!cores || rates.onTensorCores) return null;
-    const library = libraryName(kernel.name);
     const [named, given] = [library?.math === "simt", operandType(subject)];
     if (!named && (library?.kind === "matvec" || !countsLikeProduct(subject, given))) return null;
 
@@ -109,9 +101,9 @@ export const tensorCores: Rule<"tensor-cores", Evidence> = {
     const isTuned = (pipePercent ?? 0) >= TUNED_PERCENT && (given !== "FP32" || factor > 2);
     const isPlain = isSwitch || (given === "FP64" ? isTuned : given !== "FP32");
     return {
-      gain: pipePercent === undefined ? null : Math.max(0, 1 - time - rampShare(subject)),
+      gain: pipePercent === undefined ? null : Math.max(0, 1 - time - subject.rampShare),
       evidence: { type, rounds: type !== given, named, convolution: library?.kind === "convolution", factor },
-      weight: executedIf(/^(?:[FD]FMA|HFMA2|IDP)/),
+      weight: executedIf("multiplyAdd"),
       later: !isPlain && !isTuned,
       explains: isPlain ? ["busy-unit"] : [],
       replacesCode: isPlain,

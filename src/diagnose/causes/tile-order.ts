@@ -1,12 +1,11 @@
-import { OPERAND_BYTES } from "../../gpu/chips.js";
-import { dramBytes } from "../../model/kernel.js";
+import { OPERAND_BYTES } from "../../gpu/architectures.js";
 import { dramTime } from "../gain.js";
+import { MOST } from "../levels.js";
 import { arithmeticTime, matrixGain } from "../matrix/matrix-gain.js";
-import type { MatrixSubject } from "../matrix/matrix-kernel.js";
-import { MOST } from "../stalls.js";
+import { LARGEST_TILE, type MatrixSubject } from "../matrix/matrix-kernel.js";
 import type { Rule } from "./rule.js";
 
-export interface Evidence {
+interface Evidence {
   attention: boolean;
   dramBytes: number;
   /** Of a square product with as many operations and outputs. */
@@ -18,8 +17,6 @@ export interface Evidence {
 const LEAST_WAVES = 6;
 /** The output of a 128 by 128 tile in a 16-bit type, which counts the tiles of a persistent kernel. */
 const TILE_BYTES = 32_768;
-/** Tiles of 128 rows, and blocks of 64 queries, work like a square of this side. Those that decode are smaller. */
-const LEAST_SIDE = 120;
 /** In row order DRAM gives half of what the SMs fetch, or two thirds with wide tiles. A product with few rows, which reads each weight once, gets more. */
 const MOST_FROM_DRAM = { square: 0.55, wide: 0.7 };
 /** Groups of 8 rows of tiles read an eighth as much. */
@@ -33,18 +30,16 @@ export const tileOrder: Rule<"tile-order", Evidence, MatrixSubject> = {
   ownOnly: true,
   lineless: true,
   explains: ["memory-wait", "busy-unit"],
-  canCheck: ({ kernel, metrics }) => dramBytes(kernel) !== undefined && metrics.dram !== undefined,
+  canCheck: ({ dramBytes, metrics }) => dramBytes !== undefined && metrics.dram !== undefined,
   find(subject) {
-    const { kernel, metrics, matrix, residency, rates, thresholds } = subject;
+    const { dramBytes, metrics, matrix, residency, rates, thresholds } = subject;
     const { dram = 0, dramWritten = 0, bytesFromL2, l2HitRate } = metrics;
-    const read = metrics.dramRead ?? dramBytes(kernel);
-    const waves = Math.max(
-      residency.waves ?? 0,
-      dramWritten / TILE_BYTES / (2 * (residency.sms ?? Number.POSITIVE_INFINITY)),
-    );
+    const read = metrics.dramRead ?? dramBytes;
+    const blocksAWave = 2 * (residency.sms ?? Number.POSITIVE_INFINITY);
+    const waves = Math.max(residency.waves ?? 0, dramWritten / TILE_BYTES / blocksAWave);
     if (!read || dram < 100 * MOST || waves < LEAST_WAVES || 2 * read < GROUP_ROWS * dramWritten) return null;
     // Attention's blocks share nothing either when their heads differ, but decoding is told apart by its few queries.
-    const isLarge = (matrix.tileSide ?? 0) >= LEAST_SIDE;
+    const isLarge = (matrix.tileSide ?? 0) >= LARGEST_TILE.sync.side;
     const couldShare =
       bytesFromL2 === undefined
         ? arithmeticTime(subject) >= dramTime(metrics) / 3

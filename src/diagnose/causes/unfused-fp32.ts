@@ -1,23 +1,18 @@
 import type { Metrics } from "../../gpu/metrics.js";
-import { MATH_PIPES, NEARLY_ALL } from "../classify.js";
+import { MATH_PIPES } from "../classify.js";
 import { headroom } from "../gain.js";
+import { MOSTLY, NEARLY_ALL, REAL_SHARE } from "../levels.js";
 import { executedIf } from "../source/listing.js";
-import { OPCODES } from "../source/sass.js";
 import { memoryPercent } from "../subject.js";
 import type { Rule } from "./rule.js";
 
-export interface Evidence {
+interface Evidence {
   unfusedPercent: number;
   savedPercent: number;
   fused: number | undefined;
   unfused: number | undefined;
   pipePercent: number | undefined;
 }
-
-/** Ordinary code has additions with no product to join. At a quarter less, the remedied mish_v2 gets the cause. */
-const LEAST_SAVED = 0.25;
-/** ncu's sentence does not count the adds, so nearly nothing may be fused. Fitted on part_fused and gravity_v2. */
-const LEAST_UNFUSED = 0.8;
 
 /** The shares of FP32 instructions that are not fused, and that fusing could remove. */
 function instructionMix(metrics: Metrics): { unfused: number; saved: number } | undefined {
@@ -31,7 +26,8 @@ function instructionMix(metrics: Metrics): { unfused: number; saved: number } | 
   }
   if (metrics.unfusedFp32 === undefined || metrics.fusedFp32 === undefined) return undefined;
   const unfused = metrics.unfusedFp32 / (metrics.unfusedFp32 + metrics.fusedFp32 || 1);
-  return { unfused, saved: unfused < LEAST_UNFUSED ? 0 : unfused / 2 };
+  // ncu's sentence does not count the adds, so little may be fused, as in part_fused and unlike gravity_v2.
+  return { unfused, saved: unfused < MOSTLY ? 0 : unfused / 2 };
 }
 
 function fp32Percent({ fp32, issue, instructions, fusedFp32, unfusedFp32 }: Metrics): number | undefined {
@@ -47,7 +43,7 @@ export const unfusedFp32: Rule<"unfused-fp32", Evidence> = {
     instructionMix(metrics) !== undefined || (kernel.hasRules && metrics.instructions !== undefined),
   find({ metrics, class: kernelClass }) {
     const [mix, busy] = [instructionMix(metrics), fp32Percent(metrics)];
-    if (!mix || mix.saved < LEAST_SAVED || (busy === undefined && kernelClass !== "compute-bound")) return null;
+    if (!mix || mix.saved < REAL_SHARE || (busy === undefined && kernelClass !== "compute-bound")) return null;
     const others = MATH_PIPES.filter((pipe) => pipe !== "fp32" && pipe !== "fmaHeavy").map((pipe) => metrics[pipe]);
     // An SM that is busier than its issue slots is limited by some other pipe, named or not.
     if (NEARLY_ALL * (metrics.compute ?? 0) > Math.max(metrics.issue ?? 100, busy ?? 0)) others.push(metrics.compute);
@@ -60,7 +56,7 @@ export const unfusedFp32: Rule<"unfused-fp32", Evidence> = {
         unfused: metrics.unfusedFp32,
         pipePercent: busy,
       },
-      weight: executedIf(OPCODES.separateFp32),
+      weight: executedIf("separateFp32"),
     };
   },
 };

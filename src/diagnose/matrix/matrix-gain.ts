@@ -1,7 +1,9 @@
 // After a change, a tensor-core kernel runs as fast as a good one of its kind, unless another unit then holds it back.
+
 import { highest } from "../../support/collections.js";
-import { dramTime, load, overlapped, rampShare } from "../gain.js";
+import { dramTime, load, overlapped } from "../gain.js";
 import { activeShare } from "../loads.js";
+import { asIf } from "../subject.js";
 import { type MatrixSubject, peakShare } from "./matrix-kernel.js";
 
 // Fitted on the twins of the tensor sets and on the sweep of a Triton product, all on Hopper.
@@ -43,7 +45,7 @@ export function arithmeticTime(subject: MatrixSubject, newest = false): number {
 }
 
 /** What is left after a change. Each is a share of today's time, and is as today unless given. */
-export interface MatrixRemainder {
+interface MatrixRemainder {
   arithmetic?: number;
   dram?: number;
   /** The share of the instructions, and of the traffic through L2 and through L1, that stays. */
@@ -66,7 +68,7 @@ export function matrixGain(subject: MatrixSubject, remainder: MatrixRemainder): 
     l1 * load(metrics.l1 ?? 0),
     ...others,
   ]);
-  return Math.max(0, 1 - Math.max(inSm, dram ?? dramTime(metrics)) - rampShare(subject));
+  return Math.max(0, 1 - Math.max(inSm, dram ?? dramTime(metrics)) - subject.rampShare);
 }
 
 /** The most that any one change to the kernel's loads and stores can save. */
@@ -76,5 +78,5 @@ export function bestGain(subject: MatrixSubject, newest = false): number {
 
 /** What a good kernel of its kind would save, with the newest instructions and every SM at work. */
 export function gainToBest(subject: MatrixSubject): number {
-  return bestGain({ ...subject, metrics: { ...subject.metrics, activeCycles: undefined } }, true);
+  return bestGain(asIf(subject, { activeCycles: undefined }), true);
 }

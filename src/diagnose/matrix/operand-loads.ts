@@ -1,7 +1,8 @@
 import { SECTOR_BYTES } from "../../gpu/metrics.js";
+import { PASSES_DIFFER } from "../levels.js";
 import type { MatrixSubject } from "./matrix-kernel.js";
 
-export interface OperandLoads {
+interface OperandLoads {
   /** That a thread loads at once, on average. */
   bytes: number;
   /** One element a load goes into shared memory, although the tile is large enough for 16 bytes. */
@@ -20,8 +21,6 @@ const MOST_BYTES = 6.5;
 const LEAST_SIDE = 40;
 /** A request for two sectors touches three, and one for four touches five, unless its row happens to start on one. */
 const LEAST_TOUCHED = 1.1;
-/** Misalignment at worst doubles the sectors of a request. */
-const MOST_TOUCHED = 2.1;
 
 /** How the kernel loads its operands through the load/store pipe; undefined if it does not, or nothing counts them. */
 export function operandLoads({ metrics, matrix }: MatrixSubject): OperandLoads | undefined {
@@ -30,7 +29,8 @@ export function operandLoads({ metrics, matrix }: MatrixSubject): OperandLoads |
   const touched = globalSectors && idealGlobalSectors ? globalSectors / idealGlobalSectors : 1;
   // A warp's 32 threads share sectors of 32 bytes, so sectors a request are bytes a thread.
   const bytes = Math.min(globalLoads, idealGlobalSectors || globalLoads) / loadRequests;
-  const isStrided = Math.max(touched, SECTOR_BYTES / (metrics.loadedPerSector || SECTOR_BYTES)) > MOST_TOUCHED;
+  // Misalignment at worst doubles the sectors of a request.
+  const isStrided = Math.max(touched, SECTOR_BYTES / (metrics.loadedPerSector || SECTOR_BYTES)) > 2 * PASSES_DIFFER;
   return {
     bytes,
     isStrided,

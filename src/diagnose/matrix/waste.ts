@@ -1,4 +1,5 @@
 // The scalar rules' counters leave out TMA's traffic and overstate that of `cp.async`. These weigh them against all of it.
+
 import { SECTOR_BYTES } from "../../gpu/metrics.js";
 import { alignment } from "../causes/alignment.js";
 import { bankConflicts } from "../causes/bank-conflicts.js";
@@ -6,25 +7,20 @@ import { localMemory } from "../causes/local-memory.js";
 import type { Evidence as NarrowEvidence } from "../causes/narrow-access.js";
 import type { Detection } from "../causes/rule.js";
 import { uncoalesced } from "../causes/uncoalesced.js";
+import { MOST, NEARLY_HALF } from "../levels.js";
 import { executedIf } from "../source/listing.js";
-import { OPCODES } from "../source/sass.js";
-import { MOST, stallShare } from "../stalls.js";
-import { wavefrontShare } from "../subject.js";
+import { stallShare } from "../stalls.js";
+import { asIf, wavefrontShare } from "../subject.js";
 import { bestGain, matrixGain } from "./matrix-gain.js";
 import type { MatrixSubject } from "./matrix-kernel.js";
 import { operandLoads } from "./operand-loads.js";
-
-/** Padded rows make `cp.async` ask for a third more sectors, which is no scattering. */
-const LEAST_EXCESS = 0.45;
-/** L1 takes about a sector a cycle, so fewer excess sectors for each cycle of each SM cannot cost a tenth of the time. */
-const LEAST_EXCESS_A_CYCLE = 0.05;
 
 const fetchedSectors = ({ metrics }: MatrixSubject): number => (metrics.bytesFromL2 ?? 0) / SECTOR_BYTES;
 
 export function spills(subject: MatrixSubject): ReturnType<typeof localMemory.find> {
   const { globalLoads, localLoads = 0 } = subject.metrics;
   const all = globalLoads === undefined ? undefined : Math.max(globalLoads, fetchedSectors(subject) - localLoads);
-  const found = localMemory.find({ ...subject, metrics: { ...subject.metrics, globalLoads: all } });
+  const found = localMemory.find(asIf(subject, { globalLoads: all }));
   if (!found) return null;
   const { trafficPercent } = found.evidence;
   return {
@@ -41,12 +37,11 @@ export function scattered(subject: MatrixSubject): ReturnType<typeof uncoalesced
   const loads = operandLoads(subject);
   // A strided operand can be neither widened nor copied ahead, which costs far more than its sectors.
   const isStrided = loads?.isByElement && loads.isStrided;
-  if (!isStrided && (excess <= LEAST_EXCESS * all || (wavefrontShare(subject, excess) ?? 0) < LEAST_EXCESS_A_CYCLE))
-    return null;
-  const found = uncoalesced.find({
-    ...subject,
-    metrics: { ...subject.metrics, globalSectors: all, idealGlobalSectors: all - excess },
-  });
+  // Padded rows make `cp.async` ask for a third more sectors, which is no scattering. L1 takes about a sector a cycle.
+  const isCostly =
+    excess > NEARLY_HALF * all && 100 * (wavefrontShare(subject, excess) ?? 0) >= subject.thresholds.leastGain;
+  if (!isStrided && !isCostly) return null;
+  const found = uncoalesced.find(asIf(subject, { globalSectors: all, idealGlobalSectors: all - excess }));
   return found && isStrided ? { ...found, gain: bestGain(subject) } : found;
 }
 
@@ -73,7 +68,7 @@ export function narrowCopies(subject: MatrixSubject): Detection<NarrowEvidence> 
   return {
     gain: matrixGain(subject, { l1: 0, instructions: 0, others: [1 - waiting] }),
     evidence: { bytes: loads.bytes, stallPercent: 100 * waiting },
-    weight: executedIf(OPCODES.globalLoad),
+    weight: executedIf("globalLoad"),
     explains: ["memory-wait"],
   };
 }

@@ -1,4 +1,4 @@
-import type { NumberType } from "../../gpu/chips.js";
+import type { NumberType } from "../../gpu/architectures.js";
 import { libraryName, type OperandType } from "../../identity/library-name.js";
 import { parseName } from "../../identity/parse-name.js";
 

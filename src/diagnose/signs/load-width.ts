@@ -1,27 +1,26 @@
 // How much each thread loads at once, and whether wider loads are the remedy.
+
 import { SECTOR_BYTES } from "../../gpu/metrics.js";
 import { WARP } from "../../gpu/occupancy.js";
-import { dramBytes } from "../../model/kernel.js";
-import { executedIf, type Listing, total } from "../source/listing.js";
-import { accessBytes, OPCODES } from "../source/sass.js";
+import { FEW_LOADS } from "../levels.js";
+import { executedIf, executions, type Listing, total } from "../source/listing.js";
+import { accessBytes } from "../source/sass.js";
 import { perWarp, type Subject } from "../subject.js";
 import { arrayWidths } from "./element-types.js";
 
 const BYTES = { half: 2, float: 4, vector: 16 };
-/** A thread with more loads than this has a loop, and can overlap them without wider types. Fitted on transpose_4. */
-const FEW_LOADS = 4;
 /** A warp that shares one value uses few bytes of a sector, however wide the type: embedding_bag has 26. */
-const FULL_SECTOR = { once: 24, loop: 28 };
+const FULL_SECTOR = 28;
 /** Instructions for each load or store. Widening helped gelu_3, with 21; gelu_2, with 58, needed cheaper math first. */
 const LITTLE_WORK = 35;
 
 /** A tile that TMA copies has no width for each thread, and the load counters leave it out. */
 export function loadsTiles({ metrics, listing }: Subject): boolean {
-  return Boolean(metrics.tmaLoads) || (listing !== null && total(listing.sites, executedIf(OPCODES.tileLoad)) > 0);
+  return Boolean(metrics.tmaLoads) || (listing !== null && executions(listing.sites, "tileLoad") > 0);
 }
 
 function listedBytes({ sites }: Listing): number | undefined {
-  const loads = executedIf(OPCODES.threadLoad);
+  const loads = executedIf("threadLoad");
   const bytes = total(sites, (site) => loads(site) * (site.accessBits / 8 || accessBytes(site.opcode)));
   return bytes / total(sites, loads) || undefined;
 }
@@ -31,7 +30,7 @@ function countedBytes(subject: Subject): number | undefined {
   if (!globalLoads || !loadRequests) return undefined;
   const sectors = globalLoads / loadRequests / activeThreads;
   const isLoop = (perWarp(subject, loadRequests) ?? 0) > FEW_LOADS;
-  const mayShare = loadedPerSector === undefined ? isLoop : loadedPerSector < FULL_SECTOR[isLoop ? "loop" : "once"];
+  const mayShare = loadedPerSector === undefined ? isLoop : loadedPerSector < FULL_SECTOR;
   if (!mayShare) return sectors * (loadedPerSector ?? SECTOR_BYTES);
   if ((loadedPerSector ?? SECTOR_BYTES) <= BYTES.vector) return undefined;
   // Few sectors then mean a narrow type or a shared value, and the parameters tell which.
@@ -54,7 +53,7 @@ export function narrowWidth(subject: Subject): number | undefined {
 export function streamsNarrowData(subject: Subject): boolean {
   const { loadRequests = 0, storeRequests = 0, sharedLoads = 0, globalLoads = 0, instructions } = subject.metrics;
   if (!instructions || instructions > LITTLE_WORK * (loadRequests + storeRequests)) return false;
-  const [bytes, moved] = [narrowWidth(subject), dramBytes(subject.kernel)];
+  const [bytes, moved] = [narrowWidth(subject), subject.dramBytes];
   if (bytes === undefined || Math.round(bytes) > BYTES.half || !moved || sharedLoads > loadRequests) return false;
   return (globalLoads * SECTOR_BYTES) / moved < BYTES.vector / BYTES.half;
 }

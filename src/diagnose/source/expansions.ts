@@ -1,9 +1,9 @@
 // One operator or call in the source can become dozens of instructions. These find such lines by their code.
-import { executedIf, type Listing, type Site, total, type Weight } from "./listing.js";
+import { executions, type Listing, type Site, total, type Weight } from "./listing.js";
 import { OPCODES } from "./sass.js";
 
 /** The instructions that a cheaper form of the same lines would not need. */
-export interface Expansion {
+interface Expansion {
   /** Their share of all instructions executed. */
   share: number;
   weight: Weight;
@@ -42,7 +42,7 @@ function expansionOf({ groups, executed: all }: Listing, removable: (sites: Site
 
 /** Instructions of the line that compute, and neither load nor store. */
 function arithmetic(sites: Site[]): number {
-  return total(sites, executed) - total(sites, executedIf(/^(?:LD|ST|ATOM|RED|BAR|SHFL)/));
+  return total(sites, executed) - executions(sites, "notArithmetic");
 }
 
 /** Whether each line, where the capture holds its text, can be one that matches. */
@@ -66,8 +66,8 @@ export function integerDivisions(listing: Listing): Expansion {
     if (!divides(sites)) return 0;
     // The 64-bit routine is long, and has few high products.
     const most = has(sites, /^U?I2F\.[US]64\.RP/) ? Number.POSITIVE_INFINITY : 0;
-    const bound = DIVISION.length * total(sites, executedIf(OPCODES.highProduct));
-    const fp = total(sites, executedIf(OPCODES.fp32)) + total(sites, executedIf(OPCODES.fp64));
+    const bound = DIVISION.length * executions(sites, "highProduct");
+    const fp = executions(sites, "fp32") + executions(sites, "fp64");
     return (1 - DIVISION.kept) * Math.min(arithmetic(sites) - fp, Math.max(most, bound));
   });
 }
@@ -88,7 +88,7 @@ export function exactMath(listing: Listing): Expansion {
   return expansionOf(listing, (sites) => {
     if (!isExactMath(sites)) return 0;
     // Sines and logarithms use no special instruction, but convert once to reduce their argument.
-    const calls = Math.max(total(sites, executedIf(OPCODES.special)), total(sites, executedIf(/^(?:F2I|I2FP?\b)/)) / 2);
+    const calls = Math.max(executions(sites, "special"), executions(sites, "floatAndInteger") / 2);
     const isSeries = sites.some(({ sass }) => COEFFICIENT.test(sass));
     return Math.min(arithmetic(sites), calls * LENGTH[isSeries ? "series" : "exact"]) - calls * LENGTH.fast;
   });

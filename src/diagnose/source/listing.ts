@@ -105,18 +105,21 @@ export function listingOf({ instructions, executed }: KernelCode): Listing {
 /** A weight for each instruction: how much of a cause's evidence is there. */
 export type Weight = (site: Site) => number;
 
-export const executedIf =
-  (kind: RegExp): Weight =>
-  ({ opcode, executed }) =>
-    kind.test(opcode) ? executed : 0;
+type Kind = keyof typeof OPCODES;
+
+export function executedIf(...kinds: Kind[]): Weight {
+  return ({ opcode, executed }) => (kinds.some((kind) => OPCODES[kind].test(opcode)) ? executed : 0);
+}
+
+/** How often instructions of these kinds ran. */
+export const executions = (sites: Site[], ...kinds: Kind[]): number => total(sites, executedIf(...kinds));
 
 /** Executions break a tie where a short kernel has no samples. */
 export const costOf: Weight = ({ cost, executed }) => cost + executed * 1e-9;
 
-export const costIf =
-  (kind: RegExp): Weight =>
-  (site) =>
-    kind.test(site.opcode) ? costOf(site) : 0;
+export function costIf(kind: Kind): Weight {
+  return (site) => (OPCODES[kind].test(site.opcode) ? costOf(site) : 0);
+}
 
 export function total(sites: Site[], weight: Weight): number {
   return sum(sites.map(weight));

@@ -20,6 +20,11 @@ export const OPCODES = {
   floatToFp64: /^F2F\.F64\.F(?:16|32)\b/,
   integerToFp64: /^I2F\.F64\b/,
   fp64Conversion: /^(?:F2F|I2F|F2I)\b.*\.F64\b/,
+  floatArithmetic: /^[FD](?:FMA|ADD|MUL)/,
+  multiplyAdd: /^(?:[FD]FMA|HFMA2|IDP)/,
+  /** These move data or wait, and compute nothing. */
+  notArithmetic: /^(?:LD|ST|ATOM|RED|BAR|SHFL)/,
+  floatAndInteger: /^(?:F2I|I2FP?\b)/,
   special: /^MUFU\b/,
   integer: /^(?:IMAD|IADD|VIADD|VIMNMX|IMNMX|ISETP|IABS|LEA|LOP|SHF\b|SEL|PRMT|POPC|FLO|SGXT|BMSK|BREV)/,
   /** Dividing by a variable starts from its reciprocal, rounded up. CC 12.0 takes a uniform divisor's in UI2F. */

@@ -1,9 +1,11 @@
 import type { DiagnosedKernel } from "../../diagnose/diagnosed-kernel.js";
+import { IDLE_PERCENT } from "../../diagnose/levels.js";
+import { rateFigures } from "../../diagnose/rates.js";
 import type { CauseLine } from "../../diagnose/source/lines.js";
 import type { Wait } from "../../diagnose/stalls.js";
 import type { Thresholds } from "../../diagnose/thresholds.js";
+import type { Figure } from "../../model/figure.js";
 import type { NcuAdvice } from "../../model/launch.js";
-import { type Speed, speedOf } from "./speed.js";
 
 /** What is said of a kernel that has no cause. */
 export type Standing =
@@ -19,6 +21,18 @@ export type Standing =
   | "little-to-gain"
   | "open";
 
+/** A kernel's rates, ready to print. */
+export interface Speed {
+  operations: Figure;
+  peakOperations: Figure;
+  bytes: Figure;
+  /** Which of the two is large enough for a sentence. */
+  tellsOperations: boolean;
+  tellsBytes: boolean;
+  /** The class has not already given the tensor pipe's load. */
+  tellsPipe: boolean;
+}
+
 /** A kernel with the sentences that its paragraph gets. */
 export interface Observation extends DiagnosedKernel {
   speed: Speed;
@@ -28,6 +42,8 @@ export interface Observation extends DiagnosedKernel {
   firstLines: (CauseLine & { isAll: boolean })[];
   /** The SM's figure cannot be told from its loads and stores. */
   mayBeLoads: boolean;
+  /** Memory may be at its roof, with no counter to show it. */
+  mayHideRoof: boolean;
   tellsBusiest: boolean;
   toldWaits: Wait[];
   tellsOccupancy: boolean;
@@ -38,10 +54,23 @@ export interface Observation extends DiagnosedKernel {
 const MOST_WAITS = 2;
 /** Only the largest kernels have room for their waits. */
 const MOST_WITH_WAITS = 3;
-const OCCUPANCY_CAUSES: (string | undefined)[] = ["registers", "shared-memory", "block-size"];
+const OCCUPANCY_CAUSES = ["registers", "shared-memory", "block-size"];
 
 export function hasCounters({ metrics }: DiagnosedKernel): boolean {
   return (metrics.compute ?? metrics.memory ?? metrics.dram) !== undefined;
+}
+
+export function speedOf({ rates, matrix, causes, unit }: DiagnosedKernel): Speed {
+  const { operationRate: operations, peakOperationRate: peakOperations, byteRate: bytes } = rateFigures(rates);
+  const isProduct = matrix !== null || causes.some(({ id }) => id === "tensor-cores");
+  return {
+    operations,
+    peakOperations,
+    bytes,
+    tellsOperations: operations.value !== null && (isProduct || (rates.operationsPercent ?? 0) >= IDLE_PERCENT),
+    tellsPipe: Boolean(matrix?.tensorPercent) && unit !== "tensor",
+    tellsBytes: (rates.bytesPercent ?? 0) >= (isProduct ? 2 : 1) * IDLE_PERCENT,
+  };
 }
 
 function standingOf({ unit, honestRoof, unchecked, origin, dramHidden, nearBest }: DiagnosedKernel): Standing {
@@ -59,7 +88,9 @@ export function observationOf(kernel: DiagnosedKernel, rank: number, { low, leas
   const isPlain = !first && !unit && !matrix;
   const explainsWaits = kernel.honestRoof || first?.id === "debug-build" || "stallPercent" in (first?.evidence ?? {});
   // A tensor-core kernel's warps wait by design, and ncu's advice for it is mostly about occupancy.
-  const isOwnScalar = origin === "own" && !matrix && first?.id !== "tensor-cores";
+  const isScalar = !matrix && first?.id !== "tensor-cores";
+  const isOwnScalar = isScalar && origin === "own";
+  const leavesOccupancyOpen = !first || (kernel.class === "unknown" && !OCCUPANCY_CAUSES.includes(first.id));
   return {
     ...kernel,
     speed: speedOf(kernel),
@@ -67,18 +98,11 @@ export function observationOf(kernel: DiagnosedKernel, rank: number, { low, leas
     standing: first ? null : standingOf(kernel),
     firstLines: (first?.lines ?? []).map((line) => ({ ...line, isAll: Math.round(line.share) === 100 })),
     mayBeLoads: isPlain && kernel.class === "compute-bound" && metrics.memory === undefined,
+    mayHideRoof: kernel.dramHidden && !unit,
     tellsBusiest:
       isPlain && (kernel.busiest?.percent ?? 0) > low && !["latency-bound", "launch-starved"].includes(kernel.class),
-    toldWaits:
-      rank < MOST_WITH_WAITS && !explainsWaits && !matrix && first?.id !== "tensor-cores"
-        ? kernel.waits.slice(0, MOST_WAITS)
-        : [],
-    tellsOccupancy:
-      isOwnScalar &&
-      residency.steps.length > 0 &&
-      !unit &&
-      (!first || kernel.class === "unknown") &&
-      !OCCUPANCY_CAUSES.includes(first?.id),
+    toldWaits: rank < MOST_WITH_WAITS && !explainsWaits && isScalar ? kernel.waits.slice(0, MOST_WAITS) : [],
+    tellsOccupancy: isOwnScalar && residency.steps.length > 0 && !unit && leavesOccupancyOpen,
     toldAdvice:
       isOwnScalar && ncuAdvice && ncuAdvice.speedup > leastGain
         ? { ...ncuAdvice, isSection: !/^\w+[A-Z]\w+$/.test(ncuAdvice.rule) }
