@@ -3,8 +3,7 @@ import { chmodSync, cpSync, existsSync, mkdirSync, symlinkSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { globSync } from "tinyglobby";
 import { expect, test } from "vitest";
-import { RULES } from "../src/diagnose/causes/rules.js";
-import { MATRIX_RULES } from "../src/diagnose/matrix/rules.js";
+import { MATRIX_RULES, RULES } from "../src/diagnose/causes/rules.js";
 import { fixture, folder, ROOT, RUN_YAML, shipped, textOf, withPrograms } from "./helpers.js";
 
 const pages = ["README.md", ...globSync("docs/*.md", { cwd: ROOT })];

@@ -1,3 +1,4 @@
+import { type PassFamily, passFamily } from "../identity/library-name.js";
 import { type KernelId, meanNs, product, shapeKey } from "../model/kernel.js";
 import { sum } from "../support/collections.js";
 import type { DiagnosedKernel as Kernel } from "./diagnosed-kernel.js";
@@ -19,10 +20,6 @@ export interface Fusion {
 
 // Longer kernels gain from fusion only through their data flow, which a capture does not show.
 const SHORT_NS = 50_000;
-const FAMILIES = {
-  pointwise: /elementwise_kernel|fused_dropout_kernel/,
-  foreach: /multi_tensor_apply_kernel/,
-} as const;
 
 /** One pass over the data each: short, one thread an element, and little arithmetic. */
 function isLightPass(kernel: Kernel, { low }: Thresholds): boolean {
@@ -63,10 +60,10 @@ function chains(kernels: Kernel[], byKey: Map<KernelId, Kernel>, thresholds: Thr
     });
 }
 
-function family(kind: keyof typeof FAMILIES, kernels: Kernel[]): Fusion {
+function family(kind: PassFamily, kernels: Kernel[]): Fusion {
   const members = new Map(
     kernels
-      .filter(({ name, origin }) => FAMILIES[kind].test(name) && origin === "framework")
+      .filter(({ name, origin }) => origin === "framework" && passFamily(name) === kind)
       .map((kernel) => [kernel.key, kernel]),
   );
   const links = [...members.values()].flatMap((kernel) =>

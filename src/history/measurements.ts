@@ -1,9 +1,8 @@
 // What history keeps of one digest. It is stored beside the digest's page, so it is small and is checked when read.
 import * as z from "zod";
-import { type CauseId, RULES } from "../diagnose/causes/rules.js";
+import { type CauseId, MATRIX_RULES, RULES } from "../diagnose/causes/rules.js";
 import { CLASSES } from "../diagnose/classify.js";
 import { FUSIONS } from "../diagnose/fusion.js";
-import { MATRIX_RULES } from "../diagnose/matrix/rules.js";
 import { FACTS } from "../profile/conditions.js";
 import { present } from "../support/collections.js";
 

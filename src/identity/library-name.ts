@@ -152,3 +152,11 @@ export const libraryName = byName((name): LibraryName | null => {
   const kind = KINDS.find(([, pattern]) => pattern.test(isLauncher ? whole : `${called} ${scope}`))?.[0] ?? null;
   return { kind, ...matrixFacts(MATRIX_KINDS.includes(kind) ? whole : "") };
 });
+
+export type PassFamily = "pointwise" | "foreach";
+
+/** Which of PyTorch's families of single passes over the data has this name, if any. */
+export function passFamily(name: string): PassFamily | null {
+  if (/multi_tensor_apply_kernel/.test(name)) return "foreach";
+  return /elementwise_kernel|fused_dropout_kernel/.test(name) ? "pointwise" : null;
+}

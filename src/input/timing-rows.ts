@@ -1,3 +1,4 @@
+import { capabilityOfGpu } from "../gpu/architectures.js";
 import type { MetricId } from "../gpu/metrics.js";
 import { parseUnit } from "../gpu/units.js";
 import type { Identity } from "../model/launch.js";
@@ -7,7 +8,6 @@ import type { Column } from "./catalog.js";
 import type { Header } from "./csv/header.js";
 import { tooManyCells } from "./csv/table.js";
 import type { Context } from "./form.js";
-import { capabilityOfGpu } from "./gpu-capability.js";
 import { identityReader } from "./identity.js";
 import { CUT_SHORT, requireWholeName } from "./kernel-name.js";
 import { readNumber } from "./text/numbers.js";

@@ -1,6 +1,6 @@
 import { hasMoved } from "../compare/judge.js";
 import { operationRate } from "../diagnose/rates.js";
-import type { NumberType } from "../gpu/chips.js";
+import type { NumberType } from "../gpu/architectures.js";
 import type { Course, NotAdoptedPoint, Point, Source } from "../history/course.js";
 import type { History } from "../history/history.js";
 import type { Regression } from "../history/regressions.js";
