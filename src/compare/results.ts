@@ -1,7 +1,8 @@
 import { present } from "../support/collections.js";
 import { type PrintedNumber, stepOf } from "../support/printed-number.js";
 import { fold } from "../support/text.js";
-import { type Scope, type TimedFigure, type TimedSeries, verdictWord } from "./timed-series.js";
+import type { Summary } from "./interval.js";
+import { isSpeed, type Scope, type TimedSeries } from "./timed-series.js";
 
 /** A figure from outside the profiler. */
 export interface Result {
@@ -15,13 +16,6 @@ export interface EndToEnd extends Result {
   better: "higher" | "lower";
   /** Where a median or a mean is all that is given: what it sums up, in the figure's unit. */
   summaryOf?(variant: string, workload: string): Summary | undefined;
-}
-
-export interface Summary {
-  statistic: "median" | "mean";
-  count: number | null;
-  min: number | null;
-  max: number | null;
 }
 
 export interface Score extends Result {
@@ -45,20 +39,14 @@ export function isReference({ scores }: Results, variant: string): boolean {
   return scores.some(({ reference }) => reference !== null && fold(reference) === fold(variant));
 }
 
-/** A time or a rate, and not a count or an amount of memory. */
-export const isSpeed = (figure: Omit<TimedFigure, "kind">): boolean =>
-  verdictWord({ ...figure, kind: "end-to-end" }, "faster") === "faster";
-
 /** A whole number that every run repeats was counted, and not rounded. */
 const isOneCount = (runs: PrintedNumber[]): boolean =>
   runs.every((run) => stepOf(run) === 1 && run.value === runs[0]?.value);
 
 export type Sides = Record<"baseline" | "candidate", Scope>;
 
-export type EndToEndSeries = TimedSeries & { summary?: Summary | undefined };
-
 /** Each end-to-end figure of each variant on each workload, measured or not. */
-export function endToEndSeries({ endToEnd }: Results, scopes: Scope[]): EndToEndSeries[] {
+export function endToEndSeries({ endToEnd }: Results, scopes: Scope[]): TimedSeries[] {
   return endToEnd.flatMap(({ name, unit, better, of, summaryOf }) => {
     const figure = { kind: "end-to-end", name, unit, better } as const;
     const measured = scopes.map(({ variant, workload }) => ({
@@ -66,7 +54,7 @@ export function endToEndSeries({ endToEnd }: Results, scopes: Scope[]): EndToEnd
       workload,
       runs: present(of(variant, workload)),
     }));
-    return measured.map(({ runs, ...scope }): EndToEndSeries => {
+    return measured.map(({ runs, ...scope }): TimedSeries => {
       const beside = measured.filter(({ workload }) => workload === scope.workload).map((other) => other.runs);
       const isExact = !isSpeed(figure) && beside.every(isOneCount);
       // The finest step counts, since a spreadsheet drops trailing zeros.

@@ -7,8 +7,7 @@ import { fold } from "../support/text.js";
 import type { Comparison } from "./compare.js";
 import type { Interval } from "./interval.js";
 import { type Change, criteriaFor, judge } from "./judge.js";
-import { isSpeed } from "./results.js";
-import type { Scope, TimedSeries } from "./timed-series.js";
+import { isSpeed, type Scope, type TimedSeries } from "./timed-series.js";
 import type { WorkloadComparison } from "./workload.js";
 
 export interface Limit {
@@ -62,6 +61,10 @@ function intervalOf({ interval, bound, baseline, candidate }: Ratio): Interval |
   return [candidate.min / baseline.max / bound.factor, (candidate.max / baseline.min) * bound.factor];
 }
 
+function outcomeOf([low, high]: Interval, isEnough: (value: number) => boolean): TargetOutcome {
+  return isEnough(low) !== isEnough(high) ? "not shown" : isEnough(low) ? "met" : "not met";
+}
+
 /** `inTermsOf` turns a ratio into what the target is stated in. */
 function measuredBy(
   change: Ratio,
@@ -72,12 +75,25 @@ function measuredBy(
   const [low, high] = (intervalOf(change) ?? []).map(inTermsOf).sort((a, b) => a - b);
   const measured = inTermsOf(change.ratio);
   if (!low || !high) return { measured, interval: null, outcome: "not shown", reason: "not-comparable" };
-  const outcome = isEnough(low) !== isEnough(high) ? "not shown" : isEnough(low) ? "met" : "not met";
+  const outcome = outcomeOf([low, high], isEnough);
   return {
     measured,
     interval: [low, high],
     outcome,
     reason: !change.interval ? "few-runs" : change.isTooNoisy && outcome === "not shown" ? "noise" : null,
+  };
+}
+
+/** `change` is a figure against itself. Zero has no ratio, so a count that reaches it is held to its runs. */
+function measuredAlone(change: Ratio, isEnough: (value: number) => boolean): Measured {
+  if (!change.baseline) return NOT_MEASURED;
+  const { mean, min, max } = change.baseline;
+  if (min > 0) return measuredBy(change, (ratio) => ratio * mean, isEnough);
+  return {
+    measured: mean,
+    interval: max > 0 ? [min, max] : null,
+    outcome: outcomeOf([min, max], isEnough),
+    reason: null,
   };
 }
 
@@ -157,9 +173,7 @@ function resultsOf(target: Target, timed: TimedSeries[], comparison: Comparison 
       // Against itself, a figure's interval is how far a repeat of all its runs could differ.
       const change = sample && judge(sample, sample, headline);
       const isEnough = (value: number): boolean => (atLeast ? value >= wanted : value <= wanted);
-      const found = change
-        ? measuredBy(change, (ratio) => ratio * (change.baseline?.mean ?? 0), isEnough)
-        : NOT_MEASURED;
+      const found = change ? measuredAlone(change, isEnough) : NOT_MEASURED;
       return [
         { ...common, rule: atLeast ? "atLeast" : "atMost", wanted, unit: same[0].unit, ...withScores(found, own) },
       ];
@@ -169,6 +183,8 @@ function resultsOf(target: Target, timed: TimedSeries[], comparison: Comparison 
       : figure === KERNEL_TIME
         ? own?.total
         : own?.kernels.find(({ label }) => label === figure);
+    if (change?.baseline?.min === 0 || change?.candidate?.min === 0)
+      throw new InputError(`${figure} reaches 0, so it has no speedup. Give it a limit, as in: atMost: 0`);
     const [wanted, power] = [speedup ?? 1, same[0]?.better === "higher" ? 1 : -1];
     const found = change
       ? measuredBy(

@@ -3,6 +3,7 @@ import { CLASSES } from "../diagnose/classify.js";
 import { NCU_SETTINGS } from "../gpu/ncu-settings.js";
 import { type Setting, settingName } from "../model/setting.js";
 import { splitUnit } from "./results/figure-units.js";
+import { partsOf } from "./results/statistics.js";
 import {
   about,
   capability,
@@ -103,13 +104,14 @@ const resultSource = {
 
 const VALUES = ["One figure a run, by variant and then by workload", { baseline: [1003, 1062, 1472] }] as const;
 
-/** A figure may be typed with its unit. */
-const measure = text.transform((typed, context) => {
-  const [digits, unit] = splitUnit(typed);
-  const number = printed.safeParse(digits).data;
-  if (!number) context.addIssue({ code: "custom", message: "is not a number" });
-  return number ? { ...number, unit } : z.NEVER;
-});
+/** A figure may be typed with its unit, and with the count and range of the runs that it sums up. */
+const measure = text.transform((typed, context) =>
+  partsOf(typed).map(({ digits, ...part }) => {
+    const number = printed.safeParse(digits).data;
+    if (!number) context.addIssue({ code: "custom", message: "is not a number" });
+    return number ? { ...number, ...part } : z.NEVER;
+  }),
+);
 
 const endToEnd = keys({
   ...resultSource,
@@ -145,8 +147,8 @@ const factor = z.preprocess(
 /** `60`, `60 fps` or `5 ms`. */
 const limit = text.transform((typed, context) => {
   const [, number = "", unit = ""] = /^([\d.,' ]*\d(?:e[+-]?\d+)?)\s*(.*)$/i.exec(typed) ?? [];
-  const value = numeric(z.number().positive()).safeParse(number).data;
-  if (value === undefined) context.addIssue({ code: "custom", message: "is not a number above zero" });
+  const value = numeric(z.number().min(0)).safeParse(number).data;
+  if (value === undefined) context.addIssue({ code: "custom", message: "is not a number of zero or more" });
   return { value: value ?? 0, unit: unit || null };
 });
 

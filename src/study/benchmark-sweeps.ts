@@ -1,10 +1,10 @@
 // nvbench's axes and hyperfine's parameters are a sweep.
 
 import { judge } from "../compare/judge.js";
-import { timedFacts } from "../compare/sweep/points.js";
-import { byAmountOfWork, type Size, type Sized, sizesAmong } from "../compare/sweep/sizes.js";
+import { measuredFacts } from "../compare/sweep/points.js";
+import { byAmountOfWork, type Size, type Sized, sizesAmong, timeAlone } from "../compare/sweep/sizes.js";
 import { standingsOf } from "../compare/sweep/standings.js";
-import { criterionAmong, outcomeOf, type Sweep, variesInSize } from "../compare/sweep/sweep.js";
+import { criterionAmong, outcomeOf, type Sweep, UNPROFILED, variesInSize } from "../compare/sweep/sweep.js";
 import { valuesOf, varyingIn } from "../model/setting.js";
 import { groupBy } from "../support/collections.js";
 import type { BenchmarkFacts, Speed } from "./speeds.js";
@@ -18,14 +18,16 @@ const NUMBER_TYPE =
 function stateOf(speed: Speed): State[] {
   const { benchmark, spread } = speed;
   if (!benchmark?.setting) return [];
-  const [ns, unknown] = [spread?.mean ?? 0, Number.NaN];
+  const ns = spread?.mean ?? 0;
   const rates = [benchmark.itemsPerSecond, benchmark.bytesPerSecond];
   return [
     {
-      ...{ speed, benchmark, setting: benchmark.setting },
+      speed,
+      benchmark,
+      setting: benchmark.setting,
       workload: [speed.workload, benchmark.device].filter(Boolean).join(" "),
-      efforts: new Map([["", { ns, threads: unknown, operations: unknown, bytes: unknown }]]),
-      declaredWork: rates.some(Boolean) ? rates.map((rate) => (rate ?? unknown) * ns) : undefined,
+      efforts: timeAlone(ns),
+      declaredWork: rates.some(Boolean) ? rates.map((rate) => (rate ?? Number.NaN) * ns) : undefined,
     },
   ];
 }
@@ -59,7 +61,7 @@ export function benchmarkSweeps(speeds: Speed[], declaredSizes: string[] | undef
       speed,
       exclusion: problem?.kind ?? null,
       facts: {
-        ...timedFacts(setting, speed, speed.spread),
+        ...measuredFacts(setting, speed, speed.spread),
         failure: problem?.reason ?? null,
         rates: { bytesPerSecond },
       },
@@ -72,20 +74,16 @@ export function benchmarkSweeps(speeds: Speed[], declaredSizes: string[] | undef
         : (from, to) => ({ ...judge(from.speed, to.speed, criterion), blockers: [] }),
     );
     return {
-      ...{ kernel: first.benchmark.family, source: "benchmark", sizes },
-      per: first.benchmark.tool === "hyperfine" ? "run" : "launch",
-      ...{ variant: first.speed.variant || null, workload: first.workload || null },
-      ...{
-        hasUnevenLaunches: false,
-        rivals: null,
-        upset: null,
-        vote: null,
-        baseline: null,
-        alsoCounted: [],
-        alsoMoved: [],
-        cliffs: [],
-      },
+      ...UNPROFILED,
       ...outcomeOf(points),
+      kernel: first.benchmark.family,
+      source: "benchmark",
+      per: first.benchmark.tool === "hyperfine" ? "run" : "launch",
+      variant: first.speed.variant || null,
+      workload: first.workload || null,
+      baseline: null,
+      sizes,
+      vote: null,
     };
   });
 }

@@ -1,6 +1,5 @@
 // How end-to-end figures and benchmark files enter a study, as the timed series that `compare` judges.
 import { type Spread, spreadOf } from "../compare/judge.js";
-import type { EndToEndSeries } from "../compare/results.js";
 import type { TimedSeries } from "../compare/timed-series.js";
 import type { Benchmark, BenchmarkFile, BenchmarkTool, Problem, Samples } from "../model/benchmark.js";
 import type { Series } from "../model/series.js";
@@ -9,7 +8,7 @@ import { distinct, distinctBy, groupBy, type NonEmpty, present, sum } from "../s
 import { median } from "../support/outliers.js";
 
 /** One end-to-end figure or benchmark of one variant on one workload. Null is unknown. */
-export interface Speed extends EndToEndSeries {
+export interface Speed extends TimedSeries {
   /** The stated figure, with the runs that lie apart. Null where there is no run. */
   spread: Spread | null;
   benchmark: BenchmarkFacts | null;

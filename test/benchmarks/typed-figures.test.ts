@@ -26,7 +26,7 @@ test("typed units are converted to the first, and one of another kind is refused
 test("a median that is all there is keeps its count and range", async () => {
   const values = "{ hd: { median: 60, runs: 5, min: 58, max: 63 } }";
   const page = await built(experiment(`workloads: hd\nendToEnd: { name: fps, better: higher, values: ${values} }\n`));
-  expect(page).toContain("| **60** | 58 to 63 | 1 | median of 5 |");
+  expect(page).toContain("| **60** | 58 to 63 | 5 | median of 5 |");
 });
 
 test("a time that is said to be better when higher gets a warning", async () => {
@@ -52,4 +52,84 @@ test.each([
 
 test("a count that never varies is the same", async () => {
   expect(await built(experiment(WITH_MEMORY))).toContain("memory 0.0%, same");
+});
+
+const figures = (figure, old, next, more = "") =>
+  experiment(`variants: [old, new]\n${more}endToEnd:\n  ${figure}\n  values:\n    old: ${old}\n    new: ${next}\n`);
+const FPS = "name: fps\n  better: higher";
+const firstChange = async (place) => (await place.result()).candidates[0].workloads[0].endToEnd[0];
+const SUMMED_UP = { verdict: "faster", baseline: { runs: 5, mean: 1200, min: 1190, max: 1210 }, basis: "spread" };
+
+test.each([
+  "{ median: 1200, runs: 5, min: 1190, max: 1210 }",
+  "{ mean: 1200, n: 5, range: [1190, 1210] }",
+  "{ median: 1200, runs: 5, range: 1190-1210 }",
+  "1200 (median, 5 runs, 1190–1210)",
+  "median of 5 runs 1.200 s (range 1.190 to 1.210)",
+  "1200 ms (n=5, min 1190, max 1210)",
+])("a summary typed as %s is judged by its count and range", async (old) => {
+  const place = figures("name: time\n  unit: ms\n  better: lower", old, "[1000, 1004, 998]");
+  expect(await firstChange(place)).toMatchObject(SUMMED_UP);
+});
+
+test.each([
+  "variant,median,min,max,runs\nold,1200,1190,1210,5\nnew,1000,990,1010,5\n",
+  "variant,n,runs,time,min,max\nold,4096,5,1200,1190,1210\nnew,4096,5,1000,990,1010\n",
+  "variant,time_median,time_min,time_max,n\nold,1200,1190,1210,5\nnew,1000,990,1010,5\n",
+  'variant,"Time (s, 5 runs each, median)",range\nold,1.200,1.190-1.210\nnew,1.000,0.990-1.010\n',
+  "old,new\n1200 (median of 5; 1190-1210),1000 (median of 5; 990-1010)\n",
+  "stat,old,new\nmedian,1200,1000\nmin,1190,990\nmax,1210,1010\nruns,5,5\n",
+])("a results file of summaries is judged by their counts and ranges: %j", async (csv) => {
+  expect(await firstChange(experiment(TIME, { "r.csv": csv }))).toMatchObject(SUMMED_UP);
+});
+
+test("medians settle nothing where their ranges are wide or missing", async () => {
+  const wide = figures(FPS, "100 (median of 5, 60-300)", "220 (median of 5, 90-310)");
+  expect((await firstChange(wide)).verdict).toBe("inconclusive");
+  const page = await built(figures(FPS, "100 (median, 3 runs)", "104 (median, 3 runs)"));
+  expect(page).toContain("With 3 runs against 3, +4.0% is only an observation");
+  expect(page).toContain("give the `min` and `max`");
+});
+
+test("several medians are a run each, and one outside its range is refused", async () => {
+  const csv = "variant,median\nold,1200\nold,1300\nnew,900\n";
+  expect(await runsOf(experiment(TIME, { "r.csv": csv }))).toEqual([[1200, 1300], [900]]);
+  expect((await figures(FPS, "100 (median of 5, 60-90)", "1").run("build")).err).toContain("lies outside its range");
+});
+
+const SYNCS = "name: syncs\n  better: lower";
+
+test.each([
+  ["12", "0", "**lower** in syncs"],
+  ["[1, 1, 1]", "[0, 0, 0]", "syncs −100.0%, lower"],
+  ["[12, 13, 12]", "[0, 1, 0]", "**lower** in syncs"],
+  ["[0, 0, 0]", "[3, 3, 3]", "syncs up from 0, higher"],
+  ["[0, 0, 0]", "[0, 0, 0]", "syncs 0.0%, same"],
+])("a count may go from %s to %s", async (old, next, said) => {
+  const page = await built(figures(SYNCS, old, next));
+  expect(page).toContain(said);
+  expect(page).not.toMatch(/NaN|Infinity|∞|not measured/);
+});
+
+test("a count of zero meets a limit and fails a gate when it rises, and a speed of zero is refused", async () => {
+  const { targets } = await figures(SYNCS, "12", "0", "target: at most 0\n").result();
+  expect(targets).toMatchObject([{ outcome: "met", measured: 0 }]);
+  const gated = await figures(SYNCS, "0", "3").run("compare", "data/0734-blur", "--fail-on", "slower");
+  expect(gated.code).toBe(1);
+  expect((await figures(FPS, "60", "0").run("build")).err).toContain("Leave out a run that failed");
+});
+
+test.each([
+  ["name: fps, better: higher", "tile=32"],
+  ["name: time, unit: ms, better: lower", "tile=16"],
+])("a sweep of %s alone needs no baseline, and passes over a wrong setting", async (figure, best) => {
+  const page = await built(
+    experiment(`parameters: { tile: [8, 16, 32, 64, 128] }
+endToEnd: { ${figure}, values: { tile8: [70, 71, 70], tile16: [60, 61, 60], tile32: [90, 91, 90], tile64: [200, 201, 200] } }
+correctness: { name: score, values: { tile8: 5, tile16: 5, tile32: 5, tile64: 7 } }
+`),
+  );
+  expect(page).toContain(`is best with **\`${best}\`**`);
+  expect(page).toContain("`tile=64` failed a correctness score");
+  expect(page).toContain("`tile=128` has no figure");
 });

@@ -1,7 +1,7 @@
 import type { CauseId } from "../../diagnose/causes/rules.js";
 import type { KernelClass } from "../../diagnose/classify.js";
 import { operationRate, type Rates } from "../../diagnose/rates.js";
-import type { Figure } from "../../model/figure.js";
+import { type Figure, figureOf } from "../../model/figure.js";
 import { type KernelId, launchCount } from "../../model/kernel.js";
 import type { Setting } from "../../model/setting.js";
 import { highest, present, rankBy, sum } from "../../support/collections.js";
@@ -30,12 +30,14 @@ export interface Point {
   keys: KernelId[];
   /** Kernels that count under other settings, and that this one does not launch. */
   lacks: string[];
+  /** What it is ranked by: `timeNs`, or an end-to-end figure where nothing was profiled. */
+  stated: Figure | null;
   /** The time of the kernels that count, for one launch or one run as the sweep's `per` says. */
   timeNs: number | null;
   /** The times of the runs that lie apart, and the duration of a cold launch. `timeNs` leaves them out. */
   outliers: number[];
   coldNs: number | null;
-  /** Over the best setting's time. */
+  /** Its stated figure over the best setting's. */
   ratio: number | null;
   /** The verdict against the best setting. */
   change: Change | null;
@@ -58,13 +60,34 @@ export interface Point {
 /** What a point says of itself, before it is judged against another. */
 export type PointFacts = Omit<Point, "standing" | "ratio" | "change" | "blockers">;
 
-/** A setting of which only the time is known. */
-export function timedFacts(parameters: Setting, { variant, workload }: Scope, time: Spread | null): PointFacts {
+/** A setting of which only its time, or one other figure, is known. */
+export function measuredFacts(
+  parameters: Setting,
+  scope: Scope,
+  spread: Spread | null,
+  unit: string | null = "ns",
+): PointFacts {
   return {
-    ...{ parameters, variant: variant || null, workload: workload || null, keys: [], lacks: [] },
-    ...{ timeNs: time?.mean ?? null, runs: time?.runs ?? 0, outliers: time?.outliers ?? [], coldNs: null },
-    ...{ launches: 0, failed: 0, failure: null, rates: null },
-    ...{ registers: null, occupancy: null, class: null, cause: null, correctness: [], endToEnd: [] },
+    parameters,
+    variant: scope.variant || null,
+    workload: scope.workload || null,
+    keys: [],
+    lacks: [],
+    stated: spread && figureOf(spread.mean, unit),
+    timeNs: (unit === "ns" && spread?.mean) || null,
+    runs: spread?.runs ?? 0,
+    outliers: (unit === "ns" && spread?.outliers) || [],
+    coldNs: null,
+    launches: 0,
+    failed: 0,
+    failure: null,
+    rates: null,
+    registers: null,
+    occupancy: null,
+    class: null,
+    cause: null,
+    correctness: [],
+    endToEnd: [],
   };
 }
 
@@ -91,7 +114,7 @@ export function factsOf(trial: CountedTrial, time: Spread | null, endToEnd: EndT
   const { setting, series, kernels, timings, failure, lacks } = trial;
   const kernel = largestOf(trial);
   return {
-    ...timedFacts(setting, series, time),
+    ...measuredFacts(setting, series, time),
     keys: rankBy(kernels, (one) => Number(one === kernel)).map(({ key }) => key),
     lacks,
     coldNs: highest(...kernels.map(({ key }) => timings.coldNs.get(key))) ?? null,

@@ -3,7 +3,8 @@ import { type Figure, figureOf } from "../../model/figure.js";
 import type { Setting } from "../../model/setting.js";
 import { rankBy } from "../../support/collections.js";
 import { type Criterion, judge, spreadOf } from "../judge.js";
-import { endToEndSeries, isSpeed, type Results } from "../results.js";
+import { endToEndSeries, type Results } from "../results.js";
+import { isSpeed } from "../timed-series.js";
 import type { Trial } from "./trials.js";
 
 /** An end-to-end speed by which another setting beats the one with the fastest kernels. */

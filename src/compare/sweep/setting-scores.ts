@@ -1,7 +1,9 @@
 import { present, rankBy } from "../../support/collections.js";
 import type { Score } from "../results.js";
 import { type Correctness, checkScore } from "../scores.js";
-import type { Trial } from "./trials.js";
+import type { Scope } from "../timed-series.js";
+
+type Tried = { series: Scope; failure: string | null };
 
 /** `majority`: the score that most settings have is taken as right. `disputed`: none is. */
 export type Vote = "majority" | "disputed" | null;
@@ -10,7 +12,7 @@ export type Vote = "majority" | "disputed" | null;
 const COUNTS_FAULTS = /err|diff|delta|mismatch|wrong|fail|residual|mse|mae|ulp|nan/i;
 
 /** With no build named as right, the setting with the middle score stands for the majority. */
-function middleOf({ of }: Score, trials: Trial[]): string {
+function middleOf({ of }: Score, trials: Tried[]): string {
   const scored = trials.flatMap(({ series: { variant, workload } }) =>
     present(of(variant, workload))
       .slice(0, 1)
@@ -24,7 +26,7 @@ function middleOf({ of }: Score, trials: Trial[]): string {
 }
 
 /** Each trial's scores. Where no majority agrees, nothing says which setting is right, so all of them fail. */
-export function scoresOf(
+export function scoresOf<Trial extends Tried>(
   trials: Trial[],
   scores: Score[],
   baseline: string | null,

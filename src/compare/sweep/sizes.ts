@@ -13,6 +13,9 @@ export interface Effort {
   bytes: number;
 }
 
+export const timeAlone = (ns: number): Sized["efforts"] =>
+  new Map([["", { ns, threads: Number.NaN, operations: Number.NaN, bytes: Number.NaN }]]);
+
 export interface Sized {
   setting: Setting;
   /** The workload that it was given, whatever its parameters say. */

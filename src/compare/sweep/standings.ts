@@ -9,6 +9,8 @@ export type Judged = Change & { blockers: Blocker[] };
 export interface Entrant {
   facts: PointFacts;
   exclusion: Exclusion | null;
+  /** Less is better. By default it is the time. */
+  cost?: number;
 }
 
 const MOST_LEADERS = 10;
@@ -40,7 +42,7 @@ export function standingsOf<E extends Entrant>(
 ): Point[] {
   const ranked = rankBy(
     all.filter(({ exclusion }) => !exclusion),
-    ({ facts }) => (facts.parameters === favourite ? 1 : -(facts.timeNs ?? 0)),
+    ({ facts, cost = facts.timeNs ?? 0 }) => (facts.parameters === favourite ? Number.MAX_VALUE : -cost),
   );
   const { best, changes } = judge ? leaderOf(ranked, judge) : { best: undefined, changes: new Map<E, Judged>() };
   return [...new Set([...(best ? [best] : []), ...ranked, ...all])].map((entrant): Point => {

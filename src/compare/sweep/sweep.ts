@@ -37,8 +37,9 @@ export const NO_PLAN: SweepPlan = {
 
 /** The settings that one kernel or benchmark was tried with on one workload. */
 export interface Sweep {
+  /** Or the benchmark, or the end-to-end figure. */
   kernel: string;
-  source: Contest["source"] | "benchmark";
+  source: Contest["source"] | "benchmark" | "figure";
   variant: string | null;
   workload: string | null;
   axes: Axis[];
@@ -92,12 +93,24 @@ export function outcomeOf(points: Point[]): Outcome {
   return { axes, best, edges: best ? edgesOf(best, axes) : [], points };
 }
 
+/** What only a profile can tell, for a sweep that has none. */
+export const UNPROFILED = {
+  hasUnevenLaunches: false,
+  rivals: null,
+  upset: null,
+  alsoCounted: [],
+  alsoMoved: [],
+  cliffs: [],
+} satisfies Partial<Sweep>;
+
 export const variesInSize = (setting: Setting, sizes: Size[]): boolean => sizes.some(({ name }) => name in setting);
 
 function sweepOf(contest: Contest, plan: SweepPlan, criterion: Criterion): Sweep[] {
   const tuning = tuningOf(contest, plan.tuned, criterion);
   if (!tuning) return [];
-  const [{ source, sizes }, { trials, ...kernels }, [first]] = [contest, tuning, contest.trials];
+  const { source, sizes } = contest;
+  const { trials, ...kernels } = tuning;
+  const [first] = contest.trials;
   const results = source === "variants" ? plan.results : NO_RESULTS;
   const { scores, vote } = scoresOf(trials, results.scores, plan.baseline);
   const excluded = (trial: CountedTrial): Exclusion | null =>
@@ -124,7 +137,12 @@ function sweepOf(contest: Contest, plan: SweepPlan, criterion: Criterion): Sweep
   return [
     {
       ...kernels,
-      ...{ source, sizes, per, rivals, upset, vote },
+      source,
+      sizes,
+      per,
+      rivals,
+      upset,
+      vote,
       variant: (source === "ranges" && first.series.variant) || null,
       workload: first.workload || null,
       hasUnevenLaunches: distinct(eligible.map(({ tuned }) => timedLaunches(tuned))).length > 1,

@@ -42,9 +42,9 @@ function cell(point: Point, x: number, y: number, width: number): string[] {
   ];
 }
 
-/** Each setting's time over the best one's. */
+/** Each setting's time over the best one's. An end-to-end figure has its bars instead. */
 export function heatMap(sweep: Sweep): string | null {
-  if (!sweep.best) return null;
+  if (!sweep.best || sweep.source === "figure") return null;
   const { across, down, columns, rows, hidden } = gridOf(sweep, MOST_ROWS);
   const room = WIDTH - 2 * MARGIN;
   const mostCharacters = Math.floor((room - columns.length * LEAST_CELL_WIDTH) / CHARACTER_WIDTH);

@@ -61,7 +61,7 @@ export function speedsChart({ charted }: SpeedsView): string | null {
   });
   const spreads = charted.flat().map(({ spread }) => spread);
   const key = [
-    spreads.some((spread) => spread && spread.runs > 1) ? "Dots are runs." : "",
+    spreads.some((spread) => spread && spread.values.length > 1) ? "Dots are runs." : "",
     spreads.some((spread) => spread?.outliers.length) ? "A ring lies apart, and is not counted." : "",
   ]
     .join(" ")

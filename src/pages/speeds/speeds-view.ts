@@ -1,7 +1,8 @@
+import type { Summary } from "../../compare/interval.js";
 import { hasMoved, judge } from "../../compare/judge.js";
 import { criterionAmong } from "../../compare/sweep/sweep.js";
 import type { FigureChange, Scope } from "../../compare/timed-series.js";
-import type { BenchmarkTool, Problem, Samples } from "../../model/benchmark.js";
+import type { BenchmarkTool, Problem } from "../../model/benchmark.js";
 import { type Figure, figureOf } from "../../model/figure.js";
 import type { Analysis } from "../../study/analysis.js";
 import type { Speed } from "../../study/speeds.js";
@@ -24,7 +25,7 @@ export interface SpeedRow {
   /** Of the runs that count or, where there is only one, of its samples. */
   range: Figure[];
   outliers: Figure[];
-  samples: Pick<Samples, "statistic" | "count"> | null;
+  samples: Pick<Summary, "statistic" | "count"> | null;
   byteRate: Figure;
   itemRate: Figure;
   counters: { name: string; value: Figure }[];

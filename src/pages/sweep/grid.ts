@@ -10,15 +10,19 @@ export interface Grid {
   across: string | null;
   down: string[];
   columns: string[];
-  rows: { values: { name: string; value: string }[]; cells: { title: string | null; point: Point | null }[] }[];
+  rows: { values: { name: string; value: string }[]; cells: { title: string; point: Point | null }[] }[];
   /** Settings that there is no room for. */
   hidden: number;
 }
 
 const MOST_COLUMNS = 8;
 
+/** The heading of the figure that ranks the settings. */
+export const quantityOf = ({ source, kernel }: Sweep): string => (source === "figure" ? kernel : "Time");
+
 /** Where there are too many rows or columns, it keeps those with the fastest settings. */
-export function gridOf({ axes, points }: Sweep, mostRows: number): Grid {
+export function gridOf(sweep: Sweep, mostRows: number): Grid {
+  const { axes, points } = sweep;
   const suitability = ({ length }: string[]): number => (length <= MOST_COLUMNS ? length : -length);
   const across = axes.length > 1 ? rankBy(axes.toReversed(), ({ values }) => suitability(values))[0] : undefined;
   const down = axes.filter((axis) => axis !== across);
@@ -33,7 +37,7 @@ export function gridOf({ axes, points }: Sweep, mostRows: number): Grid {
     .map((row) => ({
       values: names.map((name) => ({ name, value: row[0].parameters[name] ?? "" })),
       cells: columns.map((column) => ({
-        title: across ? settingText({ [across.name]: column }) : null,
+        title: across ? settingText({ [across.name]: column }) : quantityOf(sweep),
         point: row.find((point) => columnOf(point) === column) ?? null,
       })),
     }));

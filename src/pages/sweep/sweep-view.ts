@@ -15,7 +15,7 @@ import type { Analysis } from "../../study/analysis.js";
 import { distinct, groupBy, type NonEmpty, present, rankBy, sum } from "../../support/collections.js";
 import { type Capped, capped, mapRows } from "../capped.js";
 import { changedSettings, type Moved } from "../kernel-changes-view.js";
-import { type Grid, gridOf } from "./grid.js";
+import { type Grid, gridOf, quantityOf } from "./grid.js";
 
 /** The steepest cliff with one explanation, and how many more have it. */
 interface CliffView extends Cliff {
@@ -37,6 +37,7 @@ interface Unranked {
   /** The kernels that the first of them does not launch. */
   lacks: string[];
   vote: Sweep["vote"];
+  isOfFigure: boolean;
   most: typeof MOST;
 }
 
@@ -70,6 +71,10 @@ export interface SweepView extends Sweep {
   foundSizes: Size[];
   /** Only sizes vary, so the settings are not ranked. */
   isOfSizes: boolean;
+  /** An end-to-end figure ranks the settings, and heads their column as `quantity`. */
+  isOfFigure: boolean;
+  quantity: string;
+  order: "best" | "fastest";
   /** The noise bound, where too few runs are why settings tie. */
   bound: Bound | null;
   /** The runs to collect, where more of them could settle a tie. */
@@ -99,6 +104,7 @@ export interface TuningView extends SweepView {
 /** The items of each list that a page has room for. */
 const MOST = { tunings: 4, workloads: 12, cliffs: 3, rows: 12, listed: 250, named: 4, inAside: 3, inCell: 2, lines: 2 };
 
+const isProfiled = ({ source }: Sweep): boolean => source === "variants" || source === "ranges";
 const isTop = ({ standing }: Point): boolean => standing === "best" || standing === "tied";
 
 function cliffViews(cliffs: Cliff[]): Capped<CliffView> {
@@ -133,6 +139,7 @@ function sweepView(sweep: Sweep, series: ProfiledSeries[]): SweepView {
   const worst = slower.at(-1) ?? null;
   const [diagnosed, worstKernel] = [diagnosedAt(winner, series), diagnosedAt(worst, series)];
   const isOfSizes = variesInSize(points[0]?.parameters ?? {}, sweep.sizes);
+  const isOfFigure = sweep.source === "figure";
   const isOpen = isOfSizes || sweep.rivals !== null || (sweep.upset !== null && !winner);
   return {
     ...sweep,
@@ -151,6 +158,9 @@ function sweepView(sweep: Sweep, series: ProfiledSeries[]): SweepView {
     disturbed: points.filter(({ coldNs, outliers }) => coldNs !== null || outliers.length > 0),
     foundSizes: sweep.sizes.filter(({ evidence }) => isOfSizes || evidence !== "declared"),
     isOfSizes,
+    isOfFigure,
+    order: isOfFigure ? "best" : "fastest",
+    quantity: quantityOf(sweep),
     bound: fewRuns?.change?.bound ?? null,
     advisedRuns: tied.some(({ change, runs }) => change?.verdict === "inconclusive" && runs < ADVISED_RUNS)
       ? ADVISED_RUNS
@@ -164,6 +174,7 @@ function sweepView(sweep: Sweep, series: ProfiledSeries[]): SweepView {
         failure: same.find(({ failure }) => failure)?.failure?.replace(/\.$/, "") ?? null,
         lacks: same[0].lacks,
         vote: sweep.vote,
+        isOfFigure,
         most: MOST,
         blocker: same.flatMap(({ blockers }) => blockers)[0] ?? null,
       })),
@@ -179,7 +190,7 @@ function commonBest(sweeps: NonEmpty<Sweep>): Point | null {
   const everywhere = [...groupBy(tops, ({ parameters }) => settingText(parameters)).values()].filter(
     ({ length }) => length === sweeps.length,
   );
-  return rankBy(everywhere, (same) => -sum(same.map(({ ratio }) => Math.log(ratio ?? 1))))[0]?.at(-1) ?? null;
+  return rankBy(everywhere, (same) => -sum(same.map(({ ratio }) => Math.abs(Math.log(ratio ?? 1)))))[0]?.at(-1) ?? null;
 }
 
 function tuningViews(sweeps: Sweep[], series: ProfiledSeries[], hasChart: boolean): Capped<TuningView> {
@@ -205,10 +216,10 @@ function tuningViews(sweeps: Sweep[], series: ProfiledSeries[], hasChart: boolea
   return { rows: present(views), more };
 }
 
-/** A benchmark's sweep has no kernel to diagnose, so a page gives it less room. */
+/** The sweep of a benchmark or a figure has no kernel to diagnose, so a page gives it less room. */
 export function sweepViews({ sweeps, series }: Analysis): Record<"sweeps" | "benchmarkSweeps", Capped<TuningView>> {
-  const ofKernels = sweeps.filter(({ source }) => source !== "benchmark");
-  const ofBenchmarks = sweeps.filter(({ source }) => source === "benchmark");
+  const ofKernels = sweeps.filter(isProfiled);
+  const ofBenchmarks = sweeps.filter((sweep) => !isProfiled(sweep));
   return {
     sweeps: tuningViews(ofKernels, series, true),
     benchmarkSweeps: tuningViews(

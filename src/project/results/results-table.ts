@@ -2,26 +2,30 @@ import { Header } from "../../input/csv/header.js";
 import { DELIMITERS, parseRow } from "../../input/csv/parse.js";
 import { NumberStyle } from "../../input/text/number-style.js";
 import { type DecimalMark, isAmbiguous, printedNumber, readNumber } from "../../input/text/numbers.js";
-import { present, rankBy } from "../../support/collections.js";
+import { distinctBy, present, rankBy } from "../../support/collections.js";
 import { asInputError, InputError } from "../../support/errors.js";
 import { suggest } from "../../support/suggest.js";
 import { clip, fold } from "../../support/text.js";
-import { splitUnit, type TypedFigure } from "./figure-units.js";
-import { type Statistic, statisticNamed } from "./statistics.js";
+import type { Entry } from "./entries.js";
+import { type Column, columnsOf } from "./figure-columns.js";
+import { partsOf, statisticNamed, summaryWordsIn, type TypedPart } from "./statistics.js";
 
-/** One run in a results file. Its names are empty where the file leaves them out. */
-export interface ResultRow {
-  variant: string;
-  workload: string;
-  line: number;
-  /** Set where the row sums up runs. */
-  statistic?: Statistic | undefined;
-}
+export type ResultRow = Omit<Entry, "figure">;
 
 export interface ResultsTable {
   rows: ResultRow[];
-  /** One entry for each row; null where the cell is empty. */
-  column(name: string, hasUnits: boolean): (TypedFigure | null)[];
+  /** `isMeasure`: it is no score, so it may have units and statistics. */
+  entriesOf(name: string, isMeasure: boolean): Entry[];
+}
+
+/** What run.yaml leads one to expect of a results file. */
+interface Expected {
+  decimal: DecimalMark | undefined;
+  /** The header is the first line with one of these, or else with all the `variants`. */
+  headings: string[];
+  variants: string[];
+  /** Then a bare heading such as `median` is of that figure. */
+  isOfOneFigure: boolean;
 }
 
 const EMPTY = /^(?:|-|n\/?a)$/i;
@@ -37,9 +41,7 @@ function findHeader(lines: string[], headings: string[]): FoundHeader | undefine
       at,
     }));
     const [found] = rankBy(
-      readings.filter(({ header }) =>
-        header.headings.some(({ label }) => headings.some((heading) => fold(heading) === fold(label))),
-      ),
+      readings.filter(({ header }) => headings.some((heading) => columnsOf(header, heading).length > 0)),
       ({ header }) => header.width,
     );
     // A figure's column may stand alone, and a title may be the figure's name.
@@ -82,39 +84,38 @@ function withStatistics(rows: ReturnType<typeof readRows>, header: Header): type
     rows.some(({ cells }) => /^\d+$/.test(cells[at] ?? "")) ||
     /^(?:run|stat)/.test(fold(header.headings[at]?.label ?? ""));
   const names = [header.find("variant"), header.find("workload")];
+  const statisticIn = (cell: string): ResultRow["statistic"] => {
+    const { rest, centre } = summaryWordsIn(cell);
+    return rest === "" ? centre : statisticNamed(cell);
+  };
   const places = [...header.headings.keys()].filter((at) => !names.includes(at) && isNumbering(at));
   return rows.map((row) => ({
     ...row,
-    statistic: present(places.map((at) => statisticNamed(row.cells[at] ?? "")))[0],
+    statistic: present(places.map((at) => statisticIn(row.cells[at] ?? "")))[0],
   }));
 }
 
 /** A table of one figure, with a column for each variant. */
-function byVariant({ rows, column }: ResultsTable, variants: string[]): ResultsTable {
+function byVariant({ rows, entriesOf }: ResultsTable, variants: string[]): ResultsTable {
   let only: string | undefined;
   return {
     rows: variants.flatMap((variant) => rows.map((row) => ({ ...row, variant }))),
-    column(name, hasUnits) {
+    entriesOf(name, isMeasure) {
       only ??= name;
       if (name !== only)
         throw new InputError(
           `a column for each variant holds one figure, which is ${only}. Give "${name}" its own file.`,
         );
-      return variants.flatMap((variant) => column(variant, hasUnits));
+      return variants.flatMap((variant) => entriesOf(variant, isMeasure).map((entry) => ({ ...entry, variant })));
     },
   };
 }
 
-function readTable(
-  text: string,
-  decimal: DecimalMark | undefined,
-  headings: string[],
-  variants: string[],
-): ResultsTable {
+function readTable(text: string, { decimal, headings, variants, isOfOneFigure }: Expected): ResultsTable {
   const lines = text.split("\n");
   const long = findHeader(lines, headings);
   const wide = long || variants.length < 2 ? undefined : findHeader(lines, variants);
-  const found = long ?? (wide?.header.has(...variants) ? wide : undefined);
+  const found = long ?? (wide && variants.every((variant) => columnsOf(wide.header, variant)[0]) ? wide : undefined);
   if (!found)
     throw new InputError(
       headings[1]
@@ -125,46 +126,53 @@ function readTable(
   const [labels, headerLine] = [header.headings.map(({ label }) => label), found.at + 1];
   const rows = withStatistics(readRows(lines, found), header);
   const names = [header.find("variant"), header.find("workload")];
+  const hasRepeats = distinctBy(rows, ({ variant, workload }) => fold(`${variant}|${workload}`)).length < rows.length;
 
-  function column(name: string, hasUnits: boolean): (TypedFigure | null)[] {
-    const at = labels.findIndex((label) => fold(label) === fold(name));
-    if (at < 0) throw new InputError(`there is no column "${name}".${suggest(name, labels)}`, undefined, headerLine);
-    const columnUnit = header.headings[at]?.unit ?? "";
+  function entriesIn(name: string, column: Column, isMeasure: boolean): Entry[] {
     const style = new NumberStyle(decimal);
-    const typed = rows.map(({ cells }) => (hasUnits ? splitUnit(cells[at] ?? "") : [cells[at] ?? "", ""]));
-    for (const [row, { cells, line }] of rows.entries()) {
-      for (const [other, cell] of cells.entries()) if (!names.includes(other)) style.observe(readNumber(cell));
-      const reading = readNumber(typed[row]?.[0] ?? "");
-      style.observe(reading);
-      // A file that separates cells with commas cannot use bare commas for decimals.
-      if (isAmbiguous(reading) && delimiter === "," && !lines[line - 1]?.includes('"')) style.learn("point");
-      if (isAmbiguous(reading)) style.doubt(cells[at] ?? "", reading, line);
-    }
-    style.requireSettled();
-    return rows.map(({ line }, row) => {
-      const [cell = "", unit] = typed[row] ?? [];
-      const number = EMPTY.test(cell) ? null : printedNumber(cell, style.mark ?? "point");
-      if (number === undefined)
-        throw new InputError(
-          `${name}: "${clip(cell, 40)}" is not a number. For a run that gave none, leave the cell empty.`,
-          undefined,
-          line,
-        );
-      return number && { ...number, unit: unit || columnUnit };
+    const typed = rows.map(({ cells, ...row }) => {
+      const cell = cells[column.at] ?? "";
+      const parts: TypedPart[] = isMeasure ? partsOf(cell) : [{ digits: cell, unit: "", statistic: undefined }];
+      for (const [other, text] of cells.entries()) if (!names.includes(other)) style.observe(readNumber(text));
+      for (const reading of parts.map(({ digits }) => readNumber(digits))) {
+        style.observe(reading);
+        // A file that separates cells with commas cannot use bare commas for decimals.
+        if (isAmbiguous(reading) && delimiter === "," && !lines[row.line - 1]?.includes('"')) style.learn("point");
+        if (isAmbiguous(reading)) style.doubt(cell, reading, row.line);
+      }
+      return { row, cell, parts: [...parts, ...column.given] };
     });
+    style.requireSettled();
+    return typed.flatMap(({ row, cell, parts }) =>
+      parts.map(({ digits, unit, statistic }) => {
+        const number = EMPTY.test(digits) ? null : printedNumber(digits, style.mark ?? "point");
+        if (number === undefined)
+          throw new InputError(
+            `${name}: "${clip(cell, 40)}" is not a number. For a run that gave none, leave the cell empty.`,
+            undefined,
+            row.line,
+          );
+        const figure = number && { ...number, unit: unit || column.unit };
+        return { ...row, figure, statistic: statistic ?? row.statistic ?? column.statistic };
+      }),
+    );
   }
 
-  return long ? { rows, column } : byVariant({ rows, column }, variants);
+  function entriesOf(name: string, isMeasure: boolean): Entry[] {
+    const columns = columnsOf(header, name, {
+      isOfRuns: hasRepeats || !isMeasure,
+      ownsBare: isMeasure && isOfOneFigure && long !== undefined,
+    });
+    if (!columns[0])
+      throw new InputError(`there is no column "${name}".${suggest(name, labels)}`, undefined, headerLine);
+    return columns.flatMap((column) => entriesIn(name, column, isMeasure));
+  }
+
+  return long ? { rows, entriesOf } : byVariant({ rows, entriesOf }, variants);
 }
 
-/** A results CSV, which has a row for each run. Its header is the first line with one of `headings`, or else with all the `variants`. */
-export function readResults(
-  path: string,
-  text: string,
-  decimal: DecimalMark | undefined,
-  headings: string[],
-  variants: string[],
-): ResultsTable {
+/** A results CSV, which has a row for each run or for each summary of runs. */
+export function readResults(path: string, text: string, expected: Expected): ResultsTable {
   const inFile = <T>(step: () => T): T => {
     try {
       return step();
@@ -172,6 +180,6 @@ export function readResults(
       throw asInputError(error, path);
     }
   };
-  const { rows, column } = inFile(() => readTable(text, decimal, headings, variants));
-  return { rows, column: (...wanted) => inFile(() => column(...wanted)) };
+  const { rows, entriesOf } = inFile(() => readTable(text, expected));
+  return { rows, entriesOf: (...wanted) => inFile(() => entriesOf(...wanted)) };
 }
