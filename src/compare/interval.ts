@@ -6,9 +6,27 @@ export interface Sample {
   values: number[];
   /** Runs can be identical only because of this step in the measurement, so the spread is never taken as less. */
   resolution: number;
+  /** Where the only value is a median or a mean of runs that are not listed. */
+  summary?: Summary | undefined;
+}
+
+export interface Summary {
+  statistic: "median" | "mean" | "summary";
+  count: number | null;
+  min: number | null;
+  max: number | null;
 }
 
 export type Interval = [low: number, high: number];
+
+export function rangeOf({ values, summary }: Sample): Interval {
+  return [summary?.min ?? Math.min(...values), summary?.max ?? Math.max(...values)];
+}
+
+/** The runs whose spread is known. A summary without its range has the evidence of one. */
+export function knownRuns({ values, summary }: Sample): number {
+  return summary?.count && summary.min !== null && summary.max !== null ? summary.count : values.length;
+}
 
 /** Fewer runs than this say too little about their own spread. */
 export const LEAST_RUNS = 3;
@@ -16,12 +34,17 @@ export const LEAST_RUNS = 3;
 /** A second look without the outliers is a second chance of error, so it gets only this part of the first one's. */
 const SECOND_LOOK = 0.05;
 
-function logsOf({ values, resolution }: Sample): { mean: number; variance: number; runs: number } {
+function logsOf(sample: Sample): { mean: number; variance: number; runs: number } {
+  const { values, resolution, summary } = sample;
   const logs = values.map(Math.log);
   const centre = mean(logs);
-  const variance = sum(logs.map((log) => (log - centre) ** 2)) / Math.max(1, logs.length - 1);
+  const squares = (some: number[]): number => sum(some.map((log) => (log - centre) ** 2));
+  // At worst every run of a summary lies at an end of its range, and a median varies π/2 times as much as a mean.
+  const variance = summary
+    ? (Math.PI / 2) * (squares(rangeOf(sample).map(Math.log)) / 2)
+    : squares(logs) / Math.max(1, logs.length - 1);
   const floor = (resolution / 2 / Math.exp(centre)) ** 2;
-  return { mean: centre, variance: Math.max(variance, floor, 1e-18), runs: logs.length };
+  return { mean: centre, variance: Math.max(variance, floor, 1e-18), runs: knownRuns(sample) };
 }
 
 const quantiles = new Map<string, number>();
@@ -60,7 +83,7 @@ function trimmings(sample: Sample, end: "lowest" | "highest"): Sample[] {
 
 /** The least that `high` exceeds `low` by. A run that lies still further out adds to the spread, but casts no doubt. */
 function leastGap(low: Sample, high: Sample, error: number): number {
-  if (Math.max(...low.values) >= Math.min(...high.values)) return 0;
+  if (rangeOf(low)[1] >= rangeOf(high)[0]) return 0;
   const looks = [
     ...trimmings(low, "lowest").map((fewer) => [fewer, high] as const),
     ...trimmings(high, "highest").map((fewer) => [low, fewer] as const),

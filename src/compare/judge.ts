@@ -2,7 +2,7 @@ import { LAUNCH_JITTER_NS } from "../model/kernel.js";
 import { compact, rankBy } from "../support/collections.js";
 import { outliersOf, usualValue } from "../support/outliers.js";
 import { atOneClock, type ClockChange } from "./clock.js";
-import { type Interval, LEAST_RUNS, ratioInterval, type Sample } from "./interval.js";
+import { type Interval, knownRuns, LEAST_RUNS, rangeOf, ratioInterval, type Sample, type Summary } from "./interval.js";
 import { type LongLaunch, withoutLongLaunches } from "./long-launch.js";
 import { type Bound, isBeyondNoise, noiseBound } from "./noise-bound.js";
 import { isTime } from "./samples.js";
@@ -18,6 +18,8 @@ export interface Spread {
   values: number[];
   /** The values that lie apart from the others. */
   outliers: number[];
+  /** Where `values` has only the median or mean that was typed. */
+  summary?: Summary;
 }
 
 /** How one figure differs between the baseline's runs and the candidate's. */
@@ -97,11 +99,19 @@ export function hasMoved({ verdict }: { verdict: string }): boolean {
 }
 
 export function spreadOf(sample: Sample): Spread | null {
-  const { values, resolution } = sample;
+  const { values, resolution, summary } = sample;
   if (values.length === 0) return null;
   const outliers = compact(outliersOf(values, Math.max(resolution, isTime(sample) ? LAUNCH_JITTER_NS / 2 : 0)));
-  const [min, max] = [Math.min(...values), Math.max(...values)];
-  return { runs: values.length, mean: usualValue(values, outliers), min, max, values: compact(values), outliers };
+  const [min, max] = rangeOf(sample);
+  const spread = {
+    runs: values.length,
+    mean: usualValue(values, outliers),
+    min,
+    max,
+    values: compact(values),
+    outliers,
+  };
+  return summary ? { ...spread, runs: summary.count ?? 1, summary } : spread;
 }
 
 /** So many of its runs lie apart that the verdict must count them. */
@@ -157,7 +167,7 @@ function judgeValues(
     (isFar ? isBeyondNoise(a, b, bias) : isBeyondNoise(baseline, candidate, bias));
   const byBound = (known: Partial<Change>): Change =>
     change({ basis: "bound", bound: noiseBound(baseline, candidate), ...known });
-  if (Math.max(before.runs, after.runs) < LEAST_RUNS)
+  if (Math.max(knownRuns(baseline), knownRuns(candidate)) < LEAST_RUNS)
     return byBound(
       isPlain
         ? { verdict: moved }
@@ -172,7 +182,7 @@ function judgeValues(
   const bySpread = (measured: Interval): Change => {
     const [low, high] = [measured[0] / bias[1], measured[1] / bias[0]];
     const known: Partial<Change> = {
-      basis: Math.min(before.runs, after.runs) < LEAST_RUNS ? "stored-spread" : "spread",
+      basis: Math.min(knownRuns(baseline), knownRuns(candidate)) < LEAST_RUNS ? "stored-spread" : "spread",
       interval: [low, high],
     };
     if ((low > 1 && ratio > ceiling) || (high < 1 && ratio < floor)) return change({ verdict: moved, ...known });
@@ -186,6 +196,31 @@ function judgeValues(
   const judged = rankBy(looks, ([low, high]) => low / high).map(bySpread);
   // What any one run a side would settle is not unsettled by having more.
   return judged.find(({ reason }) => !reason) ?? (isPlain ? byBound({ verdict: moved }) : (judged[0] as Change));
+}
+
+/** Zero has no logarithm, so counts that reach it are judged half a step higher. They get no interval, and no ratio from zero. */
+function judgeFromZero(baseline: Sample, candidate: Sample, criterion: Criterion, options: JudgeOptions): Change {
+  const half = (baseline.resolution || 1) / 2;
+  const raised = ({ values, resolution, summary }: Sample): Sample => ({
+    values: values.map((value) => value + half),
+    resolution,
+    summary: summary && {
+      ...summary,
+      min: summary.min === null ? null : summary.min + half,
+      max: summary.max === null ? null : summary.max + half,
+    },
+  });
+  const [before, after] = [spreadOf(baseline), spreadOf(candidate)];
+  const ratio = !before || !after ? null : before.mean > 0 ? after.mean / before.mean : after.mean === 0 ? 1 : null;
+  const change = judgeValues(raised(baseline), raised(candidate), criterion, options);
+  return {
+    ...change,
+    ratio,
+    interval: null,
+    isTooNoisy: change.reason === "noise",
+    baseline: before,
+    candidate: after,
+  };
 }
 
 /** Where the SM clock differed between the runs, a verdict must also hold at one clock. */
@@ -204,6 +239,8 @@ function judgeAtOneClock(baseline: Sample, candidate: Sample, criterion: Criteri
 
 /** The verdict on one figure. It may not rest on a long launch that one side lacks, nor be reversed by one that both have. */
 export function judge(baseline: Sample, candidate: Sample, criterion: Criterion, options: JudgeOptions = {}): Change {
+  if (!isTime(baseline) && (rangeOf(baseline)[0] === 0 || rangeOf(candidate)[0] === 0))
+    return judgeFromZero(baseline, candidate, criterion, options);
   const change = judgeAtOneClock(baseline, candidate, criterion, options);
   const long = options.blocked ? null : withoutLongLaunches(baseline, candidate);
   if (!long) return change;

@@ -1,6 +1,6 @@
 // Too few runs cannot show their own noise, so their change must exceed any noise that is plausible.
 import { LAUNCH_JITTER_NS } from "../model/kernel.js";
-import type { Interval, Sample } from "./interval.js";
+import { type Interval, rangeOf, type Sample } from "./interval.js";
 import { isTime } from "./samples.js";
 
 /** The factor by which every run of one side must exceed every run of the other. */
@@ -21,7 +21,7 @@ export function noiseBound(baseline: Sample, candidate: Sample): Bound {
 
 /** The least factor by which a run of `high` exceeds one of `low`, in cycles too where both have them. */
 function leastFactor(low: Sample, high: Sample): number {
-  const measured = (Math.min(...high.values) - high.resolution / 2) / (Math.max(...low.values) + low.resolution / 2);
+  const measured = (rangeOf(high)[0] - high.resolution / 2) / (rangeOf(low)[1] + low.resolution / 2);
   if (!isTime(low) || !isTime(high) || noiseBound(low, high).of !== "cycles") return measured;
   return Math.min(measured, Math.min(...high.cycles) / Math.max(...low.cycles));
 }

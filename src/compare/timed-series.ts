@@ -41,7 +41,7 @@ const TIME =
 const RATE = /^(?:\w*(?:fps|flops|[qrt]ps|bps|hz)|[nuµm]?s|sec|second|min|minute|throughput|bandwidth|speed|speedup)$/;
 
 /** Whether its unit or its name says that it is a time or a rate. */
-function isSpeed({ name, unit, better }: TimedFigure): boolean {
+export function isSpeed({ name, unit, better }: Omit<TimedFigure, "kind">): boolean {
   const has = (pattern: RegExp, text: string): boolean =>
     (
       text
@@ -50,13 +50,16 @@ function isSpeed({ name, unit, better }: TimedFigure): boolean {
         .match(/\p{L}+/gu) ?? []
     ).some((word) => pattern.test(word));
   // "ms per frame" is a time, and "stalls per second" is not.
-  return [name, unit ?? ""].some((text) =>
-    better === "higher" ? has(RATE, text) : has(TIME, text.split(/\/|(?<![a-z])per(?![a-z])/)[0] ?? ""),
+  return (
+    unit === "ns" ||
+    [name, unit ?? ""].some((text) =>
+      better === "higher" ? has(RATE, text) : has(TIME, text.split(/\/|(?<![a-z])per(?![a-z])/)[0] ?? ""),
+    )
   );
 }
 
 export function verdictWord(figure: TimedFigure, verdict: Verdict): VerdictWord {
-  if (!hasMoved({ verdict }) || figure.unit === "ns" || isSpeed(figure)) return verdict;
+  if (!hasMoved({ verdict }) || isSpeed(figure)) return verdict;
   return (verdict === "faster") === (figure.better === "higher") ? "higher" : "lower";
 }
 

@@ -1,4 +1,5 @@
 import { type Comparison, compare, type Experiment } from "../compare/compare.js";
+import { figureSweeps } from "../compare/sweep/figure-sweep.js";
 import { findSweeps, NO_PLAN, type Sweep, type SweepPlan } from "../compare/sweep/sweep.js";
 import { checkTargets, type Target, type TargetResult } from "../compare/target.js";
 import type { Scope, TimedSeries } from "../compare/timed-series.js";
@@ -148,7 +149,11 @@ export function analyse(given: Series[], options: AnalysisOptions): Analysis {
     thresholds,
     conditions: conditionsOfAll(given),
     comparison,
-    sweeps: [...sweeps, ...benchmarkSweeps(benchmarks, sweep.sizes, thresholds.margin)],
+    sweeps: [
+      ...sweeps,
+      ...(series.some(({ runs }) => runs.length > 0) ? [] : figureSweeps(series, sweep, thresholds.margin)),
+      ...benchmarkSweeps(benchmarks, sweep.sizes, thresholds.margin),
+    ],
     featured,
   };
 }

@@ -83,10 +83,9 @@ function analyseSpec(project: Project, spec: YamlFile<RunSpec>, series: Series[]
   const plan = sweepPlanOf(spec, results);
   const references = referencesOf(spec.data).map(fold);
   const isSweep = variants.every((variant) => plan.settings.has(variant) || references.includes(fold(variant)));
+  const isMeasured = results.endToEnd.length > 0 || series.some(({ runs }) => runs.length > 0);
   const baseline =
-    variants.length < 2
-      ? null
-      : baselineOf(spec, variants, isSweep && plan.settings.size > 1 && series.some(({ runs }) => runs.length > 0));
+    variants.length < 2 ? null : baselineOf(spec, variants, isSweep && plan.settings.size > 1 && isMeasured);
   return analyse(series, {
     thresholds: { ...project.config.thresholds, margin },
     columns,
