@@ -53,6 +53,13 @@ export class TraceBuilder {
   private readonly tasks = new Map<string, Map<number, Task[]>>();
   private events = 0;
 
+  /** Times outgrow small integers after 2 s, and V8 then rebuilds every earlier event, unless the first had fractions. */
+  constructor() {
+    this.addSpan("calls", "", 0.5, 0.5, 0);
+    this.addWork({ kind: "memset", name: "" }, 0.5, 0.5, 0, 0, 0);
+    for (const list of [this.spans.calls, this.work, this.correlations]) list.pop();
+  }
+
   thread(id: string): number {
     return remember(this.threads, id, () => this.threads.size);
   }
