@@ -4,7 +4,7 @@ import { familyOf, relationOf, signatureOf } from "../identity/relation.js";
 import { generatedPart } from "../identity/stem.js";
 import { launchCount, shapeKey, totalNs } from "../model/kernel.js";
 import { groupBy, type NonEmpty, rankBy, remember } from "../support/collections.js";
-import { type BySide, type Pair, SIDES, type Side } from "./pair.js";
+import { type BySide, isPaired, joined, type Pair, SIDES, type Side } from "./pair.js";
 import type { TimedKernel } from "./timed-kernel.js";
 
 /** The kernels of one name on each side or, if `renamed` is `pooled`, of several that cannot be told apart. */
@@ -63,14 +63,10 @@ function numbered<K extends TimedKernel>(sides: BySide<K[]>): Namesakes<K>[] {
 /** An equal hash is the same code. Of several changed ones, nothing says which became which. */
 function hashed<K extends TimedKernel>(sides: BySide<K[]>): Namesakes<K>[] {
   const all = equalNames(sides);
-  const [gone, fresh] = [all.filter(({ candidate }) => !candidate[0]), all.filter(({ baseline }) => !baseline[0])];
-  if (gone.length === 0 || fresh.length === 0) return all;
-  const changed: Namesakes<K> = {
-    baseline: gone.flatMap(({ baseline }) => baseline),
-    candidate: fresh.flatMap(({ candidate }) => candidate),
-    renamed: gone.length + fresh.length === 2 ? "renumbered" : "pooled",
-  };
-  return [...all.filter(({ baseline, candidate }) => baseline[0] && candidate[0]), changed];
+  const lone = all.filter((pair) => !isPaired(pair));
+  const changed = joined(lone);
+  if (!isPaired(changed)) return all;
+  return [...all.filter(isPaired), { ...changed, renamed: lone.length === 2 ? "renumbered" : "pooled" }];
 }
 
 function extendsParameters(a: string, b: string): boolean {
@@ -100,21 +96,15 @@ function respelled<K extends TimedKernel>(sides: BySide<K[]>): Namesakes<K>[] {
 
 export function pairNames<K extends TimedKernel>(sides: BySide<K[]>): Namesakes<K>[] {
   const exact = equalNames(sides);
-  const lone = exact.filter(({ baseline, candidate }) => !baseline[0] || !candidate[0]);
+  const lone = exact.filter((pair) => !isPaired(pair));
   const nameOf = ({ baseline, candidate }: BySide<K[]>): string => (baseline[0] ?? candidate[0])?.name ?? "";
   const stemOf = (name: string): string => (generatedPart(name) ? familyOf(name) : "");
-  const changed = exact.filter(
-    ({ baseline, candidate }) => !baseline[0] || !candidate[0] || !areAlike(baseline, candidate),
-  );
+  const changed = exact.filter((pair) => !isPaired(pair) || !areAlike(pair.baseline, pair.candidate));
   const shifted = new Set(changed.map((pair) => stemOf(nameOf(pair))).filter(Boolean));
   if (lone.length + shifted.size === 0) return exact;
   const isShifted = (pair: BySide<K[]>): boolean => shifted.size > 0 && shifted.has(stemOf(nameOf(pair)));
-  const joined = (pairs: BySide<K[]>[]): BySide<K[]> => ({
-    baseline: pairs.flatMap(({ baseline }) => baseline),
-    candidate: pairs.flatMap(({ candidate }) => candidate),
-  });
   return [
-    ...exact.filter((pair) => pair.baseline[0] && pair.candidate[0] && !isShifted(pair)),
+    ...exact.filter((pair) => isPaired(pair) && !isShifted(pair)),
     ...respelled(joined(lone.filter((pair) => !isShifted(pair)))),
     ...grouped(joined(exact.filter(isShifted)), ({ name }) => stemOf(name)).flatMap((stem) =>
       generatedPart(nameOf(stem))?.kind === "hash" ? hashed(stem) : numbered(stem),

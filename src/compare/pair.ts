@@ -22,8 +22,15 @@ export interface Pair<K extends TimedKernel = TimedKernel> extends BySide<K[]> {
   renamed: "template" | "only-left" | "renumbered" | "pooled" | null;
 }
 
-export function isPaired({ baseline, candidate }: Pair): boolean {
+export function isPaired({ baseline, candidate }: BySide<unknown[]>): boolean {
   return baseline.length > 0 && candidate.length > 0;
+}
+
+export function joined<K>(pairs: BySide<K[]>[]): BySide<K[]> {
+  return {
+    baseline: pairs.flatMap(({ baseline }) => baseline),
+    candidate: pairs.flatMap(({ candidate }) => candidate),
+  };
 }
 
 /** Its kernels do one job together, so it counts once for each pass through them. */

@@ -84,7 +84,7 @@ function explicitPairs<K extends TimedKernel>(baseline: K[], candidate: K[], giv
     const named = pairOf(called(baseline, explicit.baseline), called(candidate, explicit.candidate));
     // A pair meant for another candidate does not apply here.
     if (!isPaired(named)) return [];
-    const claim = (side: "baseline" | "candidate"): K[] => {
+    const claim = (side: Side): K[] => {
       const free = named[side].filter(({ key }) => !taken[side].has(key));
       for (const { key } of free) taken[side].add(key);
       return free;

@@ -2,7 +2,7 @@ import { identify } from "../identity/identify.js";
 import { familyOf, relationOf } from "../identity/relation.js";
 import type { KernelId } from "../model/kernel.js";
 import { groupBy } from "../support/collections.js";
-import { type BySide, isPaired, type Pair, SIDES, type Side } from "./pair.js";
+import { type BySide, isPaired, joined, type Pair, SIDES, type Side } from "./pair.js";
 import { areRelatedNames } from "./related-names.js";
 import type { TimedKernel, TimedKernels, TimedRuns } from "./timed-kernel.js";
 import { launchesDiffer, mayReplace } from "./work.js";
@@ -59,14 +59,13 @@ function retuned<K extends TimedKernel>(sides: BySide<TimedRuns>, lone: BySide<K
 
 /** Among the kernels that `pairs` left alone, those whose counterpart is beyond doubt. */
 export function findRenames<K extends TimedKernel>(sides: BySide<TimedKernels<K>>, pairs: Pair<K>[]): Rename<K>[] {
-  const [paired, unpaired] = [pairs.filter(isPaired), pairs.filter((pair) => !isPaired(pair))];
   if (!mayReplace(pairs, sides)) return [];
-  const of = (list: BySide<K[]>[], side: Side): K[] => list.flatMap((pair) => pair[side]);
+  const paired = pairs.filter(isPaired);
   const byName = paired.filter(({ explicit }) => !explicit);
-  const lone = { baseline: of(unpaired, "baseline"), candidate: of(unpaired, "candidate") };
+  const lone = joined(pairs.filter((pair) => !isPaired(pair)));
   const templates = retuned(sides, lone, byName);
   const restOf = (side: Side): K[] => {
-    const taken = keysOf(of(templates, side));
+    const taken = keysOf(joined(templates)[side]);
     return lone[side].filter(({ key }) => !taken.has(key));
   };
   const rest = { baseline: restOf("baseline"), candidate: restOf("candidate") };
@@ -78,7 +77,7 @@ export function findRenames<K extends TimedKernel>(sides: BySide<TimedKernels<K>
   }
   const [was, is] = SIDES.map((side) => {
     const name = soleName(rest[side]);
-    return of(paired, side).some((kernel) => kernel.name === name) ? undefined : name;
+    return joined(paired)[side].some((kernel) => kernel.name === name) ? undefined : name;
   });
   if (!was || !is || relationOf(was, is) === "different") return templates;
   // A place in the launch order does not make two kernels one. Being all that the two sides ran does.

@@ -23,9 +23,7 @@ const indexes = new WeakMap<object, Map<KernelId, KernelTime>>();
 /** For each run, what it measured of these kernels. Launches in one process are not independent; runs are. */
 export function inEachRun<K extends KernelTime>({ runs }: TimedRuns<K>, wanted: KernelTime[]): K[][] {
   return runs.map((run) => {
-    const byKey =
-      indexes.get(run) ??
-      run.kernels.reduce((known, kernel) => known.set(kernel.key, kernel), new Map<KernelId, KernelTime>());
+    const byKey = indexes.get(run) ?? new Map(run.kernels.map((kernel) => [kernel.key, kernel]));
     indexes.set(run, byKey);
     return present(wanted.map(({ key }) => byKey.get(key) as K | undefined));
   });

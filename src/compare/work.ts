@@ -32,7 +32,7 @@ function growth(pair: BySide<LaunchedKernel[]>, figure: (kernel: LaunchedKernel)
   return Math.log(meanOf(pair.candidate) / meanOf(pair.baseline));
 }
 
-const hasMoved = (logarithm: number): boolean => Math.abs(logarithm) > Math.log(LEAST_FACTOR);
+const isLarge = (logarithm: number): boolean => Math.abs(logarithm) > Math.log(LEAST_FACTOR);
 const threadsOf = ({ grid, block }: LaunchedKernel): number => (product(grid) ?? 1) * (product(block) ?? 1);
 
 /** Fewer and larger launches, or the reverse: one launch is then another amount of work. */
@@ -76,12 +76,12 @@ function otherInputIn(pair: Pair): "proof" | "sign" | "traffic" | null {
   const traffic = Number.isNaN(bytes)
     ? growth(pair, (kernel) => (kernel.metrics.dram ?? 0) * (meanNs(kernel) ?? 0))
     : bytes;
-  if (!hasMoved(threads)) return hasMoved(traffic) ? "traffic" : null;
+  if (!isLarge(threads)) return isLarge(traffic) ? "traffic" : null;
   const follows = (logarithm: number): number => logarithm / threads;
   // In changed code, fewer threads or bytes are often the change itself; only an exact proportion suggests the input.
   if (hasOtherCode(pair)) return Math.abs(follows(traffic) - 1) < 1 - IN_PROPORTION ? "sign" : null;
   // Coarser threads move the same bytes.
-  if (!Number.isNaN(traffic)) return hasMoved(traffic) && follows(traffic) > 0 ? "proof" : null;
+  if (!Number.isNaN(traffic)) return isLarge(traffic) && follows(traffic) > 0 ? "proof" : null;
   return follows(growth(pair, meanNs)) > IN_PROPORTION ? "proof" : "sign";
 }
 
@@ -105,7 +105,7 @@ function showsOtherInput(pairs: Pair[]): boolean {
 /** A renamed kernel can show another input, but cannot vouch for the others. */
 export function suggestsOtherInput(pairs: Pair[]): boolean {
   // Traffic alone shows nothing, and in most comparisons no kernel's threads moved.
-  if (!pairs.some((pair) => hasMoved(growth(pair, threadsOf)))) return false;
+  if (!pairs.some((pair) => isLarge(growth(pair, threadsOf)))) return false;
   const kept = pairs.filter(({ renamed }) => !renamed);
   return showsOtherInput(kept) || (kept.length < pairs.length && showsOtherInput(pairs));
 }

@@ -2,13 +2,13 @@
 import { isFusion } from "../diagnose/fusion.js";
 import { identify } from "../identity/identify.js";
 import { totalNs } from "../model/kernel.js";
-import { distinct, distinctBy, groupBy, type NonEmpty, rankBy } from "../support/collections.js";
+import { distinctBy, groupBy, type NonEmpty, rankBy } from "../support/collections.js";
 import { type Fate, fateOf, isReported } from "./advice-fate.js";
 import type { OwnChange } from "./chronology.js";
 import { type Source, sourceOf } from "./course.js";
 import type { KernelHistory } from "./kernel-tracks.js";
 import { appearancesAfter } from "./lines.js";
-import { type Appearance, kernelsAt, soleKernel } from "./snapshot.js";
+import { type Appearance, kernelsAt, namesIn, soleKernel } from "./snapshot.js";
 
 export interface Advice extends Source, Fate {
   /** A cause to remove, or a kind of fusion. */
@@ -26,7 +26,7 @@ export interface Advice extends Source, Fate {
 
 type Given = Appearance & Pick<Advice, "id" | "predictedGain" | "saving">;
 
-const keyOf = ({ id, kernels }: Given): string => [id, ...distinct(kernels.map(({ name }) => name)).sort()].join("\n");
+const keyOf = (given: Given): string => [given.id, ...namesIn(given).sort()].join("\n");
 
 /** An A/B recommends only what is left to do, though it reports what its baseline's cause predicted. */
 function reportedIn({ before, after, step }: OwnChange): Given[] {
@@ -52,9 +52,7 @@ export function adviceOf(known: KernelHistory, isWanted: (appearance: Appearance
   const { snapshots, reused, ownChanges } = known.chronology;
   const changes = [...ownChanges.values()].flat();
   const changesOf = groupBy(
-    changes.flatMap((change) =>
-      distinct(change.before.kernels.map(({ name }) => name)).map((name) => ({ name, change })),
-    ),
+    changes.flatMap((change) => namesIn(change.before).map((name) => ({ name, change }))),
     ({ name }) => name,
   );
   const recommended = snapshots

@@ -56,10 +56,10 @@ function groupsOf(snapshots: Snapshot[]): Snapshot[][] {
 }
 
 function reusedAmong(snapshots: Snapshot[]): Map<Snapshot, Snapshot> {
-  const owners = new Map<string, Snapshot>();
+  const owners = new Map<number, Snapshot>();
   const reused = new Map<Snapshot, Snapshot>();
   for (const snapshot of snapshots.filter(({ whyNotAdopted }) => !whyNotAdopted)) {
-    const marks = snapshot.stored.runs.map(String);
+    const marks = snapshot.stored.runs;
     const [owner] = present(marks.map((mark) => owners.get(mark)));
     if (owner && snapshot.stored.isBaseline) reused.set(snapshot, owner);
     else for (const mark of marks) owners.set(mark, snapshot);
@@ -77,16 +77,12 @@ function ownChangesOf(snapshot: Snapshot, siblings: Snapshot[], reused: Chronolo
   const { workload, changes } = snapshot.stored;
   const baseline = siblings.find(({ stored }) => stored.isBaseline && stored.workload === workload);
   if (!baseline) return [];
-  return changes.flatMap(({ verdict, ratio, atOneClock = false, ...places }) => {
-    const own = { snapshot: baseline, kernels: kernelsAt(baseline, places.baseline) };
+  return changes.map((change) => {
+    const { verdict, ratio, atOneClock = false } = change;
+    const own = { snapshot: baseline, kernels: kernelsAt(baseline, change.baseline) };
     const before = appearanceIn(reused.get(baseline) ?? baseline, own) ?? own;
-    return [
-      {
-        step: { verdict, word: verdict, ratio, atOneClock },
-        before,
-        after: { snapshot, kernels: kernelsAt(snapshot, places.candidate) },
-      },
-    ];
+    const after = { snapshot, kernels: kernelsAt(snapshot, change.candidate) };
+    return { step: { verdict, word: verdict, ratio, atOneClock }, before, after };
   });
 }
 
@@ -101,8 +97,8 @@ export function chronologyOf(digests: MeasuredDigest[]): Chronology {
       snapshotOf(digest, stored),
     ),
   );
-  const reused = reusedAmong(byDigest.flat());
   const snapshots = byDigest.flat();
+  const reused = reusedAmong(snapshots);
   return {
     snapshots,
     groups: groupsOf(snapshots.filter((snapshot) => !reused.has(snapshot))),

@@ -3,7 +3,8 @@ import type { TimedFigure, VerdictWord } from "../compare/timed-series.js";
 import type { KernelClass } from "../diagnose/classify.js";
 import type { Conditions } from "../model/run.js";
 import { rankBy } from "../support/collections.js";
-import type { Build, MeasuredDigest, StoredRates, WhyNotAdopted } from "./measurements.js";
+import { naturalOrder } from "../support/text.js";
+import type { Build, MeasuredDigest, StoredKernel, StoredRates, WhyNotAdopted } from "./measurements.js";
 
 /** Where a measurement was published. */
 export interface Source {
@@ -26,7 +27,7 @@ export interface Step {
   atOneClock: boolean;
 }
 
-export interface Measurement extends Source {
+export interface Point extends Source {
   /** Its label in that digest. Kernels that count as one are joined with `+`. */
   label: string;
   /** In the unit of its series. */
@@ -40,9 +41,6 @@ export interface Measurement extends Source {
   class: KernelClass | null;
   /** Its first cause. `gain` is the estimated share of its time that removing the cause would save. */
   cause: { id: string; evidence: Record<string, string | boolean>; gain: number | null } | null;
-}
-
-export interface Point extends Measurement {
   /** The verdict against the point before, or null. For a build that was not adopted, against its own baseline. */
   step: Verdict | null;
   word: VerdictWord | null;
@@ -73,7 +71,8 @@ interface Subject extends Pick<TimedFigure, "unit" | "better"> {
 /** The measurements of one kernel or figure, oldest first, and how to judge one against another. */
 export interface Track {
   subject: Subject;
-  adopted: Measurement[];
+  /** Their steps are not filled in. */
+  adopted: Point[];
   notAdopted: NotAdoptedPoint[];
   between(earlier: number, later: number): Step;
 }
@@ -101,10 +100,49 @@ export function sourceOf({ number, path, date }: MeasuredDigest, { variant, comm
   return { digest: number, page: path, date, variant, commit };
 }
 
-export function pointOf(measurement: Measurement, step: Step | null): Point {
-  const { verdict = null, word = null, ratio = null, atOneClock = false } = step ?? {};
-  return { ...measurement, step: verdict, word, ratio, atOneClock };
+/** `kernel` is there for one kernel, and `launches` also for a group of them. */
+export function pointOf(
+  { number, path, date }: MeasuredDigest,
+  { variant, commit, driver }: Build,
+  {
+    label,
+    value,
+    runs,
+    launches,
+    kernel,
+  }: Pick<Point, "label" | "value" | "runs"> & { launches?: number; kernel?: StoredKernel | null },
+): Point {
+  return {
+    digest: number,
+    page: path,
+    date,
+    variant,
+    commit,
+    label,
+    value,
+    runs,
+    driver: driver ?? null,
+    launchNs: launches === undefined ? null : value,
+    launches: launches ?? null,
+    rates: kernel?.rates ?? null,
+    class: kernel?.class ?? null,
+    cause: kernel?.cause ?? null,
+    step: null,
+    word: null,
+    ratio: null,
+    atOneClock: false,
+  };
 }
+
+export function withStep(point: Point, step: Step | null): Point {
+  return step
+    ? { ...point, step: step.verdict, word: step.word, ratio: step.ratio, atOneClock: step.atOneClock }
+    : point;
+}
+
+export const isStep = ({ step }: Pick<Point, "step">): boolean => step === "faster" || step === "slower";
+
+export const byDate = (a: Source, b: Source): number => naturalOrder(`${a.date} ${a.digest}`, `${b.date} ${b.digest}`);
 
 /** Where one step makes the whole change, the two are given one figure. */
 function overallOf(whole: Step, later: Point[]): Step {
@@ -114,11 +152,11 @@ function overallOf(whole: Step, later: Point[]): Step {
 }
 
 /** Null if nothing was measured on or after the day `since`. */
-export function courseOf({ subject, adopted, notAdopted, between }: Track, since: string): Course | null {
+export function courseOf({ subject, adopted, between, ...track }: Track, since: string): Course | null {
   const places = [...adopted.keys()].filter((at) => (adopted[at]?.date ?? "") >= since);
-  const points = places.map((at) => pointOf(adopted[at] as Measurement, at > 0 ? between(at - 1, at) : null));
-  const apart = notAdopted.filter(({ date }) => date >= since);
-  const latest = points.at(-1) ?? apart.at(-1);
+  const points = places.map((at) => withStep(adopted[at] as Point, at > 0 ? between(at - 1, at) : null));
+  const notAdopted = track.notAdopted.filter(({ date }) => date >= since);
+  const latest = points.at(-1) ?? notAdopted.at(-1);
   if (!latest) return null;
   const [first = 0, last = 0, later] = [places[0], places.at(-1), points.slice(1)];
   const overall = first < last ? overallOf(between(first, last), later) : null;
@@ -131,7 +169,7 @@ export function courseOf({ subject, adopted, notAdopted, between }: Track, since
     kernel: latest.label,
     ...subject,
     points,
-    apart,
+    apart: notAdopted,
     overall,
     drift: (way === "faster" || way === "slower") && !later.some(({ step }) => step === way) ? way : null,
     setback: sinceBest?.verdict === "slower" ? { ...sinceBest, since: { digest, page, date, variant, commit } } : null,

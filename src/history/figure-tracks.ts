@@ -6,7 +6,7 @@ import type { Conditions } from "../model/run.js";
 import { FACTS } from "../profile/conditions.js";
 import { groupBy, type NonEmpty, present, rankBy } from "../support/collections.js";
 import { fold } from "../support/text.js";
-import { type Measurement, pointOf, type Step, sourceOf, type Track } from "./course.js";
+import { type Point, pointOf, type Step, type Track, withStep } from "./course.js";
 import type { KernelHistory } from "./kernel-tracks.js";
 import type { MeasuredDigest, StoredFigure } from "./measurements.js";
 import { isRenamedWorkload, mayBeOneProgram } from "./programs.js";
@@ -25,41 +25,23 @@ interface FigureLine {
 
 const UNKNOWN = Object.fromEntries(FACTS.map((fact) => [fact, null])) as Conditions;
 
-const NS_IN: Record<string, number> = {
-  s: 1e9,
-  sec: 1e9,
-  seconds: 1e9,
-  ms: 1e6,
-  msec: 1e6,
-  us: 1e3,
-  µs: 1e3,
-  μs: 1e3,
-  usec: 1e3,
-};
+const NS_IN: [unit: RegExp, ns: number][] = [
+  [/^s(?:ec|econds)?$/i, 1e9],
+  [/^ms(?:ec)?$/i, 1e6],
+  [/^[uµμ]s(?:ec)?$/i, 1e3],
+];
 
 /** A time that one digest gives in seconds and the next in milliseconds is one figure. */
 function inNanoseconds(figure: StoredFigure): StoredFigure {
-  const unit = figure.unit?.toLowerCase() ?? "";
-  const scale = Object.hasOwn(NS_IN, unit) ? NS_IN[unit] : undefined;
+  const scale = NS_IN.find(([unit]) => unit.test(figure.unit ?? ""))?.[1];
   if (!scale) return figure;
-  return {
-    ...figure,
-    unit: "ns",
-    values: figure.values.map((value) => value * scale),
-    resolution: figure.resolution * scale,
-  };
+  const values = figure.values.map((value) => value * scale);
+  return { ...figure, unit: "ns", values, resolution: figure.resolution * scale };
 }
 
-function measurementOf(reading: Reading): Measurement {
-  return {
-    ...sourceOf(reading.digest, reading),
-    label: reading.name,
-    value: spreadOf(reading)?.mean ?? 0,
-    runs: reading.values.length,
-    driver: reading.driver ?? null,
-    ...{ launchNs: null, launches: null, rates: null, class: null, cause: null },
-  };
-}
+const statedValue = (reading: Reading): number => spreadOf(reading)?.mean ?? 0;
+const pointAt = (reading: Reading): Point =>
+  pointOf(reading.digest, reading, { label: reading.name, value: statedValue(reading), runs: reading.values.length });
 
 function ownStep(reading: Reading): Step | null {
   const { change } = reading;
@@ -70,9 +52,9 @@ function trackOf({ adopted, notAdopted, latest, baselines }: FigureLine, tests: 
   const { kind, unit, better, isContext = false, gpu = null, cpu = null, workload } = latest;
   return {
     subject: { kind, unit, better, isContext, conditions: { ...UNKNOWN, gpu }, cpu, workload, became: null },
-    adopted: adopted.map(measurementOf),
+    adopted: adopted.map(pointAt),
     notAdopted: notAdopted.flatMap((reading) =>
-      present([reading.apart]).map((reason) => ({ ...pointOf(measurementOf(reading), ownStep(reading)), reason })),
+      present([reading.apart]).map((reason) => ({ ...withStep(pointAt(reading), ownStep(reading)), reason })),
     ),
     between(earlier, later) {
       const [before, after] = [adopted[earlier], adopted[later]] as [Reading, Reading];
@@ -80,7 +62,7 @@ function trackOf({ adopted, notAdopted, latest, baselines }: FigureLine, tests: 
       if (own) return own;
       const margin = Math.max(OTHER_DAY_MARGIN, before.digest.measurements.margin, after.digest.measurements.margin);
       // A share that goes from 0.1% to 0.5% has not moved fivefold in any way that matters.
-      if (unit === "%" && Math.abs(measurementOf(after).value - measurementOf(before).value) < margin)
+      if (unit === "%" && Math.abs(statedValue(after) - statedValue(before)) < margin)
         return { verdict: "same", word: "same", ratio: null, atOneClock: false };
       // A share of zero has no ratio.
       const blocked = [...before.values, ...after.values].includes(0);

@@ -4,11 +4,11 @@ import type { Conditions } from "../model/run.js";
 import { FACTS } from "../profile/conditions.js";
 import { distinct, groupBy, present, rankBy } from "../support/collections.js";
 import { type Chronology, chronologyOf } from "./chronology.js";
-import { type Measurement, pointOf, type Step, sourceOf, type Track } from "./course.js";
+import { type Point, pointOf, type Step, type Track, withStep } from "./course.js";
 import { type Line, linesByKernel, linesOf, tipOf } from "./lines.js";
 import { Links } from "./links.js";
 import type { MeasuredDigest, StoredSeries } from "./measurements.js";
-import { type Appearance, labelOf, type MeasuredKernel, type Snapshot, soleKernel } from "./snapshot.js";
+import { type Appearance, labelOf, type MeasuredKernel, namesIn, type Snapshot, soleKernel } from "./snapshot.js";
 import { Steps } from "./steps.js";
 
 export type KernelTrack = Track & { kernels: MeasuredKernel[]; mostNs: number };
@@ -29,36 +29,29 @@ interface Attempt {
   step: Step | null;
 }
 
-function measurementOf(appearance: Appearance): Measurement {
+function pointAt(appearance: Appearance): Point {
   const { snapshot, kernels } = appearance;
-  const sole = soleKernel(appearance);
-  const launchNs = (totalNs(kernels) ?? 0) / passesOf(kernels, distinct(kernels.map(({ name }) => name)).length > 1);
-  return {
-    ...sourceOf(snapshot.digest, snapshot.stored),
+  return pointOf(snapshot.digest, snapshot.stored, {
     label: labelOf(appearance),
-    value: launchNs,
+    value: (totalNs(kernels) ?? 0) / passesOf(kernels, namesIn(appearance).length > 1),
     runs: snapshot.runs.length,
-    driver: snapshot.stored.driver ?? null,
-    launchNs,
     launches: launchCount(kernels),
-    rates: sole?.rates ?? null,
-    class: sole?.class ?? null,
-    cause: sole?.cause ?? null,
-  };
+    kernel: soleKernel(appearance),
+  });
 }
 
 /** Each fact as a capture gave it, else as it was typed. */
 function conditionsOf(all: StoredSeries[]): Conditions {
   const known = (fact: keyof Conditions): string | null => {
-    const stating = all.filter(({ conditions }) => conditions[fact]);
-    return (stating.find(({ typed }) => !typed.includes(fact)) ?? stating[0])?.conditions[fact] ?? null;
+    const states = ({ conditions }: StoredSeries): unknown => conditions[fact];
+    return (all.find((one) => states(one) && !one.typed.includes(fact)) ?? all.find(states))?.conditions[fact] ?? null;
   };
   return Object.fromEntries(FACTS.map((fact) => [fact, known(fact)])) as Conditions;
 }
 
 function trackOf(line: Line | null, attempts: Attempt[], steps: Steps): KernelTrack {
   const appearances = line?.appearances ?? [];
-  const all = [...attempts.map(({ appearance }) => appearance), ...appearances];
+  const all = attempts.map(({ appearance }) => appearance).concat(appearances);
   return {
     subject: {
       ...{ kind: "kernel", unit: "ns", better: "lower", isContext: false, cpu: null },
@@ -66,10 +59,10 @@ function trackOf(line: Line | null, attempts: Attempt[], steps: Steps): KernelTr
       workload: all.at(-1)?.snapshot.stored.workload ?? "",
       became: line?.next ? labelOf(tipOf(line.next)) : null,
     },
-    adopted: appearances.map(measurementOf),
+    adopted: appearances.map(pointAt),
     notAdopted: attempts.flatMap(({ appearance, step }) =>
       present([appearance.snapshot.whyNotAdopted]).map((reason) => ({
-        ...pointOf(measurementOf(appearance), step),
+        ...withStep(pointAt(appearance), step),
         reason,
       })),
     ),
@@ -86,17 +79,21 @@ function tracksOf(
   { chronology, links, steps }: Omit<KernelHistory, "lines" | "tracks">,
 ): KernelTrack[] {
   const byKernel = linesByKernel(lines);
-  const scoped = ({ stored }: Snapshot, { key }: MeasuredKernel): string => `${stored.workload}\n${key}`;
   const byKey = groupBy(
     lines.flatMap((line) =>
       line.appearances.flatMap(({ snapshot, kernels }) => kernels.map((kernel) => ({ line, snapshot, kernel }))),
     ),
-    ({ snapshot, kernel }) => scoped(snapshot, kernel),
+    ({ kernel }) => kernel.key,
   );
   const homeOf = (snapshot: Snapshot, kernel: MeasuredKernel): Line | string =>
     byKernel.get(kernel) ??
-    byKey.get(scoped(snapshot, kernel))?.findLast((other) => links.areOneProgram(other.snapshot, snapshot))?.line ??
-    scoped(snapshot, kernel);
+    byKey
+      .get(kernel.key)
+      ?.findLast(
+        ({ snapshot: other }) =>
+          other.stored.workload === snapshot.stored.workload && links.areOneProgram(other, snapshot),
+      )?.line ??
+    `${snapshot.stored.workload}\n${kernel.key}`;
   const attempts = group
     .filter(({ whyNotAdopted }) => whyNotAdopted)
     .flatMap((snapshot) => {

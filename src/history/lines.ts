@@ -38,10 +38,7 @@ function successions(
   snapshot: Snapshot,
   links: Links,
 ): { before: Appearance; after: Appearance }[] {
-  const scoped = ({ digest, stored }: Snapshot): Parameters<typeof isRenamedWorkload>[0] => ({
-    digest,
-    workload: stored.workload,
-  });
+  const scoped = ({ digest, stored }: Snapshot) => ({ digest, workload: stored.workload });
   const { continues } = snapshot.digest;
   const continued =
     continues.length === 0
@@ -110,8 +107,8 @@ export function appearancesAfter(line: Line, snapshot: Snapshot): Appearance[] {
 
 /** Each kernel's own line, and not that of a group which it joined later. */
 export function linesByKernel(lines: Line[]): Map<MeasuredKernel, Line> {
-  const entries = lines.flatMap((line) =>
-    line.appearances.flatMap(({ kernels }) => kernels.map((kernel) => [kernel, line] as const)),
-  );
-  return new Map(entries.reverse());
+  const lineOf = new Map<MeasuredKernel, Line>();
+  for (const line of lines.toReversed())
+    for (const { kernels } of line.appearances) for (const kernel of kernels) lineOf.set(kernel, line);
+  return lineOf;
 }

@@ -1,10 +1,11 @@
 // Which kernels of an earlier snapshot became which of a later one.
 
-import type { ExplicitPair, Pair } from "../compare/pair.js";
+import type { BySide, ExplicitPair, Pair } from "../compare/pair.js";
 import { pairKernels } from "../compare/pairing.js";
 import { areVersions, jobOf } from "../compare/related-names.js";
 import { suggestsOtherInput } from "../compare/work.js";
 import { familyOf } from "../identity/relation.js";
+import { generatedPart } from "../identity/stem.js";
 import { goesBy } from "../profile/labels.js";
 import { groupBy, remember } from "../support/collections.js";
 import type { Chronology } from "./chronology.js";
@@ -12,6 +13,10 @@ import { areOneProgram } from "./programs.js";
 import { type Appearance, keyOf, type MeasuredKernel, type Snapshot } from "./snapshot.js";
 
 const bothKeys = (...sides: MeasuredKernel[][]): string => sides.map(keyOf).sort().join("\n\n\n");
+
+/** As most digests are: the same kernels in the same order, with no number in a name that may have moved to another. */
+const areUnchanged = ({ kernels: was }: Snapshot, { kernels: is }: Snapshot): boolean =>
+  was.length === is.length && was.every(({ key, name }, at) => key === is[at]?.key && !generatedPart(name));
 
 export class Links {
   private readonly otherWork = new Map<Snapshot, Map<Snapshot, boolean>>();
@@ -25,7 +30,9 @@ export class Links {
 
   /** A pair holds in both directions, since an old build may be measured again. */
   constructor({ pairs, ownChanges }: Chronology) {
-    const judged = [...ownChanges.values()].flat().filter(({ step }) => step.ratio !== null);
+    const judged = [...ownChanges.values()]
+      .flat()
+      .filter(({ step, before, after }) => step.ratio !== null && keyOf(before.kernels) !== keyOf(after.kernels));
     this.sameWork = new Set(judged.map(({ before, after }) => bothKeys(before.kernels, after.kernels)));
     const reversed = pairs.map(({ baseline, candidate }) => ({ baseline: candidate, candidate: baseline }));
     this.known = groupBy([...pairs, ...reversed], ({ baseline }) => jobOf(baseline[0] ?? ""));
@@ -33,6 +40,7 @@ export class Links {
 
   /** The known renames and fusions that took place between the two. No kernel is in two of them. */
   private renames(before: Snapshot, after: Snapshot): ExplicitPair[] {
+    if (this.known.size === 0) return [];
     const taken = new Set<string>();
     return this.renamesFrom(before).filter(({ baseline, candidate }) => {
       const has = (snapshot: Snapshot, names: string[]): boolean =>
@@ -53,13 +61,10 @@ export class Links {
     const [earlier, later] = [before.snapshot, after.snapshot];
     if (later.digest.continues.length > 0 || earlier.digest === later.digest) return true;
     const isOneJob = (a: string, b: string): boolean => jobOf(a) === jobOf(b) || familyOf(a) === familyOf(b);
-    const shared = before.kernels.filter(({ name }) =>
-      [jobOf(name), familyOf(name)].some((job) => this.jobsOf(later).has(job)),
-    );
-    return (
-      shared.some((was) => after.kernels.some((is) => isOneJob(was.name, is.name))) ||
-      this.renames(earlier, later).length > 0
-    );
+    const jobs = this.jobsOf(later);
+    const goesOn = ({ name }: MeasuredKernel): boolean =>
+      (jobs.has(jobOf(name)) || jobs.has(familyOf(name))) && after.kernels.some((is) => isOneJob(name, is.name));
+    return before.kernels.some(goesOn) || this.renames(earlier, later).length > 0;
   }
 
   areOneProgram(before: Snapshot, after: Snapshot): boolean {
@@ -73,7 +78,9 @@ export class Links {
   }
 
   /** `isContinued`: the author said that the later one continues the earlier, so they pair as the sides of an A/B do. */
-  pairs(before: Snapshot, after: Snapshot, isContinued = false): Pair<MeasuredKernel>[] {
+  pairs(before: Snapshot, after: Snapshot, isContinued = false): BySide<MeasuredKernel[]>[] {
+    if (areUnchanged(before, after))
+      return before.kernels.map((kernel, at) => ({ baseline: [kernel], candidate: after.kernels.slice(at, at + 1) }));
     const pairs = pairKernels({ baseline: before, candidate: after }, this.renames(before, after)).filter(
       ({ renamed, baseline: [was], candidate: [is] }) =>
         was && is && (renamed !== "only-left" || isContinued || areVersions(was.name, is.name)),
@@ -84,22 +91,23 @@ export class Links {
 
   /** Their kernels suggest another input. */
   isOtherWork(before: Snapshot, after: Snapshot): boolean {
-    return this.otherWork.get(before)?.get(after) ?? this.showOtherWork(this.pairs(before, after));
+    if (!this.otherWork.get(before)?.has(after) && !areUnchanged(before, after)) this.pairs(before, after);
+    return this.otherWork.get(before)?.get(after) ?? false;
   }
 
   private showOtherWork(pairs: Pair<MeasuredKernel>[]): boolean {
     const isVouched = ({ baseline, candidate }: Pair<MeasuredKernel>): boolean =>
-      keyOf(baseline) !== keyOf(candidate) && this.sameWork.has(bothKeys(baseline, candidate));
+      this.sameWork.has(bothKeys(baseline, candidate));
     return suggestsOtherInput(pairs) && suggestsOtherInput(pairs.filter((pair) => !isVouched(pair)));
   }
 
   /** Under each spelling that a pair may use. */
   private jobsOf(snapshot: Snapshot): Set<string> {
-    return remember(
-      this.jobs,
-      snapshot,
-      () =>
-        new Set(snapshot.kernels.flatMap(({ name, label, id }) => [familyOf(name), ...[name, label, id].map(jobOf)])),
+    return remember(this.jobs, snapshot, () =>
+      snapshot.kernels.reduce(
+        (jobs, { name, label, id }) => jobs.add(familyOf(name)).add(jobOf(name)).add(jobOf(label)).add(jobOf(id)),
+        new Set<string>(),
+      ),
     );
   }
 

@@ -4,7 +4,7 @@ import { type CauseId, MATRIX_RULES, RULES } from "../diagnose/causes/rules.js";
 import { CLASSES } from "../diagnose/classify.js";
 import { FUSIONS } from "../diagnose/fusion.js";
 import { FACTS } from "../profile/conditions.js";
-import { present } from "../support/collections.js";
+import { distinct, present } from "../support/collections.js";
 
 /** The kernels of one series that are kept, besides those they were compared with. */
 export const MOST_KERNELS = 60;
@@ -147,4 +147,8 @@ export interface MeasuredDigest {
   continues: string[];
   isSuperseded: boolean;
   measurements: Measurements;
+}
+
+export function workloadsOf({ measurements: { series, figures } }: MeasuredDigest): string[] {
+  return distinct([...series, ...figures].map(({ workload }) => workload));
 }

@@ -5,11 +5,11 @@ import { parseName } from "../identity/parse-name.js";
 import { familyOf } from "../identity/relation.js";
 import { distinctBy } from "../support/collections.js";
 import { fold } from "../support/text.js";
-import type { MeasuredDigest } from "./measurements.js";
+import { type MeasuredDigest, workloadsOf } from "./measurements.js";
 import type { MeasuredKernel, Snapshot } from "./snapshot.js";
 
 /** What the authors said: that it is one program, that the workstreams are equal or differ, or nothing. */
-export function statedKinship(a: MeasuredDigest, b: MeasuredDigest): "one" | "workstream" | "other" | null {
+function statedKinship(a: MeasuredDigest, b: MeasuredDigest): "one" | "workstream" | "other" | null {
   if (a === b || a.continues.includes(b.path) || b.continues.includes(a.path)) return "one";
   if (!a.workstream || !b.workstream) return null;
   return fold(a.workstream) === fold(b.workstream) ? "workstream" : "other";
@@ -76,11 +76,9 @@ interface Scoped {
 
 /** Workloads match by name, unless the later digest continues the earlier one under another. */
 export function isRenamedWorkload(earlier: Scoped, later: Scoped): boolean {
-  const workloads = ({ digest: { measurements } }: Scoped): Set<string> =>
-    new Set([...measurements.series, ...measurements.figures].map(({ workload }) => workload));
   if (!later.digest.continues.includes(earlier.digest.path)) return false;
-  const [was, is] = [workloads(earlier), workloads(later)];
-  const [gone, fresh] = [[...was].filter((name) => !is.has(name)), [...is].filter((name) => !was.has(name))];
+  const [was, is] = [workloadsOf(earlier.digest), workloadsOf(later.digest)];
+  const [gone, fresh] = [was.filter((name) => !is.includes(name)), is.filter((name) => !was.includes(name))];
   // Between two names nothing says that the input stayed, as it does where one of them is missing.
   const implied = fresh.length === 1 && (earlier.workload === "" || later.workload === "") ? fresh[0] : undefined;
   return (

@@ -1,40 +1,40 @@
 import { familyOf } from "../identity/relation.js";
-import { distinctBy, rankBy } from "../support/collections.js";
+import { distinct, distinctBy, rankBy } from "../support/collections.js";
 import { inOrderOfDate } from "./chronology.js";
-import type { Course, Measurement, Step } from "./course.js";
+import type { Course, Point, Step } from "./course.js";
 import { figureTracksOf } from "./figure-tracks.js";
 import { kernelHistoryOf } from "./kernel-tracks.js";
-import type { MeasuredDigest } from "./measurements.js";
+import { type MeasuredDigest, workloadsOf } from "./measurements.js";
 
 /** A kernel or figure that is worse in a digest than where an earlier digest last adopted it. */
 export interface Regression extends Step, Pick<Course, "kind" | "unit" | "workload"> {
   label: string;
-  before: Measurement;
-  after: Measurement;
+  before: Point;
+  after: Point;
 }
 
 /** Only a name's latest digests can hold its last measurement, so a large project need not be joined whole. */
 const MOST_DIGESTS_A_NAME = 40;
 
-function namesIn({ measurements: { series, figures, pairs } }: MeasuredDigest): Set<string> {
+/** Its kernels' and figures' names, each on each of its workloads. */
+function placedNames(digest: MeasuredDigest): string[] {
+  const { series, figures, pairs } = digest.measurements;
   const kernels = series.flatMap((one) => one.kernels.map(({ name }) => name));
   const paired = pairs.flatMap(({ baseline, candidate }) => [...baseline, ...candidate]);
-  return new Set([...[...kernels, ...paired].map(familyOf), ...figures.map(({ name }) => name)]);
+  const names = distinct([...[...kernels, ...paired].map(familyOf), ...figures.map(({ name }) => name)]);
+  return workloadsOf(digest).flatMap((workload) => names.map((name) => `${workload}\n${name}`));
 }
 
 function relevantTo(checked: MeasuredDigest[], all: MeasuredDigest[]): MeasuredDigest[] {
-  const placed = (digest: MeasuredDigest): string[] => {
-    const { series, figures } = digest.measurements;
-    const workloads = new Set([...series, ...figures].map(({ workload }) => workload));
-    return [...workloads].flatMap((workload) => [...namesIn(digest)].map((name) => `${workload}\n${name}`));
-  };
   const counts = new Map<string, number>();
   return all
     .toReversed()
     .filter((digest) => {
       const isChecked = checked.includes(digest);
-      if (isChecked) for (const name of placed(digest)) counts.set(name, 0);
-      const sought = placed(digest).filter((name) => (counts.get(name) ?? MOST_DIGESTS_A_NAME) < MOST_DIGESTS_A_NAME);
+      if (isChecked) for (const name of placedNames(digest)) counts.set(name, 0);
+      const sought = placedNames(digest).filter(
+        (name) => (counts.get(name) ?? MOST_DIGESTS_A_NAME) < MOST_DIGESTS_A_NAME,
+      );
       for (const name of sought) counts.set(name, (counts.get(name) ?? 0) + 1);
       return isChecked || sought.length > 0 || checked.some(({ continues }) => continues.includes(digest.path));
     })

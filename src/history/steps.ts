@@ -1,18 +1,16 @@
 import { type Change, criteriaFor, OTHER_DAY_MARGIN } from "../compare/judge.js";
 import { judgeKernelTime } from "../compare/kernel-time.js";
 import { launchCount, totalNs } from "../model/kernel.js";
-import { distinct, groupBy, sum } from "../support/collections.js";
+import { groupBy, sum } from "../support/collections.js";
 import type { Chronology } from "./chronology.js";
 import type { Step } from "./course.js";
 import type { Links } from "./links.js";
-import { type Appearance, keyOf, type Snapshot } from "./snapshot.js";
+import { type Appearance, keyOf, namesIn, type Snapshot } from "./snapshot.js";
 
 export function stepOf({ verdict, ratio, reason, clock }: Change): Step {
   const isKnown = reason !== "not-comparable" && Number.isFinite(ratio);
   return { verdict, word: verdict, ratio: isKnown ? ratio : null, atOneClock: clock?.isRestated ?? false };
 }
-
-const namesOf = ({ kernels }: Appearance): string[] => distinct(kernels.map(({ name }) => name));
 
 /** On logarithms, how much of a change in launches one launch's time must offset to look like a chunk. Chunks have overheads. */
 const LEAST_OFFSET = 1 / 3;
@@ -33,7 +31,7 @@ function isCutOtherwise(before: Appearance, after: Appearance): boolean {
 
 /** Cycles, or a locked clock, rule out most of what differs from day to day. */
 function marginOf({ snapshot: { digest, stored }, kernels }: Appearance): number {
-  const isSteady = stored.conditions.clockControl === "base" || kernels.every(({ runCycles }) => runCycles);
+  const isSteady = stored.conditions.clockControl === "base" || kernels.every((kernel) => kernel.stored.runCycles);
   return Math.max(digest.measurements.margin, isSteady ? 0 : OTHER_DAY_MARGIN);
 }
 
@@ -61,7 +59,7 @@ export class Steps {
       .get(after.snapshot)
       ?.find((change) => isSame(change.before, before) && isSame(change.after, after));
     if (own) return own.step;
-    const [was, is] = [namesOf(before), namesOf(after)];
+    const [was, is] = [namesIn(before), namesIn(after)];
     const isUntimed = [...before.kernels, ...after.kernels].some(({ timed, launches }) => timed < launches);
     return stepOf(
       judgeKernelTime(

@@ -1,11 +1,10 @@
 import { hasMoved } from "../compare/judge.js";
-import type { Course, Point } from "../history/course.js";
+import { byDate, type Course, type Point } from "../history/course.js";
 import { historyOf } from "../history/history.js";
 import { measuredDigests } from "../records/history-file.js";
 import type { DocRecord } from "../records/records.js";
 import { shortOrNull } from "../study/history-measurements.js";
 import { distinctBy, groupBy, rankBy } from "../support/collections.js";
-import { naturalOrder } from "../support/text.js";
 import { type Capped, capped } from "./capped.js";
 import { sizeOf, whereOf } from "./history-view.js";
 
@@ -68,9 +67,7 @@ export function acrossOf(records: DocRecord[]): Across | null {
     ...points.map((point) => ({ ...point, reason: null })),
     ...apart,
   ];
-  const all = distinctBy(courses.flatMap(everyPoint), columnOf).sort((a, b) =>
-    naturalOrder(`${a.date} ${a.digest}`, `${b.date} ${b.digest}`),
-  );
+  const all = distinctBy(courses.flatMap(everyPoint), columnOf).sort(byDate);
   const onLine = all.filter(({ reason }) => !reason);
   const columns = capped(all, MOST_COLUMNS, [...onLine.slice(0, 1), ...onLine.toReversed()]);
   const rows = courses.map((course) => ({

@@ -1,7 +1,7 @@
 import { hasMoved } from "../compare/judge.js";
 import { operationRate } from "../diagnose/rates.js";
 import type { NumberType } from "../gpu/architectures.js";
-import type { Course, NotAdoptedPoint, Point, Source } from "../history/course.js";
+import { type Course, isStep, type NotAdoptedPoint, type Point, type Source } from "../history/course.js";
 import type { History } from "../history/history.js";
 import type { Regression } from "../history/regressions.js";
 import { type Figure, figureOf } from "../model/figure.js";
@@ -94,7 +94,6 @@ const COMMIT_DIGITS = 12;
 
 export const sizeOf = ({ points, apart }: Course): number => points.length + apart.length;
 export const whereOf = ({ conditions, cpu, workload }: Course): string => JSON.stringify([conditions, cpu, workload]);
-const isStep = ({ step }: Point): boolean => hasMoved({ verdict: step ?? "" });
 const isAlarming = ({ drift, overall, setback, isContext }: Course): boolean =>
   !isContext && (drift !== null || setback !== null || overall?.verdict === "slower");
 
@@ -112,7 +111,7 @@ export function historyView({ series, figures, advice }: History, options: ViewO
   const placeOf = (course: Course): string => course.kernel + whereOf(course);
   const namesakes = groupBy(all, placeOf);
   const courseView = (course: Course): CourseView => {
-    const { points, apart, setback, unit } = course;
+    const { points, apart: notAdopted, setback, unit } = course;
     const varies = (field: "label" | "launches" | "driver"): boolean =>
       distinct(points.flatMap((point) => point[field]?.toString() ?? [])).length > 1;
     const [isRenamed, hasCounts, hasDrivers] = [varies("label"), varies("launches"), varies("driver")];
@@ -138,7 +137,7 @@ export function historyView({ series, figures, advice }: History, options: ViewO
       ...{ first: first ?? null, last: last ?? null, lastStep: lastStep ?? null },
       setback: setback && { ...setback, since: linked(setback.since) },
       points: mapRows(cap(points, "points", distinct(telling)), view),
-      notAdopted: mapRows(cap(apart, "notAdopted", apart.toReversed()), (point) => ({
+      notAdopted: mapRows(cap(notAdopted, "notAdopted", notAdopted.toReversed()), (point) => ({
         ...view(point),
         reason: point.reason,
       })),

@@ -1,8 +1,7 @@
 import { scaleLinear } from "d3-scale";
-import type { Course, Point } from "../../history/course.js";
+import { byDate, type Course, isStep, type Point } from "../../history/course.js";
 import { figureOf } from "../../model/figure.js";
 import { distinctBy } from "../../support/collections.js";
-import { naturalOrder } from "../../support/text.js";
 import { figureText } from "../markdown/format.js";
 import {
   CHARACTER_WIDTH,
@@ -29,37 +28,34 @@ function cross(x: number, y: number): string {
   return element("path", { d: `M${round(x - 4)} ${round(y - 4)}l8 8m0 -8l-8 8`, stroke: MUTED, "stroke-width": 2 });
 }
 
-function dot(x: number, y: number, step: string | null): string {
-  const isStep = step === "faster" || step === "slower";
-  return element("circle", { cx: x, cy: y, r: isStep ? 5 : 3, fill: isStep ? (VERDICT_COLOURS[step] ?? INK) : INK });
+function dot(x: number, y: number, step: Point["step"]): string {
+  const isMarked = step && isStep({ step });
+  return element("circle", { cx: x, cy: y, r: isMarked ? 5 : 3, fill: (isMarked && VERDICT_COLOURS[step]) || INK });
 }
 
-function keyOf({ points, apart }: Course): string[] {
-  const steps = distinctBy(
-    points.filter(({ step }) => step === "faster" || step === "slower"),
-    ({ step }) => step,
-  );
+function keyOf({ points, apart: notAdopted }: Course): string[] {
+  const steps = distinctBy(points.filter(isStep), ({ step }) => step);
   let x = 16;
-  return [...steps, ...(apart.length > 0 ? [{ step: null, word: "not adopted" }] : [])].flatMap(({ step, word }) => {
-    const [left, name] = [x, word ?? ""];
-    x += 28 + name.length * CHARACTER_WIDTH;
-    return [step ? dot(left + 5, 43, step) : cross(left + 5, 43), label(left + 14, 48, name)];
-  });
+  return [...steps, ...(notAdopted.length > 0 ? [{ step: null, word: "not adopted" }] : [])].flatMap(
+    ({ step, word }) => {
+      const [left, name] = [x, word ?? ""];
+      x += 28 + name.length * CHARACTER_WIDTH;
+      return [step ? dot(left + 5, 43, step) : cross(left + 5, 43), label(left + 14, 48, name)];
+    },
+  );
 }
 
 /** Its values from zero, with the digests evenly spaced, since many may share a day. */
 export function courseChart(course: Course): string | null {
   const { kernel, points, kind, unit } = course;
-  const apart = course.apart.slice(-MOST_CROSSES);
+  const notAdopted = course.apart.slice(-MOST_CROSSES);
   if (points.length < 2) return null;
-  const all: Point[] = [...points, ...apart].sort((a, b) =>
-    naturalOrder(`${a.date} ${a.digest}`, `${b.date} ${b.digest}`),
-  );
+  const all: Point[] = [...points, ...notAdopted].sort(byDate);
   const along = scaleLinear([0, all.length - 1], [LEFT + 14, RIGHT]);
   const x = (point: Point): number => along(all.indexOf(point));
   const y = scaleLinear([0, Math.max(...all.map(({ value }) => value))], [BOTTOM, TOP]).nice(4);
   const path = points.map((point) => `${round(x(point))},${round(y(point.value))}`).join(" ");
-  const marked = points.filter(({ step }) => all.length <= MOST_MARKS || step === "faster" || step === "slower");
+  const marked = points.filter((point) => all.length <= MOST_MARKS || isStep(point));
   const numbered = all.filter((_, at) => (all.length - 1 - at) % Math.ceil(all.length / MOST_NUMBERS) === 0);
   return chart(
     `${fitted(kernel, 30)}${kind === "kernel" ? ": time per launch" : unit && unit !== "ns" ? ` (${unit})` : ""}`,
@@ -78,7 +74,7 @@ export function courseChart(course: Course): string | null {
           ),
         ]),
       element("polyline", { points: path, fill: "none", stroke: INK, "stroke-width": 1.5 }),
-      ...apart.map((point) => cross(x(point), y(point.value))),
+      ...notAdopted.map((point) => cross(x(point), y(point.value))),
       ...marked.map((point) => dot(x(point), y(point.value), point.step)),
       ...numbered.map((point) => label(x(point), BOTTOM + 18, point.digest, { "text-anchor": "middle" })),
       label(LEFT, BOTTOM + 36, all[0]?.date ?? "", { fill: MUTED }),
