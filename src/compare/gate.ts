@@ -56,26 +56,17 @@ export function gateFailure({ candidates }: Comparison, gate: Gate): string | un
   const isSlower = (workload: WorkloadComparison): boolean =>
     workload.kernels.some(({ regression }) => regression) ||
     decidingFigures(workload).some(({ verdict }) => verdict === "slower");
+  const isUnchecked = ({ correctness }: WorkloadComparison): boolean =>
+    correctness.some(({ outcome }) => outcome !== "pass");
+  const hidesCycles = ({ total, kernels }: WorkloadComparison): boolean => [total, ...kernels].some(takesMoreCycles);
+  const mayBeSlower = (workload: WorkloadComparison): boolean =>
+    [...decidingFigures(workload), ...(workload.isOfSteps ? [] : workload.kernels)].some(looksSlower);
   const checks: [Gate, boolean, string][] = [
     ["incorrect", candidates.some(({ verdict }) => verdict === "incorrect"), "a result is incorrect"],
     ["slower", workloads.some(isSlower), "a result is slower"],
-    [
-      "incorrect",
-      workloads.some(({ correctness }) => correctness.some(({ outcome }) => outcome !== "pass")),
-      "a score could not be checked",
-    ],
-    [
-      "slower",
-      workloads.some(({ total, kernels }) => [total, ...kernels].some(takesMoreCycles)),
-      "a kernel takes more cycles, which a faster clock hides",
-    ],
-    [
-      "slower",
-      workloads.some((workload) =>
-        [...decidingFigures(workload), ...(workload.isOfSteps ? [] : workload.kernels)].some(looksSlower),
-      ),
-      "a result looks slower, and the runs cannot rule that out",
-    ],
+    ["incorrect", workloads.some(isUnchecked), "a score could not be checked"],
+    ["slower", workloads.some(hidesCycles), "a kernel takes more cycles, which a faster clock hides"],
+    ["slower", workloads.some(mayBeSlower), "a result looks slower, and the runs cannot rule that out"],
     ["slower", workloads.some(wasNotCompared) || !workloads.some(hasTimes), "the times could not be compared"],
     ["inconclusive", candidates.some(({ verdict }) => verdict === "inconclusive"), "a result is inconclusive"],
   ];

@@ -167,16 +167,10 @@ function judgeValues(
     (isFar ? isBeyondNoise(a, b, bias) : isBeyondNoise(baseline, candidate, bias));
   const byBound = (known: Partial<Change>): Change =>
     change({ basis: "bound", bound: noiseBound(baseline, candidate), ...known });
-  if (Math.max(knownRuns(baseline), knownRuns(candidate)) < LEAST_RUNS)
-    return byBound(
-      isPlain
-        ? { verdict: moved }
-        : {
-            reason: "few-runs",
-            runsNeeded: ADVISED_RUNS,
-            isTooNoisy: [before, after].some(({ min, max }) => max > TOO_FAR_APART * min),
-          },
-    );
+  if (Math.max(knownRuns(baseline), knownRuns(candidate)) < LEAST_RUNS) {
+    const isTooNoisy = [before, after].some(({ min, max }) => max > TOO_FAR_APART * min);
+    return byBound(isPlain ? { verdict: moved } : { reason: "few-runs", runsNeeded: ADVISED_RUNS, isTooNoisy });
+  }
 
   const [floor, ceiling] = [1 - margin / 100, 1 + margin / 100];
   const bySpread = (measured: Interval): Change => {

@@ -35,10 +35,8 @@ export function judgeKernelTime(
   criterion: Criterion,
   { blocked = false, sameWork = false, grouped = false, renamed = false }: TimeOptions = {},
 ): TimeChange {
-  const [before, after] = [
-    inEachRun(baseline.series, baseline.kernels),
-    inEachRun(candidate.series, candidate.kernels),
-  ];
+  const before = inEachRun(baseline.series, baseline.kernels);
+  const after = inEachRun(candidate.series, candidate.kernels);
   const isEven = (runs: KernelTime[][]): boolean =>
     distinct(runs.map((kernels) => passesOf(kernels, grouped))).length <= 1;
   const judged = (per: TimeChange["per"], options: JudgeOptions): Change =>

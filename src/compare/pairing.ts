@@ -48,12 +48,8 @@ function areShifted(sides: BySide<TimedKernel[]>, place: (side: Side, kernel: Ti
 
 /** One name and shape can cover several problem sizes, which have equal keys where both sides counted them alike. */
 function pairByProblem<K extends TimedKernel>(baseline: K[], candidate: K[]): Pair<K>[] {
-  const pairs = baseline.map((kernel) =>
-    pairOf(
-      [kernel],
-      candidate.filter(({ key }) => key === kernel.key),
-    ),
-  );
+  const twinsOf = ({ key }: K): K[] => candidate.filter((kernel) => kernel.key === key);
+  const pairs = baseline.map((kernel) => pairOf([kernel], twinsOf(kernel)));
   return baseline.length === candidate.length && pairs.every(isPaired) ? pairs : [pairOf(baseline, candidate)];
 }
 

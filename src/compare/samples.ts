@@ -45,14 +45,8 @@ export function timeSample(
   per: "run" | "launch" = "run",
   merged: KernelTime[] = [],
 ): TimeSample {
-  const sample: TimeSample = {
-    values: [],
-    resolution: 0,
-    cycles: [],
-    clocks: [],
-    launchNs: 0,
-    captures: [merged, ...perRun],
-  };
+  const captures = [merged, ...perRun];
+  const sample: TimeSample = { values: [], resolution: 0, cycles: [], clocks: [], launchNs: 0, captures };
   for (const kernels of perRun) {
     let [launches, ns, cycles] = [0, 0, 0];
     for (const kernel of kernels) {

@@ -42,13 +42,10 @@ const RATE = /^(?:\w*(?:fps|flops|[qrt]ps|bps|hz)|[nuµm]?s|sec|second|min|minut
 
 /** Whether its unit or its name says that it is a time or a rate. */
 export function isSpeed({ name, unit, better }: Omit<TimedFigure, "kind">): boolean {
-  const has = (pattern: RegExp, text: string): boolean =>
-    (
-      text
-        .replace(/(?<=[a-z])(?=[A-Z][a-z])/g, " ")
-        .toLowerCase()
-        .match(/\p{L}+/gu) ?? []
-    ).some((word) => pattern.test(word));
+  const has = (pattern: RegExp, text: string): boolean => {
+    const words = text.replace(/(?<=[a-z])(?=[A-Z][a-z])/g, " ").split(/\P{L}+/u);
+    return words.some((word) => pattern.test(word.toLowerCase()));
+  };
   // "ms per frame" is a time, and "stalls per second" is not.
   return (
     unit === "ns" ||
@@ -86,14 +83,8 @@ export function pairFigures(all: TimedSeries[], baseline: string, { variant, wor
 export function figureBlockers({ kind, name, baseline, candidate }: FigurePair): Blocker[] {
   if (!baseline || !candidate) return [];
   const gpus = present([baseline.gpu, candidate.gpu]);
-  if (
-    kind === "step" &&
-    !agree(
-      "gpu",
-      gpus.map((value) => ({ value, typed: false })),
-    )
-  )
-    return [{ id: "conditions", fact: "gpu", values: gpus }];
+  const stated = gpus.map((value) => ({ value, typed: false }));
+  if (kind === "step" && !agree("gpu", stated)) return [{ id: "conditions", fact: "gpu", values: gpus }];
   const methods = [baseline.method ?? "plainly", candidate.method ?? "plainly"];
   return baseline.method === candidate.method ? [] : [{ id: "method", name, values: methods }];
 }

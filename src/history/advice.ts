@@ -58,15 +58,9 @@ export function adviceOf(known: KernelHistory, isWanted: (appearance: Appearance
   const recommended = snapshots
     .filter((snapshot) => !snapshot.whyNotAdopted && !reused.has(snapshot))
     .flatMap((snapshot) =>
-      snapshot.stored.advice.map(
-        ({ id, gain, saving, kernels }): Given => ({
-          id,
-          predictedGain: gain,
-          saving,
-          snapshot,
-          kernels: kernelsAt(snapshot, kernels),
-        }),
-      ),
+      snapshot.stored.advice.map(({ id, gain, saving, kernels }): Given => {
+        return { id, predictedGain: gain, saving, snapshot, kernels: kernelsAt(snapshot, kernels) };
+      }),
     );
   const withFate = (given: Given): Advice => {
     const { id, predictedGain, saving, snapshot, kernels } = given;

@@ -1,5 +1,6 @@
 import type { ExplicitPair } from "../compare/pair.js";
-import { agree, FACTS } from "../profile/conditions.js";
+import type { Conditions } from "../model/run.js";
+import { agree, FACTS, type Stated } from "../profile/conditions.js";
 import { distinctBy, groupBy, present, rankBy } from "../support/collections.js";
 import { naturalOrder } from "../support/text.js";
 import type { Step } from "./course.js";
@@ -26,17 +27,10 @@ export interface Chronology {
 
 /** A setting that is not stated is no mismatch. A GPU that is not named could be any, so it matches no named one. */
 function areComparable(a: Snapshot, b: Snapshot): boolean {
-  return (
-    !a.stored.conditions.gpu === !b.stored.conditions.gpu &&
-    FACTS.every((fact) =>
-      agree(
-        fact,
-        [a, b].flatMap(({ stored: { conditions, typed } }) =>
-          present([conditions[fact]]).map((value) => ({ value, typed: typed.includes(fact) })),
-        ),
-      ),
-    )
-  );
+  const stated = ({ stored: { conditions, typed } }: Snapshot, fact: keyof Conditions): Stated[] =>
+    present([conditions[fact]]).map((value) => ({ value, typed: typed.includes(fact) }));
+  const areAlike = FACTS.every((fact) => agree(fact, [...stated(a, fact), ...stated(b, fact)]));
+  return areAlike && !a.stored.conditions.gpu === !b.stored.conditions.gpu;
 }
 
 function groupsOf(snapshots: Snapshot[]): Snapshot[][] {

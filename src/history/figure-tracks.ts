@@ -107,12 +107,10 @@ export function figureTracksOf(digests: MeasuredDigest[], { chronology, links }:
     }
     return lines;
   };
-  const readings = digests.flatMap((digest) =>
-    rankBy(digest.measurements.figures, ({ isBaseline }) => Number(isBaseline)).map((figure) => ({
-      ...inNanoseconds(figure),
-      digest,
-    })),
-  );
+  const readings = digests.flatMap((digest) => {
+    const baselineFirst = rankBy(digest.measurements.figures, ({ isBaseline }) => Number(isBaseline));
+    return baselineFirst.map((figure) => ({ ...inNanoseconds(figure), digest }));
+  });
   const alike = groupBy(readings, (reading) => [figureKey(reading), reading.better, reading.method].join("\n"));
   // One kind of figure shares one chance of a false step.
   const ofKind = groupBy(readings, ({ kind }) => kind);

@@ -1,5 +1,5 @@
 import { groupBy, type NonEmpty } from "../support/collections.js";
-import type { Chronology } from "./chronology.js";
+import type { Chronology, OwnChange } from "./chronology.js";
 import type { Links } from "./links.js";
 import { isRenamedWorkload } from "./programs.js";
 import { type Appearance, keyOf, type MeasuredKernel, type Snapshot } from "./snapshot.js";
@@ -32,20 +32,11 @@ function jointAppearances(parts: Line[], last: Appearance): NonEmpty<Appearance>
 }
 
 /** The ways in which a snapshot's kernels continue those of an earlier one, which the `waiting` lines end in. */
-function successions(
-  earlier: Snapshot,
-  waiting: Line[],
-  snapshot: Snapshot,
-  links: Links,
-): { before: Appearance; after: Appearance }[] {
+function successions(earlier: Snapshot, waiting: Line[], snapshot: Snapshot, links: Links): Omit<OwnChange, "step">[] {
   const scoped = ({ digest, stored }: Snapshot) => ({ digest, workload: stored.workload });
   const { continues } = snapshot.digest;
-  const continued =
-    continues.length === 0
-      ? []
-      : waiting
-          .flatMap(({ appearances }) => appearances.map((one) => one.snapshot))
-          .filter(({ digest }) => continues.includes(digest.path));
+  const onLines = continues.length === 0 ? [] : waiting.flatMap((line) => line.appearances.map((one) => one.snapshot));
+  const continued = onLines.filter(({ digest }) => continues.includes(digest.path));
   const isNamedAlike = earlier.stored.workload === snapshot.stored.workload;
   if (!isNamedAlike && !continued.some((one) => isRenamedWorkload(scoped(one), scoped(snapshot)))) return [];
   // Two builds of one digest that it did not compare are not steps of one another.

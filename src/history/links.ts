@@ -120,10 +120,7 @@ export class Links {
   }
 
   private kernelsCalled(snapshot: Snapshot, name: string): MeasuredKernel[] {
-    return remember(
-      remember(this.called, snapshot, () => new Map()),
-      name,
-      () => snapshot.kernels.filter((kernel) => goesBy(kernel, name)),
-    );
+    const byName = remember(this.called, snapshot, () => new Map());
+    return remember(byName, name, () => snapshot.kernels.filter((kernel) => goesBy(kernel, name)));
   }
 }

@@ -21,23 +21,20 @@ function markOf({ name, key }: MeasuredKernel, isNear: boolean): string {
   return isNear ? jobOf(name) : `${jobOf(name)}(${parseName(name).parameters})`;
 }
 
-const marks = { near: new WeakMap<Snapshot, Marked>(), far: new WeakMap<Snapshot, Marked>() };
-
-interface Marked {
-  all: { kernel: MeasuredKernel; mark: string }[];
-  own: Marked["all"];
+interface Marked extends Record<"all" | "own", { kernel: MeasuredKernel; mark: string }[]> {
   known: Set<string>;
 }
 
+const [nearMarks, farMarks] = [new WeakMap<Snapshot, Marked>(), new WeakMap<Snapshot, Marked>()];
+
 function marksOf(snapshot: Snapshot, isNear: boolean): Marked {
-  const cache = isNear ? marks.near : marks.far;
-  const cached = cache.get(snapshot);
-  if (cached) return cached;
-  const all = snapshot.kernels.map((kernel) => ({ kernel, mark: markOf(kernel, isNear) }));
-  const own = all.filter(({ kernel }) => identify(kernel.name).origin === "own");
-  const marked = { all, own, known: new Set(all.map(({ mark }) => mark)) };
-  cache.set(snapshot, marked);
-  return marked;
+  const cache = isNear ? nearMarks : farMarks;
+  if (!cache.has(snapshot)) {
+    const all = snapshot.kernels.map((kernel) => ({ kernel, mark: markOf(kernel, isNear) }));
+    const own = all.filter(({ kernel }) => identify(kernel.name).origin === "own");
+    cache.set(snapshot, { all, own, known: new Set(all.map(({ mark }) => mark)) });
+  }
+  return cache.get(snapshot) as Marked;
 }
 
 /**

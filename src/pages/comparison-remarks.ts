@@ -51,8 +51,8 @@ export function outlierRemarks(all: WorkloadComparison[], baseline: string): Cap
     [
       ...entry.endToEnd.map((change) => ({ label: null, name: change.name, unit: change.unit, change })),
       // Cautions has those of a step's kernels, which decide nothing.
-      ...judgedIn(entry, (change) => !entry.isOfSteps && hasOutliers(change)).map((judged) => ({
-        ...judged,
+      ...(entry.isOfSteps ? [] : judgedIn(entry, hasOutliers)).map((one) => ({
+        ...one,
         name: "kernel time",
         unit: "ns",
       })),
@@ -68,10 +68,8 @@ export function outlierRemarks(all: WorkloadComparison[], baseline: string): Cap
     ),
   );
   const once = distinctBy(remarks, ({ variant, workload, label, name }) => [variant, workload, label, name].join("\n"));
-  return capped(
-    rankBy(once, ({ label }) => Number(label === null)),
-    MOST_OUTLIERS,
-  );
+  const wholesFirst = rankBy(once, ({ label }) => Number(label === null));
+  return capped(wholesFirst, MOST_OUTLIERS);
 }
 
 /** Only where the clock changed a verdict, or is large enough to be seen in the figures. */

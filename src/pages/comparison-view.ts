@@ -37,6 +37,12 @@ type Named = Scoped<Change & { name: string }>;
 type EndToEndRow = Scoped<FigureChange & { sides: BySide<{ stated: Figure; runs: Figure[] } | null> }>;
 type ScoreRow = Scoped<WorkloadComparison["correctness"][number]>;
 
+interface Lead extends WorkloadComparison, Record<"added" | "removed", KernelChange[]> {
+  renames: { why: KernelChange["renamed"]; kernels: KernelChange[] }[];
+  /** What `--pair` would take, where one kernel went and one came. */
+  pairToTry: string | null;
+}
+
 export interface ComparisonView extends Comparison {
   best: CandidateComparison | undefined;
   /** `withheld`: it has no verdict for a stated reason. The ratio is there if only the launch counts differ. */
@@ -51,13 +57,7 @@ export interface ComparisonView extends Comparison {
   /** One candidate on several workloads, which alone tell the overview's rows apart. */
   hasWorkloadRows: boolean;
   /** The best candidate on its best-diagnosed workload, with what has no counterpart or another name. */
-  lead:
-    | (WorkloadComparison &
-        Record<"added" | "removed", KernelChange[]> & {
-          renames: { why: KernelChange["renamed"]; kernels: KernelChange[] }[];
-          pairToTry: string | null;
-        })
-    | null;
+  lead: Lead | null;
   /** Those with a table of kernels, the lead first. */
   detailed: WorkloadView[];
   moreDetailed: number;
@@ -132,21 +132,18 @@ function leadOf(best: CandidateComparison | undefined): WorkloadComparison | und
 function explain(regressions: ComparisonView["regressions"], lead?: WorkloadComparison): ComparisonView["explained"] {
   const kernels = lead && lead.verdict !== "incorrect" ? lead.kernels.filter(({ regression }) => !regression) : [];
   const moved = rankBy(kernels.filter(hasMoved), shiftNs);
-  const others = moved.length + regressions.length > 0 ? moved : kernels.filter(isAltered);
-  const all = [...regressions, ...(lead ? others.map((kernel) => ({ ...scopeOf(lead), kernel })) : [])];
+  const changed = moved.length + regressions.length > 0 ? moved : kernels.filter(isAltered);
+  const all = [...regressions, ...(lead ? changed.map((kernel) => ({ ...scopeOf(lead), kernel })) : [])];
   // The largest gain keeps a place among many regressions, and no kernel takes two places from another.
   const gain = all.slice(regressions.length, regressions.length + 1);
   const first = capped(all, MOST.leading, [
     ...gain,
     ...distinctBy(all, ({ variant, kernel }) => `${variant} ${kernel.id}`),
   ]).rows;
-  const { rows, more } = capped(
-    all.filter((entry) => !first.includes(entry)),
-    MOST.explained,
-  );
+  const others = all.filter((entry) => !first.includes(entry));
   return {
     first: first.map(explanationOf),
-    next: { rows: rows.map(explanationOf), more },
+    next: mapRows(capped(others, MOST.explained), explanationOf),
     moreRegressions: regressions.length - first.filter(({ kernel }) => kernel.regression).length,
   };
 }
@@ -170,10 +167,14 @@ function withSides(change: FigureChange): Omit<EndToEndRow, "variant" | "workloa
   return { ...change, sides: { baseline: side(change.baseline), candidate: side(change.candidate) } };
 }
 
-/** What `--pair` would take, where one kernel went and one came. */
-function pairToTry({ kernels }: WorkloadComparison): string | null {
-  const lone = ["removed", "added"].map((way) => kernels.filter(({ verdict }) => verdict === way));
-  return lone.every(({ length }) => length === 1) ? lone.map(([only]) => only?.id).join("=") : null;
+function leadView(lead: WorkloadComparison): Lead {
+  const byVerdict = groupBy(lead.kernels, ({ verdict }) => verdict);
+  const [added, removed] = [byVerdict.get("added") ?? [], byVerdict.get("removed") ?? []];
+  const renames = [...groupBy(lead.kernels, ({ renamed }) => renamed)].flatMap(([why, kernels]) =>
+    why ? [{ why, kernels }] : [],
+  );
+  const pairToTry = added.length === 1 && removed.length === 1 ? `${removed[0]?.id}=${added[0]?.id}` : null;
+  return { ...lead, added, removed, renames, pairToTry };
 }
 
 function withheldIn({ workloads }: CandidateComparison): { ratio: number | null } | null {
@@ -202,17 +203,10 @@ function shownOf(
     correctness: capped(correctness, MOST.results, [...withOutcome("fail"), ...open]),
     failedScores: capped(withOutcome("fail"), MOST.scores),
     openScores: capped(open, MOST.scores),
-    rankings: {
-      rows: ranked.rows.reverse().map(({ workload, places }) => ({
-        workload,
-        places: capped(
-          places,
-          MOST.places,
-          places.filter(({ variant }) => variant === baseline),
-        ),
-      })),
-      more: ranked.more,
-    },
+    rankings: mapRows({ ...ranked, rows: ranked.rows.toReversed() }, ({ workload, places }) => {
+      const own = places.filter(({ variant }) => variant === baseline);
+      return { workload, places: capped(places, MOST.places, own) };
+    }),
   };
 }
 
@@ -222,7 +216,6 @@ export function comparisonView(report: Comparison): ComparisonView {
   const each = <T>(of: (workload: WorkloadComparison) => T[]): Scoped<T>[] =>
     all.flatMap((entry) => of(entry).map((item) => ({ ...item, ...scopeOf(entry) })));
   const lead = leadOf(candidates[0]);
-  const inLead = (test: (kernel: KernelChange) => unknown): KernelChange[] => lead?.kernels.filter(test) ?? [];
   const tabled = distinct([...present([lead]), ...all.filter(hasBothSides)]);
   const detailed = capped(tabled, MOST.detailed, [
     ...present([lead]),
@@ -240,20 +233,7 @@ export function comparisonView(report: Comparison): ComparisonView {
     ...report,
     best: candidates[0],
     headlines: candidates.map((candidate) => ({ ...headlineOf(candidate), withheld: withheldIn(candidate) })),
-    lead: lead
-      ? {
-          ...lead,
-          added: inLead(({ verdict }) => verdict === "added"),
-          removed: inLead(({ verdict }) => verdict === "removed"),
-          renames: [
-            ...groupBy(
-              inLead(({ renamed }) => renamed),
-              ({ renamed }) => renamed,
-            ),
-          ].map(([why, kernels]) => ({ why, kernels })),
-          pairToTry: pairToTry(lead),
-        }
-      : null,
+    lead: lead ? leadView(lead) : null,
     all,
     hasScopes: all.length > 1,
     hasCandidates: candidates.length > 1,
@@ -310,13 +290,9 @@ export function scalingRows(series: ProfiledSeries[]): ScalingRow[] {
   const columns = spreadOut(distinct(series.map(({ workload }) => workload)), MOST.scaledWorkloads);
   const shown = series.filter(({ workload }) => columns.includes(workload));
   return [...groupBy(shown, ({ variant }) => variant)].flatMap(([variant, same]) => {
-    const largest =
-      same.length > 1
-        ? distinctBy(
-            same.toReversed().flatMap(({ profile }) => profile.kernels),
-            ({ label }) => label,
-          )
-        : [];
+    if (same.length < 2) return [];
+    const all = same.toReversed().flatMap(({ profile }) => profile.kernels);
+    const largest = distinctBy(all, ({ label }) => label);
     return largest.slice(0, MOST.scaledKernels).map(({ label }) => {
       const kernels = same.map(({ profile }) => profile.kernels.find((kernel) => kernel.label === label) ?? null);
       const cells = same.map(({ workload }, at) => {

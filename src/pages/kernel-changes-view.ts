@@ -1,7 +1,8 @@
 import { type Delta, movement } from "../compare/deltas.js";
 import { type Change, hasMoved } from "../compare/judge.js";
 import type { KernelChange, Shape } from "../compare/kernel-change.js";
-import { SIDES } from "../compare/pair.js";
+import { isPaired, SIDES } from "../compare/pair.js";
+import type { Scope } from "../compare/timed-series.js";
 import type { WorkloadComparison } from "../compare/workload.js";
 import { rateFigures } from "../diagnose/rates.js";
 import type { Figure } from "../model/figure.js";
@@ -41,9 +42,7 @@ export interface RateChange {
 }
 
 /** Why one kernel changed. */
-export interface Explanation {
-  variant: string;
-  workload: string;
+export interface Explanation extends Scope {
   kernel: KernelChange;
   /** What there is to say of its limits: a cause on some side, another class or roof, or a roof that it is still at. */
   diagnosis: "causes" | "limits" | "same-roof" | null;
@@ -81,6 +80,9 @@ export function changedSettings({ before, after }: Pick<KernelChange, "before" |
 
 const hasRange = ({ reason, before, after }: KernelChange): boolean =>
   reason === "few-runs" && [before, after].every((side) => (side?.maxNs ?? 0) > (side?.minNs ?? 0));
+
+const isSeveral = ({ members }: KernelChange): boolean =>
+  isPaired(members) && members.baseline.length + members.candidate.length > 2;
 
 const isReshaped = (kernel: KernelChange): boolean => changedSettings(kernel).length > 0;
 
@@ -126,11 +128,7 @@ function withFewLines(side: Shape | null): Shape | null {
   return side?.cause ? { ...side, cause: { ...side.cause, lines: side.cause.lines.slice(0, MOST_LINES) } } : side;
 }
 
-export function explanationOf({
-  variant,
-  workload,
-  kernel,
-}: Pick<Explanation, "variant" | "workload" | "kernel">): Explanation {
+export function explanationOf({ variant, workload, kernel }: Scope & { kernel: KernelChange }): Explanation {
   const { verdict, predictedGain, measuredGain, before, after, members } = kernel;
   return {
     variant,
@@ -179,11 +177,6 @@ export function workloadView(report: WorkloadComparison): WorkloadView {
     })),
     perLaunch: rows.some(({ per }) => per === "launch"),
     isSummed: rows.some(({ launches }) => SIDES.some((side) => launches[side] > 1)),
-    groups: rows
-      .filter(
-        ({ members }) =>
-          SIDES.every((side) => members[side].length > 0) && members.baseline.length + members.candidate.length > 2,
-      )
-      .map((group) => ({ ...group, isNamed: group.name === group.label })),
+    groups: rows.filter(isSeveral).map((group) => ({ ...group, isNamed: group.name === group.label })),
   };
 }

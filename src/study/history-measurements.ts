@@ -47,7 +47,7 @@ function largestOf({ profile }: ProfiledSeries): DiagnosedKernel[] {
   return kept.length > 0 ? kept : profile.kernels.slice(0, MOST_KERNELS);
 }
 
-export function storedCause({ id, evidence, gain, atMost }: Cause): StoredCause {
+function storedCause({ id, evidence, gain, atMost }: Cause): StoredCause {
   const words = Object.entries(evidence).filter(([, value]) => typeof value === "string" || typeof value === "boolean");
   return { id, evidence: Object.fromEntries(words), gain: shortOrNull(gain), ...(atMost && { atMost }) };
 }
@@ -90,22 +90,14 @@ function storedKernel(kernel: DiagnosedKernel, series: ProfiledSeries, usual: st
 function storedAdvice({ profile }: ProfiledSeries, kept: DiagnosedKernel[]): StoredSeries["advice"] {
   return profile.recommendations.flatMap(({ id, keys, gain, saving, savedLaunches }) => {
     const members = present(keys.map((key) => kept.find((kernel) => kernel.key === key)));
-    const entry = (
-      kernels: DiagnosedKernel[],
-      percent: number | null,
-      ofAll: number | null,
-    ): StoredSeries["advice"] => [
-      {
-        id,
-        kernels: kernels.map((kernel) => kept.indexOf(kernel)),
-        gain: shortOrNull(percent),
-        saving: shortOrNull(ofAll),
-      },
-    ];
-    if (savedLaunches !== null) return members.length > 0 ? entry(members, gain, saving) : [];
-    return members.flatMap((kernel) => {
+    const entry = (kernels: DiagnosedKernel[], percent: number | null, ofAll: number | null) => {
+      const places = kernels.map((kernel) => kept.indexOf(kernel));
+      return { id, kernels: places, gain: shortOrNull(percent), saving: shortOrNull(ofAll) };
+    };
+    if (savedLaunches !== null) return members.length > 0 ? [entry(members, gain, saving)] : [];
+    return members.map((kernel) => {
       const own = kernel.causes[0]?.gain ?? null;
-      return own === null ? entry([kernel], null, null) : entry([kernel], 100 * own, own * (kernel.share ?? 0));
+      return entry([kernel], own && 100 * own, own && own * (kernel.share ?? 0));
     });
   });
 }
@@ -121,14 +113,8 @@ function storedChanges(
     if (verdict === "added" || verdict === "removed") return [];
     const places = { baseline: placesOf(keys.baseline, baseline), candidate: placesOf(keys.candidate, own) };
     if (SIDES.some((side) => places[side].includes(-1))) return [];
-    return [
-      {
-        ...places,
-        verdict,
-        ratio: reason === "not-comparable" ? null : shortOrNull(ratio),
-        ...(clock?.isRestated && { atOneClock: true }),
-      },
-    ];
+    const known = reason === "not-comparable" ? null : shortOrNull(ratio);
+    return [{ ...places, verdict, ratio: known, ...(clock?.isRestated && { atOneClock: true }) }];
   });
   return rankBy(stored, ({ candidate }) => -Math.min(...candidate));
 }
