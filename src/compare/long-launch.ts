@@ -34,11 +34,12 @@ const runsOf = ({ captures }: TimeSample): KernelTime[][] =>
   captures.slice(1).filter((kernels) => kernels.some(({ timed }) => timed > 0));
 const standsOut = (kernel: KernelTime): boolean => excessOf(kernel) > 1;
 
-/** None unless most runs have one. In fewer, it is the run that lies apart. */
+/** None unless most runs have one; in fewer, it is the run that lies apart. One that runs repeat after their first launch is work. */
 function longLaunchesIn(sample: TimeSample): KernelTime[] {
-  const long = runsOf(sample).map((kernels) =>
-    kernels.filter((kernel) => kernel.timed > 2 && excessOf(kernel) > LEAST_IN_DOUBT),
-  );
+  const runs = runsOf(sample);
+  const isLong = (kernel: KernelTime): boolean =>
+    kernel.timed > 2 && excessOf(kernel) > LEAST_IN_DOUBT && !(kernel.peaksLater && runs.length > 1);
+  const long = runs.map((kernels) => kernels.filter(isLong));
   return 2 * long.filter(({ length }) => length > 0).length > long.length ? long.flat() : [];
 }
 

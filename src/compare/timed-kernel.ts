@@ -3,7 +3,10 @@ import type { Kernel } from "../model/kernel.js";
 import type { Labelled } from "../profile/labels.js";
 
 /** What one run measured of one kernel. */
-export type KernelTime = Pick<Kernel, "key" | "timed" | "totalNs" | "minNs" | "maxNs" | "stepNs" | "metrics">;
+export type KernelTime = Pick<
+  Kernel,
+  "key" | "timed" | "totalNs" | "minNs" | "maxNs" | "peaksLater" | "stepNs" | "metrics"
+>;
 
 export type LaunchedKernel = KernelTime & Pick<Kernel, "name" | "grid" | "block" | "setting" | "launches">;
 

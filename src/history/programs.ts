@@ -9,7 +9,7 @@ import { type MeasuredDigest, workloadsOf } from "./measurements.js";
 import type { MeasuredKernel, Snapshot } from "./snapshot.js";
 
 /** What the authors said: that it is one program, that the workstreams are equal or differ, or nothing. */
-function statedKinship(a: MeasuredDigest, b: MeasuredDigest): "one" | "workstream" | "other" | null {
+export function statedKinship(a: MeasuredDigest, b: MeasuredDigest): "one" | "workstream" | "other" | null {
   if (a === b || a.continues.includes(b.path) || b.continues.includes(a.path)) return "one";
   if (!a.workstream || !b.workstream) return null;
   return fold(a.workstream) === fold(b.workstream) ? "workstream" : "other";

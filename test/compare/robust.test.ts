@@ -115,6 +115,11 @@ test.each([
   expect(gated.out.includes("on both sides, a launch of")).toBe(code === 1);
 });
 
+test("a long launch in the middle of every run is work, so shortening it is a gain", async () => {
+  const levels = (us) => [20, 20, 20, us, 20, 20].map((one) => ({ ns: 1000 * one }));
+  expect((await ab(runs("a", levels(900)), runs("b", levels(20))).json()).verdict).toBe("faster");
+});
+
 test("noise fails no candidate whose every run is faster", async () => {
   const sides = ab(runs("a", one(1e5), [1.5, 3, 2.2]), runs("b", one(1e5), [1, 1.4, 0.8]));
   expect(await sides.run("--fail-on", "slower")).toMatchObject({ code: 0, out: expect.stringContaining("too noisy") });
