@@ -39,6 +39,8 @@ export interface Kernel {
   totalNs: number | null;
   minNs: number | null;
   maxNs: number | null;
+  /** Its longest launch is known not to be its first. */
+  peaksLater?: true;
   /** The coarsest last digit that its durations were printed with. */
   stepNs: number;
   /** The metrics that the capture has, per launch, in ns, percent, Hz and bytes. */

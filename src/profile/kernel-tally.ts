@@ -84,6 +84,7 @@ export class KernelTally {
   totalNs = 0;
   private minNs = Number.POSITIVE_INFINITY;
   private maxNs = 0;
+  private peaksLater = false;
   private stepNs = 0;
   private hasRules = false;
   private advice: NcuAdvice | null = null;
@@ -115,6 +116,7 @@ export class KernelTally {
     this.hasRules ||= launch.hasRules;
     if (ns === undefined || ns >= this.maxNs) this.advice = launch.advice;
     if (ns !== undefined) {
+      if (ns > this.maxNs) this.peaksLater = this.timed > 0;
       this.timed += count;
       this.totalNs += ns * count;
       this.minNs = Math.min(this.minNs, shortest ?? ns);
@@ -133,6 +135,7 @@ export class KernelTally {
     [this.launches, this.failed, this.timed, this.totalNs] = [times.length, 0, known.length, sum(known)];
     this.minNs = known.reduce((a, b) => Math.min(a, b), Number.POSITIVE_INFINITY);
     this.maxNs = known.reduce((a, b) => Math.max(a, b), 0);
+    this.peaksLater = this.maxNs > (known[0] ?? 0);
   }
 
   /** Takes over the launches of another variation, or of a setting that turned out not to be one. */
@@ -143,6 +146,7 @@ export class KernelTally {
     this.totalNs += other.totalNs;
     if (other.maxNs >= this.maxNs) this.advice = other.advice;
     this.minNs = Math.min(this.minNs, other.minNs);
+    if (other.maxNs > this.maxNs) this.peaksLater = other.peaksLater;
     this.maxNs = Math.max(this.maxNs, other.maxNs);
     this.stepNs = Math.max(this.stepNs, other.stepNs);
     this.hasRules ||= other.hasRules;
@@ -199,6 +203,7 @@ export class KernelTally {
       hasRules: this.hasRules,
       ncuAdvice: this.advice,
       followers: this.followers ?? NO_FOLLOWERS,
+      ...(this.peaksLater && { peaksLater: true }),
       ...(isMinor && { isMinor }),
     };
   }

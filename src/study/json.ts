@@ -13,6 +13,7 @@ const WORKING_FIELDS = [
   "cc",
   "gpu",
   "timed",
+  "peaksLater",
   "stepNs",
   "measures",
   "steadyResources",

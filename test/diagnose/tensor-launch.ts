@@ -4,7 +4,15 @@ import { folder, quoted } from "../helpers.js";
 const UNITS = { time: "ns", percent: "%", frequency: "hz", bytes: "byte", byteRate: "byte/s" };
 
 /** A raw page of one launch. Figures go by their id in the metric table, or by ncu's own name. */
-function rawPage({ name = "product(half *)", cc = "9.0", gpu, program = "app", grid = 1056, block = 256, ...figures }) {
+export function rawPage({
+  name = "product(half *)",
+  cc = "9.0",
+  gpu,
+  program = "app",
+  grid = 1056,
+  block = 256,
+  ...figures
+}) {
   const columns = Object.entries(figures)
     .filter(([, value]) => value !== undefined)
     .map(([id, value]) => [
