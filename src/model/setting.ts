@@ -5,9 +5,9 @@ export type Setting = Record<string, string>;
 
 /** What a page calls a setting: `tile=16 block=128`. Empty for none. */
 export function settingText(setting: Setting | null): string {
-  return Object.entries(setting ?? {})
-    .map(([name, value]) => `${name}=${value}`)
-    .join(" ");
+  let text = "";
+  for (const name in setting) text += `${text && " "}${name}=${setting[name]}`;
+  return text;
 }
 
 /** The same in a form that suits a file name: `tile16-block128`. */

@@ -35,34 +35,38 @@ export interface BenchmarkFacts {
 const WALL_TIME = "wall time";
 
 export function speedOf(series: TimedSeries, benchmark: BenchmarkFacts | null = null): Speed {
-  return { ...series, spread: spreadOf(series), benchmark };
+  return { spread: spreadOf(series), benchmark, ...series };
 }
 
 function pooled(all: Samples[]): Samples | null {
+  if (all.length < 2) return all[0] ?? null;
   const known = (key: "count" | "minNs" | "maxNs", join: (values: number[]) => number): number | null =>
     all.every((samples) => samples[key] !== null) ? join(present(all.map((samples) => samples[key]))) : null;
-  return all[0]
-    ? {
-        statistic: all[0].statistic,
-        count: known("count", sum),
-        minNs: known("minNs", (values) => Math.min(...values)),
-        maxNs: known("maxNs", (values) => Math.max(...values)),
-      }
-    : null;
+  return {
+    statistic: all[0]?.statistic ?? "mean",
+    count: known("count", sum),
+    minNs: known("minNs", (values) => Math.min(...values)),
+    maxNs: known("maxNs", (values) => Math.max(...values)),
+  };
 }
 
-type Read = Benchmark & { tool: BenchmarkTool };
+type ToolBenchmark = Benchmark & { tool: BenchmarkTool };
 
 /** A copy of a file is no further run. A file whose benchmarks are named after the variants gives each its own. */
-function benchmarksOf({ variant, benchmarks: files = [] }: Series, variants: string[]): Read[] {
+function benchmarksOf({ variant, benchmarks: files = [] }: Series, variants: string[]): ToolBenchmark[] {
   const times = ({ benchmarks }: BenchmarkFile): string => benchmarks.map(({ runsNs }) => runsNs).join(";");
   return (files.length > 1 ? distinctBy(files, times) : files).flatMap(({ form: tool, benchmarks }) => {
     const isShared = variants.length > 1 && variants.every((one) => benchmarks.some(({ name }) => name === one));
-    return benchmarks.filter(({ name }) => !isShared || name === variant).map((benchmark) => ({ ...benchmark, tool }));
+    return benchmarks.filter(({ name }) => !isShared || name === variant).map((benchmark) => ({ tool, ...benchmark }));
   });
 }
 
-function seriesOf({ variant, workload }: Series, name: string, runs: NonEmpty<Read>, showsDevice: boolean): Speed {
+function seriesOf(
+  { variant, workload }: Series,
+  name: string,
+  runs: NonEmpty<ToolBenchmark>,
+  showsDevice: boolean,
+): Speed {
   const [{ tool, setting = null, device, name: own, family = own }] = runs;
   // A benchmark that failed once may have been wrong in its other runs.
   const problem = runs.find((run) => run.problem)?.problem ?? null;
@@ -87,7 +91,11 @@ function seriesOf({ variant, workload }: Series, name: string, runs: NonEmpty<Re
       method,
     },
     {
-      ...{ tool, name: own, family, setting, problem },
+      tool,
+      name: own,
+      family,
+      setting,
+      problem,
       device: (showsDevice && device) || null,
       samples: pooled(present(timed.map(({ samples }) => samples))),
       bytesPerSecond: rate("bytesPerSecond"),
@@ -117,7 +125,7 @@ export function benchmarkSpeeds(all: Series[], baseline: string | undefined): Sp
       ({ series, runs }, at) =>
         names[at]?.length === 1 && (runs[0]?.tool === "hyperfine" || runs[0]?.name === series.variant),
     );
-  const nameOf = ({ name, family, setting, device }: Read, own: string[] = []): string =>
+  const nameOf = ({ name, family, setting, device }: ToolBenchmark, own: string[] = []): string =>
     [
       areAlternatives ? WALL_TIME : name,
       !family && settingText(setting ?? null),
@@ -130,6 +138,7 @@ export function benchmarkSpeeds(all: Series[], baseline: string | undefined): Sp
       seriesOf(series, name, same, showsDevice),
     ),
   );
+  if (baseline === undefined) return speeds;
   const keyOf = ({ workload, name }: Speed): string => `${workload}\n${name}`;
   const known = new Set(speeds.filter(({ variant, spread }) => variant === baseline && spread).map(keyOf));
   return speeds.map((speed) => (known.size > 0 && !known.has(keyOf(speed)) ? { ...speed, isContext: true } : speed));

@@ -10,7 +10,7 @@ const MOST_BYTES = 500_000_000;
 /** Google Benchmark and Python write these where JSON has no number. A string is matched only to be passed over. */
 const NOT_A_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|(-?\b(?:nan|inf(?:inity)?)\b(?:\(ind\))?)/gi;
 
-export async function jsonIn(bytes: Bytes): Promise<Fields> {
+async function textIn(bytes: Bytes): Promise<string> {
   const chunks: Buffer[] = [];
   let size = 0;
   for await (const chunk of bytes) {
@@ -20,10 +20,19 @@ export async function jsonIn(bytes: Bytes): Promise<Fields> {
     chunks.push(Buffer.from(chunk));
   }
   const whole = Buffer.concat(chunks);
-  const given = decoderFor(whole).decode(whole);
-  const text = /[:,[]\s*-?(?:NaN|nan|Inf|inf)/.test(given)
-    ? given.replace(NOT_A_NUMBER, (match, bare) => (bare ? "null" : match))
-    : given;
+  return decoderFor(whole).decode(whole);
+}
+
+export async function jsonIn(bytes: Bytes): Promise<Fields> {
+  const text = await textIn(bytes);
+  try {
+    return JSON.parse(text);
+  } catch {
+    return parsed(text.replace(NOT_A_NUMBER, (match, bare) => (bare ? "null" : match)));
+  }
+}
+
+function parsed(text: string): Fields {
   try {
     return JSON.parse(text);
   } catch (error) {

@@ -22,13 +22,10 @@ const TAGS: Record<string, string> = {
   "Average Global Memory Throughput": "nv/cold/bw/global/bytes_per_second",
 };
 
-function valuesIn(summaries: unknown): Map<unknown, unknown> {
-  return new Map(
-    itemsOf(summaries).map(({ tag, name, data, value }) => [
-      tag ?? TAGS[String(name)],
-      (itemsOf(data).find((item) => item.name === "value") ?? fieldsOf(value)).value,
-    ]),
-  );
+/** A state has dozens of summaries, of which few are read. */
+function summaryValue(summaries: Fields[], wanted: string): unknown {
+  const found = summaries.findLast(({ tag, name }) => (tag ?? TAGS[String(name)]) === wanted);
+  return found && (itemsOf(found.data).find(({ name }) => name === "value") ?? fieldsOf(found.value)).value;
 }
 
 function stateOf(state: Fields): Omit<Benchmark, "name" | "device"> {
@@ -47,16 +44,17 @@ function stateOf(state: Fields): Omit<Benchmark, "name" | "device"> {
       problem: { kind: reason?.startsWith("Unexpected error") ? "failed" : "skipped", reason },
     };
   }
-  const values = valuesIn(state.summaries);
-  const timing = TIMINGS.find(({ time }) => amountOf(values.get(`${time}/mean`)));
+  const summaries = itemsOf(state.summaries);
+  const valueFor = (tag: string): unknown => summaryValue(summaries, tag);
+  const timing = TIMINGS.find(({ time }) => amountOf(valueFor(`${time}/mean`)));
   if (!timing) return { setting, ...NO_TIME };
   // The mean is the one figure that every version has.
-  const [mean, min, max] = ["mean", "min", "max"].map((statistic) => values.get(`${timing.time}/${statistic}`));
+  const [mean, min, max] = ["mean", "min", "max"].map((statistic) => valueFor(`${timing.time}/${statistic}`));
   const rate = (name: string): number | undefined =>
-    amountOf(values.get(`nv/cold/bw/${name}`) ?? values.get(`nv/cpu_only/bw/${name}`));
+    amountOf(valueFor(`nv/cold/bw/${name}`) ?? valueFor(`nv/cpu_only/bw/${name}`));
   return {
     setting,
-    ...summarised({ mean, min, max }, values.get(timing.count), NS_IN_SECOND),
+    ...summarised({ mean, min, max }, valueFor(timing.count), NS_IN_SECOND),
     method: timing.method,
     bytesPerSecond: rate("global/bytes_per_second"),
     itemsPerSecond: rate("item_rate"),

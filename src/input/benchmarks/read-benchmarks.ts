@@ -1,5 +1,5 @@
 import type { Benchmark, BenchmarkFile } from "../../model/benchmark.js";
-import { settingText } from "../../model/setting.js";
+import { type Setting, settingText } from "../../model/setting.js";
 import { asInputError, InputError } from "../../support/errors.js";
 import { withoutHomes, withoutPrivateParts } from "../../support/privacy.js";
 import { clip, memoised } from "../../support/text.js";
@@ -26,6 +26,11 @@ function contentsOf(json: Fields): Contents {
 
 const publicName = memoised(withoutHomes);
 
+const publicSetting = (setting: Setting): Setting =>
+  Object.values(setting).every((value) => publicName(value) === value)
+    ? setting
+    : Object.fromEntries(Object.entries(setting).map(([axis, value]) => [axis, publicName(value)]));
+
 /** Namesakes are numbered, so that they are not taken for runs of one benchmark. */
 function forPages({ benchmarks, hosts }: Contents): Benchmark[] {
   const seen = new Map<string, number>();
@@ -39,11 +44,9 @@ function forPages({ benchmarks, hosts }: Contents): Benchmark[] {
     return {
       ...benchmark,
       name: count > 1 ? `${name} (${count})` : name,
-      ...(family && { family: publicName(family) }),
-      ...(setting && {
-        setting: Object.fromEntries(Object.entries(setting).map(([axis, value]) => [axis, publicName(value)])),
-      }),
-      ...(problem && { problem: { ...problem, reason } }),
+      family: family && publicName(family),
+      setting: setting ? publicSetting(setting) : undefined,
+      problem: problem && { ...problem, reason },
     };
   });
 }
