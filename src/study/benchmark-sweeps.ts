@@ -2,7 +2,8 @@
 
 import { judge } from "../compare/judge.js";
 import { measuredFacts } from "../compare/sweep/points.js";
-import { byAmountOfWork, type Size, type Sized, sizesAmong, timeAlone } from "../compare/sweep/sizes.js";
+import { type Size, type Sized, timeAlone } from "../compare/sweep/size-evidence.js";
+import { byAmountOfWork, sizesAmong } from "../compare/sweep/sizes.js";
 import { standingsOf } from "../compare/sweep/standings.js";
 import { criterionAmong, outcomeOf, type Sweep, UNPROFILED, variesInSize } from "../compare/sweep/sweep.js";
 import { valuesOf, varyingIn } from "../model/setting.js";

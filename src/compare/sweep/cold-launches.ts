@@ -3,7 +3,7 @@ import type { Kernel, KernelId } from "../../model/kernel.js";
 import { groupBy, highest } from "../../support/collections.js";
 import { excessOf } from "../long-launch.js";
 import type { KernelTime } from "../timed-kernel.js";
-import { familyOf } from "./tuned-kernel.js";
+import { familyOf } from "./followed-kernels.js";
 
 /** What each run measured under one setting, with each cold launch counted as a usual one. */
 export interface Timings {

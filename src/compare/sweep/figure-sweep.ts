@@ -5,7 +5,8 @@ import { endToEndSeries } from "../results.js";
 import { isSpeed, type Scope } from "../timed-series.js";
 import { type Exclusion, measuredFacts } from "./points.js";
 import { scoresOf } from "./setting-scores.js";
-import { byAmountOfWork, sizesAmong, timeAlone } from "./sizes.js";
+import { timeAlone } from "./size-evidence.js";
+import { byAmountOfWork, sizesAmong } from "./sizes.js";
 import { standingsOf } from "./standings.js";
 import { criterionAmong, outcomeOf, type Sweep, type SweepPlan, UNPROFILED, variesInSize } from "./sweep.js";
 

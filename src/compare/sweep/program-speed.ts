@@ -29,11 +29,11 @@ export function upsetOf(fastest: Setting, trials: Trial[], results: Results, cri
     );
     const [winner] = rankBy(faster, ({ mean }) => (higherIsBetter ? mean : -mean));
     if (!own || !winner) continue;
-    const told = ({ parameters, mean }: typeof own): Upset["byFigure"] => ({
+    const statedBy = ({ parameters, mean }: typeof own): Upset["byFigure"] => ({
       parameters,
       stated: figureOf(mean, figure.unit),
     });
-    return { figure: figure.name, byFigure: told(winner), byKernels: told(own) };
+    return { figure: figure.name, byFigure: statedBy(winner), byKernels: statedBy(own) };
   }
   return null;
 }

@@ -6,7 +6,7 @@ import type { Exclusion, Point, PointFacts } from "./points.js";
 
 export type Judged = Change & { blockers: Blocker[] };
 
-export interface Entrant {
+interface Entrant {
   facts: PointFacts;
   exclusion: Exclusion | null;
   /** Less is better. By default it is the time. */

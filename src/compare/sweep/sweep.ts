@@ -10,7 +10,7 @@ import { type Exclusion, exclusionOf, factsOf, type Point } from "./points.js";
 import { type Upset, upsetOf } from "./program-speed.js";
 import { countingOf, type Per, refereeFor } from "./referee.js";
 import { scoresOf, type Vote } from "./setting-scores.js";
-import type { Size } from "./sizes.js";
+import type { Size } from "./size-evidence.js";
 import { standingsOf } from "./standings.js";
 import { type Contest, type DeclaredSettings, findContests } from "./trials.js";
 import { type CountedTrial, tuningOf } from "./tuned-kernel.js";

@@ -5,8 +5,9 @@ import { parametersKey, type Setting, settingText } from "../../model/setting.js
 import { groupBy, type NonEmpty, sum } from "../../support/collections.js";
 import { inEachRun, timedLaunches, timeSample } from "../samples.js";
 import { type Timings, withoutColdLaunches } from "./cold-launches.js";
-import { byAmountOfWork, type Effort, type Size, sizesAmong } from "./sizes.js";
-import { familyOf } from "./tuned-kernel.js";
+import { familyOf } from "./followed-kernels.js";
+import type { Effort, Size } from "./size-evidence.js";
+import { byAmountOfWork, sizesAmong } from "./sizes.js";
 
 /** What ran under one setting. */
 export interface Trial {

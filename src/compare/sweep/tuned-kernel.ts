@@ -1,13 +1,12 @@
 // Which kernels a sweep is judged on: all whose time depends on the setting. The others would only add their noise.
 import type { DiagnosedKernel } from "../../diagnose/diagnosed-kernel.js";
-import { functionName } from "../../identity/parse-name.js";
-import { launchKey, totalNs } from "../../model/kernel.js";
+import { totalNs } from "../../model/kernel.js";
 import { goesBy } from "../../profile/labels.js";
-import { distinct, groupBy, present, rankBy, sum } from "../../support/collections.js";
+import { distinct, sum } from "../../support/collections.js";
 import { median } from "../../support/outliers.js";
-import { memoised } from "../../support/text.js";
-import { type Criterion, hasMoved, judge, spreadOf } from "../judge.js";
-import { inEachRun, timedLaunches, timeSample } from "../samples.js";
+import type { Criterion } from "../judge.js";
+import { timedLaunches } from "../samples.js";
+import { type Followed, followed, functionsOf } from "./followed-kernels.js";
 import type { Contest, Trial } from "./trials.js";
 
 /** A trial with only the kernels that count. */
@@ -28,86 +27,29 @@ export interface Tuning {
   trials: CountedTrial[];
 }
 
-/** One kernel through all the settings, under whatever name or template arguments it has in each. */
-interface Followed {
-  name: string;
-  byTrial: DiagnosedKernel[][];
-  /** One launch takes longer under some settings. */
-  moves: boolean;
-  /** Its launch differs between settings, and its time is not known to be the same. */
-  mayMove: boolean;
-  usualNs: number;
-}
-
 /** Values that turn a step off, as one split needs no reduction. A word may name another algorithm. */
 const LEAVES_STEPS_OUT = /^(?:[01]|-.*|[a-z].*)$/i;
 /** Of the time. A smaller kernel may only handle a remainder, which some settings do not leave. */
 const LEAST_MISSED_SHARE = 0.1;
-
-export const familyOf = memoised(functionName);
-
-/** `blur_16` and `blur_32` are `blur_*`. */
-function sharedName(kernels: DiagnosedKernel[]): string {
-  const [first = "", ...others] = distinct(kernels.map(({ name }) => familyOf(name)));
-  if (others.length === 0) return first;
-  const end = [...first].findIndex((letter, at) => others.some((other) => other[at] !== letter));
-  const stem = (end < 0 ? first : first.slice(0, end)).replace(/\d+$/, "");
-  return stem.length > 2 ? `${stem}*` : [first, others[0], ...(others[1] ? ["…"] : [])].join(", ");
-}
-
-function followed(all: Trial[], byTrial: DiagnosedKernel[][], criterion: Criterion): Followed {
-  const sound = byTrial.map((kernels, at) => (all[at]?.failure ? [] : kernels));
-  const ran = sound.filter(({ length }) => length > 0);
-  const samples = all
-    .map(({ timings }, at) => timeSample(inEachRun(timings, sound[at] ?? []), "launch"))
-    .filter(({ values }) => values.length > 0);
-  const ranked = rankBy(samples, (sample) => spreadOf(sample)?.mean);
-  const [slowest, fastest] = [ranked[0], ranked.at(-1)];
-  const change = slowest && fastest && judge(fastest, slowest, criterion);
-  const isReshaped = distinct(ran.map((kernels) => kernels.map(launchKey).sort().join())).length > 1;
-  return {
-    name: sharedName(byTrial.flat()),
-    byTrial,
-    moves: change !== undefined && hasMoved(change),
-    mayMove: isReshaped && change?.verdict !== "same",
-    usualNs: median(present(ran.map(totalNs))) || 0,
-  };
-}
-
-/** Each trial's kernels by function. A kernel that is generated for each setting is one function. */
-function functionsOf(all: Trial[]): DiagnosedKernel[][][] {
-  const families = all.map(({ kernels }) => groupBy(kernels, ({ name }) => familyOf(name)));
-  const sound = families.filter(({ size }, at) => size > 0 && !all[at]?.failure);
-  const counts = groupBy(
-    sound.flatMap((family) => [...family.keys()]),
-    (name) => name,
-  );
-  // The largest of the kernels that some settings lack.
-  const own = families.map(
-    (family) =>
-      rankBy(
-        [...family].filter(([name]) => counts.get(name)?.length !== sound.length),
-        ([, kernels]) => totalNs(kernels),
-      )[0],
-  );
-  const isGenerated = distinct(present(own).map(([name]) => name)).length > 1;
-  const generated = families.map((family, at) => {
-    const [name = "", kernels = []] = (isGenerated && own[at]) || [];
-    family.delete(name);
-    return kernels;
-  });
-  const names = distinct(families.flatMap((family) => [...family.keys()]));
-  return [
-    ...names.map((name) => families.map((family) => family.get(name) ?? [])),
-    ...(isGenerated ? [generated] : []),
-  ];
-}
 
 const namesOf = (some: Followed[]): string[] => some.map(({ name }) => name);
 
 /** A kernel's usual time under the settings that launch `other`. */
 function usualAmong({ byTrial }: Followed, other: Followed): number {
   return median(byTrial.flatMap((kernels, at) => (other.byTrial[at]?.length ? (totalNs(kernels) ?? 0) : [])));
+}
+
+/** Nothing accounts for the kernel that setting `at` lacks: no value turns it off, and no other kernel took its time. */
+function isUnexplained(missing: Followed, at: number, all: Trial[], counted: Followed[]): boolean {
+  const [having, own] = [all.filter((_, other) => missing.byTrial[other]?.length), all[at]?.setting ?? {}];
+  const isTurnedOff = Object.entries(own).some(
+    ([name, value]) => LEAVES_STEPS_OUT.test(value) && having.every(({ setting }) => setting[name] !== value),
+  );
+  const extraNs = (one: Followed): number =>
+    one.byTrial[at]?.length ? (totalNs(one.byTrial[at] ?? []) ?? 0) - usualAmong(one, missing) : 0;
+  const isTakenOver = sum(counted.map(extraNs)) > missing.usualNs / 2;
+  const isMinor = missing.usualNs < LEAST_MISSED_SHARE * sum(counted.map((one) => one.usualNs));
+  return !isTurnedOff && !isTakenOver && !isMinor;
 }
 
 /** Null if no kernel ran. `wanted` are the kernels that run.yaml names. */
@@ -146,17 +88,6 @@ export function tuningOf({ source, trials: all }: Contest, wanted: string[], cri
   const helping = joined(helpers);
   const usualNs = median(complete.map((at) => totalNs(helping[at] ?? []) ?? 0));
   const counted = [lead, ...helpers];
-  const isUnexplained = (missing: Followed, at: number): boolean => {
-    const [having, own] = [all.filter((_, other) => missing.byTrial[other]?.length), all[at]?.setting ?? {}];
-    const isTurnedOff = Object.entries(own).some(
-      ([name, value]) => LEAVES_STEPS_OUT.test(value) && having.every(({ setting }) => setting[name] !== value),
-    );
-    const extraNs = (one: Followed): number =>
-      one.byTrial[at]?.length ? (totalNs(one.byTrial[at] ?? []) ?? 0) - usualAmong(one, missing) : 0;
-    const isTakenOver = sum(counted.map(extraNs)) > missing.usualNs / 2;
-    const isMinor = missing.usualNs < LEAST_MISSED_SHARE * sum(counted.map((one) => one.usualNs));
-    return !isTurnedOff && !isTakenOver && !isMinor;
-  };
   const trials = all.map((trial, at): CountedTrial => {
     const [tuned = [], helped = []] = [lead.byTrial[at], helping[at]];
     // Without the tuned kernel, a setting did the job only if its other kernels took that work over.
@@ -169,7 +100,9 @@ export function tuningOf({ source, trials: all }: Contest, wanted: string[], cri
       lacks: namesOf(lacked),
       // A kernel that few settings launch is their own extra step.
       mayBeIncomplete: lacked.some(
-        (one) => 2 * one.byTrial.filter(({ length }) => length > 0).length >= complete.length && isUnexplained(one, at),
+        (one) =>
+          2 * one.byTrial.filter(({ length }) => length > 0).length >= complete.length &&
+          isUnexplained(one, at, all, counted),
       ),
     };
   });

@@ -1,17 +1,16 @@
 import { ADVISED_RUNS } from "../../compare/judge.js";
-import { type TargetOutcome, type TargetResult, worstOutcome } from "../../compare/target.js";
+import { type TargetResult, worstOutcome } from "../../compare/target.js";
 import { type Figure, figureOf } from "../../model/figure.js";
 import { groupBy, rankBy } from "../../support/collections.js";
 
 /** One target for one variant, told by the result that decides it. */
 export interface TargetView extends Omit<TargetResult, "wanted" | "measured" | "interval"> {
-  outcome: TargetOutcome;
   wanted: Figure;
   measured: Figure | null;
   /** Empty where it rests on too few runs to be worth stating. */
   interval: Figure[];
-  /** How many figures and workloads it covers, where that is several. */
-  covered: number | null;
+  /** It is met on several figures or workloads, and this is the worst of them. */
+  isWorstOfSeveral: boolean;
   advisedRuns: number;
 }
 
@@ -30,7 +29,7 @@ export function targetViews(results: TargetResult[]): TargetView[] {
       wanted: figure(wanted),
       measured: measured === null ? null : figure(measured),
       interval: reason ? [] : (interval ?? []).map(figure),
-      covered: same.length > 1 ? same.length : null,
+      isWorstOfSeveral: outcome === "met" && same.length > 1,
       advisedRuns: ADVISED_RUNS,
     };
   });

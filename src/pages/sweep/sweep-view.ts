@@ -4,7 +4,7 @@ import { ADVISED_RUNS } from "../../compare/judge.js";
 import type { Bound } from "../../compare/noise-bound.js";
 import { type Cliff, causeOfStep } from "../../compare/sweep/cliffs.js";
 import { type Point, pointRates } from "../../compare/sweep/points.js";
-import type { Size } from "../../compare/sweep/sizes.js";
+import type { Size } from "../../compare/sweep/size-evidence.js";
 import { type Sweep, variesInSize } from "../../compare/sweep/sweep.js";
 import type { DiagnosedKernel } from "../../diagnose/diagnosed-kernel.js";
 import type { Cause } from "../../diagnose/find-causes.js";
@@ -48,7 +48,7 @@ export interface PointView extends Point {
 }
 
 /** One kernel's sweep on one workload. */
-export interface SweepView extends Sweep {
+interface SweepView extends Sweep {
   winner: PointView | null;
   /** The rates of the best setting that are known. */
   bestRates: Figure[];
@@ -162,9 +162,10 @@ function sweepView(sweep: Sweep, series: ProfiledSeries[]): SweepView {
     order: isOfFigure ? "best" : "fastest",
     quantity: quantityOf(sweep),
     bound: fewRuns?.change?.bound ?? null,
-    advisedRuns: tied.some(({ change, runs }) => change?.verdict === "inconclusive" && runs < ADVISED_RUNS)
-      ? ADVISED_RUNS
-      : null,
+    advisedRuns:
+      !sweep.upset && tied.some(({ change, runs }) => change?.verdict === "inconclusive" && runs < ADVISED_RUNS)
+        ? ADVISED_RUNS
+        : null,
     excluded: [...byStanding]
       .filter(([standing, [first]]) => first.ratio === null && !(isOpen && standing === "not-comparable"))
       .map(([standing, same]) => ({
