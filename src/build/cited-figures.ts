@@ -1,31 +1,16 @@
 // What a page cites from a standing digest has the value that the standing page was reviewed with.
 import type { Figure } from "../model/figure.js";
 import { type DataFolder, fileIn, folderNamed, NOTES_FILE } from "../project/data-folders.js";
-import { type PrintedFigures, storedFigures } from "../records/figures-file.js";
-import { storedMeasurements } from "../records/history-file.js";
+import type { PrintedFigures } from "../records/figures-file.js";
 import type { StoredPage } from "../records/page-record.js";
 import { readCitation } from "../study/citations.js";
 import type { Studies } from "../study/studies.js";
 import { distinct, remember } from "../support/collections.js";
 import { fold } from "../support/text.js";
-import type { Conclusions } from "./conclusions.js";
+import { conclusionsOnPage } from "./conclusions/on-page.js";
 import { citationsPrinted } from "./early/citations.js";
-import { earlyFigures } from "./early/figures.js";
 import { isRecorded, printed, reprinted } from "./printed-figures.js";
 import { ageOf, type Shelf } from "./standing/shelf.js";
-
-/** Undefined where the folder has no page. */
-export function conclusionsOnPage(shelf: Shelf, folder: DataFolder): Conclusions | undefined {
-  const page = shelf.pageOf(folder);
-  const stored = page && storedFigures(shelf.project, folder);
-  return (
-    page && {
-      verdict: page.verdict,
-      figures: stored ?? earlyFigures(page, storedMeasurements(shelf.project, folder)),
-      isPartial: !stored,
-    }
-  );
-}
 
 /** By exact name; else without regard to case and separators, if only one fits. */
 function lookUp(figures: PrintedFigures, name: string): string | undefined {

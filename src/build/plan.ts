@@ -1,5 +1,4 @@
-import { projectTemplates } from "../pages/markdown/overrides.js";
-import { Templates } from "../pages/markdown/templates.js";
+import type { Templates } from "../pages/markdown/templates.js";
 import { assetFolder, type Project, pagePath } from "../project/config.js";
 import { type DataFolder, findFolder, listDataFolders } from "../project/data-folders.js";
 import type { Library } from "../records/library.js";
@@ -13,8 +12,8 @@ import type { Progress } from "../study/from-files.js";
 import { Studies } from "../study/studies.js";
 import { distinct, present } from "../support/collections.js";
 import { asInputError, InputError } from "../support/errors.js";
-import { CitedFigures, conclusionsOnPage } from "./cited-figures.js";
-import type { Conclusions } from "./conclusions.js";
+import { CitedFigures } from "./cited-figures.js";
+import { type Conclusions, conclusionsOnPage } from "./conclusions/on-page.js";
 import { digestFiles, type ReadDigest, readDigest, withSummary } from "./digest-page.js";
 import { overviewSteps, retiredOverviews } from "./overview-page.js";
 import { changesFor, leftoversIn, type PlannedFile } from "./planned-file.js";
@@ -22,14 +21,23 @@ import { RecordsOfBuild } from "./records-of-build.js";
 import { amended, withOrigin } from "./standing/amend.js";
 import { pageToKeep, type RebuildOptions } from "./standing/due.js";
 import { historyMark, historyStands } from "./standing/history-mark.js";
-import { wordsDigests } from "./standing/settings.js";
 import { ageOf, Shelf } from "./standing/shelf.js";
 import { surroundingsOf } from "./standing/surroundings.js";
+import { faultForOlderPages, loadWording, type Wording } from "./wording.js";
 
 export interface PlanOptions extends RebuildOptions {
   onProgress?: Progress | undefined;
   /** The name that a digest had until just now. */
   renamed?: Reference;
+}
+
+/** Each error names its digest. One that stops several is spelt out for the first. */
+function errorOfDigest(error: InputError, folder: DataFolder, earlier: InputError[]): InputError {
+  const { reason, file, line, message } = error;
+  if (earlier.some((other) => other.message.startsWith(message)))
+    return new InputError(`not built, because of the error in ${file}.`, folder.path);
+  const isNamed = [folder.id, folder.path].some((name) => message.includes(name));
+  return isNamed ? error : new InputError(`${reason} (building ${folder.path})`, file, line);
 }
 
 /** What a build would do. Making it writes nothing. */
@@ -47,7 +55,7 @@ export class Plan {
   readonly shelf: Shelf;
   readonly studies: Studies;
   readonly records: RecordsOfBuild;
-  templates = new Templates();
+  readonly templates: Templates;
   library!: Library;
   private readonly read = new Map<DataFolder, ReadDigest>();
   /** Those that were read, and those that failed. */
@@ -57,11 +65,14 @@ export class Plan {
   constructor(
     readonly project: Project,
     private readonly options: PlanOptions,
+    private readonly wording: Wording,
   ) {
     const { folders, errors } = listDataFolders(project);
     this.errors = errors;
     this.chosen = options.only?.length ? distinct(options.only.map((name) => findFolder(folders, name))) : folders;
-    this.shelf = new Shelf(project, folders);
+    this.templates = wording.templates;
+    this.warnings.push(...wording.warnings);
+    this.shelf = new Shelf(project, folders, { ignoresEarlyTemplates: wording.fault !== null });
     this.studies = new Studies(project, options.onProgress);
     this.records = new RecordsOfBuild(this.shelf, this.studies);
     const chosen = new Set(this.chosen);
@@ -86,13 +97,14 @@ export class Plan {
   async make(): Promise<this> {
     const { shelf, options } = this;
     let due = await this.sort();
-    const hasTemplates = await this.loadTemplates(due.length > 0);
     // A page whose own inputs stand is still due if it shows something of a record that changed.
     do {
+      this.requireTemplates(due);
       await this.analyse(due);
       if (options.only?.length) this.keepDependants();
       due = await this.outdated();
-    } while (due.length > 0 && (hasTemplates || (await this.loadTemplates(true))));
+    } while (due.length > 0);
+    if (this.wording.fault) this.warnings.push(faultForOlderPages(this.wording.fault));
 
     const moves = movesAmong(shelf.folders, { ...shelf.tree, known: present([options.renamed, ...shelf.tree.known]) });
     this.warnings.push(...strandedBy(moves, shelf.tree, this.library));
@@ -103,20 +115,16 @@ export class Plan {
       if (ageOf(page) !== "current") await this.attempt(folder, () => this.amend(folder, page));
     // The old index is what tells of a move, so it stays until each reference to the old number is settled.
     const isUnsettled = moves.length > 0 && this.errors.some((error) => error instanceof ChangedTarget);
-    if (!isUnsettled) await this.planOverviews(hasTemplates);
+    if (!isUnsettled) await this.planOverviews();
     return this;
   }
 
-  /** One bad digest does not stop the others, and each error names its digest. */
+  /** One bad digest does not stop the others. */
   private async attempt(folder: DataFolder, step: () => unknown): Promise<void> {
     try {
       await step();
     } catch (caught) {
-      const error = asInputError(caught, folder.path);
-      const isNamed = [folder.id, folder.path].some((name) => error.message.includes(name));
-      this.errors.push(
-        isNamed ? error : new InputError(`${error.reason} (building ${folder.path})`, error.file, error.line),
-      );
+      this.errors.push(errorOfDigest(asInputError(caught, folder.path), folder, this.errors));
     }
   }
 
@@ -133,23 +141,12 @@ export class Plan {
     return due;
   }
 
-  /** A template that only suited an older release stops nothing while every page stands. */
-  private async loadTemplates(areNeeded: boolean): Promise<boolean> {
-    try {
-      const { templates, warnings } = await projectTemplates(this.project);
-      this.templates = templates;
-      this.warnings.push(...warnings);
-      return true;
-    } catch (caught) {
-      const error = asInputError(caught, this.project.config.templates);
-      const hasOthers = [...this.kept.values()].some((page) => ageOf(page) !== "current");
-      if (!hasOthers || !wordsDigests(error.file ?? "")) throw error;
-      const advice = 'Then run "ncu-digest build --keep", or the pages of older releases are analysed again.';
-      const fault = new InputError(`${error.reason} ${advice}`, error.file, error.line);
-      if (areNeeded) throw fault;
-      this.warnings.push(fault);
-      return false;
-    }
+  /** A template that only suited another release stops nothing while every page stands. */
+  private requireTemplates(due: DataFolder[]): void {
+    const { fault } = this.wording;
+    if (!fault) return;
+    if ([...this.kept.values()].every((page) => ageOf(page) === "current")) throw fault;
+    if (due.length > 0) throw faultForOlderPages(fault);
   }
 
   private async analyse(folders: DataFolder[]): Promise<void> {
@@ -256,10 +253,10 @@ export class Plan {
     });
   }
 
-  private async planOverviews(hasTemplates: boolean): Promise<void> {
+  private async planOverviews(): Promise<void> {
     const { project } = this;
     const isLeftToSite = project.config.overviews === "site";
-    const committed = !isLeftToSite && hasTemplates ? await this.committedOverviews() : [];
+    const committed = !isLeftToSite && !this.wording.fault ? await this.committedOverviews() : [];
     for (const step of isLeftToSite ? [(): PlannedFile[] => retiredOverviews(project)] : committed) {
       try {
         this.overviewChanges.push(...step());
@@ -271,6 +268,6 @@ export class Plan {
   }
 }
 
-export function planBuild(project: Project, options: PlanOptions = {}): Promise<Plan> {
-  return new Plan(project, options).make();
+export async function planBuild(project: Project, options: PlanOptions = {}): Promise<Plan> {
+  return new Plan(project, options, await loadWording(project)).make();
 }

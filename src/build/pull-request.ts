@@ -17,8 +17,10 @@ import { readReference } from "../records/references.js";
 import { distinct, distinctBy, present } from "../support/collections.js";
 import type { InputError } from "../support/errors.js";
 import { clip } from "../support/text.js";
-import { conclusionsOnPage } from "./cited-figures.js";
-import { adrsRestingOn, citersIn, type Difference, differences, type RestingAdr, restingAdr } from "./conclusions.js";
+import { adrsRestingOn, type RestingAdr, restingAdr } from "./conclusions/adrs.js";
+import { comparerFor } from "./conclusions/changed.js";
+import type { DifferenceView } from "./conclusions/difference-view.js";
+import { conclusionsOnPage } from "./conclusions/on-page.js";
 import { type Plan, planBuild } from "./plan.js";
 import { RecordsOfBuild } from "./records-of-build.js";
 import { regressionsIn, uncomparedIn } from "./regressions.js";
@@ -34,7 +36,7 @@ interface Entry {
   finding: string | null;
   /** The base has no page to compare with. */
   unreadable: boolean;
-  differences: Difference[];
+  differences: DifferenceView[];
   moreDifferences: number;
   adrs: RestingAdr[];
   citers: string[];
@@ -110,10 +112,10 @@ function entriesOf(touched: DataFolder[], plan: Plan, base: Shelf): (Entry & { f
   const { project, library, shelf } = plan;
   const wasThere = ({ path }: DataFolder): boolean => base.folders.some((other) => other.path === path);
   const gone = new Set(touched.filter((folder) => !shelf.folders.includes(folder) && wasThere(folder)));
-  const citersOf = citersIn(project, shelf.folders);
+  const compare = comparerFor(plan);
   const entry = (folder: DataFolder, state: Entry["state"], former = folder): Entry & { folder: DataFolder } => {
-    const [old, now] = [conclusionsOnPage(base, former), plan.conclusionsOf(folder)];
-    const all = old && now ? differences(old, now, project.config.thresholds.margin) : [];
+    const old = conclusionsOnPage(base, former);
+    const { differences, citers } = compare(folder, old);
     const record = library.at(pagePath(project.config, folder.id)) ?? base.pageOf(former);
     return {
       folder,
@@ -123,10 +125,10 @@ function entriesOf(touched: DataFolder[], plan: Plan, base: Shelf): (Entry & { f
       from: former === folder ? null : former.id,
       finding: record?.finding ?? null,
       unreadable: !old && (state === "changed" || state === "moved"),
-      differences: all.slice(0, MOST_DIFFERENCES),
-      moreDifferences: Math.max(0, all.length - MOST_DIFFERENCES),
+      differences: differences.slice(0, MOST_DIFFERENCES),
+      moreDifferences: Math.max(0, differences.length - MOST_DIFFERENCES),
       adrs: adrsRestingOn(record, library, state === "changed" || state === "new" ? null : former),
-      citers: all.length > 0 ? citersOf(folder, all) : [],
+      citers,
     };
   };
   const entries = touched

@@ -68,8 +68,9 @@ export function findFolder(folders: DataFolder[], typed: string): DataFolder {
   const rivals = foldersNamed(folders, typed).map(({ id }) => id);
   if (rivals.length > 0)
     throw new InputError(`"${typed}" may mean ${rivals.join(" or ")}. Name it by number and slug.`);
-  const ids = folders.map(({ id }) => id);
-  throw new InputError(`there is no data folder for "${typed}".${suggest(bareName(typed), ids)}`);
+  const name = bareName(typed);
+  const ids = /^\d+$/.test(name) ? [] : folders.map(({ id }) => id);
+  throw new InputError(`there is no data folder for "${typed}".${suggest(name, ids)}`);
 }
 
 /** The file of this name in the folder, whatever its case. */

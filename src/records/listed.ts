@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import type { Config } from "../project/config.js";
 import type { RunSpec } from "../project/run-schema.js";
 import type { YamlFile } from "../project/yaml/yaml-file.js";
-import { distinct } from "../support/collections.js";
+import { distinct, present } from "../support/collections.js";
 import { suggest } from "../support/suggest.js";
 import type { Library } from "./library.js";
 import type { DocRecord } from "./records.js";
@@ -21,10 +21,16 @@ export function unresolvedReason(reference: Reference, candidates: DocRecord[], 
   }
   if (left)
     return `${name} is not a record, because mkdocs.yml or "exclude" in ncu-digest.yaml leaves out ${left.path}.`;
-  const known = library.records
-    .filter(({ kind }) => kind === reference.kind)
-    .map((record) => referenceText({ ...record, slug: reference.slug && record.slug }));
-  return `${name} does not exist.${suggest(name, known)}`;
+  // One number is as like another as any, so only a slug can be misspelt.
+  const slugs = present(library.records.filter(({ kind }) => kind === reference.kind).map(({ slug }) => slug));
+  return `${name} does not exist.${
+    reference.slug
+      ? suggest(
+          reference.slug,
+          slugs.filter((slug) => slug !== reference.slug),
+        )
+      : ""
+  }`;
 }
 
 export type ListKey = "adrs" | "related" | "summarises" | "supersedes" | "continues";

@@ -135,10 +135,39 @@ describe.each(["0.1.0", "0.2.0"])("a project of %s", (release) => {
     expect((await place.run("build", "--check")).code).toBe(0);
   });
 
-  test("a template that only suited that release stops no check while every page stands", async () => {
-    const place = copied().write({ "templates/terms.hbs": "{{aFieldThatIsGone}}\n" });
-    expect(await place.run("build", "--check")).toMatchObject({ code: 0, err: expect.stringContaining("--keep") });
-    expect((await place.write(next()).run("build")).code).toBe(2);
+  const withTemplate = (place, name) => place.write({ [`templates/${name}.hbs`]: "{{aFieldThatIsGone}}\n" });
+  test.each([
+    ["without Git", "terms", copied, () => {}],
+    ["not committed", "comparison-summary", committed, () => {}],
+    ["committed after the pages", "comparison-summary", committed, commit],
+    ["of the history", "history", committed, commit],
+  ])(
+    "a template that only suited that release (%s) stops nothing until a page must be made",
+    async (_, name, make, save) => {
+      const place = withTemplate(make(), name);
+      save(place);
+      const before = digestFiles(place);
+      const said = (level) => expect.stringMatching(`^${level}: templates/${name}.hbs:1: `);
+      for (const args of [["--check"], [], ["--check"]])
+        expect(await place.run("build", ...args)).toMatchObject({ code: 0, err: said("warning") });
+      expect(await place.run("build", "--refresh")).toMatchObject({ code: 2, err: said("error") });
+      expect(await place.write(next()).run("build")).toMatchObject({ code: 2, err: said("error") });
+      expect(digestFiles(place)).toEqual(before);
+    },
+  );
+
+  test("such a template hides no change of the config", async () => {
+    const place = withTemplate(committed(), "terms").write({ "ncu-digest.yaml": "thresholds: { margin: 3 }\n" });
+    expect((await place.run("build")).code).toBe(2);
+  });
+
+  test("--refresh names a cause as the pages do, and tells a verdict once", async () => {
+    const place = committed((page) => inconclusive(page).replace("| divergence |", "| barrier |"));
+    const { out } = await place.run("build", "--refresh", "--check");
+    expect(out).toContain("`demosaic`: cause goes from waiting at barriers to divergence");
+    expect(out.match(/^ +tiled(?:, \d\w+)?: .*verdict.*/gm)).toEqual([
+      "    tiled: verdict goes from inconclusive to faster",
+    ]);
   });
 
   test("a hand edit is neither overwritten nor passed", async () => {
@@ -178,7 +207,8 @@ describe.each(["0.1.0", "0.2.0"])("a project of %s", (release) => {
     });
     await place.run("build");
     const before = digestFiles(commit(place));
-    const told = /tiled.verdict: inconclusive → faster[\s\S]*ADR-0002 Wait[\s\S]*data\/0003-next\/notes.md:1/;
+    const told =
+      /tiled: verdict goes from inconclusive to faster[\s\S]*ADR-0002 Wait[\s\S]*data\/0003-next\/notes.md:1/;
     expect(await place.run("build", "--refresh", "--check")).toMatchObject({
       code: 1,
       out: expect.stringMatching(told),

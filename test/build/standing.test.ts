@@ -44,6 +44,22 @@ test("a build of one digest also updates the pages that cite its figures", async
   expect((await place.run("build", "--check")).code).toBe(0);
 });
 
+test("an error that stops several digests is spelt out once", async () => {
+  const place = (await twoDigests()).write({ "data/0001-a/run.yaml": "title: [\n" });
+  const { code, err } = await place.run("build");
+  expect([code, err.match(/not valid YAML/g).length]).toEqual([2, 1]);
+  expect(err).toContain("data/0002-b: not built, because of the error in data/0001-a/run.yaml.");
+});
+
+test("a missing record gets a suggestion for a misspelt slug, and none for a number", async () => {
+  const place = await twoDigests();
+  const errorFor = async (yaml) => (await place.write({ "data/0001-a/run.yaml": RUN_YAML + yaml }).run("build")).err;
+  expect(await errorFor("related: [0005]\n")).toContain("Research-0005 does not exist.\n");
+  expect(await errorFor("adrs: [0007-other-topic]\n")).toContain("ADR-0007-other-topic does not exist.\n");
+  expect(await errorFor("adrs: [rul]\n")).toContain('Did you mean "rule"?');
+  expect((await place.run("build", "0005")).err).toContain('no data folder for "0005".\n');
+});
+
 test("a supersession reaches a digest that sums up others on the site alone", async () => {
   const [place, sum] = [await twoDigests("overviews: site\n"), "research/0003-sum.md"];
   await built(place.write({ "data/0003-sum/run.yaml": `${RUN_YAML}summarises: [0001, 0002]\n` }), sum);
@@ -100,13 +116,13 @@ describe("a plain build", () => {
     const place = folder({ "data/0001-a/run.yaml": yaml(900) });
     await built(place, A);
     const { out } = await place.write({ "data/0001-a/run.yaml": yaml(700) }).run("build");
-    expect(out).toMatch(/target: met → not met[\s\S]*next.fps: 901.0 → 701.0/);
+    expect(out).toMatch(/target goes from met to not met[\s\S]*next: fps goes from 901.0 to 701.0/);
   });
 
   test("tells a conclusion that new data changes", async () => {
     const { out } = await (await twoDigests()).write({ "data/0001-a/run1.csv": capture(10_000, 10) }).run("build");
     expect(out).toMatch(
-      /k.class: compute-bound → memory-bound[\s\S]*ADR-0001 Rule \(Proposed\)\n.*data\/0002-b\/notes.md:1/,
+      /`k`: class goes from compute-bound to memory-bound[\s\S]*ADR-0001 Rule \(Proposed\)\n.*data\/0002-b\/notes.md:1/,
     );
   });
 });

@@ -22,10 +22,11 @@ const NOT_KEPT = new RegExp(
 /** Whether an early page's inputs are what they were. It stands unless Git or the page itself shows a change. */
 export class EarlyInputs {
   readonly past: GitPast;
+  readonly configStands: boolean;
+  readonly templatesStand: boolean;
   private readonly scopes: Map<string, string[]>;
   /** The page that an early release wrote last. It left the others alone where a shared input did not affect them. */
   private readonly lastBuilt: string;
-  private areSameSettings: boolean | undefined;
 
   constructor(
     private readonly project: Project,
@@ -36,21 +37,16 @@ export class EarlyInputs {
     const outside = distinct([...this.scopes.values()].flat()).filter((path) => !isWithin(path, data));
     this.past = new GitPast(project.files.root, [CONFIG_FILE, data, research, templates, ...outside]);
     this.lastBuilt = this.past.latestOf(folders.map(({ id }) => pagePath(project.config, id))) ?? "";
+    const { past, lastBuilt } = this;
+    const touched = past.touchedSince(lastBuilt, [CONFIG_FILE, templates]);
+    this.configStands =
+      !touched.includes(CONFIG_FILE) ||
+      settingsIn(past.textThen(lastBuilt, CONFIG_FILE) ?? "") === settingsIn(configText(project));
+    this.templatesStand = !past.differs(lastBuilt, touched.filter(wordsDigests));
   }
 
   inputsStand(folder: DataFolder, page: StoredPage): boolean {
     return !this.filesChanged(folder, page) && this.showsDescription(folder, page);
-  }
-
-  settingsStand(): boolean {
-    const { past, project, lastBuilt } = this;
-    if (this.areSameSettings !== undefined) return this.areSameSettings;
-    const touched = past.touchedSince(lastBuilt, [CONFIG_FILE, project.config.templates]);
-    const isSameConfig =
-      !touched.includes(CONFIG_FILE) ||
-      settingsIn(past.textThen(lastBuilt, CONFIG_FILE) ?? "") === settingsIn(configText(project));
-    this.areSameSettings = isSameConfig && !past.differs(lastBuilt, touched.filter(wordsDigests));
-    return this.areSameSettings;
   }
 
   private filesChanged(folder: DataFolder, page: StoredPage): boolean {

@@ -45,6 +45,8 @@ export class Shelf {
   constructor(
     readonly project: Project,
     readonly folders: DataFolder[],
+    /** Templates that this release cannot use were written for an earlier one, so they are no news to its pages. */
+    private readonly options = { ignoresEarlyTemplates: false },
   ) {
     this.tree = readTree(project, folders);
     const digests = [...folders, ...this.tree.handWritten.filter(({ kind }) => kind === "digest")];
@@ -100,7 +102,8 @@ export class Shelf {
 
   private settingsStand(page: StoredPage): boolean {
     const { settings } = page.origin;
-    return settings === null ? this.early.settingsStand() : settings === this.fingerprints.settings;
+    if (settings !== null) return settings === this.fingerprints.settings;
+    return this.early.configStands && (this.options.ignoresEarlyTemplates || this.early.templatesStand);
   }
 
   private filesStand(folder: DataFolder, page: StoredPage): boolean {

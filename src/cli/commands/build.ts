@@ -1,5 +1,6 @@
 import { applyChanges } from "../../build/apply.js";
-import { type ChangedConclusions, changedConclusions } from "../../build/changed-conclusions.js";
+import { type ChangedDigest, changedDigests } from "../../build/conclusions/changed.js";
+import type { DifferenceView } from "../../build/conclusions/difference-view.js";
 import { type Plan, planBuild } from "../../build/plan.js";
 import type { PlannedFile } from "../../build/planned-file.js";
 import { ageOf } from "../../build/standing/shelf.js";
@@ -52,12 +53,15 @@ async function showStale(
   terminal.note(`To fix this, run ${fixes.join(", ")} and commit the result.`);
 }
 
-function showConclusions(terminal: Terminal, changed: ChangedConclusions[], verb: string): void {
+function differenceLine({ scope, kernel, what, before, after }: DifferenceView): string {
+  const subject = [scope, kernel && `\`${kernel}\``].filter(Boolean).join(", ");
+  const [from, to] = [before, after].map((side) => (side ? figureText(side) : "absent"));
+  return `${subject && `${subject}: `}${what} goes from ${from} to ${to}`;
+}
+
+function showConclusions(terminal: Terminal, changed: ChangedDigest[], verb: string): void {
   for (const { record, differences, adrs, citers } of changed) {
-    const lines = differences.map(
-      ({ name, before, after }) =>
-        `${name}: ${[before, after].map((side) => (side ? figureText(side) : "absent")).join(" → ")}`,
-    );
+    const lines = differences.map(differenceLine);
     const resting = adrs.map(({ name, title, status }) =>
       [name, title, status && `(${status})`].filter(Boolean).join(" "),
     );
@@ -102,7 +106,7 @@ async function build(
 ): Promise<ExitCode> {
   const project = openProject(process.cwd());
   const plan = await planBuild(project, { ...options, only, prove: check, onProgress: terminal.progress() });
-  const changed = changedConclusions(plan);
+  const changed = changedDigests(plan);
   if (!check) applyChanges(project.files, plan.changes);
   for (const warning of [...plan.warnings, ...hookFault(project)]) terminal.problem("warning", warning);
   const orphaned =

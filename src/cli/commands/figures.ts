@@ -1,4 +1,4 @@
-import { conclusionsOnPage } from "../../build/cited-figures.js";
+import { conclusionsOnPage } from "../../build/conclusions/on-page.js";
 import { reprinted } from "../../build/printed-figures.js";
 import { ageOf, Shelf } from "../../build/standing/shelf.js";
 import { figureText } from "../../pages/markdown/format.js";
