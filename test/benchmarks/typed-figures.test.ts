@@ -95,6 +95,7 @@ test("several medians are a run each, and one outside its range is refused", asy
   const csv = "variant,median\nold,1200\nold,1300\nnew,900\n";
   expect(await runsOf(experiment(TIME, { "r.csv": csv }))).toEqual([[1200, 1300], [900]]);
   expect((await figures(FPS, "100 (median of 5, 60-90)", "1").run("build")).err).toContain("lies outside its range");
+  expect((await figures(FPS, "60-90", "1").run("build")).err).toContain("a range or a count is not enough");
 });
 
 const SYNCS = "name: syncs\n  better: lower";
@@ -132,4 +133,14 @@ correctness: { name: score, values: { tile8: 5, tile16: 5, tile32: 5, tile64: 7 
   expect(page).toContain(`is best with **\`${best}\`**`);
   expect(page).toContain("`tile=64` failed a correctness score");
   expect(page).toContain("`tile=128` has no figure");
+});
+
+test("history follows only the best setting of a sweep of figures", async () => {
+  const place = experiment(`parameters: { tile: [8, 16, 32] }
+endToEnd: { name: fps, better: higher, values: { tile8: 70, tile16: 90, tile32: 60 } }
+`);
+  await built(place);
+  const { out } = await place.run("history", "fps");
+  expect(out).toContain("tile16");
+  expect(out).not.toMatch(/tile8|tile32/);
 });

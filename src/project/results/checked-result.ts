@@ -8,6 +8,7 @@ import type { RunSpec } from "../run-schema.js";
 import type { KeyPath, YamlFile } from "../yaml/yaml-file.js";
 import { type Entry, runsAmong } from "./entries.js";
 import { converted, unitOf } from "./figure-units.js";
+import { CENTRES } from "./statistics.js";
 import { isUsedBy } from "./unused-rows.js";
 
 export type Declared = NonNullable<RunSpec["correctness" | "endToEnd"]>[number];
@@ -29,12 +30,14 @@ function requirePossible(measure: Pick<EndToEnd, "name" | "unit" | "better">, en
   }
 }
 
-function requireWithinRanges(name: string, entries: Entry[], fail: Fail): void {
+function requireSoundSummaries(name: string, entries: Entry[], fail: Fail): void {
   for (const same of groupBy(entries, ({ variant, workload }) => fold(`${variant}|${workload}`)).values()) {
     const {
       runs: [stated],
       summary,
     } = runsAmong(same);
+    if (same.every(({ statistic }) => statistic && !CENTRES.some((centre) => centre === statistic)))
+      throw fail(`${name} needs its runs, or their median or mean; a range or a count is not enough`, same[0]);
     if (stated && summary && (stated.value < (summary.min ?? 0) || stated.value > (summary.max ?? stated.value)))
       throw fail(`the ${summary.statistic} of ${name}, ${stated.text}, lies outside its range`, same[0]);
   }
@@ -92,7 +95,7 @@ export function checkedResult(
     throw fail(`each figure of "${name}" needs its workload, since the digest has several`);
   if ("better" in given) {
     requirePossible({ name, unit, better: given.better }, entries, fail);
-    requireWithinRanges(name, entries, fail);
+    requireSoundSummaries(name, entries, fail);
   }
   const byVariant = groupBy(entries, ({ variant }) => fold(variant));
   const reference = "reference" in given ? given.reference : undefined;

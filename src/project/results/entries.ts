@@ -6,7 +6,7 @@ import { fold } from "../../support/text.js";
 import { type RunSpec, referencesOf } from "../run-schema.js";
 import type { KeyPath, YamlFile } from "../yaml/yaml-file.js";
 import type { TypedFigure } from "./figure-units.js";
-import { type Statistic, statisticNamed } from "./statistics.js";
+import { CENTRES, type Statistic, statisticNamed } from "./statistics.js";
 
 /** One run, or one statistic of some runs. Its names are empty where they are left out. */
 export interface Entry {
@@ -58,7 +58,7 @@ export function inlineEntries(spec: YamlFile<RunSpec>, at: KeyPath, values: Nest
 export function runsAmong(entries: Entry[]): { runs: Entry["figure"][]; summary?: Summary } {
   const given = (wanted?: Statistic): Entry["figure"][] =>
     entries.filter(({ statistic }) => statistic === wanted).map(({ figure }) => figure);
-  const statistic = (["median", "mean", "summary"] as const).find((centre) => given(centre).some(Boolean));
+  const statistic = CENTRES.find((centre) => given(centre).some(Boolean));
   if (given().some(Boolean) || !statistic) return { runs: given() };
   const runs = present(given(statistic));
   if (runs.length > 1) return { runs };

@@ -15,6 +15,9 @@ const SPELLINGS = {
 /** `summary`: it sums up runs, and does not say how. */
 export type Statistic = keyof typeof SPELLINGS | "summary";
 
+/** Those that can stand for their runs, the best first. */
+export const CENTRES = ["median", "mean", "summary"] as const;
+
 /** One number of a cell or a value. It is a run unless it is a statistic. */
 export interface TypedPart {
   digits: string;
