@@ -33,14 +33,18 @@ export function programsOf({ spec: { data } }: Study): string[] {
 
 /** The study's end-to-end figures, benchmarks and steps. Of a sweep, only the best setting counts. */
 export function storedFigures(study: Study): StoredFigure[] {
-  const { timed, series, featured, comparison, conditions } = study.analysis;
+  const { timed, series, featured, comparison, conditions, sweeps } = study.analysis;
   const { hardware, variants } = study.spec.data;
   const compared = comparison?.candidates.flatMap(({ workloads }) => workloads) ?? [];
+  const lost = sweeps
+    .filter(({ source }) => source === "figure" && !comparison)
+    .flatMap(({ points }) => points.filter(({ standing }) => standing !== "best"));
   const figures = timed.flatMap((one): StoredFigure[] => {
     const { kind, name, unit, better, method, isContext, values, resolution, variant } = one;
     const isOwn = (other: Scope): boolean => other.variant === variant && other.workload === one.workload;
     const captured = series.find(isOwn);
     if (values.length === 0 || (captured && !featured.some(isOwn))) return [];
+    if (lost.some((point) => point.variant === variant && (point.workload ?? "") === one.workload)) return [];
     const named = [captured && statedFor(captured, "gpu")[0]?.value, variants?.[variant]?.hardware?.gpu, hardware?.gpu];
     const gpu = one.gpu ?? named.find(Boolean) ?? conditions.gpu;
     const cpu = variants?.[variant]?.hardware?.cpu ?? hardware?.cpu;
