@@ -156,6 +156,8 @@ class TuningFinder {
  * of them again. `order` has a place in `configurations` for each launch.
  */
 export function findTunings(order: ArrayLike<number>, configurations: readonly Configuration[]): Tuning[] {
+  const isEachLaunchedOnce = order.length === configurations.length;
+  if (isEachLaunchedOnce) return [];
   const names = configurations.map(({ name }) => name);
   const bursts = new Bursts(order, names);
   const byName = [...groupBy(configurations, ({ name }) => name).values()];

@@ -22,7 +22,7 @@ export interface Authorship {
 }
 
 /** What a capture records of a kernel besides its name. */
-export interface RecordedFacts {
+interface RecordedFacts {
   block?: number[] | null;
   staticShared?: number | undefined;
   /** The names of the profiled programs. */
@@ -49,11 +49,11 @@ const LAUNCHERS = ["Kokkos", "RAJA", "CUB", "Thrust"];
 /** Triton 2 added the places of the aligned arguments to a name. */
 const TRITON_NAME = /^triton_|_0d1d\w*$/;
 /** Other ways for a Python program to launch a kernel with a bare name. */
-const BARE_NAMERS = ["CuPy", "XLA", "TVM", "Warp", "Numba", "Taichi", "TensorFlow"];
+const OTHER_PYTHON_MAKERS = ["CuPy", "XLA", "TVM", "Warp", "Numba", "Taichi", "TensorFlow"];
 
 /** In C++, OpenACC's name keeps its function's parameters. A number that people choose is small, or a round size. */
 function looksLikeOpenAcc(called: string): boolean {
-  return Number(/_(\d{2,})_gpu$/.exec(called)?.[1]) % 16 > 0;
+  return called.endsWith("_gpu") && Number(/_(\d{2,})_gpu$/.exec(called)?.[1]) % 16 > 0;
 }
 
 function unmarked(parsed: ParsedName): Authorship {
@@ -90,7 +90,7 @@ function languageOfBareName(name: string, facts: RecordedFacts): Language {
   const isShaped = Number.isInteger(Math.log2(threads / 32)) && rest.every((size) => size === 1) && !staticShared;
   const isPython = programs.some((program) => /^(?:i?python|pt_main_thread|pytest)/i.test(program));
   if (!isPython) return programs.length > 0 ? "cuda" : "unknown";
-  return isShaped && !BARE_NAMERS.some((maker) => neighbours?.has(maker)) ? "triton" : "unknown";
+  return isShaped && !OTHER_PYTHON_MAKERS.some((maker) => neighbours?.has(maker)) ? "triton" : "unknown";
 }
 
 /** Whether the kernel is the user's, or its source lines could show that it is. */

@@ -215,11 +215,12 @@ export function markOf(parsed: ParsedName): Mark | undefined {
   const types = [...parsed.templateArguments, ...(parsed.parameters ?? [])];
   // Only the outermost namespace tells: `acme::cub::scan` is Acme's.
   const [outermost] = parsed.scope;
+  const hasBareName = isBare(parsed);
   return MARKS.find(
     (mark) =>
       (outermost && mark.scope?.test(outermost)) ||
       mark.function?.test(parsed.function) ||
-      (isBare(parsed) && mark.bare?.test(parsed.function)) ||
+      (hasBareName && mark.bare?.test(parsed.function)) ||
       (mark.types && types.some((type) => mark.types?.test(type))),
   );
 }

@@ -19,6 +19,8 @@ export interface ParsedName {
 const UNNAMED = /(?:(?<!\w)<unnamed>|unnamed>|\(anonymous namespace\)|\b_(?:GLOBAL__N|INTERNAL)_\w+)::/g;
 /** nsys ends a long name with an ellipsis, and may number it. The GUI ends it with two dots. */
 const CUT = /(?:…|\.\.\.?)(?: \(\d+\))?$/;
+/** Any name of one word but a mangled one. */
+const ONE_WORD = /^(?!_Z)\w+$/;
 const CLOSERS: Record<string, string> = { "(": ")", "<": ">", "[": "]", "{": "}" };
 
 /** Splits where no bracket is open. */
@@ -74,12 +76,13 @@ export function plainSpelling(name: string): string {
     .trim();
 }
 
-/** The parts between `::`, each without its brackets. A lambda is called `lambda`. */
-function bare(part: string): string {
+/** For a part between `::`. A lambda is called `lambda`. */
+function withoutBrackets(part: string): string {
   return /^[[{]lambda|^'lambda/.test(part) ? "lambda" : part.replace(/(?<=.)[(<].*/s, "");
 }
 
 export const parseName = byName((name): ParsedName => {
+  if (ONE_WORD.test(name)) return { scope: [], function: name, templateArguments: [], parameters: null, isCut: false };
   const plain = plainSpelling(name);
   const isCut = CUT.test(plain);
   const [called, parameters] = splitTail(isCut ? completed(plain) : plain, "(");
@@ -90,8 +93,8 @@ export const parseName = byName((name): ParsedName => {
   const parts = splitOutside(qualified.replace(/^&/, ""), "::");
   const last = parts.pop() ?? "";
   return {
-    scope: parts.filter(Boolean).map(bare),
-    function: (parts.length > 0 ? bare(last) : last) || name,
+    scope: parts.filter(Boolean).map(withoutBrackets),
+    function: (parts.length > 0 ? withoutBrackets(last) : last) || name,
     templateArguments: templateArguments ?? [],
     parameters,
     isCut,

@@ -4,6 +4,8 @@ import { parseName, withoutScopes } from "./parse-name.js";
 import { operationWords } from "./relation.js";
 
 const LONGEST = 48;
+/** A name is told from only this many others, so that the work does not grow with their square. */
+export const MOST_RIVALS = 20;
 
 interface Parts {
   name: string;
@@ -67,10 +69,7 @@ function tellApart(parts: Parts, group: Parts[]): string {
   if (parts.parameters !== "" && group.every(({ template }) => template === ""))
     return clip(parts.base + parts.parameters, LONGEST);
   const spelled = ({ template, parameters }: Parts): string[] => wordsOf(template + parameters);
-  const others = group
-    .slice(0, 20)
-    .filter((other) => other !== parts)
-    .map(spelled);
+  const others = group.filter((other) => other !== parts).map(spelled);
   const own = spelled(parts);
   const telling =
     own.find((word) => others.every((other) => !other.includes(word))) ??
@@ -78,19 +77,26 @@ function tellApart(parts: Parts, group: Parts[]): string {
   return withHints(parts.base, distinct([...operationOf(parts), ...(telling === undefined ? [] : [telling])]));
 }
 
+export function clashesIn<T extends { label: string }>(entries: T[]): T[][] {
+  return [...groupBy(entries, ({ label }) => label).values()].filter(({ length }) => length > 1);
+}
+
+/** The last resort, where no word tells them apart. */
+export function numberClashes(entries: { label: string }[]): void {
+  for (const group of clashesIn(entries)) for (const [at, entry] of group.entries()) entry.label += ` (${at + 1})`;
+}
+
 /** A short, distinct display name for each full kernel name. */
 export function shortNames(fullNames: string[]): Map<string, string> {
   const entries = distinct(fullNames).map((name) => {
     const parts = partsOf(name);
     const whole = parts.base + parts.template;
-    return { name, parts, short: whole.length <= LONGEST ? whole : withHints(parts.base, operationOf(parts)) };
+    return { parts, label: whole.length <= LONGEST ? whole : withHints(parts.base, operationOf(parts)) };
   });
-  for (const group of groupBy(entries, ({ short }) => short).values()) {
-    const rivals = group.slice(0, 20).map(({ parts }) => parts);
-    if (group.length > 1) for (const entry of group) entry.short = tellApart(entry.parts, rivals);
+  for (const group of clashesIn(entries)) {
+    const rivals = group.slice(0, MOST_RIVALS).map(({ parts }) => parts);
+    for (const entry of group) entry.label = tellApart(entry.parts, rivals);
   }
-  for (const group of groupBy(entries, ({ short }) => short).values()) {
-    if (group.length > 1) for (const [at, entry] of group.entries()) entry.short += ` (${at + 1})`;
-  }
-  return new Map(entries.map(({ name, short }) => [name, short]));
+  numberClashes(entries);
+  return new Map(entries.map(({ parts, label }) => [parts.name, label]));
 }

@@ -39,14 +39,17 @@ function firstOwnType(types: string[], depth = 0): string[] | undefined {
   return undefined;
 }
 
+const TYPE_NAME = /^typeinfo name for /i;
+
 /** SYCL names a kernel by a type. */
 export function isTypeName(name: string): boolean {
-  return /^typeinfo name for /i.test(name) || name.startsWith("_ZTS");
+  return TYPE_NAME.test(name) || name.startsWith("_ZTS");
 }
 
 const userPathIn = byName((name): string[] | undefined => {
-  if (isTypeName(name)) return firstOwnType([demangled(name).replace(/^typeinfo name for /i, "")]);
+  if (isTypeName(name)) return firstOwnType([demangled(name).replace(TYPE_NAME, "")]);
   const parsed = parseName(name);
+  if (parsed.templateArguments.length === 0) return undefined;
   const isLauncher = LAUNCHER.test(parsed.function) || THRUST_LOOP.test(parsed.templateArguments[0] ?? "");
   if (!isLauncher) return undefined;
   const isKnown = markOf(parsed) !== undefined || /^(?:amrex|for_each|transform)$/.test(parsed.scope[0] ?? "");

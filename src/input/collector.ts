@@ -5,7 +5,7 @@ import { clip, fold } from "../support/text.js";
 import { type Catalog, type Column, OLD_DURATION } from "./catalog.js";
 import { LIMITS } from "./limits.js";
 import type { NumberStyle } from "./text/number-style.js";
-import { isAmbiguous, plainNumber, type Reading, readNumber, undecorated } from "./text/numbers.js";
+import { eitherReading, isAmbiguous, plainNumber, type Reading, readNumber, undecorated } from "./text/numbers.js";
 
 /** A launch whose rows are still arriving. */
 export interface Draft extends Launch {
@@ -125,7 +125,7 @@ export class Collector {
 
   private addFormatted(draft: Draft, column: Column, text: string): void {
     const reading = readNumber(text);
-    const value = reading.point ?? reading.comma;
+    const value = eitherReading(reading);
     if (value === undefined) this.addNonNumber(draft, column, text);
     else if (!isAmbiguous(reading)) {
       this.style.observe(reading);

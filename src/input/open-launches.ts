@@ -43,10 +43,12 @@ export class OpenLaunches {
     const identity = identify();
     const stays = ++this.count <= this.patience || this.isScattered;
     if (!stays) this.close();
-    // The name is a slice, which would keep its whole chunk of the file in memory.
     const draft = this.collector.begin(identity, id ?? undefined);
-    if (stays) identity.name = interned(identity.name);
-    if (stays) open.set(key, draft);
+    if (stays) {
+      // The name is a slice, which would keep its whole chunk of the file in memory.
+      identity.name = interned(identity.name);
+      open.set(key, draft);
+    }
     this.open.push(draft);
     return draft;
   }

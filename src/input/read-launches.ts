@@ -27,7 +27,7 @@ export interface Source {
   exportReport?: () => Bytes;
 }
 
-// How much of the text is kept, to say what a file without one is.
+// How much of the text is kept, to say what a file without a table is.
 const PREAMBLE_CHARACTERS = 200_000;
 
 /** Streams a capture of any form to `emit`, one launch at a time. */

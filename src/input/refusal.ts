@@ -1,3 +1,4 @@
+import { InputError } from "../support/errors.js";
 import { clip } from "../support/text.js";
 import type { ProfilerLog } from "./log.js";
 
@@ -7,6 +8,14 @@ export const NSYS_COMMAND = "nsys stats --report cuda_gpu_kern_sum --format csv 
 export const USE_THE_ORIGINAL = "Use the file as the profiler wrote it, best as CSV.";
 const PROFILE_COMMAND = "ncu --csv --page raw --log-file capture.csv";
 const NVPROF_COMMAND = "nvprof --print-gpu-trace --csv --log-file capture.csv";
+
+export function cutOff(): InputError {
+  return new InputError("the file is cut off in the middle of this row. Copy it again, or repeat the capture.");
+}
+
+export function tooManyCells(): InputError {
+  return new InputError("this row has more cells than the header. A cell with a comma in it has lost its quotes.");
+}
 
 const LOG_REMEDIES: [RegExp, string][] = [
   [

@@ -6,11 +6,11 @@ import { InputError } from "../support/errors.js";
 import { memoised } from "../support/text.js";
 import type { Column } from "./catalog.js";
 import type { Header } from "./csv/header.js";
-import { tooManyCells } from "./csv/table.js";
 import type { Context } from "./form.js";
-import { identityReader } from "./identity.js";
 import { CUT_SHORT, requireWholeName } from "./kernel-name.js";
-import { readNumber } from "./text/numbers.js";
+import { identityReader } from "./launch-columns.js";
+import { tooManyCells } from "./refusal.js";
+import { eitherReading, readNumber } from "./text/numbers.js";
 
 /** A figure's headings in this form, and its unit when neither the header nor a row of units gives one. */
 export type Mapping = Partial<Record<MetricId | "start", { labels: string[]; unit?: string }>>;
@@ -92,8 +92,7 @@ export function timingRows(
 }
 
 export function nanoseconds(text: string, unit: string): number | undefined {
-  const [{ point, comma }, parsed] = [readNumber(text), parseUnit(unit)];
-  const value = point ?? comma;
+  const [value, parsed] = [eitherReading(readNumber(text)), parseUnit(unit)];
   return value === undefined || parsed?.kind !== "time" ? undefined : value * parsed.scale;
 }
 

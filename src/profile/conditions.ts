@@ -7,7 +7,7 @@ import { distinct, present } from "../support/collections.js";
 export const FACTS = ["tool", "gpu", "cc", "sms", "clockControl", "cacheControl", "replayMode"] as const;
 
 /** One value of a condition, and whether a person typed it. */
-export interface Stated {
+interface Stated {
   value: string;
   typed: boolean;
 }
@@ -29,24 +29,24 @@ export function agree(fact: keyof Conditions, values: Stated[]): boolean {
   return values.every((a) => values.every((b) => isSame(a, b)));
 }
 
-/** Each fact as the captures give it, else as declared. Several values are joined. */
+/** The known values, each once, as one text. */
+export function joinedValues(values: (string | number | null | undefined)[]): string | null {
+  return distinct(present(values)).join(" and ") || null;
+}
+
+/** Each fact as the captures give it, else as declared. */
 export function conditionsOfAll(all: Series[]): Conditions {
   const runs = all.flatMap(capturesOf);
-  const fact = (name: keyof Conditions): string | null => {
-    const found = reportedBy(runs, name).map(({ value }) => value);
-    return (
-      (found.length > 0 ? found : distinct(present(all.map(({ declared }) => declared[name])))).join(" and ") || null
-    );
-  };
+  const fact = (name: keyof Conditions): string | null =>
+    joinedValues(runs.map(({ conditions }) => conditions[name])) ??
+    joinedValues(all.map(({ declared }) => declared[name]));
   return Object.fromEntries(FACTS.map((name) => [name, fact(name)])) as Conditions;
 }
 
-/** Several values are joined. */
 export function versionsOf(all: Series[]): Versions {
-  const known = present(all.flatMap(capturesOf).map(({ versions }) => versions));
-  const joined = (name: keyof Versions): string | null =>
-    distinct(present(known.map((versions) => versions[name]))).join(" and ") || null;
-  return { profiler: joined("profiler"), driver: joined("driver"), cuda: joined("cuda") };
+  const runs = all.flatMap(capturesOf);
+  const version = (name: keyof Versions): string | null => joinedValues(runs.map(({ versions }) => versions?.[name]));
+  return { profiler: version("profiler"), driver: version("driver"), cuda: version("cuda") };
 }
 
 /** Where run.yaml or the command line says one thing and the captures another. */

@@ -1,28 +1,21 @@
-import { METRIC_IDS, METRICS, type Metrics } from "../gpu/metrics.js";
+import { METRICS } from "../gpu/metrics.js";
 import type { Configuration } from "../identity/autotuning.js";
 import { wholeOf } from "../identity/identify.js";
-import type { Kernel, KernelId, Measure } from "../model/kernel.js";
+import type { Kernel, KernelId } from "../model/kernel.js";
 import type { Identity, Launch, MetricSlot, NcuAdvice } from "../model/launch.js";
 import type { Setting } from "../model/setting.js";
-import { compact, groupBy, sum } from "../support/collections.js";
+import { compact, sum } from "../support/collections.js";
+import { forVerdicts, type MeasurePool, toMetrics } from "./measures.js";
 
 // Five numbers for each slot, side by side in one array.
 const [SUM, COUNT, TIMED_SUM, TIME, ONLY_VALUE, WIDTH] = [0, 1, 2, 3, 4, 5];
 const NO_SUMS = new Float64Array(0);
 const NO_FOLLOWERS = new Map<KernelId, number>();
 const MOST_FOLLOWERS = 16;
-const MOST_POOLED = 256;
 const ADDITIVE = new Set(["time", "bytes", "count"]);
 const OF_ONE_LAUNCH = /^launch__(?!sm_count)|^sm__maximum_warps/;
 const RESOURCES = new Set(
   [METRICS.registers, METRICS.staticShared, METRICS.dynamicShared].flatMap(({ names }) => names),
-);
-
-/** What tells whether two runs of a kernel did the same work at the same clock. */
-const FOR_VERDICTS = new Set(
-  [METRICS.cycles, METRICS.clock, METRICS.dram, METRICS.registers, METRICS.blocks, METRICS.threads].flatMap(
-    ({ names }) => names,
-  ),
 );
 
 /** With NaN for what is missing, V8 keeps the numbers in the array itself, in a third of the room. */
@@ -32,36 +25,11 @@ function unboxed(values: Launch["values"]): number[] {
   return numbers;
 }
 
-function forVerdicts({ cycles, clock, dram, registers }: Metrics): Metrics {
-  const kept = Object.entries({ ...(cycles ? { cycles } : { clock }), dram, registers });
-  return Object.fromEntries(kept.filter(([, value]) => value !== undefined));
-}
-
 export interface Timing {
   /** Of one launch; undefined when unknown. */
   ns: number | undefined;
   shortest: number | undefined;
   longest: number | undefined;
-}
-
-/** Kernels share their equal measures, and most are equal: zeros, launch settings and the GPU's constants. */
-export class MeasurePool {
-  private readonly known: Map<number, Measure>[];
-
-  /** Those that a minor kernel keeps. */
-  readonly fewSlots: MetricSlot[];
-
-  constructor(readonly slots: MetricSlot[]) {
-    this.fewSlots = slots.filter(({ name }) => FOR_VERDICTS.has(name));
-    this.known = slots.map(() => new Map());
-  }
-
-  measure({ name, slot, spellings, kind, unit }: MetricSlot, value: number): Measure {
-    const known = this.known[slot] as Map<number, Measure>;
-    const measure = known.get(value) ?? { name, spellings, kind, unit, value };
-    if (known.size < MOST_POOLED) known.set(value, measure);
-    return measure;
-  }
 }
 
 /** What may differ between launches of one name and shape. A capture that lacks one of these has 0. */
@@ -167,7 +135,7 @@ export class KernelTally {
   }
 
   finish(pool: MeasurePool, isMinor = false): Kernel {
-    const slots = isMinor ? pool.fewSlots : pool.slots;
+    const slots = isMinor ? pool.verdictSlots : pool.slots;
     const { name, grid, block, cc, gpu } = this.identity;
     // A whole graph is given the launch settings of one of its kernels.
     const isKernel = wholeOf(name) === null;
@@ -245,22 +213,4 @@ export class KernelTally {
     if (!Number.isNaN(only)) return only;
     return ADDITIVE.has(kind) || time === 0 ? total / count : timedSum / time;
   }
-}
-
-/** The metrics that each of ncu's names can stand for. A lower rank is a more exact name. */
-const USES = groupBy(
-  METRIC_IDS.flatMap((id, order) => METRICS[id].names.map((name, rank) => ({ id, order, name, rank }))),
-  ({ name }) => name,
-);
-
-export function toMetrics(measures: Measure[]): Metrics {
-  const uses = measures.flatMap(({ name, value }) => USES.get(name)?.map((use) => ({ use, value })) ?? []);
-  // Of two entries for one metric, the later one stays.
-  uses.sort(
-    (a, b) =>
-      a.use.order - b.use.order || (METRICS[a.use.id].takesLargest ? a.value - b.value : b.use.rank - a.use.rank),
-  );
-  const entries = uses.map(({ use, value }) => [use.id, value]);
-  // Set one by one, the keys would make V8 keep each object as a hash table, at several times the size.
-  return Object.fromEntries(entries);
 }

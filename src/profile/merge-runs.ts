@@ -1,6 +1,5 @@
 import { functionName } from "../identity/parse-name.js";
-import type { Kernel } from "../model/kernel.js";
-import { LAUNCH_JITTER_NS, launchCount, timerResolution } from "../model/kernel.js";
+import { type Kernel, LAUNCH_JITTER_NS, launchCount, timerResolution } from "../model/kernel.js";
 import type { Notice } from "../model/notice.js";
 import type { RangeTime, Run } from "../model/run.js";
 import {
@@ -14,7 +13,7 @@ import {
   rankBy,
 } from "../support/collections.js";
 import { outliersOf } from "../support/outliers.js";
-import { toMetrics } from "./kernel-tally.js";
+import { toMetrics } from "./measures.js";
 import { isSameRun } from "./read-run.js";
 
 /** Each run gives these with slightly different figures, and one says enough. */

@@ -3,7 +3,7 @@ import { readLaunches, type Source } from "../input/read-launches.js";
 import type { DecimalMark } from "../input/text/numbers.js";
 import type { Kernel } from "../model/kernel.js";
 import type { CaptureFacts, Conditions, Run } from "../model/run.js";
-import { distinct, present } from "../support/collections.js";
+import { joinedValues } from "./conditions.js";
 import { RunTally } from "./run-tally.js";
 
 export interface ReadOptions {
@@ -51,8 +51,7 @@ export function isSameRun(a: Run, b: Run): boolean {
 }
 
 function conditionsOf({ tool, settings }: CaptureFacts, kernels: Kernel[]): Conditions {
-  const all = (values: (string | number | null | undefined)[]): string | null =>
-    distinct(present(values)).sort().join(" and ") || null;
+  const all = (values: (string | number | null | undefined)[]): string | null => joinedValues(values.toSorted());
   const cc = all(kernels.map((kernel) => kernel.cc));
   // With several GPUs in a file, what is known of one must not stand for all.
   const ofEach = (values: (string | number | null | undefined)[]): string | null =>

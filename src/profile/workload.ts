@@ -1,21 +1,21 @@
 // Turns one capture's tallies into its kernels, once the order of all launches is known.
-import { findTunings, type Tuning } from "../identity/autotuning.js";
-import { functionName } from "../identity/parse-name.js";
+import { findTunings } from "../identity/autotuning.js";
 import { findStartUp } from "../identity/start-up.js";
 import { type Kernel, type KernelId, totalNs } from "../model/kernel.js";
 import type { Notice } from "../model/notice.js";
 import type { RangeTime, Run } from "../model/run.js";
 import { parametersKey, restricted, type Setting } from "../model/setting.js";
-import { distinct, groupBy, type NonEmpty, rankBy, remember, sum } from "../support/collections.js";
-import { KernelTally, type MeasurePool } from "./kernel-tally.js";
+import { distinct, groupBy, type NonEmpty, rankBy } from "../support/collections.js";
+import { KernelTally } from "./kernel-tally.js";
 import type { Sequence } from "./launch-order.js";
+import type { MeasurePool } from "./measures.js";
 import { isSameSize } from "./problem-size.js";
 import { sweptParameters } from "./swept-parameters.js";
+import { leaveOut, onlyInside, searchNotices } from "./trials.js";
 
 /** More kernels in ranges with parameters than any sweep has. The parameters then count something, and are ignored. */
 export const MOST_IN_SETTINGS = 5000;
 const SETTING_MARK = "\n\t";
-const MOST_NAMED = 5;
 /** Percent of the time. */
 const MUCH_START_UP = 20;
 /** Every counter of more kernels than this would not fit in memory, so only the largest keep theirs. */
@@ -56,46 +56,9 @@ function sweptKeys(tallies: KernelTally[], pool: MeasurePool): Keyed[] {
   });
 }
 
-function placesIn(searches: Tuning[], launches: number): Uint8Array {
-  const isInside = new Uint8Array(searches.length > 0 ? launches : 0);
-  for (const { start, end } of searches) isInside.fill(1, start, end);
-  return isInside;
-}
-
-/** Takes the trials' times out of their tallies and ranges, and returns which launches they are. */
-function leaveOut(tunings: Tuning[], tallies: KernelTally[], sequence: Sequence, ranges: RangeTime[]): Uint8Array {
-  const isTrial = placesIn(tunings, sequence.kernels.length);
-  const workTimes = new Map<number, number[]>();
-  isTrial.forEach((trial, place) => {
-    const range = ranges[sequence.rangeAt(place)];
-    if (!trial) return;
-    remember(workTimes, sequence.kernels[place] as number, () => []);
-    if (range) [range.launches, range.totalNs] = [range.launches - 1, range.totalNs - sequence.nsAt(place)];
-  });
-  isTrial.forEach((trial, place) => {
-    if (!trial) workTimes.get(sequence.kernels[place] as number)?.push(sequence.nsAt(place));
-  });
-  for (const [number, times] of workTimes) tallies[number]?.keepOnly(times);
-  return isTrial;
-}
-
-/** The tallies that the program launched nowhere but in these searches. */
-function onlyInside(searches: Tuning[], { kernels }: Sequence, isTrial: Uint8Array): number[] {
-  if (searches.length === 0) return [];
-  const isInside = placesIn(searches, kernels.length);
-  const outside = new Set(kernels.filter((_, place) => !isInside[place] && !isTrial[place]));
-  return distinct(kernels.filter((number, place) => isInside[place] && !outside.has(number)));
-}
-
-function searchNotices(id: "autotuning" | "open-search", searches: Tuning[]): Notice[] {
-  const kernels = distinct(searches.map(({ name }) => functionName(name))).slice(0, MOST_NAMED);
-  const configurations = sum(searches.map(({ tried }) => tried.length));
-  const launches = sum(searches.map(({ start, end }) => end - start));
-  return searches.length > 0 ? [{ id, kernels, configurations, launches }] : [];
-}
-
 /** A library's own search, such as cuDNN's, tries other kernels, and shows only as start-up. */
-function startUpNotices(startUp: Kernel[], all: Kernel[]): Notice[] {
+function startUpNotices(early: Kernel[], all: Kernel[]): Notice[] {
+  const startUp = early.filter(({ setting }) => !setting);
   const percent = (100 * (totalNs(startUp) ?? 0)) / (totalNs(all) || 1);
   return percent >= MUCH_START_UP ? [{ id: "start-up", count: startUp.length, percent }] : [];
 }
@@ -156,14 +119,9 @@ export function workloadOf(
     ),
     configurations: partsBy(({ variation }) => `${variation.registers} ${variation.sharedBytes}`),
     notices: [
-      ...[
-        ...searchNotices("autotuning", tunings),
-        ...searchNotices("open-search", open),
-        ...startUpNotices(
-          startUp.filter(({ setting }) => !setting),
-          kernels,
-        ),
-      ],
+      ...searchNotices("autotuning", tunings),
+      ...searchNotices("open-search", open),
+      ...startUpNotices(startUp, kernels),
       ...(isThinned ? [{ id: "many-kernels" as const, kernels: wholes.length, diagnosed: major.size }] : []),
     ],
   };

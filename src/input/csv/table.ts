@@ -2,18 +2,11 @@ import type { Tool } from "../../model/launch.js";
 import { InputError } from "../../support/errors.js";
 import type { Context, RowReader, Table } from "../form.js";
 import { LIMITS } from "../limits.js";
+import { cutOff } from "../refusal.js";
 import { allColumns } from "./fast-path.js";
 import { type Dialect, parseRow, parseRows, unframed } from "./parse.js";
 
 const BATCH_CHARACTERS = 200_000;
-
-export function cutOff(): InputError {
-  return new InputError("the file is cut off in the middle of this row. Copy it again, or repeat the capture.");
-}
-
-export function tooManyCells(): InputError {
-  return new InputError("this row has more cells than the header. A cell with a comma in it has lost its quotes.");
-}
 
 /** A row starts with a number, and a letter there may be the next table's header. */
 function startsWithNumber(line: string): boolean {

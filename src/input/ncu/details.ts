@@ -1,26 +1,12 @@
-import { InputError } from "../../support/errors.js";
-import { clip, interned } from "../../support/text.js";
+import { interned } from "../../support/text.js";
 import type { Column } from "../catalog.js";
 import type { Collector, Draft } from "../collector.js";
 import { repeatedColumns } from "../csv/fast-path.js";
 import type { CsvForm } from "../form.js";
-import { identityReader } from "../identity.js";
+import { identityReader, launchId } from "../launch-columns.js";
 import { LIMITS } from "../limits.js";
 import { OpenLaunches } from "../open-launches.js";
-import { plainNumber, readCount, readNumber } from "../text/numbers.js";
-import { addRule } from "./rule-text.js";
-
-export function launchId(text: string): number {
-  const id = /^\d{1,15}$/.test(text) ? Number(text) : readCount(text);
-  if (id === undefined) throw new InputError(`"${clip(text, 40)}" is not a launch ID, so this row is damaged`);
-  return id;
-}
-
-/** A rule's estimated speed-up is a percentage, so it has no thousands. */
-export function readEstimate(text: string): number | undefined {
-  const plain = plainNumber(text.replace(",", "."), true);
-  return plain < 0 ? readNumber(text).point : plain;
-}
+import { addRule, readEstimate } from "./rule-text.js";
 
 /** A summary gives each metric's range too, and the duration's is worth keeping. */
 export function addRange(

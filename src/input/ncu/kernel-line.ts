@@ -1,7 +1,7 @@
 import type { Identity } from "../../model/launch.js";
 import { memoised } from "../../support/text.js";
-import { readCapability, readDimensions } from "../identity.js";
 import { isFragment, openBrackets, requireWholeName } from "../kernel-name.js";
+import { readCapability, readDimensions } from "../launch-columns.js";
 import { readCount } from "../text/numbers.js";
 import { rejoined } from "../text/pasted.js";
 

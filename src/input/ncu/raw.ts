@@ -1,11 +1,10 @@
 import { knownAs } from "../../gpu/metric-names.js";
 import type { Column } from "../catalog.js";
 import { allColumns, wantedColumns } from "../csv/fast-path.js";
-import { tooManyCells } from "../csv/table.js";
 import type { CsvForm, RowReader } from "../form.js";
-import { identityReader } from "../identity.js";
+import { identityReader, launchId } from "../launch-columns.js";
 import { OpenLaunches } from "../open-launches.js";
-import { launchId } from "./details.js";
+import { tooManyCells } from "../refusal.js";
 
 // A row is a whole launch here. Launches stay open only so that a row pasted twice counts once.
 const PATIENCE = 500;

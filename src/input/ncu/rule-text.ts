@@ -1,5 +1,6 @@
 import type { MetricId } from "../../gpu/metrics.js";
 import type { Collector, Draft } from "../collector.js";
+import { plainNumber, readNumber } from "../text/numbers.js";
 
 type Figures = Partial<Record<MetricId, number>>;
 type Extractor = (text: string) => Figures;
@@ -94,6 +95,12 @@ const EXTRACTORS = new Map<string, Extractor[]>(
 );
 
 const ALL_EXTRACTORS = [...EXTRACTORS.values()].flat();
+
+/** A rule's estimated speed-up is a percentage, so it has no thousands. */
+export function readEstimate(text: string): number | undefined {
+  const plain = plainNumber(text.replace(",", "."), true);
+  return plain < 0 ? readNumber(text).point : plain;
+}
 
 export interface RuleResult {
   /** The text page prints no rule names. */

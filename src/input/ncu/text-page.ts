@@ -4,13 +4,12 @@ import { InputError } from "../../support/errors.js";
 import { detached, interned, standsAt } from "../../support/text.js";
 import type { Column } from "../catalog.js";
 import type { Draft } from "../collector.js";
-import { cutOff } from "../csv/table.js";
 import type { Context, Table } from "../form.js";
-import { readCapability } from "../identity.js";
-import { USE_THE_ORIGINAL } from "../refusal.js";
-import { addRange, readEstimate } from "./details.js";
+import { readCapability } from "../launch-columns.js";
+import { cutOff, USE_THE_ORIGINAL } from "../refusal.js";
+import { addRange } from "./details.js";
 import type { KernelLine, LooseLines } from "./kernel-line.js";
-import { addRule, type RuleResult } from "./rule-text.js";
+import { addRule, type RuleResult, readEstimate } from "./rule-text.js";
 import { cutByRuler, cutByWords, isKnownRow, type Ruler, readRuler } from "./text-table.js";
 
 const PROCESS = /^\s*\[(\d+)\] (.{0,500})@(\S{1,300})\s*$/;

@@ -3,7 +3,7 @@ import { fold } from "../../support/text.js";
 import type { Column } from "../catalog.js";
 import { Header, readHeading } from "../csv/header.js";
 import type { CsvForm } from "../form.js";
-import { identityReader, NAME_LABELS } from "../identity.js";
+import { identityReader, NAME_LABELS } from "../launch-columns.js";
 
 const IDENTITY_ROWS = new Set(
   [...NAME_LABELS, "Grid Size", "Block Size", "CC", "Process", "Device Name", "device__attribute_display_name"].map(

@@ -28,12 +28,17 @@ export function undecorated(text: string): string {
   return text.trim().slice(0, 200).replace(DECORATION, "").replace(SPACERS, "").replace("−", "-");
 }
 
+/** As JavaScript writes it: without groups, and with a point. */
+function digitsOf(bare: string, mark: DecimalMark): string {
+  return mark === "point" ? bare.replaceAll(",", "") : bare.replaceAll(".", "").replace(",", ".");
+}
+
 /** Reads a number in both conventions. Only a text like `1,234` gives two different values. */
 export function readNumber(text: string): Reading {
   const bare = undecorated(text);
   return {
-    point: POINT.test(bare) ? finite(bare.replaceAll(",", "")) : undefined,
-    comma: COMMA.test(bare) ? finite(bare.replaceAll(".", "").replace(",", ".")) : undefined,
+    point: POINT.test(bare) ? finite(digitsOf(bare, "point")) : undefined,
+    comma: COMMA.test(bare) ? finite(digitsOf(bare, "comma")) : undefined,
   };
 }
 
@@ -45,8 +50,7 @@ export function printedNumber(text: string, mark: DecimalMark): PrintedNumber | 
   const reading = readNumber(text);
   const used = reading[mark] === undefined ? (provenMark(reading) ?? mark) : mark;
   const value = reading[used];
-  const digits = used === "point" ? bare.replaceAll(",", "") : bare.replaceAll(".", "").replace(",", ".");
-  return value === undefined ? undefined : { value, text: digits };
+  return value === undefined ? undefined : { value, text: digitsOf(bare, used) };
 }
 
 /**
@@ -83,6 +87,10 @@ export function plainNumber(text: string, trustPoint: boolean): number {
 export function provenMark({ point, comma }: Reading): DecimalMark | undefined {
   if (point === undefined) return comma === undefined ? undefined : "comma";
   return comma === undefined ? "point" : undefined;
+}
+
+export function eitherReading({ point, comma }: Reading): number | undefined {
+  return point ?? comma;
 }
 
 export function isAmbiguous({ point, comma }: Reading): boolean {

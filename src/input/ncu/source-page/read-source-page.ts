@@ -53,11 +53,8 @@ export async function readSourcePage(name: string, bytes: Bytes, root?: string):
 
   function takeTitle(kind: string, value: string): void {
     [layout, lines] = [undefined, []];
-    if (/^file/i.test(kind)) {
-      [path, isOwn] = [detached(value), value !== "" && whoseFile(value, root) === "unknown"];
-      return;
-    }
-    startListing(value);
+    if (/^file/i.test(kind)) [path, isOwn] = [detached(value), value !== "" && whoseFile(value, root) === "unknown"];
+    else startListing(value);
   }
 
   function startListing(value: string): void {
@@ -71,12 +68,15 @@ export async function readSourcePage(name: string, bytes: Bytes, root?: string):
   function takeOther(row: string): void {
     hasHeader ||= ANY_HEADER.test(row);
     const [, kind, value = ""] = TITLE.exec(row) ?? [];
-    const delimiter = kind ? undefined : HEADER.exec(row)?.[1];
-    const found = kind || delimiter ? null : layout?.sourceLine(row);
-    const named = kind || delimiter ? undefined : layout?.functionIn(row);
+    const delimiter = HEADER.exec(row)?.[1];
     if (kind) takeTitle(kind, value);
-    else if (named) startListing(named);
     else if (delimiter) layout = remember(layouts, row, () => new RowLayout(parseRow(row, delimiter) ?? [], delimiter));
+    else if (layout) takeNameOrLine(row, layout);
+  }
+
+  function takeNameOrLine(row: string, columns: RowLayout): void {
+    const [named, found] = [columns.functionIn(row), columns.sourceLine(row)];
+    if (named) startListing(named);
     else if (found) lines = isOwn && found.line > 0 ? [{ path, ...found }] : [];
   }
 

@@ -2,9 +2,9 @@ import type { Identity } from "../model/launch.js";
 import { InputError } from "../support/errors.js";
 import { clip, memoised } from "../support/text.js";
 import type { Header } from "./csv/header.js";
-import { tooManyCells } from "./csv/table.js";
 import type { ProfilerLog } from "./log.js";
-import { readCount, readNumber } from "./text/numbers.js";
+import { tooManyCells } from "./refusal.js";
+import { eitherReading, readCount, readNumber } from "./text/numbers.js";
 
 export const NAME_LABELS = [
   "Kernel Name",
@@ -33,9 +33,14 @@ export function readDimensions(text: string): number[] | null {
 
 /** A spreadsheet turns `9.0` into `9`, `9,0` or `9.00E+00`. */
 export function readCapability(text: string): string {
-  const { point, comma } = readNumber(text);
-  const value = point ?? comma;
+  const value = eitherReading(readNumber(text));
   return value !== undefined && /^\d{1,2}(?:\.\d)?$/.test(String(value)) ? value.toFixed(1) : "";
+}
+
+export function launchId(text: string): number {
+  const id = /^\d{1,15}$/.test(text) ? Number(text) : readCount(text);
+  if (id === undefined) throw new InputError(`"${clip(text, 40)}" is not a launch ID, so this row is damaged`);
+  return id;
 }
 
 /** Each range reads `"domain:name:...six more fields"`, outermost first; a name may hold colons, as may the last field. */
@@ -63,7 +68,7 @@ const GARBLED_SUMMARY =
 
 const gpuName = memoised((text) => text.replace(/\s+/g, " "));
 
-export interface IdentityReader {
+interface IdentityReader {
   /** The columns it looks at. */
   columns: number[];
   nameColumn: number;
