@@ -23,7 +23,7 @@ export type LibraryKind =
 export type OperandType = "f64" | "f32" | "tf32" | "f16" | "bf16" | "f8" | "f4" | "i8";
 
 /** What a library's or a compiler's name for a kernel says. Null is what it does not say. */
-interface LibraryName {
+export interface LibraryName {
   kind: LibraryKind | null;
   /** The type that is multiplied, in a matrix kernel. */
   type: OperandType | null;

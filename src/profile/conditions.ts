@@ -7,7 +7,7 @@ import { distinct, present } from "../support/collections.js";
 export const FACTS = ["tool", "gpu", "cc", "sms", "clockControl", "cacheControl", "replayMode"] as const;
 
 /** One value of a condition, and whether a person typed it. */
-interface Stated {
+export interface Stated {
   value: string;
   typed: boolean;
 }

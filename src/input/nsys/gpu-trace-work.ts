@@ -20,7 +20,10 @@ export function gpuTraceWork(header: Header): { trace: Trace; add(cells: string[
     ...{ work: [], calls: [], ranges: [], detail: () => ({ operators: [], functions: [] }) },
   };
   const taskOf = memoised(
-    (text): Task => ({ kind: KINDS.find(([pattern]) => pattern.test(text))?.[1] ?? "kernel", name: text }),
+    (text): Task => ({
+      kind: KINDS.find(([pattern]) => pattern.test(text))?.[1] ?? "kernel",
+      name: text.replaceAll("\u00a0", " "),
+    }),
   );
   const deviceOf = memoised((text) => {
     const [, gpu = "", number = text] = /^(.+) \((\d+)\)$/.exec(text) ?? [];
