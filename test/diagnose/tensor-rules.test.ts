@@ -141,7 +141,7 @@ describe("advice", () => {
     [{ ...REREADING, ...TRITON }, "`GROUP_M`"],
     [{ ...SIMT, ...TRITON }, 'input_precision="tf32"'],
     [{ ...IDLE, name: "ampere_sgemm_128x64_nn", cc: "8.0" }, "allow_tf32 = True"],
-    [{ ...IDLE, name: "volta_sgemm_128x64_nn", cc: "7.0" }, "run it in FP16 under `torch.autocast`"],
+    [{ ...IDLE, name: "volta_sgemm_128x64_nn", cc: "7.0" }, "run it in FP16 (in PyTorch, under `torch.autocast`)"],
     [{ ...IDLE, name: "void cudnn::nchwToNhwcKernel<float>(float *)" }, "torch.channels_last"],
     [{ ...PRODUCT, grid: 16, activeCycles: 0.12e6, tensor: 8 }, "(split-K)"],
     [{ ...PRODUCT, grid: 16, activeCycles: 0.12e6, tensor: 8, sfu: 4 }, "(split-KV)"],
