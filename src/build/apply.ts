@@ -6,7 +6,7 @@ import { asInputError } from "../support/errors.js";
 import type { PlannedFile } from "./planned-file.js";
 
 /** Each file is replaced whole or not at all. */
-export function applyChanges(files: ProjectFiles, changes: PlannedFile[]): void {
+export function applyChanges(files: ProjectFiles, changes: Pick<PlannedFile, "path" | "content">[]): void {
   for (const { path, content } of changes) {
     const absolute = files.locate(path);
     try {

@@ -2,7 +2,7 @@
 import type { Figure } from "../model/figure.js";
 import { type DataFolder, fileIn, folderNamed, NOTES_FILE } from "../project/data-folders.js";
 import type { PrintedFigures } from "../records/figures-file.js";
-import type { StoredPage } from "../records/page-record.js";
+import { isEarly, type StoredPage } from "../records/page-record.js";
 import { readCitation } from "../study/citations.js";
 import type { Studies } from "../study/studies.js";
 import { distinct, remember } from "../support/collections.js";
@@ -19,9 +19,19 @@ function lookUp(figures: PrintedFigures, name: string): string | undefined {
   return second === undefined ? only : undefined;
 }
 
+/** Each citation in a digest's notes with what its page printed for it. An early page did not record them. */
+function citationsOn(shelf: Shelf, citer: DataFolder): [citation: string, printed: string][] {
+  const page = shelf.pageOf(citer);
+  if (!page) return [];
+  const path = isEarly(page) && fileIn(shelf.project, citer, NOTES_FILE);
+  if (!path) return Object.entries(page.origin.cited);
+  const notes = shelf.inputsStand(citer) ? shelf.project.files.text(path) : shelf.early.past.textThen(page.path, path);
+  return [...citationsPrinted(notes ?? "", page.text)];
+}
+
 export class CitedFigures {
   private readonly stored = new Map<string, PrintedFigures>();
-  private readonly earlier = new Map<string, Map<string, string>>();
+  private readonly citedBefore = new Map<string, Map<string, string>>();
 
   constructor(
     private readonly shelf: Shelf,
@@ -37,13 +47,14 @@ export class CitedFigures {
     citer: DataFolder,
   ): Promise<{ figure?: Figure | undefined; doubt?: string }> {
     const page = this.keptPage(source);
-    const isOther = page !== undefined && ageOf(page) !== "current";
+    const isOfOtherRelease = page !== undefined && ageOf(page) !== "current";
     const text =
       (page && lookUp(this.storedBy(source, page), name)) ??
-      (isOther ? lookUp(this.citedBy(citer), `${source.id}:${name}`) : undefined);
+      (isOfOtherRelease ? lookUp(this.citedBy(citer), `${source.id}:${name}`) : undefined);
     if (text !== undefined) return { figure: reprinted(text) };
     const figure = await this.studies.figure(source, name);
-    if (!figure || !isOther || isRecorded(name, figure) || page.text.includes(printed(figure))) return { figure };
+    if (!figure || !isOfOtherRelease || isRecorded(name, figure) || page.text.includes(printed(figure)))
+      return { figure };
     const doubt = `the page of Research-${source.number}, by release ${page.origin.release}, does not state this figure, so it comes from today's analysis`;
     return { figure, doubt };
   }
@@ -62,7 +73,7 @@ export class CitedFigures {
   private storedBy(folder: DataFolder, page: StoredPage): PrintedFigures {
     return remember(this.stored, folder.id, () => {
       const { project } = this.shelf;
-      const notes = page.origin.assets.length === 0 && fileIn(project, folder, NOTES_FILE);
+      const notes = isEarly(page) && fileIn(project, folder, NOTES_FILE);
       return new Map([
         ...(notes ? citationsPrinted(project.files.text(notes), page.text) : []),
         ...(conclusionsOnPage(this.shelf, folder)?.figures ?? []),
@@ -72,19 +83,12 @@ export class CitedFigures {
 
   /** What the citing page printed when it was last built. */
   private citedBy(citer: DataFolder): Map<string, string> {
-    return remember(this.earlier, citer.id, () => {
-      const { shelf } = this;
-      const page = shelf.pageOf(citer);
-      const path = page?.origin.assets.length === 0 && fileIn(shelf.project, citer, NOTES_FILE);
-      const notes =
-        page &&
-        path &&
-        (shelf.inputsStand(citer) ? shelf.project.files.text(path) : shelf.early.past.textThen(page.path, path));
-      const cited = notes ? [...citationsPrinted(notes, page.text)] : Object.entries(page?.origin.cited ?? {});
+    return remember(this.citedBefore, citer.id, () => {
+      const cited = citationsOn(this.shelf, citer);
       return new Map(
         cited.map(([citation, text]) => {
           const { digest, name } = readCitation(citation);
-          return [`${folderNamed(shelf.folders, digest ?? "")?.id}:${name}`, text];
+          return [`${folderNamed(this.shelf.folders, digest ?? "")?.id}:${name}`, text];
         }),
       );
     });

@@ -15,17 +15,17 @@ import { asInputError, InputError } from "../support/errors.js";
 import { CitedFigures } from "./cited-figures.js";
 import { type Conclusions, conclusionsOnPage } from "./conclusions/on-page.js";
 import { digestFiles, type ReadDigest, readDigest, withSummary } from "./digest-page.js";
-import { overviewSteps, retiredOverviews } from "./overview-page.js";
+import { ignoreInputError } from "./ignore-input-error.js";
+import { committedOverviews, type OverviewStep, retiredOverviews } from "./overview-page.js";
 import { changesFor, leftoversIn, type PlannedFile } from "./planned-file.js";
 import { RecordsOfBuild } from "./records-of-build.js";
 import { amended, withOrigin } from "./standing/amend.js";
 import { pageToKeep, type RebuildOptions } from "./standing/due.js";
-import { historyMark, historyStands } from "./standing/history-mark.js";
 import { ageOf, Shelf } from "./standing/shelf.js";
 import { surroundingsOf } from "./standing/surroundings.js";
 import { faultForOlderPages, loadWording, type Wording } from "./wording.js";
 
-export interface PlanOptions extends RebuildOptions {
+interface PlanOptions extends RebuildOptions {
   onProgress?: Progress | undefined;
   /** The name that a digest had until just now. */
   renamed?: Reference;
@@ -96,23 +96,22 @@ export class Plan {
 
   async make(): Promise<this> {
     const { shelf, options } = this;
-    let due = await this.sort();
-    // A page whose own inputs stand is still due if it shows something of a record that changed.
+    let due = await this.keepStanding();
     do {
       this.requireTemplates(due);
       await this.analyse(due);
       if (options.only?.length) this.keepDependants();
-      due = await this.outdated();
+      due = await this.dueByOtherRecords();
     } while (due.length > 0);
     if (this.wording.fault) this.warnings.push(faultForOlderPages(this.wording.fault));
 
     const moves = movesAmong(shelf.folders, { ...shelf.tree, known: present([options.renamed, ...shelf.tree.known]) });
     this.warnings.push(...strandedBy(moves, shelf.tree, this.library));
-    for (const [folder, entry] of this.read) await this.attempt(folder, () => this.write(entry, moves));
+    for (const [folder, entry] of this.read) await this.attempt(folder, () => this.planPage(entry, moves));
     // The other pages describe the digests as they will be, so one that failed keeps its old row.
     if (this.digests.length < this.read.size) this.library = this.records.library(this.digests);
     for (const [folder, page] of this.kept)
-      if (ageOf(page) !== "current") await this.attempt(folder, () => this.amend(folder, page));
+      if (ageOf(page) !== "current") await this.attempt(folder, () => this.planAmendment(folder, page));
     // The old index is what tells of a move, so it stays until each reference to the old number is settled.
     const isUnsettled = moves.length > 0 && this.errors.some((error) => error instanceof ChangedTarget);
     if (!isUnsettled) await this.planOverviews();
@@ -129,7 +128,7 @@ export class Plan {
   }
 
   /** Keeps the pages that stand, and returns the digests that must be analysed. */
-  private async sort(): Promise<DataFolder[]> {
+  private async keepStanding(): Promise<DataFolder[]> {
     const due: DataFolder[] = [];
     for (const folder of this.chosen) {
       await this.attempt(folder, () => {
@@ -185,7 +184,8 @@ export class Plan {
     }
   }
 
-  private async outdated(): Promise<DataFolder[]> {
+  /** A page whose own inputs stand is still due if it shows something of a record that changed. */
+  private async dueByOtherRecords(): Promise<DataFolder[]> {
     const { library, project, shelf } = this;
     const due: DataFolder[] = [];
     for (const [folder, page] of this.kept) {
@@ -194,13 +194,13 @@ export class Plan {
       const stands =
         !page.meant.some(({ kind, number }) => kind === "digest" && shelf.sharedNumbers.has(number)) &&
         surroundingsOf(page, page.origin.asked, library, project.config) === page.origin.surroundings &&
-        (await this.cited.areUnchanged(folder, page).catch((error) => !asInputError(error, folder.path)));
+        (await this.cited.areUnchanged(folder, page).catch(ignoreInputError));
       if (!stands) due.push(folder);
     }
     return due;
   }
 
-  private async write(entry: ReadDigest, moves: Move[]): Promise<void> {
+  private async planPage(entry: ReadDigest, moves: Move[]): Promise<void> {
     const { project, shelf, studies } = this;
     const { folder } = entry.study;
     const resolver = new Resolver(this.library, {
@@ -230,7 +230,7 @@ export class Plan {
     this.digests.push(entry);
   }
 
-  private amend(folder: DataFolder, page: StoredPage): void {
+  private planAmendment(folder: DataFolder, page: StoredPage): void {
     const { shelf } = this;
     const text = amended(page, folder, shelf, this.library, this.templates);
     const content = shelf.standingPage(folder) ? text : restamped(withOrigin(text, folder, shelf));
@@ -240,24 +240,13 @@ export class Plan {
     if (missing) this.warnings.push(new InputError(`its assets lack ${missing}. ${remedy}`, page.path));
   }
 
-  private async committedOverviews(): Promise<(() => PlannedFile[])[]> {
-    const { project, library, shelf } = this;
-    const { only = [], force = false, prove, refresh } = this.options;
-    const generated = await this.records.generatedIn(library);
-    const mark = historyMark(shelf, generated);
-    return overviewSteps(project, library, generated, this.templates, {
-      force: force && only.length === 0,
-      hasOrphans: this.orphans.length > 0,
-      mark,
-      keepsHistory: !(force || prove || refresh) && historyStands(shelf, mark),
-    });
-  }
-
   private async planOverviews(): Promise<void> {
-    const { project } = this;
-    const isLeftToSite = project.config.overviews === "site";
-    const committed = !isLeftToSite && !this.wording.fault ? await this.committedOverviews() : [];
-    for (const step of isLeftToSite ? [(): PlannedFile[] => retiredOverviews(project)] : committed) {
+    const { project, shelf, records, library, templates, options } = this;
+    const steps: OverviewStep[] = [];
+    if (project.config.overviews === "site") steps.push(() => retiredOverviews(project));
+    else if (!this.wording.fault)
+      steps.push(...committedOverviews(shelf, library, await records.generatedIn(library), templates, options));
+    for (const step of steps) {
       try {
         this.overviewChanges.push(...step());
       } catch (error) {

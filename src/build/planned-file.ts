@@ -19,11 +19,15 @@ export interface Wanted {
 }
 
 /** What to do with the text of a file that is not ours to overwrite. */
-export interface Remedies {
+interface Remedies {
   edited: string;
   handWritten: string;
   /** The command that overwrites this file, and as little else as possible. */
   force: string;
+}
+
+export function removalOf(path: string): PlannedFile {
+  return { path, content: null, current: null };
 }
 
 /** The changes that bring these files up to date. Throws instead of planning to lose somebody's text. */
@@ -32,7 +36,7 @@ export function changesFor(files: ProjectFiles, wanted: Wanted[], remedies: Reme
     if (!files.exists(path)) return [{ path, content, current: null }];
     // An attachment's name holds its checksum, so one that exists is the same or is somebody's edit.
     if (typeof content !== "string") return [];
-    const current = decode(files.bytes(path), false);
+    const current = files.textIfAny(path);
     if (current === content) return [];
     const authorship = authorshipOf(current);
     if (authorship === "generated" || force || current.trim() === "") return [{ path, content, current }];
@@ -54,7 +58,5 @@ export function leftoversIn(files: ProjectFiles, folder: string, wanted: Wanted[
     .filter((path) => !wanted.some((file) => file.path === path));
   const isOurs = (path: string, bytes: Buffer): boolean =>
     posix.parse(path).name.endsWith(`-${contentMark(bytes)}`) || authorshipOf(decode(bytes, false)) === "generated";
-  return unwanted
-    .filter((path) => isOurs(path, files.bytes(path)))
-    .map((path) => ({ path, content: null, current: null }));
+  return unwanted.filter((path) => isOurs(path, files.bytes(path))).map(removalOf);
 }

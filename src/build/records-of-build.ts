@@ -8,7 +8,7 @@ import type { DocRecord } from "../records/records.js";
 import { measurementsOf } from "../study/history-measurements.js";
 import type { Studies } from "../study/studies.js";
 import { present } from "../support/collections.js";
-import { asInputError } from "../support/errors.js";
+import { ignoreInputError } from "./ignore-input-error.js";
 import { ageOf, type Shelf } from "./standing/shelf.js";
 
 /** The records on the shelf, with fresh ones in place of their pages. */
@@ -44,7 +44,7 @@ export class RecordsOfBuild {
       page.measurements = storedMeasurements(this.shelf.project, folder);
       if (page.measurements || ageOf(page) === "current") continue;
       // Release 0.1.0 stored none. Its page stands even if today's release cannot read its folder.
-      const study = await this.studies.of(folder).catch((error) => void asInputError(error, folder.path));
+      const study = await this.studies.of(folder).catch(ignoreInputError);
       page.measurements = study && measurementsOf(study, { focus: focusOf(study.analysis) });
     }
     return records;

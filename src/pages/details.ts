@@ -1,7 +1,7 @@
 import type { Config } from "../project/config.js";
 import type { RunSpec, VariantSpec } from "../project/run-schema.js";
 import { sourceUrl } from "../project/source-files.js";
-import { listedRecords } from "../records/listed.js";
+import { type ListKey, listedRecords } from "../records/listed.js";
 import { mentionedRecord } from "../records/mentions.js";
 import { PageScan } from "../records/page-scan.js";
 import { hrefFrom, type RecordLink, recordLink } from "../records/record-link.js";
@@ -97,10 +97,10 @@ export async function detailsOf(
     commit,
   } = spec.data;
   const link = (record: DocRecord): RecordLink => recordLink(record, library, config.research);
-  const [adrs = [], related = [], summarises = [], supersedes = []] = (
-    ["adrs", "related", "summarises", "supersedes"] as const
-  ).map((key) => listedRecords(spec, key, config, resolver));
-  related.push(...listedRecords(spec, "continues", config, resolver));
+  const listed = (key: ListKey): DocRecord[] => listedRecords(spec, key, config, resolver);
+  const [adrs, related] = [listed("adrs"), listed("related")];
+  const [summarises, supersedes] = [listed("summarises"), listed("supersedes")];
+  related.push(...listed("continues"));
   const scan = new PageScan(study.notes?.source ?? "", folder.path, config);
   const context = { ...targets, study, own: { scan, listed: [...adrs, ...related, ...summarises, ...supersedes] } };
   const { sections, mentioned, attachments, cited } = await proseOf(context);

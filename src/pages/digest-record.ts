@@ -1,7 +1,6 @@
 import type { ProfiledSeries } from "../diagnose/profile.js";
 import { functionName } from "../identity/parse-name.js";
-import type { Config } from "../project/config.js";
-import { pagePath } from "../project/config.js";
+import { type Config, pagePath } from "../project/config.js";
 import { type ListKey, listedReference } from "../records/listed.js";
 import { PageScan } from "../records/page-scan.js";
 import type { DocRecord, KernelTime } from "../records/records.js";

@@ -124,3 +124,9 @@ export function pagePath({ research }: Config, id: string): string {
 export function assetFolder({ research }: Config, { id }: { id: string }): string {
   return posix.join(research, "assets", id);
 }
+
+/** Null where the config turns that page off. */
+export function overviewPath(config: Config, page: "index" | "decisions" | "history"): string | null {
+  const name = config[page];
+  return name ? posix.join(config.research, name) : null;
+}

@@ -81,3 +81,8 @@ export function fileIn({ files }: Project, folder: DataFolder, pattern: RegExp):
     .sort();
   return name ? posix.join(folder.path, name) : null;
 }
+
+/** That file's text; empty if there is none. */
+export function textIn(project: Project, folder: DataFolder, pattern: RegExp): string {
+  return project.files.textIfAny(fileIn(project, folder, pattern));
+}

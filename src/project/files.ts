@@ -53,6 +53,11 @@ export class ProjectFiles {
     }
   }
 
+  /** Text that is only searched or compared, so nothing is refused. Empty if the file is not there. */
+  textIfAny(path: string | null): string {
+    return path !== null && this.exists(path) ? decode(this.bytes(path), false) : "";
+  }
+
   /** Sorted, without hidden entries; empty if the folder is not there. */
   list(folder: string): Dirent[] {
     return this.entries(folder).sort((a, b) => naturalOrder(a.name, b.name));

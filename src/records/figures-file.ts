@@ -2,7 +2,6 @@
 // a later build to tell which conclusions changed.
 import { posix } from "node:path";
 import { assetFolder, type Config, type Project } from "../project/config.js";
-import { decode } from "../project/files.js";
 import { groupBy } from "../support/collections.js";
 import { authorshipOf } from "./stamp.js";
 
@@ -29,8 +28,7 @@ export function figuresFileText(figures: PrintedFigures): string {
 
 /** Undefined when the digest has no such file, or an edited one. */
 export function storedFigures({ files, config }: Project, folder: { id: string }): PrintedFigures | undefined {
-  const path = figuresFilePath(config, folder);
-  const text = files.exists(path) ? decode(files.bytes(path), false) : "";
+  const text = files.textIfAny(figuresFilePath(config, folder));
   if (authorshipOf(text) !== "generated") return undefined;
   return new Map(
     (text.match(/^\[.*/gm) ?? []).flatMap((line) => {

@@ -1,7 +1,6 @@
 import { createHash } from "node:crypto";
 import { posix } from "node:path";
-import type { Project } from "../project/config.js";
-import { assetFolder } from "../project/config.js";
+import { assetFolder, overviewPath, type Project } from "../project/config.js";
 import type { DataFolder } from "../project/data-folders.js";
 import { isWithin } from "../project/files.js";
 import { sourceUrl } from "../project/source-files.js";
@@ -16,7 +15,7 @@ export interface Attachment {
   bytes: Buffer;
 }
 
-export interface Destination {
+interface Destination {
   href: string;
   attachment?: Attachment;
   warning?: string;
@@ -56,7 +55,7 @@ export function destinationOf(url: string, { files, config }: Project, folder: D
   const path = [from(folder.path), from(config.research)].find(exists) ?? from(folder.path);
   // A first part with a colon or an entity could be read as a scheme.
   const relative = (hrefFrom(config.research, path) + fragment).replace(/^(?=[^/#?]*[:&])/, "./");
-  const isOwnPage = [config.index, config.decisions].some((name) => name && path === posix.join(config.research, name));
+  const isOwnPage = [overviewPath(config, "index"), overviewPath(config, "decisions")].includes(path);
   if (!exists(path) && !isHidden(path) && !isOwnPage)
     return { href: relative, warning: `the link to ${url} leads to no file` };
   // The site holds the research folder, or the documentation folder around it.

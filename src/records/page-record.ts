@@ -48,7 +48,7 @@ const stored = z.object({
   facts: z.unknown().optional(),
 });
 
-export interface PageRecord extends DocRecord {
+interface PageRecord extends DocRecord {
   /** What the bare numbers in its data folder led to when the page was built. */
   meant: Reference[];
   origin: Origin;
@@ -67,12 +67,13 @@ function recordComment(version: string, fields: object): string {
   return `${START} ${version} ${json} -->\n`;
 }
 
-export const spell = ({ number, slug, path }: Reference): string => path ?? [number, slug].filter(Boolean).join("-");
+export const storedName = ({ number, slug, path }: Reference): string =>
+  path ?? [number, slug].filter(Boolean).join("-");
 
 export function withRecord(page: string, record: PageRecord): string {
   const { title, status, workstream, verdict, finding, names, kernels, date, time } = record;
   const lists = (["adrs", "cites", "summarises", "supersedes", "supersededBy"] as const).map(
-    (key) => [key, record[key]?.map(spell)] as const,
+    (key) => [key, record[key]?.map(storedName)] as const,
   );
   const all = {
     ...{ title, status, workstream, verdict, finding, date, time, names, kernels },
@@ -131,4 +132,9 @@ export function storedPage(path: string, page: string): StoredPage | null {
 
 export function isStored(record: DocRecord | undefined): record is StoredPage {
   return record !== undefined && "text" in record;
+}
+
+/** A page of 0.1.0 or 0.2.0. Any later one lists at least its figures among its assets. */
+export function isEarly({ origin }: StoredPage): boolean {
+  return origin.assets.length === 0;
 }

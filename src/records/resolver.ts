@@ -11,7 +11,7 @@ export type Place = (reason: string) => InputError;
 export class ChangedTarget extends InputError {}
 
 /** What a build knows of the numbers that changed hands. */
-export interface NumberChanges {
+interface NumberChanges {
   folders: DataFolder[];
   moves: Move[];
   /** What each bare number on this digest's page led to when it was last built. */

@@ -1,6 +1,5 @@
 import { posix } from "node:path";
-import type { Project } from "../project/config.js";
-import { pagePath } from "../project/config.js";
+import { overviewPath, type Project, pagePath } from "../project/config.js";
 import type { DataFolder } from "../project/data-folders.js";
 import { matcherOf, readSiteConfig } from "../project/site-config.js";
 import { storedPage } from "./page-record.js";
@@ -26,7 +25,7 @@ const INDEXED_PAGE = /(?<=\]\()\d[\w.-]*\.md(?=\))/g;
 
 export function readTree({ files, config }: Project, folders: DataFolder[]): Tree {
   const owned = new Set(folders.map(({ id }) => pagePath(config, id)));
-  const overviews = [config.index, config.decisions].map((name) => name && posix.join(config.research, name));
+  const overviews = [overviewPath(config, "index"), overviewPath(config, "decisions")];
   const excluders = [matcherOf(config.exclude), readSiteConfig(files)?.excludes];
   const tree: Tree = { handWritten: [], excluded: [], generated: new Map(), orphans: [], known: [] };
   const read = (path: string, text: string, kind: RecordKind): void => {
@@ -46,7 +45,7 @@ export function readTree({ files, config }: Project, folders: DataFolder[]): Tre
       const gone = text.match(INDEXED_PAGE)?.filter((name) => !owned.has(`${config.research}/${name}`));
       tree.known.push(...(gone ?? []).map((name) => readReference(name, "digest")));
     } else if (hasStamp(text)) {
-      if (config.history && path === posix.join(config.research, config.history)) continue;
+      if (path === overviewPath(config, "history")) continue;
       tree.orphans.push(path);
       tree.known.push(readReference(path, "digest"));
     } else read(path, text, shared && !/^# Research/m.test(text) ? "adr" : "digest");
@@ -55,10 +54,11 @@ export function readTree({ files, config }: Project, folders: DataFolder[]): Tre
   return tree;
 }
 
-/** The data folders and hand-written digests that have this number. */
-export function holdersOf(number: string, folders: DataFolder[], { handWritten }: Tree): (DataFolder | DocRecord)[] {
-  return [
-    ...folders.filter((folder) => folder.number === number),
-    ...handWritten.filter((record) => record.number === number && record.kind === "digest"),
-  ];
+/** The data folders, then the hand-written digests. */
+export function allDigests(folders: DataFolder[], { handWritten }: Tree): (DataFolder | DocRecord)[] {
+  return [...folders, ...handWritten.filter(({ kind }) => kind === "digest")];
+}
+
+export function holdersOf(number: string, folders: DataFolder[], tree: Tree): (DataFolder | DocRecord)[] {
+  return allDigests(folders, tree).filter((digest) => digest.number === number);
 }

@@ -14,7 +14,7 @@ import { shipped } from "./shipped.js";
 import { adviceFor, HOOK, SCRIPT, STYLES } from "./site-advice.js";
 import { workflowsFor } from "./workflows.js";
 
-export interface Adoption {
+interface Adoption {
   created: string[];
   kept: string[];
   hints: string[];
@@ -23,7 +23,7 @@ export interface Adoption {
 const textOf = (absolute: string): string => readFileSync(absolute, "utf8").replaceAll("\r", "");
 
 /** Of the folders with one of these names, the one with the most Markdown files. */
-function findFolder(root: string, names: string): string | undefined {
+function fullestFolder(root: string, names: string): string | undefined {
   const ignore = ["**/node_modules/**", "**/third_party/**", "**/vendor/**", "site/**", "build/**"];
   const found = globSync(`**/{${names}}`, {
     cwd: root,
@@ -59,9 +59,9 @@ function repositoryOf(root: string): string | undefined {
 function detectConfig(root: string, docsDir: string | undefined): Record<string, string | undefined> {
   const has = (path: string): boolean => existsSync(join(root, path));
   const isHandKept = (path: string): boolean => has(path) && !hasStamp(textOf(join(root, path)));
-  const adrs = findFolder(root, "adr,adrs,decisions,decision-records,architecture-decisions");
+  const adrs = fullestFolder(root, "adr,adrs,decisions,decision-records,architecture-decisions");
   const docs = docsDir ?? (adrs?.includes("/") ? adrs.split("/")[0] : has("docs") ? "docs" : ".");
-  const research = findFolder(root, "research,digests") ?? posix.join(docs ?? ".", "research");
+  const research = fullestFolder(root, "research,digests") ?? posix.join(docs ?? ".", "research");
   const isOurData = globSync("data/*/run.yaml", { cwd: root }).length > 0;
   const isDataTaken = !isOurData && (has("data") || git(root, ["check-ignore", "data/0001-digest/run.yaml"]) !== null);
   const hasPages = globSync("*.md", { cwd: join(root, research) }).some((name) => !isHandKept(join(research, name)));

@@ -9,7 +9,7 @@ import type { SiteConfig } from "../project/site-config.js";
 import { naturalOrder } from "../support/text.js";
 import { shipped } from "./shipped.js";
 
-export interface Workflows {
+interface Workflows {
   files: [path: string, content: string][];
   hints: string[];
 }

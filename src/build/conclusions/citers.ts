@@ -1,6 +1,5 @@
 import type { Project } from "../../project/config.js";
 import { type DataFolder, fileIn, folderNamed, NOTES_FILE } from "../../project/data-folders.js";
-import { decode } from "../../project/files.js";
 import { MENTION } from "../../records/references.js";
 import { readCitation } from "../../study/citations.js";
 import { distinct, groupBy } from "../../support/collections.js";
@@ -18,7 +17,7 @@ interface Citing {
 function citationsOf(project: Project, folder: DataFolder): Citing[] {
   const path = fileIn(project, folder, NOTES_FILE);
   if (!path) return [];
-  const notes = decode(project.files.bytes(path), false);
+  const notes = project.files.textIfAny(path);
   const at = ({ index }: RegExpExecArray): Pick<Citing, "folder" | "path" | "line"> => ({
     folder,
     path,

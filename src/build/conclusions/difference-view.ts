@@ -1,7 +1,7 @@
 import type { Figure } from "../../model/figure.js";
 import type { Templates } from "../../pages/markdown/templates.js";
 import { splitFigureName } from "../../records/figures-file.js";
-import { asInputError } from "../../support/errors.js";
+import { ignoreInputError } from "../ignore-input-error.js";
 import { reprinted } from "../printed-figures.js";
 import type { Difference } from "./differences.js";
 import type { Conclusions } from "./on-page.js";
@@ -20,8 +20,7 @@ function causeName(id: string, templates: Templates): string {
   try {
     return templates.phrase("cause-name", { id });
   } catch (error) {
-    asInputError(error, id);
-    return id;
+    return ignoreInputError(error) ?? id;
   }
 }
 

@@ -53,7 +53,7 @@ function findingIn({ facts: stored, text, verdict }: StoredPage): string | null 
 }
 
 /** Fills in what the record lacks: the finding in one of 0.2.0, and the date in one of 0.1.0. */
-export function completed(page: StoredPage): StoredPage {
+export function withMissingFields(page: StoredPage): StoredPage {
   if (page.date && !page.facts) return page;
   return {
     ...page,

@@ -1,14 +1,14 @@
 import { posix } from "node:path";
 import { resultFiles } from "../../project/capture-files.js";
 import { CONFIG_FILE, type Project, pagePath } from "../../project/config.js";
-import { type DataFolder, fileIn, NOTES_FILE, RUN_FILE } from "../../project/data-folders.js";
-import { decode, isWithin } from "../../project/files.js";
+import { type DataFolder, NOTES_FILE, RUN_FILE, textIn } from "../../project/data-folders.js";
+import { isWithin } from "../../project/files.js";
 import type { StoredPage } from "../../records/page-record.js";
 import { MENTION } from "../../records/references.js";
 import { readDescription, readSpec } from "../../study/description.js";
 import { distinct } from "../../support/collections.js";
 import { inputFiles, patternOf } from "../standing/input-files.js";
-import { configText, settingsIn, wordsDigests } from "../standing/settings.js";
+import { settingsIn, wordsDigests } from "../standing/settings.js";
 import { GitPast } from "./git-past.js";
 
 const ONCE_READ = /\.(?:csv|tsv|txt|log|out|ncu-rep|gz|png|jpe?g|gif|webp|svg)$|\/notes\.md$/i;
@@ -41,7 +41,7 @@ export class EarlyInputs {
     const touched = past.touchedSince(lastBuilt, [CONFIG_FILE, templates]);
     this.configStands =
       !touched.includes(CONFIG_FILE) ||
-      settingsIn(past.textThen(lastBuilt, CONFIG_FILE) ?? "") === settingsIn(configText(project));
+      settingsIn(past.textThen(lastBuilt, CONFIG_FILE) ?? "") === settingsIn(project.files.textIfAny(CONFIG_FILE));
     this.templatesStand = !past.differs(lastBuilt, touched.filter(wordsDigests));
   }
 
@@ -65,14 +65,9 @@ export class EarlyInputs {
     return this.past.differs(page.path, own) || this.past.differs(this.lastBuilt, shared);
   }
 
-  private textIn(folder: DataFolder, name: RegExp): string {
-    const path = fileIn(this.project, folder, name);
-    return path ? decode(this.project.files.bytes(path), false) : "";
-  }
-
   /** The folders that run.yaml reaches into. Parsing thousands of these files would take seconds. */
   private borrowedBy(folder: DataFolder): string[] {
-    return [...this.textIn(folder, RUN_FILE).matchAll(LEADS_OUT)]
+    return [...textIn(this.project, folder, RUN_FILE).matchAll(LEADS_OUT)]
       .flatMap(([, rest = ""]) => rest.replaceAll("\\", "/").match(/\.\.\/(?:[^\s,"'*?{[/]+\/)*/g) ?? [])
       .map((path) => posix.join(folder.path, path, "."))
       .filter((path) => !path.startsWith("."));
@@ -80,7 +75,7 @@ export class EarlyInputs {
 
   /** An edit that shares its commit with the page, or that no Git saw, still shows as text that the page lacks. */
   private showsDescription(folder: DataFolder, page: StoredPage): boolean {
-    const yaml = this.textIn(folder, RUN_FILE);
+    const yaml = textIn(this.project, folder, RUN_FILE);
     const shown = { title: page.title, status: page.status, workstream: page.workstream, date: page.date };
     const typed = (key: string): string | undefined => new RegExp(`^${key}: *(.*)`, "m").exec(yaml)?.[1];
     const agrees = (valueFor: (key: keyof typeof shown) => string | undefined): boolean =>
@@ -91,7 +86,7 @@ export class EarlyInputs {
       const { data } = readSpec(this.project, folder).spec;
       if (!agrees((key) => data[key])) return false;
     }
-    const phrases = this.textIn(folder, NOTES_FILE).replace(NOT_KEPT, "\n").split("\n");
+    const phrases = textIn(this.project, folder, NOTES_FILE).replace(NOT_KEPT, "\n").split("\n");
     return phrases.every((phrase) => page.text.includes(phrase.trim()));
   }
 }

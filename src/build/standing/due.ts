@@ -1,6 +1,6 @@
 import { type DataFolder, padded } from "../../project/data-folders.js";
 import type { StoredPage } from "../../records/page-record.js";
-import { holdersOf } from "../../records/tree.js";
+import { allDigests, holdersOf } from "../../records/tree.js";
 import { InputError } from "../../support/errors.js";
 import { VERSION } from "../../support/version.js";
 import { ageOf, type Shelf } from "./shelf.js";
@@ -24,8 +24,7 @@ function requireOwnNumber(folder: DataFolder, shelf: Shelf): void {
   const rival =
     shelf.sharedNumbers.has(folder.number) && holdersOf(folder.number, folders, tree).find((other) => other !== folder);
   if (!rival) return;
-  const digests = [...folders, ...tree.handWritten.filter(({ kind }) => kind === "digest")];
-  const free = padded(Math.max(...digests.map(({ number }) => Number(number))) + 1);
+  const free = padded(Math.max(...allDigests(folders, tree).map(({ number }) => Number(number))) + 1);
   throw new InputError(
     `number ${folder.number} is taken by ${rival.path}. If this is the newer one, run "ncu-digest renumber ${folder.id} ${free}".`,
     folder.path,

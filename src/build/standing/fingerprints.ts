@@ -2,13 +2,13 @@
 import { createHash } from "node:crypto";
 import { closeSync, openSync, readdirSync, readSync } from "node:fs";
 import { posix, sep } from "node:path";
-import type { Project } from "../../project/config.js";
+import { CONFIG_FILE, type Project } from "../../project/config.js";
 import { LEFTOVER } from "../../project/glob.js";
 import type { Origin } from "../../records/page-record.js";
 import type { Description } from "../../study/description.js";
 import { distinct, remember } from "../../support/collections.js";
 import { inputFiles, patternOf } from "./input-files.js";
-import { configText, ownTemplates, settingsIn, wordsDigests } from "./settings.js";
+import { ownTemplates, settingsIn, wordsDigests } from "./settings.js";
 
 const CARRIAGE_RETURN = 13;
 const BYTE_ORDER_MARK = Buffer.from("\ufeff");
@@ -50,7 +50,7 @@ export class Fingerprints {
 
   constructor(private readonly project: Project) {
     this.settings = fingerprintOf(
-      settingsIn(configText(project)) + this.ofFiles(ownTemplates(project).filter(wordsDigests)),
+      settingsIn(project.files.textIfAny(CONFIG_FILE)) + this.ofFiles(ownTemplates(project).filter(wordsDigests)),
     );
   }
 

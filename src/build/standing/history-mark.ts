@@ -1,8 +1,8 @@
 // Joining thousands of digests into a history takes seconds, so its page records what it was made from.
 import { posix } from "node:path";
-import { decode } from "../../project/files.js";
+import { overviewPath, type Project } from "../../project/config.js";
 import { historyFilePath, historyFileText } from "../../records/history-file.js";
-import { isStored, spell } from "../../records/page-record.js";
+import { isStored, storedName } from "../../records/page-record.js";
 import type { DocRecord } from "../../records/records.js";
 import { authorshipOf } from "../../records/stamp.js";
 import { VERSION } from "../../support/version.js";
@@ -10,21 +10,19 @@ import { fingerprintOf } from "./fingerprints.js";
 import { ownTemplates } from "./settings.js";
 import type { Shelf } from "./shelf.js";
 
-function textAt({ project: { files } }: Shelf, path: string): string {
-  return files.exists(path) ? decode(files.bytes(path), false) : "";
+/** Its history file from the JSON on, which is the same whether it is stored or fresh. */
+function measuredText({ files, config }: Project, record: DocRecord): string {
+  const folder = { id: posix.basename(record.path, ".md"), number: "", path: "" };
+  const fresh = (): string => (record.measurements ? historyFileText(record.measurements) : "");
+  const text = isStored(record) ? files.textIfAny(historyFilePath(config, folder)) : fresh();
+  return text.slice(text.indexOf("\n{"));
 }
 
 export function historyMark(shelf: Shelf, generated: DocRecord[]): string {
   const { project, fingerprints } = shelf;
   const digests = generated.map((record) => {
-    const { path, date, status, workstream, supersedes, measurements } = record;
-    const folder = { id: posix.basename(path, ".md"), number: "", path: "" };
-    const text = isStored(record)
-      ? textAt(shelf, historyFilePath(project.config, folder))
-      : measurements
-        ? historyFileText(measurements)
-        : "";
-    return [path, date, status, workstream, supersedes.map(spell), fingerprintOf(text.slice(text.indexOf("\n{")))];
+    const { path, date, status, workstream, supersedes } = record;
+    return [path, date, status, workstream, supersedes.map(storedName), fingerprintOf(measuredText(project, record))];
   });
   return fingerprintOf(JSON.stringify([VERSION, project.config, fingerprints.ofFiles(ownTemplates(project)), digests]));
 }
@@ -32,7 +30,7 @@ export function historyMark(shelf: Shelf, generated: DocRecord[]): string {
 /** Whether the history page has this mark, no edit, and all its charts. */
 export function historyStands(shelf: Shelf, mark: string): boolean {
   const { files, config } = shelf.project;
-  const page = config.history ? textAt(shelf, posix.join(config.research, config.history)) : "";
+  const page = files.textIfAny(overviewPath(config, "history"));
   const charts = page.match(/(?<=\]\()assets\/history\/[^)]+/g) ?? [];
   return (
     page.includes(mark) &&

@@ -1,8 +1,7 @@
 // The part of the config, and the templates, that go into a digest's page.
 import { posix } from "node:path";
 import { parseDocument } from "yaml";
-import { CONFIG_FILE, type Project } from "../../project/config.js";
-import { decode } from "../../project/files.js";
+import type { Project } from "../../project/config.js";
 import { isMap } from "../../project/yaml/fields.js";
 import { fold } from "../../support/text.js";
 
@@ -11,10 +10,6 @@ const OTHER_PAGES = /(?:^|\/)(?:index|decisions|history|pull-request|occupancy)\
 
 export function wordsDigests(path: string): boolean {
   return path.endsWith(".hbs") && !OTHER_PAGES.test(path);
-}
-
-export function configText({ files }: Project): string {
-  return files.exists(CONFIG_FILE) ? decode(files.bytes(CONFIG_FILE), false) : "";
 }
 
 function linesOf(value: unknown, key: string): string[] {
@@ -36,9 +31,7 @@ export function settingsIn(config: string): string {
  * the built-in one, or the next release would take it for a new input.
  */
 export function ownTemplates(project: Project): string[] {
-  const { files } = project;
-  const isOurs =
-    files.exists("package.json") && /"name": "ncu-digest"/.test(decode(files.bytes("package.json"), false));
+  const isOurs = project.files.textIfAny("package.json").includes('"name": "ncu-digest"');
   return isOurs ? [] : templateFiles(project, project.config.templates);
 }
 

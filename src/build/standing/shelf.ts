@@ -1,19 +1,19 @@
 import { assetFolder, type Project, pagePath } from "../../project/config.js";
 import type { DataFolder } from "../../project/data-folders.js";
-import { isStored, type StoredPage } from "../../records/page-record.js";
+import { isEarly, isStored, type StoredPage } from "../../records/page-record.js";
 import { authorshipOf } from "../../records/stamp.js";
-import { readTree, type Tree } from "../../records/tree.js";
+import { allDigests, readTree, type Tree } from "../../records/tree.js";
 import { readDescription } from "../../study/description.js";
 import { groupBy, remember } from "../../support/collections.js";
-import { asInputError } from "../../support/errors.js";
 import { naturalOrder } from "../../support/text.js";
 import { VERSION } from "../../support/version.js";
-import { completed } from "../early/finding.js";
+import { withMissingFields } from "../early/finding.js";
 import { EarlyInputs } from "../early/inputs.js";
+import { ignoreInputError } from "../ignore-input-error.js";
 import { Fingerprints } from "./fingerprints.js";
 import { inputFiles } from "./input-files.js";
 
-export type Age = "older" | "current" | "newer";
+type Age = "older" | "current" | "newer";
 
 export function ageOf({ origin: { release } }: StoredPage): Age {
   if (release === VERSION) return "current";
@@ -29,7 +29,7 @@ function unlessFaulty(test: () => boolean): boolean {
   try {
     return test();
   } catch (error) {
-    return !asInputError(error, "");
+    return ignoreInputError(error) ?? false;
   }
 }
 
@@ -38,9 +38,9 @@ export class Shelf {
   readonly tree: Tree;
   /** The numbers that a data folder shares with another digest. */
   readonly sharedNumbers: Set<string | null>;
-  private readonly answers = new Map<string, boolean>();
-  private known: Fingerprints | undefined;
-  private earlyInputs: EarlyInputs | undefined;
+  private readonly standingInputs = new Map<string, boolean>();
+  private madeFingerprints: Fingerprints | undefined;
+  private madeEarlyInputs: EarlyInputs | undefined;
 
   constructor(
     readonly project: Project,
@@ -49,25 +49,25 @@ export class Shelf {
     private readonly options = { ignoresEarlyTemplates: false },
   ) {
     this.tree = readTree(project, folders);
-    const digests = [...folders, ...this.tree.handWritten.filter(({ kind }) => kind === "digest")];
-    const clashes = [...groupBy(digests, ({ number }) => number)].filter(
+    const clashes = [...groupBy(allDigests(folders, this.tree), ({ number }) => number)].filter(
       ([, [first, second]]) => second && !("kind" in first),
     );
     this.sharedNumbers = new Set(clashes.map(([number]) => number));
-    for (const [path, page] of this.tree.generated) if (isStored(page)) this.tree.generated.set(path, completed(page));
+    for (const [path, page] of this.tree.generated)
+      if (isStored(page)) this.tree.generated.set(path, withMissingFields(page));
   }
 
   get fingerprints(): Fingerprints {
-    this.known ??= new Fingerprints(this.project);
-    return this.known;
+    this.madeFingerprints ??= new Fingerprints(this.project);
+    return this.madeFingerprints;
   }
 
   get early(): EarlyInputs {
-    this.earlyInputs ??= new EarlyInputs(
+    this.madeEarlyInputs ??= new EarlyInputs(
       this.project,
       this.folders.filter((folder) => this.pageOf(folder)?.origin.inputs === null),
     );
-    return this.earlyInputs;
+    return this.madeEarlyInputs;
   }
 
   pageOf(folder: DataFolder): StoredPage | undefined {
@@ -84,20 +84,20 @@ export class Shelf {
   /** The same, whatever became of the config and templates. */
   inputsStand(folder: DataFolder): boolean {
     const page = this.pageOf(folder);
-    return remember(this.answers, folder.id, () =>
+    return remember(this.standingInputs, folder.id, () =>
       unlessFaulty(
         () => page !== undefined && authorshipOf(page.text) === "generated" && this.filesStand(folder, page),
       ),
     );
   }
 
-  missingAssets(folder: DataFolder, { origin, text }: StoredPage): string[] {
+  missingAssets(folder: DataFolder, page: StoredPage): string[] {
     const present = this.project.files.names(assetFolder(this.project.config, folder));
     const shown = (): string[] =>
-      [...text.matchAll(/\]\(assets\/([^/]+)\/([^)]+)\)/g)].flatMap(([, id, name = ""]) =>
+      [...page.text.matchAll(/\]\(assets\/([^/]+)\/([^)]+)\)/g)].flatMap(([, id, name = ""]) =>
         id === folder.id ? [name] : [],
       );
-    return (origin.assets.length > 0 ? origin.assets : shown()).filter((name) => !present.includes(name));
+    return (isEarly(page) ? shown() : page.origin.assets).filter((name) => !present.includes(name));
   }
 
   private settingsStand(page: StoredPage): boolean {

@@ -1,7 +1,7 @@
 import { findRelated } from "../../pages/related.js";
 import type { Config } from "../../project/config.js";
 import type { Library } from "../../records/library.js";
-import { spell } from "../../records/page-record.js";
+import { storedName } from "../../records/page-record.js";
 import { nameOf } from "../../records/record-link.js";
 import type { DocRecord } from "../../records/records.js";
 import { type Reference, readReference } from "../../records/references.js";
@@ -9,7 +9,7 @@ import { present } from "../../support/collections.js";
 import { fingerprintOf } from "./fingerprints.js";
 
 export function askedText(reference: Reference): string {
-  return `${reference.kind} ${spell(reference)}`;
+  return `${reference.kind} ${storedName(reference)}`;
 }
 
 /** A fingerprint of what a page shows of other records, and of no more, or their edits would reach it. */

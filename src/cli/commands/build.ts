@@ -53,6 +53,11 @@ async function showStale(
   terminal.note(`To fix this, run ${fixes.join(", ")} and commit the result.`);
 }
 
+function showPages(terminal: Terminal, changes: PlannedFile[], check: boolean | undefined): void {
+  for (const { path, content } of changes.filter(({ path }) => path.endsWith(".md")))
+    terminal.say(check ? `${path} will change at the next build` : `${content === null ? "removed" : "wrote"} ${path}`);
+}
+
 function differenceLine({ scope, kernel, what, before, after }: DifferenceView): string {
   const subject = [scope, kernel && `\`${kernel}\``].filter(Boolean).join(", ");
   const [from, to] = [before, after].map((side) => (side ? figureText(side) : "absent"));
@@ -99,6 +104,12 @@ function staleIn({ changes, overviewChanges, shelf, digests, project }: Plan): P
   return isUpgrade && changes.length === overviewChanges.length ? [] : changes;
 }
 
+async function failedGates(plan: Plan, gate: Gate | undefined, requireTarget = false): Promise<InputError[]> {
+  if (!gate && !requireTarget) return [];
+  const { gateFailures, targetFailures } = await import("../../build/gate.js");
+  return [...(gate ? await gateFailures(plan, gate) : []), ...(requireTarget ? await targetFailures(plan) : [])];
+}
+
 async function build(
   terminal: Terminal,
   only: string[],
@@ -117,10 +128,7 @@ async function build(
   const isPreview = check && options.refresh;
   const stale = check && !isPreview ? staleIn(plan) : [];
   if (stale.length > 0) await showStale(terminal, plan, stale, only);
-  for (const { path, content } of isPreview || stale.length > 0
-    ? []
-    : plan.changes.filter(({ path }) => path.endsWith(".md")))
-    terminal.say(check ? `${path} will change at the next build` : `${content === null ? "removed" : "wrote"} ${path}`);
+  else if (!isPreview) showPages(terminal, plan.changes, check);
   showConclusions(terminal, changed, check ? "would conclude" : "now concludes");
   showOtherReleases(terminal, plan);
   const errors = plan.errors.length > 0 ? `, ${plan.errors.length} with errors` : "";
@@ -128,8 +136,7 @@ async function build(
     terminal.say(`${changed.length} of ${counted(plan.digests.length)} would conclude differently${errors}.`);
   else if (stale.length === 0) terminal.say(`${counted(plan.digests.length + plan.kept.size)} up to date${errors}.`);
 
-  const gated = failOn ? await (await import("../../build/gate.js")).gateFailures(plan, failOn) : [];
-  if (requireTarget) gated.push(...(await (await import("../../build/gate.js")).targetFailures(plan)));
+  const gated = await failedGates(plan, failOn, requireTarget);
   for (const failure of gated) terminal.problem("error", failure);
   if (plan.errors.length > 0) return 2;
   const failsCheck = isPreview ? changed.length > 0 : check && stale.length + plan.orphans.length > 0;

@@ -9,7 +9,7 @@ import { clip } from "../../support/text.js";
 import type { ExitCode, Registry } from "../command.js";
 import type { Terminal } from "../terminal.js";
 
-function account({ from, to, moved, rewritten, doubts, handWritten }: Renumbered): string[] {
+function account({ from, to, moved, rewritten, ambiguities, handWritten }: Renumbered): string[] {
   const list = (title: string, items: string[]): string[] =>
     items.length > 0 ? [title, ...distinct(items).map((item) => `  ${item}`)] : [];
   return [
@@ -17,7 +17,7 @@ function account({ from, to, moved, rewritten, doubts, handWritten }: Renumbered
     ...rewritten.map((path) => `rewrote ${path}`),
     ...list(
       `These could mean either digest that had ${from.number}, and were left alone. Write ${to.number}, or add the other's slug:`,
-      doubts.map(({ path, line, text }) => `${path}:${line}: ${clip(text, 100)}`),
+      ambiguities.map(({ path, line, text }) => `${path}:${line}: ${clip(text, 100)}`),
     ),
     ...list(`These hand-written files refer to ${from.id} or its number, and were left alone:`, handWritten),
   ];

@@ -1,4 +1,4 @@
-import { pullRequestSummary } from "../../build/pull-request.js";
+import { pullRequestSummary } from "../../build/pull-request/summary.js";
 import { openProject } from "../../project/config.js";
 import type { ExitCode, Registry } from "../command.js";
 import type { Terminal } from "../terminal.js";

@@ -6,7 +6,7 @@ import { parseBlocks } from "./blocks.js";
 import { findMarks, type Mark } from "./marks.js";
 import { type Span, spanOf } from "./spans.js";
 
-export interface NoteSection {
+interface NoteSection {
   /** Folded, to match a template's section; empty for text before the first heading. */
   key: string;
   heading: Span | null;

@@ -15,13 +15,13 @@ export interface Edit {
 }
 
 /** A bare number that could mean either of its holders. */
-export interface Doubt {
+export interface Ambiguity {
   path: string;
   line: number;
   text: string;
 }
 
-export interface Renumbering {
+interface Renumbering {
   folder: DataFolder;
   number: string;
   /** The paths of the other folders and pages that have its old number. */
@@ -47,12 +47,12 @@ export function planEdits(
   folders: DataFolder[],
   tree: Tree,
   { folder, number, rivals }: Renumbering,
-): { edits: Edit[]; doubts: Doubt[] } {
+): { edits: Edit[]; ambiguities: Ambiguity[] } {
   const { files, config } = project;
   const { slug } = readReference(folder.id, "digest");
   const subject = { folder, config, rivals: rivals.map((path) => readReference(path, "digest")) };
   const edits: Edit[] = [];
-  const doubts: Doubt[] = [];
+  const ambiguities: Ambiguity[] = [];
   const citers = [
     ...folders.map((citer) => ({
       page: tree.generated.get(pagePath(config, citer.id)),
@@ -78,7 +78,7 @@ export function planEdits(
       for (const { start, end, isBare, takesSlug } of occurrencesIn(path, text, subject)) {
         const line = lineAt(text, start);
         const meant = isBare ? slugOfBare(path, line) : slug;
-        if (meant === undefined) doubts.push({ path, line, text: text.split("\n")[line - 1]?.trim() ?? "" });
+        if (meant === undefined) ambiguities.push({ path, line, text: text.split("\n")[line - 1]?.trim() ?? "" });
         // The next build has no Git to ask, so the other holder gets its slug unless the page already knows it.
         const pin = meant && meant !== lastBuilt && takesSlug ? `-${meant}` : "";
         edited += text.slice(at, start) + (meant === slug ? number : text.slice(start, end) + pin);
@@ -88,5 +88,5 @@ export function planEdits(
       if (!after.equals(before)) edits.push({ path, before, after });
     }
   }
-  return { edits, doubts };
+  return { edits, ambiguities };
 }

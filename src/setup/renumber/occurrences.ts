@@ -9,7 +9,7 @@ import { distinctBy } from "../../support/collections.js";
 import { escapeRegExp, fold } from "../../support/text.js";
 
 /** A place where a file gives the number of the digest that moves. */
-export interface Occurrence {
+interface Occurrence {
   /** The span of the digits. */
   start: number;
   end: number;

@@ -3,8 +3,7 @@ import { posix } from "node:path";
 import { Shelf } from "../../build/standing/shelf.js";
 import { assetFolder, type Project, pagePath } from "../../project/config.js";
 import { type DataFolder, findFolder, listDataFolders, padded } from "../../project/data-folders.js";
-import type { ProjectFiles } from "../../project/files.js";
-import { decode, isWithin } from "../../project/files.js";
+import { isWithin, type ProjectFiles } from "../../project/files.js";
 import { filesHolding } from "../../project/git.js";
 import { writeWhole } from "../../project/whole-file.js";
 import { readReference } from "../../records/references.js";
@@ -12,7 +11,7 @@ import { hasStamp } from "../../records/stamp.js";
 import { holdersOf, type Tree } from "../../records/tree.js";
 import { distinct } from "../../support/collections.js";
 import { asInputError, InputError } from "../../support/errors.js";
-import { type Doubt, type Edit, planEdits } from "./edits.js";
+import { type Ambiguity, type Edit, planEdits } from "./edits.js";
 import { carryingOver } from "./standing-pages.js";
 
 export interface Renumbered {
@@ -20,7 +19,7 @@ export interface Renumbered {
   to: DataFolder;
   moved: [from: string, to: string][];
   rewritten: string[];
-  doubts: Doubt[];
+  ambiguities: Ambiguity[];
   /** ADRs and other files that refer to the old name or number. They are only ever read. */
   handWritten: string[];
 }
@@ -50,8 +49,7 @@ function handWrittenAbout({ files, config }: Project, folder: DataFolder, tree: 
       (cited) => cited.kind === "digest" && cited.number === folder.number && (cited.slug ?? slug) === slug,
     ),
   );
-  const isGenerated = (path: string): boolean =>
-    isWithin(path, config.research) && files.exists(path) && hasStamp(decode(files.bytes(path), false));
+  const isGenerated = (path: string): boolean => isWithin(path, config.research) && hasStamp(files.textIfAny(path));
   const others = filesHolding(files.root, folder.id).filter(
     (path) =>
       !tree.generated.has(path) &&
@@ -87,10 +85,11 @@ export function renumber(project: Project, typed: string, given: string): Renumb
     if (files.exists(target)) throw new InputError("this is in the way. Delete it, or choose another number.", target);
 
   const rivals = holdersOf(from.number, folders, tree).flatMap((other) => (other === from ? [] : [other.path]));
-  const { edits, doubts } = planEdits(project, folders, tree, { folder: from, number, rivals });
+  const { edits, ambiguities } = planEdits(project, folders, tree, { folder: from, number, rivals });
   const edited = edits.map(({ path }) => path);
   // One that still has a bare number stays on the list.
-  const isSettled = (path: string): boolean => edited.includes(path) && !doubts.some((doubt) => doubt.path === path);
+  const isSettled = (path: string): boolean =>
+    edited.includes(path) && !ambiguities.some((ambiguity) => ambiguity.path === path);
   const handWritten = handWrittenAbout(project, from, tree).filter((path) => !isSettled(path));
   const carryOver = carryingOver(shelf, { from, to }, edited);
   carryOut(files, edits, moved);
@@ -101,7 +100,7 @@ export function renumber(project: Project, typed: string, given: string): Renumb
     to,
     moved,
     rewritten: edited.map(now),
-    doubts: doubts.map((doubt) => ({ ...doubt, path: now(doubt.path) })),
+    ambiguities: ambiguities.map((ambiguity) => ({ ...ambiguity, path: now(ambiguity.path) })),
     handWritten,
   };
 }
