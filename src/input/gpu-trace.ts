@@ -53,6 +53,6 @@ export const gpuTrace: CsvForm = (header, context, dialect) => {
       addKernel(cells);
       work?.add(cells);
     },
-    end: () => work?.trace.work.sort((a, b) => a.start - b.start),
+    end: () => work?.end(),
   };
 };

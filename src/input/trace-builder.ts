@@ -1,16 +1,20 @@
-import type { Span, SpanKind, Task, Trace, TraceFacts, Work } from "../model/trace.js";
+import type { SpanKind, Task, Trace, TraceFacts } from "../model/trace.js";
+import { Column, countBefore, type Rows, sortedPlaces } from "../model/trace-rows.js";
 import { remember } from "../support/collections.js";
 import { InputError } from "../support/errors.js";
 import { withoutPrivateParts } from "../support/privacy.js";
 import { lineWithoutSecrets } from "../support/secrets.js";
 import { clip, detached } from "../support/text.js";
-import { PackedSpans } from "./trace-packed-spans.js";
-import { innermostNames, inOrder } from "./trace-spans.js";
+import { PackedSpans, PackedWork } from "./trace-packed.js";
+import { innermostNames } from "./trace-spans.js";
 
-/** A PyTorch trace of the largest size has about so many events. More launches would outgrow Node's heap. */
+/** A PyTorch trace of the largest size has about so many events. */
 export const TRACE_LIMITS = { bytes: 4e9, events: 15_000_000, launches: 4_000_000 };
 const LONGEST_NAME = 200;
+/** The operators around so many calls are unpacked together. */
 const CALLS_AT_ONCE = 2000;
+/** A call is first looked for among so many after the one before. */
+const NEARBY = 16;
 
 export function tooLarge(): InputError {
   const { bytes, events, launches } = TRACE_LIMITS;
@@ -43,22 +47,18 @@ const isSameTask = (a: Task, b: Task): boolean =>
 /** Collects a trace's events in any order, and joins work to the calls that queued it. */
 export class TraceBuilder {
   private readonly names: string[] = [];
-  private readonly spans = { calls: [] as Span[], ranges: [] as Span[] };
-  private readonly packed = { operators: new PackedSpans(this.names), functions: new PackedSpans(this.names) };
-  private readonly work: Work[] = [];
-  private readonly correlations: number[] = [];
-  private readonly callOf = new Map<number, Span>();
+  private readonly spans: Record<SpanKind, PackedSpans> = {
+    calls: new PackedSpans(this.names),
+    operators: new PackedSpans(this.names),
+    ranges: new PackedSpans(this.names),
+    functions: new PackedSpans(this.names),
+  };
+  private readonly work = new PackedWork();
+  private readonly correlations = { calls: new Column(), work: new Column() };
   private readonly nameNumbers = new Map<string, number>();
   private readonly threads = new Map<string, number>();
   private readonly tasks = new Map<string, Map<number, Task[]>>();
   private events = 0;
-
-  /** Times outgrow small integers after 2 s, and V8 then rebuilds every earlier event, unless the first had fractions. */
-  constructor() {
-    this.addSpan("calls", "", 0.5, 0.5, 0);
-    this.addWork({ kind: "memset", name: "" }, 0.5, 0.5, 0, 0, 0);
-    for (const list of [this.spans.calls, this.work, this.correlations]) list.pop();
-  }
 
   thread(id: string): number {
     return remember(this.threads, id, () => this.threads.size);
@@ -72,15 +72,8 @@ export class TraceBuilder {
       number = this.names.push(detached(plainName(given))) - 1;
       this.nameNumbers.set(given, number);
     }
-    if (kind === "operators" || kind === "functions") {
-      this.packed[kind].add(number, start, end, thread);
-      return;
-    }
-    const span = { name: this.names[number] as string, start, end, thread };
-    this.spans[kind].push(span);
-    // The runtime's call holds the driver's, and both may bear the number.
-    if (correlation >= 0 && !((this.callOf.get(correlation)?.start ?? start) < start))
-      this.callOf.set(correlation, span);
+    this.spans[kind].add(number, start, end, thread);
+    if (kind === "calls") this.correlations.calls.push(correlation);
   }
 
   /** One object for all equal tasks. */
@@ -102,26 +95,52 @@ export class TraceBuilder {
     bytes: number,
     correlation = -1,
   ): void {
-    if (++this.events > TRACE_LIMITS.events || this.work.length >= TRACE_LIMITS.launches) throw tooLarge();
-    this.work.push({ task, start, end, device, stream, bytes, call: null, operator: "" });
-    this.correlations.push(correlation);
+    if (++this.events > TRACE_LIMITS.events || this.work.starts.length >= TRACE_LIMITS.launches) throw tooLarge();
+    this.work.add(task, start, end, device, stream, bytes);
+    this.correlations.work.push(correlation);
   }
 
   finish(facts: TraceFacts): Trace {
-    const { work } = this;
-    const { operators, functions } = this.packed;
-    const [calls, ranges] = [this.spans.calls.sort(inOrder), this.spans.ranges.sort(inOrder)];
-    const operatorOf = new Map<Span | null, string>();
-    for (let at = 0; at < calls.length; at += CALLS_AT_ONCE) {
-      const some = calls.slice(at, at + CALLS_AT_ONCE);
-      innermostNames(operators.during(some[0]?.start ?? 0, some.at(-1)?.start ?? 0), some, operatorOf);
+    const { operators, functions, ranges } = this.spans;
+    const order = this.spans.calls.order();
+    const calls = this.spans.calls.calls(order);
+    const operatorNames: string[] = [];
+    for (let from = 0; from < calls.length; from += CALLS_AT_ONCE) {
+      const some = calls.slice(from, from + CALLS_AT_ONCE);
+      const around = operators.during(some.get(0)?.start ?? 0, some.get(some.length - 1)?.start ?? 0);
+      innermostNames(around, some, operatorNames);
     }
-    work.forEach((piece, at) => {
-      piece.call = this.callOf.get(this.correlations[at] ?? -1) ?? null;
-      piece.operator = operatorOf.get(piece.call) ?? "";
+    return {
+      ...facts,
+      work: this.work.rows(this.callPlaces(order), calls, operatorNames),
+      calls,
+      ranges: ranges.during(Number.NEGATIVE_INFINITY, Number.POSITIVE_INFINITY),
+      detail: detailOf(operators, functions),
+    };
+  }
+
+  /** For each piece of work, where its call stands in `order`, or -1. */
+  private callPlaces(order: Rows<number>): Column {
+    const { calls, work } = this.correlations;
+    const { starts } = this.spans.calls;
+    const rowAt = (place: number): number => order.get(place) as number;
+    // The runtime's call holds the driver's, and both may bear the number. The earlier counts.
+    const byNumber = sortedPlaces(calls.length, (a, b) => {
+      const [one, other] = [rowAt(a), rowAt(b)];
+      return calls.at(one) - calls.at(other) || starts.at(one) - starts.at(other) || other - one;
     });
-    this.callOf.clear();
-    return { ...facts, work: work.sort(inOrder), calls, ranges, detail: detailOf(operators, functions) };
+    const numbers = byNumber.map((place) => calls.at(rowAt(place)));
+    const places = new Column();
+    let found = 0;
+    for (let row = 0; row < work.length; row++) {
+      const number = work.at(row);
+      // Work mostly comes in the order of its calls.
+      const isNear = (numbers.get(found) ?? number) < number && (numbers.get(found + NEARBY) ?? -1) >= number;
+      const from = isNear ? found : 0;
+      found = from + countBefore(isNear ? NEARBY : numbers.length, (at) => (numbers.get(from + at) as number) < number);
+      places.push(number >= 0 && numbers.get(found) === number ? (byNumber.get(found) as number) : -1);
+    }
+    return places;
   }
 }
 

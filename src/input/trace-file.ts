@@ -1,7 +1,9 @@
 // The form in which a data folder keeps a trace: one JSON object, with a list of numbers for each field of its events.
 // Texts and tasks are given by their place in a list, and starts by their distance from the one before.
+
 import { buffer } from "node:stream/consumers";
-import type { Detail, Span, SpanKind, Task, Trace, TraceFacts } from "../model/trace.js";
+import type { Detail, Interval, Span, SpanKind, Task, Trace, TraceFacts } from "../model/trace.js";
+import { Rows } from "../model/trace-rows.js";
 import { remember } from "../support/collections.js";
 import { InputError } from "../support/errors.js";
 import type { Bytes } from "./text/bytes.js";
@@ -19,7 +21,7 @@ interface StoredTrace extends Record<SpanKind, Columns<"name" | "thread">> {
   work: Columns<"task" | "device" | "stream" | "bytes" | "call" | "operator">;
 }
 
-function timeColumns(events: { start: number; end: number }[]): Columns<never> {
+function timeColumns(events: Interval[]): Columns<never> {
   return {
     after: events.map(({ start }, at) => start - (events[at - 1]?.start ?? 0)),
     ns: events.map(({ start, end }) => end - start),
@@ -28,7 +30,8 @@ function timeColumns(events: { start: number; end: number }[]): Columns<never> {
 
 /** Of all its detail, only this is kept. `clean` sees every name that is stored. */
 export function traceText(trace: Trace, { operators, functions }: Detail, clean: (name: string) => string): string {
-  const { work, calls, ranges, detail: _detail, hosts: _hosts, ...facts } = trace;
+  const { work: rows, calls, ranges, detail: _detail, hosts: _hosts, ...facts } = trace;
+  const work = [...rows];
   const [names, tasks] = [new Map<string, number>(), new Map<Task, number>()];
   const place = <T>(list: Map<T, number>, item: T): number => remember(list, item, () => list.size);
   const spanColumns = (spans: Span[]): StoredTrace[SpanKind] => ({
@@ -36,12 +39,11 @@ export function traceText(trace: Trace, { operators, functions }: Detail, clean:
     name: spans.map(({ name }) => place(names, name)),
     thread: spans.map(({ thread }) => thread),
   });
-  const callNumbers = new Map<Span | null, number>(calls.map((call, at) => [call, at]));
-  const numbers = work.map(({ call }) => callNumbers.get(call) ?? -1);
+  const numbers = work.map(({ call }) => call?.place ?? -1);
   const stored: StoredTrace = {
     ncuDigestTrace: VERSION,
     facts,
-    calls: spanColumns(calls),
+    calls: spanColumns([...calls]),
     operators: spanColumns(operators),
     ranges: spanColumns(ranges),
     functions: spanColumns(functions),
@@ -73,7 +75,13 @@ function unpackedTrace({ facts, names, tasks, work, ...stored }: StoredTrace): T
       return { name: item(names, name[at]), start, end: start + item(ns, at), thread: item(thread, at) };
     });
   };
-  const [calls, ranges] = [spansOf(stored.calls), spansOf(stored.ranges)];
+  const calls = spansOf(stored.calls).map(({ name, start, end, thread }, place) => ({
+    name,
+    start,
+    end,
+    thread,
+    place,
+  }));
   const detail = { operators: spansOf(stored.operators), functions: spansOf(stored.functions) };
   let [start, call] = [0, 0];
   const pieces = work.after.map((gap, at) => {
@@ -95,9 +103,9 @@ function unpackedTrace({ facts, names, tasks, work, ...stored }: StoredTrace): T
     ...facts,
     gpus: [...facts.gpus],
     notices: [...facts.notices],
-    calls,
-    ranges,
-    work: pieces,
+    calls: Rows.of(calls),
+    ranges: spansOf(stored.ranges),
+    work: Rows.of(pieces),
     detail: () => detail,
   };
 }

@@ -55,7 +55,7 @@ function emitKernels({ work, calls, ranges, gpus }: Trace, catalog: Catalog, emi
         device: String(device),
         process: "",
         stream: String(stream),
-        range: rangeOf.get(call) ?? "",
+        range: (call && rangeOf[call.place]) ?? "",
         count: 1,
       },
       table: 0,

@@ -1,4 +1,4 @@
-import type { Span } from "../model/trace.js";
+import type { Call, Interval, Span } from "../model/trace.js";
 
 /** For each of these instants, which come in order, the spans of its thread that are open then, outermost first. */
 export function eachEnclosing<T extends Pick<Span, "start" | "thread">>(
@@ -21,15 +21,10 @@ export function eachEnclosing<T extends Pick<Span, "start" | "thread">>(
   }
 }
 
-/** The innermost of `spans` around each call that is in one. */
-export function innermostNames(
-  spans: readonly Span[],
-  calls: readonly Span[],
-  names = new Map<Span | null, string>(),
-): typeof names {
-  eachEnclosing(spans, spans.length > 0 ? calls : [], (call, open) => {
-    const inner = open[open.length - 1];
-    if (inner) names.set(call, inner.name);
+/** The innermost of `spans` around each call, by the call's place. */
+export function innermostNames(spans: readonly Span[], calls: Iterable<Call>, names: string[] = []): string[] {
+  eachEnclosing(spans, spans.length > 0 ? calls : [], ({ place }, open) => {
+    names[place] = open[open.length - 1]?.name ?? "";
   });
   return names;
 }
@@ -37,4 +32,4 @@ export function innermostNames(
 export const PROFILER_STEP = /^ProfilerStep#/;
 
 /** By start, and a span before those inside it. */
-export const inOrder = (a: Omit<Span, "name" | "thread">, b: typeof a): number => a.start - b.start || b.end - a.end;
+export const inOrder = (a: Interval, b: Interval): number => a.start - b.start || b.end - a.end;

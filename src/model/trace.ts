@@ -1,11 +1,22 @@
 // What a profiler recorded of a whole program. Times are in ns, from the trace's first event.
 
-/** Something that one host thread did. */
-export interface Span {
-  name: string;
+import type { Rows } from "./trace-rows.js";
+
+export interface Interval {
   start: number;
   end: number;
+}
+
+/** Something that one host thread did. */
+export interface Span extends Interval {
+  name: string;
   thread: number;
+}
+
+/** A call of CUDA's API. */
+export interface Call extends Span {
+  /** Where it stands among the trace's calls. Negative for one that was not recorded, but inferred. */
+  place: number;
 }
 
 /** A `graph` is a whole CUDA graph whose kernels were not recorded. A fault is a page of unified memory that moved. */
@@ -27,15 +38,13 @@ export interface Task {
 }
 
 /** A kernel, copy or memset on a GPU. */
-export interface Work {
+export interface Work extends Interval {
   task: Task;
-  start: number;
-  end: number;
   device: number;
   stream: number;
   bytes: number;
   /** The call that queued it. Work that was queued before recording began has none. */
-  call: Span | null;
+  call: Call | null;
   /** The innermost PyTorch operator around that call; empty if none. */
   operator: string;
 }
@@ -70,8 +79,8 @@ export interface TraceFacts {
 export interface Trace extends TraceFacts {
   /** The traced machine, where the file names it. It is never stored. */
   hosts?: string[];
-  work: Work[];
-  calls: Span[];
+  work: Rows<Work>;
+  calls: Rows<Call>;
   ranges: Span[];
   /** Operators and functions are most of a trace, so they are unpacked only for a stretch of time. */
   detail(from: number, to: number): Detail;

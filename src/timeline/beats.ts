@@ -1,7 +1,8 @@
-import type { DetailedTrace, Span, Work } from "../model/trace.js";
-import { groupBy } from "../support/collections.js";
+import type { Call, DetailedTrace, Span, Work } from "../model/trace.js";
+import { countBefore } from "../model/trace-rows.js";
+import { groupBy, remember } from "../support/collections.js";
 import { callKind } from "./calls.js";
-import { Coverage, countBefore, startedBefore } from "./coverage.js";
+import { Coverage, startedBefore } from "./coverage.js";
 import { ACTIVITIES, type Device, type Queued } from "./device.js";
 import { middleOf } from "./median.js";
 import { withPolls } from "./polling.js";
@@ -97,14 +98,20 @@ function withHostWork(
 export function beatsOf(trace: DetailedTrace, device: Device, from: number, to: number, launchesAStep: number): Beat[] {
   const { queue } = device;
   const [first, last] = [device.queuedBefore(from), device.queuedBefore(to)];
-  const exposed = exposedTimes(device, queue.slice(first, last));
-  const calls = trace.calls.slice(startedBefore(trace.calls, from), startedBefore(trace.calls, to));
+  // Beats are compared by their calls, so each call must be one object.
+  const seen = new Map<number, Call>();
+  const unique = (call: Call): Call => remember(seen, call.place, () => call);
+  const withUniqueCall = (work: Work): Work => ({ ...work, call: work.call && unique(work.call) });
+  const launched = [...queue.slice(first, last)].map((queued) => ({ ...queued, work: withUniqueCall(queued.work) }));
+  const firstWork = (launched[0] as Queued).work;
+  const exposed = exposedTimes(device, launched);
+  const calls = [...trace.calls.slice(startedBefore(trace.calls, from), startedBefore(trace.calls, to))].map(unique);
   const callsOf = new Map(
     [...groupBy(calls, ({ thread }) => thread)].map(([one, own]) => [one, withPolls(own, device)]),
   );
   const beats: Beat[] = [];
   let [now, next] = [from, first];
-  let previous = queue[first - 1]?.work ?? (queue[first] as Queued).work;
+  let previous = first > 0 ? withUniqueCall((queue.get(first - 1) as Queued).work) : firstWork;
   let lastThread = previous.call?.thread ?? -1;
 
   function add(
@@ -115,8 +122,8 @@ export function beatsOf(trace: DetailedTrace, device: Device, from: number, to: 
     work: Work,
     waits = false,
   ): void {
-    const done = waits ? countBefore(next, (at) => (queue[at] as Queued).done <= end + CLOCK_SLACK_NS) : 0;
-    const tracedNs = Math.max(end - (waits ? Math.max(now, queue[done - 1]?.done ?? now) : now), 0);
+    const done = waits ? countBefore(next, (at) => (queue.get(at) as Queued).done <= end + CLOCK_SLACK_NS) : 0;
+    const tracedNs = Math.max(end - (waits ? Math.max(now, queue.get(done - 1)?.done ?? now) : now), 0);
     const own = call ? ownShareOfCall(trace, call) : ownShareBetween(trace, now, end);
     const leaves = waits ? next - done : null;
     beats.push({ role, ns: tracedNs * own, tracedNs, faultNs: 0, start: now, end, threads, call, work, leaves });
@@ -126,9 +133,9 @@ export function beatsOf(trace: DetailedTrace, device: Device, from: number, to: 
   function addCall(call: Span, end: number, upcoming: Work): void {
     const [kind, threads] = ["isPoll" in call ? "wait" : callKind(call.name), [call.thread]];
     const copy = [upcoming, previous].find((work) => work.call === call && waitsForCopy(call, work));
-    const oldest = queue[next - FULL_QUEUE.pieces];
+    const oldest = queue.get(next - FULL_QUEUE.pieces);
     const isHeld =
-      (oldest && oldest.done > now) || (end - now > FULL_QUEUE.callNs && (queue[next - 1]?.done ?? now) > end);
+      (oldest && oldest.done > now) || (end - now > FULL_QUEUE.callNs && (queue.get(next - 1)?.done ?? now) > end);
     if (copy || kind === "wait") add("wait", end, call, threads, copy ?? previous, true);
     else if (kind === "free" || kind === "allocate") add("allocation", end, call, threads, upcoming, kind === "free");
     else if (isHeld) add("full-queue", end, call, threads, upcoming, true);
@@ -152,7 +159,7 @@ export function beatsOf(trace: DetailedTrace, device: Device, from: number, to: 
   }
 
   for (; next < last; next++) {
-    const queued = queue[next] as Queued;
+    const queued = launched[next - first] as Queued;
     const { work } = queued;
     const isNewCall = work.call && (next === first || work.call !== previous.call);
     if (work.call && isNewCall)
@@ -160,6 +167,6 @@ export function beatsOf(trace: DetailedTrace, device: Device, from: number, to: 
     beats.push(gpuBeat(queued, isNewCall ? now : Number.NEGATIVE_INFINITY, exposed.get(work) ?? 0, device));
     previous = work;
   }
-  advance(to, lastThread, (queue[first] as Queued).work);
+  advance(to, lastThread, firstWork);
   return withHostWork(beats, trace, device, launchesAStep);
 }

@@ -1,45 +1,41 @@
-interface Interval {
-  start: number;
-  end: number;
-}
+import type { Interval } from "../model/trace.js";
+import { Column, countBefore, Rows } from "../model/trace-rows.js";
 
-/** How many of `length` places, which are in order, come before the first that is not `isBefore`. */
-export function countBefore(length: number, isBefore: (at: number) => boolean): number {
-  let [low, high] = [0, length];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (isBefore(middle)) low = middle + 1;
-    else high = middle;
-  }
-  return low;
-}
-
-export function startedBefore(events: readonly { start: number }[], time: number): number {
-  return countBefore(events.length, (at) => (events[at] as Interval).start < time);
+export function startedBefore(events: readonly Interval[] | Rows<Interval>, time: number): number {
+  const rows = events instanceof Rows ? events : Rows.of(events);
+  return countBefore(rows.length, (at) => (rows.get(at) as Interval).start < time);
 }
 
 /** The union of intervals that come in order of start. Gaps up to `bridge` are closed. */
 export class Coverage {
-  readonly starts: number[] = [];
-  readonly ends: number[] = [];
   /** Its length in all. */
-  readonly ns: number;
-  private readonly before: number[] = [];
+  ns = 0;
+  private reach = Number.NEGATIVE_INFINITY;
+  private readonly starts = new Column();
+  private readonly ends = new Column();
+  private readonly before = new Column();
 
-  constructor(intervals: readonly Interval[], bridge = 0) {
-    const { starts, ends, before } = this;
-    let [ns, reach] = [0, Number.NEGATIVE_INFINITY];
-    for (const { start, end } of intervals) {
-      if (start > reach + bridge) {
-        starts.push(start);
-        before.push(ns);
-        reach = start;
-      }
-      ns += Math.max(end - reach, 0);
-      reach = Math.max(end, reach);
-      ends[starts.length - 1] = reach;
+  constructor(
+    intervals: Iterable<Interval> = [],
+    private readonly bridge = 0,
+  ) {
+    for (const interval of intervals) this.add(interval);
+  }
+
+  add({ start, end }: Interval): void {
+    if (start > this.reach + this.bridge) {
+      this.starts.push(start);
+      this.ends.push(start);
+      this.before.push(this.ns);
+      this.reach = start;
     }
-    this.ns = ns;
+    this.ns += Math.max(end - this.reach, 0);
+    this.reach = Math.max(end, this.reach);
+    this.ends.set(this.ends.length - 1, this.reach);
+  }
+
+  get parts(): Rows<Interval> {
+    return new Rows(this.starts.length, (at) => ({ start: this.starts.at(at), end: this.ends.at(at) }));
   }
 
   within(start: number, end: number): number {
@@ -48,7 +44,7 @@ export class Coverage {
 
   private until(time: number): number {
     const { starts, ends, before } = this;
-    const at = countBefore(starts.length, (part) => (starts[part] as number) < time) - 1;
-    return at < 0 ? 0 : (before[at] as number) + Math.min(time, ends[at] as number) - (starts[at] as number);
+    const at = countBefore(starts.length, (part) => starts.at(part) < time) - 1;
+    return at < 0 ? 0 : before.at(at) + Math.min(time, ends.at(at)) - starts.at(at);
   }
 }

@@ -1,8 +1,9 @@
 import { isCollective } from "../identity/library-name.js";
 import type { StepSplit } from "../model/timeline.js";
-import type { Task, Work, WorkKind } from "../model/trace.js";
+import type { Task, Work } from "../model/trace.js";
+import { Column, countBefore, type Rows, sortedPlaces } from "../model/trace-rows.js";
 import { remember } from "../support/collections.js";
-import { Coverage, countBefore } from "./coverage.js";
+import { Coverage } from "./coverage.js";
 
 /** Where two kinds of work overlap, the time counts for the earlier of these. */
 export const ACTIVITIES = ["kernels", "communication", "copies"] as const;
@@ -13,8 +14,6 @@ const ONE_STALL_NS = 500_000;
 
 /** The share of the work that must have its call, for the rest to be placed by it. */
 const LEAST_CALLED = 0.1;
-
-const isFault = ({ task }: Work): boolean => task.kind === "gpu-fault" || task.kind === "host-fault";
 
 /** A piece of work, with its place in the host's order. */
 export interface Queued {
@@ -27,51 +26,69 @@ export interface Queued {
   idleNs: number;
 }
 
+/** The work in the order in which the host queued it, and each piece's `at` alone, which is quicker to search. */
+function queueOf(launched: Rows<Work>, hasCalls: boolean): { queue: Rows<Queued>; times: Rows<number> } {
+  const [times, idle, ends, done] = [new Column(), new Column(), new Column(), new Column()];
+  let [at, busyUntil, finished] = [Number.NEGATIVE_INFINITY, Number.NEGATIVE_INFINITY, Number.NEGATIVE_INFINITY];
+  for (const { call, start, end } of launched) {
+    at = hasCalls ? (call?.start ?? at) : start;
+    times.push(at);
+    idle.push(Math.max(start - busyUntil, 0));
+    ends.push(end);
+    busyUntil = Math.max(busyUntil, end);
+  }
+  // Two infinite times have no difference.
+  const order = sortedPlaces(launched.length, (a, b) => times.at(a) - times.at(b) || 0);
+  for (const row of order) {
+    finished = Math.max(finished, ends.at(row));
+    done.push(finished);
+  }
+  const queue = order.map((row, place) => ({
+    work: launched.get(row) as Work,
+    at: times.at(row),
+    done: done.at(place),
+    idleNs: idle.at(row),
+  }));
+  return { queue, times: order.map((row) => times.at(row)) };
+}
+
 /** All the work of one GPU. */
 export class Device {
-  readonly queue: Queued[];
+  readonly queue: Rows<Queued>;
   /** Enough of its work has the call that queued it. */
   readonly hasCalls: boolean;
   /** For each activity, the time in which it or an earlier one ran. */
-  readonly covered: Record<Activity, Coverage>;
+  readonly covered = { kernels: new Coverage(), communication: new Coverage(), copies: new Coverage() };
   /** The time in which the GPU, or the host, stood still for pages of unified memory. */
-  readonly stalls: Record<"gpu-fault" | "host-fault", Coverage>;
+  readonly stalls = { "gpu-fault": new Coverage([], ONE_STALL_NS), "host-fault": new Coverage([], ONE_STALL_NS) };
+  private readonly queuedAt: Rows<number>;
   private readonly activities = new Map<Task, Activity>();
 
   constructor(
     readonly number: number,
-    readonly work: Work[],
+    readonly work: Rows<Work>,
     /** When the first work of any GPU started. */
     private readonly firstNs: number,
   ) {
-    const computing = work.filter(({ task }) => task.kind === "kernel" || task.kind === "graph");
-    const kernels = computing.filter((piece) => this.activityOf(piece) === "kernels");
-    const copies = new Coverage(work);
-    const communication = computing.length < work.length ? new Coverage(computing) : copies;
-    this.covered = {
-      kernels: kernels.length < computing.length ? new Coverage(kernels) : communication,
-      communication,
-      copies,
-    };
-    const stalls = (kind: WorkKind): Coverage =>
-      new Coverage(
-        work.filter(({ task }) => task.kind === kind),
-        ONE_STALL_NS,
-      );
-    this.stalls = { "gpu-fault": stalls("gpu-fault"), "host-fault": stalls("host-fault") };
-    const launched = work.filter((piece) => !isFault(piece));
-    const early = launched.findIndex(({ call }) => call);
-    this.hasCalls = early >= 0 && launched.filter(({ call }) => call).length > LEAST_CALLED * (launched.length - early);
-    let [at, end] = [Number.NEGATIVE_INFINITY, Number.NEGATIVE_INFINITY];
-    this.queue = launched.map((piece) => {
-      at = this.hasCalls ? (piece.call?.start ?? at) : piece.start;
-      const idleNs = Math.max(piece.start - end, 0);
-      end = Math.max(end, piece.end);
-      return { work: piece, at, done: 0, idleNs };
+    const { covered, stalls } = this;
+    let [called, sinceFirstCall] = [0, 0];
+    const launched = work.filter((piece) => {
+      const activity = this.activityOf(piece);
+      if (activity === "kernels") covered.kernels.add(piece);
+      if (activity !== "copies") covered.communication.add(piece);
+      covered.copies.add(piece);
+      const { kind } = piece.task;
+      if (kind === "gpu-fault" || kind === "host-fault") {
+        stalls[kind].add(piece);
+        return false;
+      }
+      if (piece.call) called++;
+      if (called > 0) sinceFirstCall++;
+      return true;
     });
-    this.queue.sort((a, b) => (a.at < b.at ? -1 : Number(a.at > b.at)));
-    let done = Number.NEGATIVE_INFINITY;
-    for (const queued of this.queue) queued.done = done = Math.max(done, queued.work.end);
+    if (covered.communication.ns === covered.kernels.ns) covered.communication = covered.kernels;
+    this.hasCalls = called > LEAST_CALLED * sinceFirstCall;
+    ({ queue: this.queue, times: this.queuedAt } = queueOf(launched, this.hasCalls));
   }
 
   activityOf({ task }: Work): Activity {
@@ -82,25 +99,25 @@ export class Device {
   }
 
   queuedBefore(time: number): number {
-    return countBefore(this.queue.length, (at) => (this.queue[at] as Queued).at < time);
+    return countBefore(this.queue.length, (at) => (this.queuedAt.get(at) as number) < time);
   }
 
-  queuedIn(start: number, end: number): Queued[] {
+  queuedIn(start: number, end: number): Rows<Queued> {
     return this.queue.slice(this.queuedBefore(start), this.queuedBefore(end));
   }
 
   /** From its first work to its last. */
   get span(): [number, number] {
-    const { starts, ends } = this.covered.copies;
-    return [starts[0] ?? 0, ends.at(-1) ?? 0];
+    const { parts } = this.covered.copies;
+    return [parts.get(0)?.start ?? 0, parts.get(parts.length - 1)?.end ?? 0];
   }
 
   /** The host may be steps ahead. On the GPU, what it began at `time` begins once the earlier work is done. */
   reached(time: number): number {
-    const earlier = this.queue[this.queuedBefore(time) - 1];
+    const earlier = this.queue.get(this.queuedBefore(time) - 1);
     if (earlier) return Math.max(time, earlier.done);
     // The first work may have stood in the queue behind work from before the recording.
-    const first = this.queue[0]?.work;
+    const first = this.queue.get(0)?.work;
     return time + (first?.call ? Math.max(Math.min(first.start, this.firstNs) - first.call.end, 0) : 0);
   }
 

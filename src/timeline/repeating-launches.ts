@@ -1,5 +1,6 @@
-import type { Span, Task, Trace } from "../model/trace.js";
-import { distinct, groupBy, rankBy } from "../support/collections.js";
+import type { Call, Task, Trace } from "../model/trace.js";
+import { Column, type Rows } from "../model/trace-rows.js";
+import { distinct, groupBy, rankBy, remember } from "../support/collections.js";
 import { callKind } from "./calls.js";
 import type { Device } from "./device.js";
 import { middleOf } from "./median.js";
@@ -17,14 +18,15 @@ const EXACT = 0.9;
 const LEAST_WARM = 0.05;
 
 /** The kernels and waits in the host's order. Waits tell steps apart where every launch is the same. */
-function sequenceOf(calls: Span[], { queue }: Device): { times: number[]; items: (Task | string)[] } {
+function sequenceOf(calls: Rows<Call>, { queue }: Device): { times: Column; items: (Task | string)[] } {
   const threads = new Set<number | undefined>();
   for (const { work } of queue) threads.add(work.call?.thread);
   const waits = calls.filter(({ name, thread }) => WAITS.includes(callKind(name)) && threads.has(thread));
-  const [times, items]: [number[], (Task | string)[]] = [[], []];
+  const [times, items]: [Column, (Task | string)[]] = [new Column(), []];
   let next = 0;
+  let wait = waits.get(next);
   const addWaitsBefore = (time: number): void => {
-    for (let wait = waits[next]; wait && wait.start < time; wait = waits[++next]) {
+    for (; wait && wait.start < time; wait = waits.get(++next)) {
       times.push(wait.start);
       items.push(wait.name);
     }
@@ -85,9 +87,10 @@ function isOnePass({ hasStacks, detail }: Trace, times: number[]): boolean {
 export function repeatingLaunches(trace: Trace, device: Device): number[] | null {
   const sequence = sequenceOf(trace.calls, device);
   const tokens = sequence.items.map(tokenOf);
-  const places = [...groupBy([...tokens.keys()], (at) => tokens[at]).values()];
+  const places = new Map<string, number[]>();
+  for (const [at, token] of tokens.entries()) remember(places, token, () => []).push(at);
   const rarestFirst = rankBy(
-    places.filter(({ length }) => length >= LEAST_REPEATS),
+    [...places.values()].filter(({ length }) => length >= LEAST_REPEATS),
     ({ length }) => -length,
   );
   const { kernels } = device.covered;
@@ -97,7 +100,7 @@ export function repeatingLaunches(trace: Trace, device: Device): number[] | null
         all.filter((_, at) => at % stride === 0),
         tokens,
       );
-      const times = distinct(starts?.map((place) => sequence.times[place] ?? 0) ?? []);
+      const times = distinct(starts?.map((place) => sequence.times.at(place)) ?? []);
       // The kernels of one graph launch repeat, but are not steps of the host's.
       if (times.length !== starts?.length) continue;
       // Nor are a few like layers in one pass through a network.

@@ -85,7 +85,7 @@ export function findStepMarks(trace: Trace, device: Device): StepMarks {
   }
   const times = repeatingLaunches(trace, device);
   if (times) return { marker: "launches", range: null, times };
-  const first = device.queue.find(({ at }) => Number.isFinite(at));
-  const last = device.queue.at(-1);
+  const first = device.queue.get(device.queue.findIndex(({ at }) => Number.isFinite(at)));
+  const last = device.queue.get(all - 1);
   return { marker: "none", range: null, times: [first?.at ?? 0, (last?.work.call?.end ?? last?.at ?? 0) + 1] };
 }

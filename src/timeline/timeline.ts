@@ -1,10 +1,11 @@
 import { inOrder } from "../input/trace-spans.js";
 import { type DeviceTime, type KernelTime, paceSetter, type StepSplit, type Timeline } from "../model/timeline.js";
 import type { DetailedTrace, Task, Trace, Work } from "../model/trace.js";
-import { groupBy, mean, rankBy, remember, sum } from "../support/collections.js";
+import { countBefore } from "../model/trace-rows.js";
+import { distinct, mean, rankBy, remember, sum } from "../support/collections.js";
 import { beatsOf } from "./beats.js";
 import { onHostClock } from "./clocks.js";
-import { Coverage, countBefore } from "./coverage.js";
+import { Coverage } from "./coverage.js";
 import { Device, type Queued } from "./device.js";
 import { findCauses } from "./find-causes.js";
 import { lanesOf } from "./lanes.js";
@@ -22,16 +23,19 @@ const REPLAYED = { launches: 10_000, leastSteps: 2, mostLaunches: 100_000 };
 const TRIAL_SAVING = 0.25;
 
 function devicesOf({ work, calls }: Trace): Device[] {
-  const gpus = [...groupBy(work, ({ device }) => device)]
-    .sort(([a], [b]) => a - b)
-    .map(([number, own]) => ({ number, own: withInferredCalls(onHostClock(own, calls), calls) }));
-  const firstNs = Math.min(...gpus.map(({ own }) => own[0]?.start ?? 0));
+  const numbers = distinct(work.map(({ device }) => device)).sort((a, b) => a - b);
+  const gpus = numbers.map((number) => {
+    const own = numbers.length > 1 ? work.filter(({ device }) => device === number) : work;
+    return { number, own: withInferredCalls(onHostClock(own, calls), calls) };
+  });
+  const firstNs = Math.min(...gpus.map(({ own }) => own.get(0)?.start ?? 0));
   return gpus.map(({ number, own }) => new Device(number, own, firstNs));
 }
 
 function idleTimes(device: Device, devices: Device[], steps: Step[]): Timeline["idle"] {
   const own = device.covered.copies;
-  const any = devices.length > 1 ? new Coverage(devices.flatMap(({ work }) => work).sort(inOrder)) : own;
+  const any =
+    devices.length > 1 ? new Coverage(devices.flatMap(({ covered }) => [...covered.copies.parts]).sort(inOrder)) : own;
   const usual = (ns: (step: Step) => number): number => Math.round(mean(steps.map(ns)));
   const queuedGap = ({ work, idleNs }: Queued): number =>
     work.call && work.call.end <= work.start - idleNs ? idleNs : 0;
@@ -40,7 +44,7 @@ function idleTimes(device: Device, devices: Device[], steps: Step[]): Timeline["
       const [from, to] = [device.reached(start), device.reached(end)];
       return any.within(from, to) - own.within(from, to);
     }),
-    queuedNs: usual(({ start, end }) => sum(device.queuedIn(start, end).map(queuedGap))),
+    queuedNs: usual(({ start, end }) => sum([...device.queuedIn(start, end).map(queuedGap)])),
   };
 }
 
@@ -80,7 +84,7 @@ function replayedPart(
   // Even the fewest steps are too long, so a part of the first stands for them.
   const start = chosen[0]?.start ?? 0;
   const first = device.queuedBefore(start);
-  const end = Math.min(device.queue[first + REPLAYED.mostLaunches]?.at ?? Number.MAX_VALUE, stretches[0]?.end ?? 0);
+  const end = Math.min(device.queue.get(first + REPLAYED.mostLaunches)?.at ?? Number.MAX_VALUE, stretches[0]?.end ?? 0);
   return {
     chosen,
     stretches: [{ start, end: Math.max(end, start + 1) }],
@@ -179,7 +183,7 @@ export function timelineOf(trace: Trace): Timeline {
       meanNs,
       shortestNs: lengths[0] ?? 0,
       longestNs: lengths.at(-1) ?? 0,
-      startUpNs: Math.max(device.reached(steady[0]?.start ?? 0) - (device.work[0]?.start ?? 0), 0),
+      startUpNs: Math.max(device.reached(steady[0]?.start ?? 0) - (device.work.get(0)?.start ?? 0), 0),
       replayed: Math.ceil(steps),
     },
     idle: idleTimes(device, devices, steady),

@@ -1,4 +1,5 @@
-import type { Task, Trace, WorkKind } from "../../model/trace.js";
+import type { Task, Trace, Work, WorkKind } from "../../model/trace.js";
+import { Rows } from "../../model/trace-rows.js";
 import { detached, memoised } from "../../support/text.js";
 import type { Header } from "../csv/header.js";
 import { nanoseconds, splitUnit } from "../timing-rows.js";
@@ -13,12 +14,13 @@ const KINDS: [RegExp, WorkKind][] = [
 ];
 
 /** Gathers every row of `cuda_gpu_trace` into a trace. It has none of the host's calls, so it shows no causes. */
-export function gpuTraceWork(header: Header): { trace: Trace; add(cells: string[]): void } {
+export function gpuTraceWork(header: Header): { trace: Trace; add(cells: string[]): void; end(): void } {
   const [start, duration, name, device] = ["Start", "Duration", "Name", "Device"].map((label) => header.find(label));
   const trace: Trace = {
     ...{ tool: "nsys", gpus: [], isAmd: false, hasStacks: false, rank: null, notices: [] },
-    ...{ work: [], calls: [], ranges: [], detail: () => ({ operators: [], functions: [] }) },
+    ...{ work: Rows.of([]), calls: Rows.of([]), ranges: [], detail: () => ({ operators: [], functions: [] }) },
   };
+  const work: Work[] = [];
   const taskOf = memoised(
     (text): Task => ({
       kind: KINDS.find(([pattern]) => pattern.test(text))?.[1] ?? "kernel",
@@ -39,7 +41,10 @@ export function gpuTraceWork(header: Header): { trace: Trace; add(cells: string[
     const [from, ns] = [timeIn(cells, start), timeIn(cells, duration)];
     if (from === undefined || ns === undefined) return;
     const [task, gpu] = [taskOf(cells[name ?? -1]?.trim() ?? ""), deviceOf(cells[device ?? -1]?.trim() ?? "")];
-    trace.work.push({ task, start: from, end: from + ns, device: gpu, stream: 0, bytes: 0, call: null, operator: "" });
+    work.push({ task, start: from, end: from + ns, device: gpu, stream: 0, bytes: 0, call: null, operator: "" });
   }
-  return { trace, add };
+  function end(): void {
+    trace.work = Rows.of(work.sort((a, b) => a.start - b.start));
+  }
+  return { trace, add, end };
 }

@@ -14,7 +14,7 @@ export const pageFaults: Cause = (scene) => {
   const movesIn = (beat: Beat): number[] => {
     const [{ start, end }, kind] = isGpu(beat) ? [beat.work, "gpu-fault"] : [beat, "host-fault"];
     const during = device.work.slice(startedBefore(device.work, start), startedBefore(device.work, end));
-    return during.filter(({ task }) => task.kind === kind).map(({ bytes }) => bytes);
+    return [...during].filter(({ task }) => task.kind === kind).map(({ bytes }) => bytes);
   };
   const prefetchNs = (beat: Beat): number =>
     sum(movesIn(beat)) / (PREFETCH_SPEED[isGpu(beat) ? "toGpu" : "toHost"] * linkBytesPerNs(scene));
