@@ -51,7 +51,8 @@ describe("a PyTorch trace", () => {
       const chunks = Array.from({ length: Math.ceil(bytes.length / size) }, (_, at) =>
         bytes.subarray(at * size, (at + 1) * size),
       );
-      expect(await readTorchTrace(chunks)).toMatchObject({ work, notices: [] });
+      const read = await readTorchTrace(chunks);
+      expect([[...read.work], read.notices]).toEqual([[...work], []]);
     };
     await fc.assert(fc.asyncProperty(fc.integer({ min: 5, max: 3000 }), sameWork), { seed: 1, numRuns: 30 });
   });
