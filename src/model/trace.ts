@@ -7,6 +7,8 @@ export interface Interval {
   end: number;
 }
 
+export const durationOf = ({ start, end }: Interval): number => end - start;
+
 /** Something that one host thread did. */
 export interface Span extends Interval {
   name: string;

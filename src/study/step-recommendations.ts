@@ -2,7 +2,7 @@ import type { Profile } from "../diagnose/profile.js";
 import type { Recommendation } from "../diagnose/recommendations.js";
 import { signatureOf } from "../identity/relation.js";
 import type { StepCause, Timeline } from "../model/timeline.js";
-import { groupBy, rankBy, sum } from "../support/collections.js";
+import { distinct, groupBy, rankBy, sum } from "../support/collections.js";
 import { launchOf } from "./timeline.js";
 
 /** One entry of the list that ranks changes to the program and to its kernels together. */
@@ -27,7 +27,7 @@ export function stepRecommendations(timeline: Timeline, profile: Profile): StepR
     const own = profile.kernels.filter(({ key }) => kernels.keys.includes(key));
     // A trace alone shows a kernel's shape, but not whether that costs anything.
     if (own.every((kernel) => kernel.class === "unknown")) return [];
-    const times = [...new Set(own.map(spellingFree))].flatMap((launch) => traced.get(launch) ?? []);
+    const times = distinct(own.map(spellingFree)).flatMap((launch) => traced.get(launch) ?? []);
     if (times.length === 0 || kernels.gain === null) return [{ cause: null, kernels, gain: null, savedNs: null }];
     const savedNs = Math.round((kernels.gain / 100) * sum(times.map(({ ns }) => ns)) * kernelEffect.afterwards);
     const gain = savedNs / (untracedNs ?? steps.meanNs);

@@ -4,7 +4,7 @@ import { isTrace, type Run } from "../model/run.js";
 import type { Series } from "../model/series.js";
 import { type DeviceTime, type KernelTime, paceSetter, type StepSplit, type Timeline } from "../model/timeline.js";
 import { type Capture, isRun } from "../profile/read-capture.js";
-import { distinctBy, groupBy, mean, present, rankBy } from "../support/collections.js";
+import { distinct, distinctBy, groupBy, mean, present, rankBy } from "../support/collections.js";
 
 export const launchOf = ({
   name,
@@ -78,7 +78,7 @@ export function stepSeries(series: Series): TimedSeries[] {
   // Without steps, a trace's length is mostly start-up.
   if (timelines.length === 0 || timelines.some(({ steps }) => steps.marker === "none")) return [];
   const { variant, workload } = series;
-  const method = [...new Set(timelines.map(methodOf))].sort().join(" and ");
+  const method = distinct(timelines.map(methodOf)).sort().join(" and ");
   // One trace beside ncu's runs explains them. Judged, it would leave every close comparison open.
   const isContext = timelines.length === 1 && !series.runs.some(isTrace);
   const common = { kind: "step", better: "lower", variant, workload, method, isContext } as const;

@@ -1,7 +1,7 @@
 import { memoised } from "../support/text.js";
 
 /** A `free` waits for the GPU before it gives memory back. A `copy` may wait for its data, whatever memory it is in. */
-export type CallKind = "wait" | "free" | "allocate" | "copy" | "graph" | "launch" | "capture" | "other";
+type CallKind = "wait" | "free" | "allocate" | "copy" | "graph" | "launch" | "capture" | "other";
 
 const KINDS: [RegExp, CallKind][] = [
   [/(?:Device|Stream|Event|Ctx|Thread)Synchronize/, "wait"],

@@ -4,7 +4,7 @@ import type { Call, Work } from "../model/trace.js";
 import type { Rows } from "../model/trace-rows.js";
 import { callKind } from "./calls.js";
 import { startedBefore } from "./coverage.js";
-import { middleOf } from "./median.js";
+import { lowerMedian } from "./median.js";
 
 /** A smaller error changes no gain. */
 const LEAST_ERROR_NS = 10_000;
@@ -29,7 +29,7 @@ export function onHostClock(work: Rows<Work>, calls: Rows<Call>): Rows<Work> {
     if (piece.task.kind === "download") overruns.push(...overrun(piece, calls));
   }
   const leastLag = lags.subarray(0, called).sort()[Math.floor(called / ODD_ONE_IN)] ?? 0;
-  const late = Math.min(leastLag, Math.max(middleOf(overruns), 0));
+  const late = Math.min(leastLag, Math.max(lowerMedian(overruns), 0));
   if (Math.abs(late) < LEAST_ERROR_NS) return work;
   return work.map((piece) => ({ ...piece, start: piece.start - late, end: piece.end - late }));
 }

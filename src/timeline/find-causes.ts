@@ -1,5 +1,6 @@
 import type { StepCause } from "../model/timeline.js";
 import { rankBy } from "../support/collections.js";
+import { type Beat, isGpu, totalNs } from "./beat.js";
 import { allocation } from "./causes/allocation.js";
 import { communication } from "./causes/communication.js";
 import { copies } from "./causes/copies.js";
@@ -7,12 +8,12 @@ import { hostSync } from "./causes/host-sync.js";
 import { hostWork } from "./causes/host-work.js";
 import { launchOverhead } from "./causes/launch-overhead.js";
 import { pageFaults } from "./causes/page-faults.js";
-import { type Cause, isGpu, LEAST_GAIN, type Scene, totalNs } from "./remedy.js";
-import { type Beat, replay } from "./replay.js";
+import { type Cause, LEAST_GAIN, type Scene } from "./remedy.js";
+import { replay } from "./replay.js";
 
 /** Where two remedies fill the same idle time, or one opens the way for the other, the earlier is nearer its root, or the simpler change. */
 const CAUSES: Cause[] = [pageFaults, allocation, hostWork, communication, copies, hostSync, launchOverhead];
-/** It goes first if it gives this much of the other's gain. */
+/** The earlier goes first if it gives this much of the other's gain. */
 const NEARLY = 0.5;
 
 /** The causes, each with its gain once those before it are removed, and the beats without them all. */

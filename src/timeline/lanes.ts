@@ -1,11 +1,11 @@
 import type { Lane } from "../model/timeline.js";
 import type { Call, Interval } from "../model/trace.js";
 import type { Rows } from "../model/trace-rows.js";
-import { waitsForCopy } from "./beats.js";
+import type { HostBeat } from "./beat.js";
 import { callKind } from "./calls.js";
 import { Coverage, startedBefore } from "./coverage.js";
 import { ACTIVITIES, type Device } from "./device.js";
-import type { HostBeat } from "./replay.js";
+import { waitsForCopy } from "./transfers.js";
 
 /** No picture shows a gap under this share of a step. */
 const FINEST = 1 / 1500;

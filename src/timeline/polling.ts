@@ -1,4 +1,5 @@
 // A host can wait without a call that waits: it asks again and again whether the GPU is done.
+
 import type { Span } from "../model/trace.js";
 import type { Device } from "./device.js";
 
@@ -7,7 +8,7 @@ const QUERY = /(?:Event|Stream)Query/;
 const LEAST_QUERIES = 4;
 
 /** A run of queries, as one call. */
-export interface Poll extends Span {
+interface Poll extends Span {
   isPoll: true;
 }
 

@@ -1,5 +1,6 @@
 // Recording an event costs the host time that the program would not spend by itself.
-// The figures are fitted on programs that were timed with and without a profiler; docs/timelines.md has the method.
+// The figures are fitted on programs that were timed with and without a profiler on an H200.
+
 import type { DetailedTrace, Span } from "../model/trace.js";
 import { callKind } from "./calls.js";
 import { startedBefore } from "./coverage.js";
@@ -18,7 +19,7 @@ export function ownShareBetween(
   start: number,
   end: number,
 ): number {
-  const count = (spans: DetailedTrace["operators"]): number => startedBefore(spans, end) - startedBefore(spans, start);
+  const count = (spans: Span[]): number => startedBefore(spans, end) - startedBefore(spans, start);
   const cost = count(operators) * OPERATOR_NS + (hasStacks ? count(functions) * FUNCTION_NS : 0);
   return 1 - Math.min(cost / (end - start), MOST_BETWEEN[hasStacks ? "withStacks" : "without"]);
 }

@@ -3,17 +3,20 @@ import { Column, type Rows } from "../model/trace-rows.js";
 import { distinct, groupBy, rankBy, remember } from "../support/collections.js";
 import { callKind } from "./calls.js";
 import type { Device } from "./device.js";
-import { middleOf } from "./median.js";
+import { lowerMedian } from "./median.js";
 
 const WAITS = ["wait", "free"];
 const LEAST_REPEATS = 3;
 /** With fewer repeats, a loop must also hold half of the kernel time. */
 const SURELY_A_LOOP = 10;
+/** Only so many of the rarest launches are tried as the mark of a turn, which bounds the time. */
 const MOST_TRIED = 200;
 /** The rarest launch may still come a few times a step. */
 const MOST_IN_A_STEP = 6;
+/** The share of the turns that must have the usual length. */
 const LEAST_ALIKE = 0.7;
-const EXACT = 0.9;
+/** The share of their launches in which two turns must agree. */
+const LEAST_MATCHING = 0.9;
 /** The share of all launches that the turns after a long first one must hold. */
 const LEAST_WARM = 0.05;
 
@@ -46,7 +49,7 @@ const tokenOf = (item: Task | string = ""): string => (typeof item === "string" 
 /** The places where each regular repeat starts, if these anchors mark a loop that holds half of the sequence. */
 function loopAt(anchors: number[], tokens: string[]): number[] | null {
   const lengths = anchors.slice(1).map((place, at) => place - (anchors[at] ?? 0));
-  const period = middleOf(lengths);
+  const period = lowerMedian(lengths);
   const isUsual = (length: number): boolean => Math.abs(length - period) <= period / 10;
   const [from, usual] = [lengths.findIndex(isUsual), lengths.filter(isUsual).length];
   const kept = anchors.slice(from, lengths.findLastIndex(isUsual) + 2);
@@ -55,7 +58,8 @@ function loopAt(anchors: number[], tokens: string[]): number[] | null {
   const repeats = (at: number): boolean => at >= period && tokens[at] === tokens[at - period];
   // The first turn may be far longer than the others, with its autotuning, if they repeat launch for launch.
   const isExact = (): boolean =>
-    tokens.slice(first, second).filter((_, at) => repeats(first + at) || repeats(second + at)).length >= EXACT * period;
+    tokens.slice(first, second).filter((_, at) => repeats(first + at) || repeats(second + at)).length >=
+    LEAST_MATCHING * period;
   const warmUp = from === 1 && (usual + 1) * period >= LEAST_WARM * tokens.length && isExact() ? (lengths[0] ?? 0) : 0;
   if (usual + Number(warmUp > 0) < LEAST_ALIKE * lengths.length) return null;
   if (2 * ((usual + 1) * period + warmUp) < tokens.length) return null;
@@ -73,7 +77,7 @@ function turnsMatch(starts: number[], sequence: (Task | string)[]): boolean {
   const counts = groupBy(first, (item) => item);
   const inOrder = second.filter((item, at) => tokenOf(item) === tokenOf(first[at])).length;
   const inAnyOrder = second.filter((item) => counts.get(item)?.pop()).length;
-  return Math.max(inOrder, inAnyOrder) >= EXACT * second.length;
+  return Math.max(inOrder, inAnyOrder) >= LEAST_MATCHING * second.length;
 }
 
 /** One call of one PyTorch module is one pass through a network, however many like layers it has. */

@@ -1,8 +1,10 @@
 import type { Work } from "../model/trace.js";
-import { isBulkCopy, isGpu, type Scene } from "./remedy.js";
+import { isGpu } from "./beat.js";
+import type { Scene } from "./remedy.js";
+import { isBulkCopy } from "./transfers.js";
 
 /** Data that goes to the host and comes straight back. */
-export interface RoundTrip {
+interface RoundTrip {
   copies: [Work, Work];
   hostWorkNs: number;
 }

@@ -2,11 +2,14 @@ import { eachEnclosing, PROFILER_STEP } from "../input/trace-spans.js";
 import type { Site } from "../model/timeline.js";
 import type { DetailedTrace, Span } from "../model/trace.js";
 import { groupBy, present, rankBy, sum } from "../support/collections.js";
-import type { HostBeat } from "./replay.js";
+import type { HostBeat } from "./beat.js";
 
 const SAMPLES = 200;
 const MOST_SITES = 3;
+/** Of the samples, for any site but the first. */
 const LEAST_SHARE = 0.15;
+
+const GOLDEN_FRACTION = 0.618;
 
 const PYTHON_FUNCTION = /^(.*)\(\d+\): (.*)$/;
 /** A trace gives paths from the folder of installed packages, so it cannot tell a library by where it lies. */
@@ -35,11 +38,11 @@ function sampled(beats: HostBeat[], weight: (beat: HostBeat) => number): Sample[
   let [passed, due] = [0, spacing / 2];
   for (const beat of spacing > 0 ? beats : []) {
     const { start, end, threads } = beat;
-    for (; due < passed + weight(beat); ) {
+    while (due < passed + weight(beat)) {
       const time = start + ((end - start) * (due - passed)) / weight(beat);
       samples.push(threads.map((thread) => ({ start: time, thread, beat })));
       // An even stride would fall in step with the program's loops.
-      due = (samples.length + ((samples.length * 0.618) % 1)) * spacing;
+      due = (samples.length + ((samples.length * GOLDEN_FRACTION) % 1)) * spacing;
     }
     passed += weight(beat);
   }

@@ -2,7 +2,7 @@ import type { Steps } from "../model/timeline.js";
 import type { Trace } from "../model/trace.js";
 import { startedBefore } from "./coverage.js";
 import type { Device } from "./device.js";
-import { middleOf } from "./median.js";
+import { lowerMedian } from "./median.js";
 import { lostLaunches } from "./missing-records.js";
 import { launchesBetween, type StepMarks } from "./step-marks.js";
 
@@ -17,6 +17,7 @@ export interface Step {
 
 /** The first steps are start-up while they take this many times the usual step. */
 const STILL_WARMING = 1.15;
+/** A later step is slow at this many times the usual one. */
 const SLOW = 1.5;
 /** Two slow steps this close in length are taken for something that recurs. */
 const ALIKE = 1.25;
@@ -24,7 +25,7 @@ const ALIKE = 1.25;
 /** A step that lacks the kernels of this share of its launches would seem idle. */
 const MOST_LOST = 0.05;
 
-export interface SteadySteps extends Pick<Steps, "found" | "incomplete" | "loneSlowNs"> {
+interface SteadySteps extends Pick<Steps, "found" | "incomplete" | "loneSlowNs"> {
   steady: Step[];
   /** The trace lacks kernels of every step, so its idle time is not known to be idle. */
   isDoubtful: boolean;
@@ -37,7 +38,7 @@ export function steadySteps({ times }: StepMarks, device: Device, trace: Trace):
     return { start, end, ns: device.reached(end) - device.reached(start), launches };
   });
   // Recording may start or stop inside a step. A cut file loses the GPU's events first.
-  const launches = middleOf(marked.map((step) => step.launches).filter(Boolean));
+  const launches = lowerMedian(marked.map((step) => step.launches).filter(Boolean));
   const isWhole = (step: Step): boolean => 2 * step.launches > launches;
   const whole = marked.slice(marked.findIndex(isWhole), marked.findLastIndex(isWhole) + 1);
   if (whole.length > 1 && trace.notices.some(({ id }) => id === "cut-trace")) whole.pop();
@@ -55,7 +56,7 @@ export function steadySteps({ times }: StepMarks, device: Device, trace: Trace):
     isDoubtful: complete.length === 0,
   };
 
-  const usual = middleOf(usable.map(({ ns }) => ns));
+  const usual = lowerMedian(usable.map(({ ns }) => ns));
   // A GPU that takes turns with another has nothing to wait for at first.
   const least = device.work.length < trace.work.length ? usual / STILL_WARMING : 0;
   const rest = usable.slice(usable.findIndex(({ ns }) => ns >= least && ns <= STILL_WARMING * usual));

@@ -17,8 +17,16 @@ const KINDS: [RegExp, WorkKind][] = [
 export function gpuTraceWork(header: Header): { trace: Trace; add(cells: string[]): void; end(): void } {
   const [start, duration, name, device] = ["Start", "Duration", "Name", "Device"].map((label) => header.find(label));
   const trace: Trace = {
-    ...{ tool: "nsys", gpus: [], isAmd: false, hasStacks: false, rank: null, notices: [] },
-    ...{ work: Rows.of([]), calls: Rows.of([]), ranges: [], detail: () => ({ operators: [], functions: [] }) },
+    tool: "nsys",
+    gpus: [],
+    isAmd: false,
+    hasStacks: false,
+    rank: null,
+    notices: [],
+    work: Rows.of([]),
+    calls: Rows.of([]),
+    ranges: [],
+    detail: () => ({ operators: [], functions: [] }),
   };
   const work: Work[] = [];
   const taskOf = memoised(

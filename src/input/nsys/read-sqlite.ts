@@ -35,7 +35,7 @@ const SPAN_TABLES: [string, SpanKind][] = [
 const OPERATOR_SUFFIX = /, (?:seq|op_id) = .*/s;
 
 /** Shorter calls only look something up, and may be half of all. A mark has no end. */
-const LASTS = "end - start >= 400";
+const LONG_ENOUGH = "end - start >= 400";
 
 function copyOf({ copyKind, srcKind, dstKind, migrationCause }: Row): Task {
   const moved = (migrationCause === MOVED_BY_USER ? PREFETCHES : FAULTS)[copyKind ?? 0];
@@ -102,7 +102,7 @@ function traceIn(file: Export): Trace {
 
   const callers = new Set<number>();
   for (const [table, kind] of SPAN_TABLES) {
-    for (const row of file.rows(table, [...SPAN, "correlationId", "nameId", "textId", "text"], LASTS)) {
+    for (const row of file.rows(table, [...SPAN, "correlationId", "nameId", "textId", "text"], LONG_ENOUGH)) {
       const { start, end, pid, tid, text, nameId, textId } = row;
       const thread = builder.thread(`${pid} ${tid}`);
       if (kind === "calls") callers.add(thread);

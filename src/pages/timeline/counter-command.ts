@@ -15,6 +15,7 @@ export interface CounterCommand {
   hasCollectives: boolean;
 }
 
+/** Kernels are named until they hold this share of the kernel time. */
 const ENOUGH = 0.9;
 const MOST_NAMES = 6;
 

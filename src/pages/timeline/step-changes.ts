@@ -38,7 +38,8 @@ const MOST_ROWS = 12;
 const MOST_SHIFTS = 3;
 /** Of the longer step. */
 const LEAST_SHIFT = 0.02;
-const OTHER_RATIO = 1.1;
+/** The untraced ratio is shown where it is this factor away from the traced one. */
+const LEAST_DISTORTION = 1.1;
 
 function shiftOf(baseline: ProfiledSeries | undefined, candidate: ProfiledSeries): StepShift[] {
   const [before, after] = [baseline && usualTimeline(baseline), usualTimeline(candidate)];
@@ -53,11 +54,14 @@ function shiftOf(baseline: ProfiledSeries | undefined, candidate: ProfiledSeries
   const [cause] = before.causes;
   const isGone = cause && after.untracedNs !== null && !after.causes.some(({ id }) => id === cause.id);
   const untraced = after.untracedNs && before.untracedNs && after.untracedNs / before.untracedNs;
-  const differs = untraced && Math.abs(Math.log((untraced * beforeNs) / afterNs)) > Math.log(OTHER_RATIO);
+  const differs = untraced && Math.abs(Math.log((untraced * beforeNs) / afterNs)) > Math.log(LEAST_DISTORTION);
   const { variant, workload } = candidate;
   return [
     {
-      ...{ variant, workload, beforeNs, afterNs },
+      variant,
+      workload,
+      beforeNs,
+      afterNs,
       parts: rankBy(parts, ({ ns }) => ns),
       removed: isGone ? { cause, percent: 100 * cause.gain } : null,
       untracedRatio: differs ? untraced : null,
@@ -74,8 +78,13 @@ export function stepChanges({ featured, comparison }: Analysis): StepChanges | n
     const { step } = mainDevice(timeline);
     return [
       {
-        ...{ variant: series.variant, workload: series.workload, stepNs: steps.meanNs, untracedNs, typical },
-        ...{ ...step, communicationNs: step.communicationNs || null },
+        variant: series.variant,
+        workload: series.workload,
+        stepNs: steps.meanNs,
+        untracedNs,
+        typical,
+        ...step,
+        communicationNs: step.communicationNs || null,
         idlePercent: idlePercent(timeline),
         cause: causes[0] ?? null,
       },

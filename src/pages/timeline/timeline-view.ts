@@ -70,8 +70,11 @@ const MOST_DEVICES = 16;
 const MOST_CHANGES = 8;
 /** In percent of a step. */
 const [LEAST_PART, MOST_IDLE_WHEN_BUSY, LINK_BOUND] = [0.5, 12, 25];
+/** A trace this many times as long as its measured steps is mostly something else. */
 const MOSTLY_ELSE = 3;
+/** A traced step over an untraced one. */
 const SLOWED = 1.1;
+/** The share of a saving in kernel time that shortens the step. */
 const WEAK_EFFECT = 0.5;
 
 export function partsOf({ kernelsNs, communicationNs, copiesNs, idleNs }: StepSplit): StepPart[] {

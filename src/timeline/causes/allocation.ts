@@ -1,9 +1,10 @@
 // The driver maps and unmaps memory on the host's time, and waits for the GPU before it frees any.
-import { type Cause, callCount, edited, isHost, longest, totalNs } from "../remedy.js";
-import { removed } from "../replay.js";
+
+import { edited, hostBeats, removed, totalNs } from "../beat.js";
+import { type Cause, callCount, costliestNames } from "../remedy.js";
 
 export const allocation: Cause = ({ beats, steps, sitesOf }) => {
-  const calls = beats.filter(isHost).filter(({ role }) => role === "allocation");
+  const calls = hostBeats(beats, "allocation");
   if (calls.length === 0) return null;
   return {
     beats: edited(beats, calls, removed),
@@ -16,7 +17,7 @@ export const allocation: Cause = ({ beats, steps, sitesOf }) => {
         id: "allocation",
         count: (callCount(calls) + calls.filter(({ call }) => !call).length) / steps,
         ns: totalNs(calls) / steps,
-        calls: longest(
+        calls: costliestNames(
           calls,
           ({ call }) => call?.name ?? "pin_memory",
           ({ ns }) => ns,

@@ -1,17 +1,19 @@
 // A collective runs while no kernel computes. Its time includes the wait for the slowest of the other ranks.
+
+import { durationOf } from "../../model/trace.js";
 import { sum } from "../../support/collections.js";
-import { type Cause, durationOf, edited, isGpu, isHost, LEAST_GAIN, longest, totalNs } from "../remedy.js";
-import { removed } from "../replay.js";
+import { edited, gpuBeats, launchingBeats, removed, totalNs } from "../beat.js";
+import { type Cause, costliestNames, LEAST_GAIN } from "../remedy.js";
 
 /** Where overlap has nothing left to hide them behind, collectives must take this share of a step for any advice. */
 const DOMINANT = 0.15;
 
 export const communication: Cause = ({ beats, steps, device, gainOf, sitesOf }) => {
-  const collectives = beats.filter(isGpu).filter(({ work }) => device.activityOf(work) === "communication");
+  const collectives = gpuBeats(beats, device, "communication");
   if (collectives.length === 0) return null;
   const hidden = edited(beats, collectives, (beat) => ({
     ...removed(beat),
-    aside: { engine: "network", ns: durationOf(beat.work) },
+    offloaded: { engine: "network", ns: durationOf(beat.work) },
   }));
   const isOverlapped = gainOf(hidden) < LEAST_GAIN;
   const after = isOverlapped ? edited(beats, collectives, removed) : hidden;
@@ -25,14 +27,14 @@ export const communication: Cause = ({ beats, steps, device, gainOf, sitesOf }) 
       count: collectives.length / steps,
       ns: totalNs(collectives) / steps,
       kernel:
-        longest(
+        costliestNames(
           [...exposed],
           ([{ task }]) => task.name,
           ([, ns]) => ns,
         )[0] ?? null,
       isOverlapped: isOverlapped || 2 * totalNs(collectives) < sum([...exposed.keys()].map(durationOf)),
       sites: sitesOf(
-        beats.filter(isHost).filter(({ call, work }) => call === work.call && exposed.has(work)),
+        launchingBeats(beats).filter(({ work }) => exposed.has(work)),
         ({ work }) => exposed.get(work) ?? 0,
       ),
     }),

@@ -1,28 +1,17 @@
 // Copies take the GPU's time while no kernel runs, and one with pageable memory holds the host up as well.
+
 import type { StepEvidence } from "../../model/timeline.js";
-import type { Work } from "../../model/trace.js";
+import { durationOf, type Work } from "../../model/trace.js";
 import { distinct, rankBy, sum } from "../../support/collections.js";
-import {
-  beatsOfCopies,
-  type Cause,
-  crossesLink,
-  durationOf,
-  edited,
-  isBulkCopy,
-  isGpu,
-  isHost,
-  LEAST_GAIN,
-  linkBytesPerNs,
-  type Remedy,
-  type Scene,
-} from "../remedy.js";
-import { type Beat, removed } from "../replay.js";
+import { type Beat, edited, isGpu, launchingBeats, removed } from "../beat.js";
+import { type Cause, LEAST_GAIN, type Remedy, type Scene } from "../remedy.js";
 import { roundTrips } from "../round-trips.js";
+import { beatsOfCopies, crossesLink, isBulkCopy, linkBytesPerNs } from "../transfers.js";
 
 type Evidence = Extract<StepEvidence, { id: "copies" }>;
 
 /** Fewer small copies a step are the odd argument or result, and their cost is a wait's. */
-const MANY = 10;
+const LEAST_SMALL_COPIES = 10;
 /** Where no change of schedule helps, copies must take this share of a step before moving less data is advised. */
 const DOMINANT = { "in-place": 0.2, shrink: 0.4 };
 
@@ -48,10 +37,7 @@ function remedyFor(scene: Scene, remedy: Evidence["remedy"], copies: Work[], edi
       bytes: Math.round(bytes / steps),
       bytesPerSecond: Math.round((1e9 * bytes) / Math.max(ns, 1)),
       directions: distinct(copies.map(({ task }) => task.kind)) as Evidence["directions"],
-      sites: sitesOf(
-        own.filter(isHost).filter(({ call, work }) => call === work.call),
-        ({ work }) => durationOf(work),
-      ),
+      sites: sitesOf(launchingBeats(own), ({ work }) => durationOf(work)),
     }),
   };
 }
@@ -60,22 +46,19 @@ function remedyFor(scene: Scene, remedy: Evidence["remedy"], copies: Work[], edi
 function rescheduled(scene: Scene, copies: Work[]): Remedy {
   const pinnedNs = (work: Work): number =>
     crossesLink(work) && work.task.pageable !== false && work.bytes > 0
-      ? Math.min(durationOf(work), work.bytes / linkBytesPerNs(scene))
+      ? Math.min(durationOf(work), work.bytes / linkBytesPerNs(scene.trace, scene.device))
       : durationOf(work);
   const pageable = copies.filter(({ task }) => task.pageable);
   const overlap = remedyFor(scene, isPageable(copies) ? "pin-and-overlap" : "overlap", copies, (beat) => {
     if (!isGpu(beat)) return beat.role === "wait" ? removed(beat) : beat;
-    return { ...removed(beat), aside: { engine: beat.work.task.kind, ns: pinnedNs(beat.work) } };
+    return { ...removed(beat), offloaded: { engine: beat.work.task.kind, ns: pinnedNs(beat.work) } };
   });
   // Input can be sent ahead, but the host waits for a result because it needs it.
   if (!isPageable(copies) || !copies.some(({ task }) => task.kind === "download")) return overlap;
-  const pin = remedyFor(scene, "pin", pageable, (beat) =>
-    isGpu(beat)
-      ? { ...beat, ns: Math.min(beat.ns, pinnedNs(beat.work)) }
-      : beat.role === "wait"
-        ? { ...beat, ns: 0 }
-        : beat,
-  );
+  const pin = remedyFor(scene, "pin", pageable, (beat) => {
+    if (isGpu(beat)) return { ...beat, ns: Math.min(beat.ns, pinnedNs(beat.work)) };
+    return beat.role === "wait" ? { ...beat, ns: 0 } : beat;
+  });
   return scene.gainOf(pin.beats) >= Math.max(scene.gainOf(overlap.beats) / 2, LEAST_GAIN) ? pin : overlap;
 }
 
@@ -96,14 +79,14 @@ export const copies: Cause = (scene) => {
   const unchanged = roundTrips(scene).flatMap(({ copies: [down, up], hostWorkNs }) =>
     down.bytes > 0 && down.bytes === up.bytes && hostWorkNs < durationOf(down) / 2 ? [down, up] : [],
   );
-  const overlap = bulk.length > 0 ? rescheduled(scene, bulk) : null;
-  const remedies = [
-    ...(unchanged.length > 0 ? [remedyFor(scene, "keep", unchanged, removed)] : []),
-    ...(overlap ? (gainOf(overlap.beats) >= LEAST_GAIN ? [overlap] : bounded("shrink", bulk)) : []),
-    ...(small.length >= MANY * steps && 3 * small.length >= all.length
-      ? [remedyFor(scene, "batch", small, removed)]
-      : []),
-    ...(onGpu.length > 0 ? bounded("in-place", onGpu) : []),
-  ];
+  const remedies: Remedy[] = [];
+  if (unchanged.length > 0) remedies.push(remedyFor(scene, "keep", unchanged, removed));
+  if (bulk.length > 0) {
+    const overlap = rescheduled(scene, bulk);
+    remedies.push(...(gainOf(overlap.beats) >= LEAST_GAIN ? [overlap] : bounded("shrink", bulk)));
+  }
+  if (small.length >= LEAST_SMALL_COPIES * steps && 3 * small.length >= all.length)
+    remedies.push(remedyFor(scene, "batch", small, removed));
+  if (onGpu.length > 0) remedies.push(...bounded("in-place", onGpu));
   return rankBy(remedies, (remedy) => gainOf(remedy.beats))[0] ?? null;
 };

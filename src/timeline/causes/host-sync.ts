@@ -1,13 +1,13 @@
 // The wait itself is free, since the GPU is busy. But it ends with the queue empty, and the GPU idles until it refills.
 
+import { durationOf } from "../../model/trace.js";
 import { sum } from "../../support/collections.js";
-import { type Cause, callCount, durationOf, edited, isBulkCopy, isHost, longest } from "../remedy.js";
-import { removed } from "../replay.js";
+import { edited, hostBeats, removed } from "../beat.js";
+import { type Cause, callCount, costliestNames } from "../remedy.js";
+import { isBulkCopy } from "../transfers.js";
 
 export const hostSync: Cause = ({ beats, steps, sitesOf }) => {
-  const waits = beats
-    .filter(isHost)
-    .filter(({ role, leaves, work }) => role === "wait" && leaves !== null && !isBulkCopy(work));
+  const waits = hostBeats(beats, "wait").filter(({ leftInQueue, work }) => leftInQueue !== null && !isBulkCopy(work));
   // A host that touches managed memory has to wait for it.
   if (waits.length === 0 || beats.some(({ role }) => role === "faults")) return null;
   // A value that nobody waits for need not be fetched either.
@@ -21,7 +21,7 @@ export const hostSync: Cause = ({ beats, steps, sitesOf }) => {
       id: "host-sync",
       count: callCount(stops) / steps,
       ns: sum(waits.map(durationOf)) / steps,
-      calls: longest(waits, ({ call }) => call?.name, durationOf),
+      calls: costliestNames(waits, ({ call }) => call?.name, durationOf),
       readsBack: 2 * fetched.size >= stops.length,
       sendsData: 2 * stops.filter(({ work }) => work.task.kind === "upload").length >= stops.length,
       sites: sitesOf(stops, () => 1),

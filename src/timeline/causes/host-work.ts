@@ -1,8 +1,13 @@
 // The host computes, loads or sleeps between two launches, for longer than the queued work lasts.
 
-import { beatsOfCopies, type Cause, durationOf, edited, isHost, longest, totalNs } from "../remedy.js";
-import { type HostBeat, removed } from "../replay.js";
+import { durationOf } from "../../model/trace.js";
+import { edited, type HostBeat, isHost, removed, totalNs } from "../beat.js";
+import { type Cause, costliestNames } from "../remedy.js";
 import { roundTrips } from "../round-trips.js";
+import { beatsOfCopies } from "../transfers.js";
+
+/** Stretches that follow no wait compete with those that do, under this name. */
+const NO_WAIT = "no wait";
 
 export const hostWork: Cause = (scene) => {
   const { beats, steps, device, sitesOf } = scene;
@@ -10,7 +15,7 @@ export const hostWork: Cause = (scene) => {
   let wait: HostBeat | undefined;
   for (const beat of beats) {
     if (!isHost(beat)) wait = undefined;
-    else if (beat.role === "wait" && beat.leaves !== null) wait = beat;
+    else if (beat.role === "wait" && beat.leftInQueue !== null) wait = beat;
     else if (beat.role === "host-work" && beat.ns > 0) waitBefore.set(beat, wait);
   }
   const stretches = [...waitBefore.keys()];
@@ -26,14 +31,14 @@ export const hostWork: Cause = (scene) => {
     evidence: () => {
       const sites = sitesOf(stretches, idleIn);
       const [main] = sites;
+      const [usualWait] = costliestNames(stretches, (beat) => waitBefore.get(beat)?.call?.name ?? NO_WAIT, idleIn);
       return {
         id: "host-work",
         count: stretches.length / steps,
         ns: totalNs(stretches) / steps,
         isLoader: /DataLoader|__getitems?__|collate/.test(`${main?.range} ${main?.function}`),
-        wait:
-          longest(stretches, (beat) => waitBefore.get(beat)?.call?.name ?? "-", idleIn)[0]?.replace("-", "") || null,
-        before: longest(stretches, ({ work }) => work.call?.name, idleIn)[0] ?? null,
+        wait: usualWait === NO_WAIT ? null : (usualWait ?? null),
+        before: costliestNames(stretches, ({ work }) => work.call?.name, idleIn)[0] ?? null,
         sites,
       };
     },

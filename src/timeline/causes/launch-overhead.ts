@@ -1,12 +1,15 @@
 // The host takes longer to launch kernels than the GPU takes to run them. A graph launches them all with one call.
-import { PAUSE } from "../beats.js";
+
+import { durationOf } from "../../model/trace.js";
+import { type Beat, edited, isGpu, isHost, launchingBeats, totalNs } from "../beat.js";
 import { callKind } from "../calls.js";
-import { middleOf } from "../median.js";
-import { type Cause, durationOf, edited, isGpu, isHost, totalNs } from "../remedy.js";
-import type { Beat } from "../replay.js";
+import { PAUSE } from "../long-pauses.js";
+import { lowerMedian } from "../median.js";
+import type { Cause } from "../remedy.js";
 
 /** A graph cannot hold a wait, and saves little on fewer launches than this between two. */
 const LEAST_LAUNCHES = 8;
+/** What the one call that launches a graph costs the host. */
 const GRAPH_LAUNCH_NS = 8000;
 /** Between two kernels of a graph. */
 const NODE_GAP_NS = 300;
@@ -20,7 +23,7 @@ const isPause = ({ role, ns, work }: Beat): boolean =>
 function stretchesBetweenWaits(beats: Beat[]): Beat[][] {
   const stretches: Beat[][] = [[]];
   for (const beat of beats) {
-    if (isHost(beat) && beat.leaves !== null && beat.role !== "full-queue") stretches.push([]);
+    if (isHost(beat) && beat.leftInQueue !== null && beat.role !== "full-queue") stretches.push([]);
     else if ((isGpu(beat) || beat.role === "dispatch" || isPause(beat)) && isLaunchedAlone(beat))
       stretches.at(-1)?.push(beat);
   }
@@ -43,12 +46,9 @@ export const launchOverhead: Cause = ({ beats, steps, sitesOf }) => {
       id: "launch-overhead",
       count: captured.filter(isGpu).length / steps,
       ns: totalNs(captured.filter(isHost)) / steps,
-      kernelNs: middleOf(captured.filter(isGpu).map(({ work }) => durationOf(work))),
+      kernelNs: lowerMedian(captured.filter(isGpu).map(({ work }) => durationOf(work))),
       afterWaits: stretches.length > steps / 2 + 1,
-      sites: sitesOf(
-        captured.filter(isHost).filter(({ call, work }) => call === work.call),
-        ({ ns }) => Number(ns > 0),
-      ),
+      sites: sitesOf(launchingBeats(captured), ({ ns }) => Number(ns > 0)),
     }),
   };
 };
