@@ -2,9 +2,9 @@
 
 import type { Call, Work } from "../model/trace.js";
 import type { Rows } from "../model/trace-rows.js";
+import { lowerMedian } from "../support/outliers.js";
 import { callKind } from "./calls.js";
 import { startedBefore } from "./coverage.js";
-import { lowerMedian } from "./median.js";
 
 /** A smaller error changes no gain. */
 const LEAST_ERROR_NS = 10_000;

@@ -1,8 +1,8 @@
 import type { DetailedTrace } from "../model/trace.js";
+import { lowerMedian } from "../support/outliers.js";
 import type { Beat, HostBeat } from "./beat.js";
 import { Coverage } from "./coverage.js";
 import type { Device } from "./device.js";
-import { lowerMedian } from "./median.js";
 import { OWN_SHARE } from "./profiler-cost.js";
 
 /** The longest that getting from one call to the next takes in compiled code, and in Python. */

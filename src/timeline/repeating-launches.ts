@@ -1,9 +1,9 @@
 import type { Call, Task, Trace } from "../model/trace.js";
 import { Column, type Rows } from "../model/trace-rows.js";
 import { distinct, groupBy, rankBy, remember } from "../support/collections.js";
+import { lowerMedian } from "../support/outliers.js";
 import { callKind } from "./calls.js";
 import type { Device } from "./device.js";
-import { lowerMedian } from "./median.js";
 
 const WAITS = ["wait", "free"];
 const LEAST_REPEATS = 3;

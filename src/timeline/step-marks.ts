@@ -2,9 +2,9 @@ import { PROFILER_STEP } from "../input/trace-spans.js";
 import type { Steps } from "../model/timeline.js";
 import type { Span, Trace } from "../model/trace.js";
 import { groupBy, type NonEmpty, rankBy } from "../support/collections.js";
+import { lowerMedian } from "../support/outliers.js";
 import { memoised } from "../support/text.js";
 import type { Device } from "./device.js";
-import { lowerMedian } from "./median.js";
 import { repeatingLaunches } from "./repeating-launches.js";
 
 /** When the host began each step, and then when it ended the last. */

@@ -1,8 +1,8 @@
 import type { Steps } from "../model/timeline.js";
 import type { Trace } from "../model/trace.js";
+import { lowerMedian } from "../support/outliers.js";
 import { startedBefore } from "./coverage.js";
 import type { Device } from "./device.js";
-import { lowerMedian } from "./median.js";
 import { lostLaunches } from "./missing-records.js";
 import { launchesBetween, type StepMarks } from "./step-marks.js";
 

@@ -1,13 +1,13 @@
 import { paceSetter, type Timeline } from "../model/timeline.js";
 import type { Trace } from "../model/trace.js";
 import { distinct, mean, rankBy } from "../support/collections.js";
+import { lowerMedian } from "../support/outliers.js";
 import { hostBeats } from "./beat.js";
 import { beatsOf } from "./beats.js";
 import { onHostClock } from "./clocks.js";
 import { Device } from "./device.js";
 import { diagnose, UNDIAGNOSED } from "./diagnose-steps.js";
 import { lanesOf } from "./lanes.js";
-import { lowerMedian } from "./median.js";
 import { withInferredCalls } from "./missing-records.js";
 import { replayedPart } from "./replayed-part.js";
 import { findStepMarks } from "./step-marks.js";

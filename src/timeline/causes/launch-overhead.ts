@@ -1,10 +1,10 @@
 // The host takes longer to launch kernels than the GPU takes to run them. A graph launches them all with one call.
 
 import { durationOf } from "../../model/trace.js";
+import { lowerMedian } from "../../support/outliers.js";
 import { type Beat, edited, isGpu, isHost, launchingBeats, totalNs } from "../beat.js";
 import { callKind } from "../calls.js";
 import { PAUSE } from "../long-pauses.js";
-import { lowerMedian } from "../median.js";
 import type { Cause } from "../remedy.js";
 
 /** A graph cannot hold a wait, and saves little on fewer launches than this between two. */
