@@ -21,7 +21,7 @@ import {
   ZOO,
 } from "./inputs.js";
 import { type Job, sideBySide } from "./measure.js";
-import { longTrace, SMALL_TRACE } from "./trace.js";
+import { denseExport, longTrace, SMALL_TRACE } from "./trace.js";
 import { busyTree, changeOneDigest } from "./tree.js";
 
 interface Case {
@@ -134,11 +134,14 @@ const CASES: Record<string, () => Case> = {
     against: "100 MB",
   }),
   "trace, 3 steps": () => againstNode({ argv: cli("report", SMALL_TRACE) }),
-  "trace, 300 MB": () => {
+  "trace, 300 MB": () => againstJson(longTrace(at("trace.json"), 300)),
+  "trace, 300 MB, through the API": () => {
     const file = longTrace(at("trace.json"), 300);
-    const load = ["python3", "-c", "import json,sys; json.load(open(sys.argv[1]))", file];
-    return { ours: { argv: cli("report", file) }, reference: { argv: load }, against: "Python's json" };
+    const script = `import { report } from "ncu-digest"; (await report(process.argv[1])).markdown()`;
+    return { ...againstJson(file), ours: { argv: [process.execPath, "--input-type=module", "-e", script, file] } };
   },
+  "trace, dense nsys export of 164 MB": () =>
+    againstNode({ argv: cli("report", denseExport(at("dense.sqlite"), 164)) }),
   "compare, 50 runs a side": () => {
     const runs = manyRuns(at("runs"), 100);
     return againstNode({ argv: cli("compare", "--baseline", ...runs.slice(0, 50), "--candidate", ...runs.slice(50)) });

@@ -5,9 +5,20 @@ const LEAST_FACTOR = 1.05;
 /** In median distances from the median. Six are four standard deviations of normal noise. */
 const LEAST_DISTANCES = 6;
 
+/** The two values in the middle, which are one where the count is odd. */
+function middles(values: readonly number[]): [number | undefined, number | undefined] {
+  const sorted = Float64Array.from(values).sort();
+  return [sorted[(sorted.length - 1) >> 1], sorted[sorted.length >> 1]];
+}
+
 export function median(values: readonly number[]): number {
-  const sorted = values.toSorted((a, b) => a - b);
-  return ((sorted[(sorted.length - 1) >> 1] ?? Number.NaN) + (sorted[sorted.length >> 1] ?? Number.NaN)) / 2;
+  const [lower = Number.NaN, upper = Number.NaN] = middles(values);
+  return (lower + upper) / 2;
+}
+
+/** Always one of the values, or 0 for none. */
+export function lowerMedian(values: readonly number[]): number {
+  return middles(values)[0] ?? 0;
 }
 
 /** The values of the runs that lie far from the others. They are always fewer than half. */
