@@ -6,7 +6,7 @@ import { namedType } from "../signs/element-types.js";
 import { executedIf } from "../source/listing.js";
 import type { Detection, Rule } from "./rule.js";
 
-interface Evidence {
+export interface Evidence {
   /** That a thread loads at once. */
   bytes: number | undefined;
   /** What a library's name gives: the elements that it loads at once, or else the older architecture that it is for. */

@@ -7,7 +7,7 @@ import { stallShare } from "../stalls.js";
 import { type Subject, wavefrontShare } from "../subject.js";
 import type { Detection, Rule } from "./rule.js";
 
-interface Evidence {
+export interface Evidence {
   shared: boolean;
   unitPercent?: number | undefined;
   isUnitBusy?: boolean;

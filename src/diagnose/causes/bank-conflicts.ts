@@ -4,7 +4,7 @@ import { MOST, NEARLY_HALF, REAL_SHARE } from "../levels.js";
 import { hasSourceRules, wavefrontShare } from "../subject.js";
 import type { Rule } from "./rule.js";
 
-interface Evidence {
+export interface Evidence {
   excessPercent: number;
   factor: number | null;
 }

@@ -3,7 +3,7 @@ import { headroom } from "../gain.js";
 import { gainFromMoreWarps } from "./occupancy-caps.js";
 import type { Rule } from "./rule.js";
 
-interface Evidence {
+export interface Evidence {
   threads: number | null;
   lanePercent: number | null;
   occupancy: number | null;

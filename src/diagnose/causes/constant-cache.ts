@@ -4,7 +4,7 @@ import { costOf, total, type Weight } from "../source/listing.js";
 import { isIndexedConstant } from "../source/sass.js";
 import type { Rule } from "./rule.js";
 
-interface Evidence {
+export interface Evidence {
   percent: number;
 }
 

@@ -4,7 +4,7 @@ import { executions } from "../source/listing.js";
 import { knowsStall } from "../subject.js";
 import type { Rule } from "./rule.js";
 
-interface Evidence {
+export interface Evidence {
   waitCycles: number | undefined;
   movePercent: number | undefined;
 }

@@ -6,7 +6,7 @@ import { stallShare } from "../stalls.js";
 import { knowsStall } from "../subject.js";
 import type { Rule } from "./rule.js";
 
-interface Evidence {
+export interface Evidence {
   stallPercent: number;
   achieved: number | undefined;
 }

@@ -8,7 +8,7 @@ import { divisionTest, isExactMath } from "../source/expansions.js";
 import { type Listing, total, type Weight } from "../source/listing.js";
 import type { Detection, Rule } from "./rule.js";
 
-interface Evidence {
+export interface Evidence {
   working?: number;
   lanes?: number;
   branchPercent?: number;

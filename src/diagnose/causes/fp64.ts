@@ -13,7 +13,7 @@ import type { Rule } from "./rule.js";
 /** What shows or suggests that the data is narrower than double. */
 type Sign = "opcodes" | "parameters" | "counters";
 
-interface Evidence {
+export interface Evidence {
   pipePercent: number;
   /** The opcodes show narrower values being converted to double. */
   converted: boolean;

@@ -6,7 +6,7 @@ import { costIf } from "../source/listing.js";
 import { stallShare } from "../stalls.js";
 import type { Rule } from "./rule.js";
 
-interface Evidence {
+export interface Evidence {
   bytes?: number;
   /** Bytes per second. */
   rate?: number;

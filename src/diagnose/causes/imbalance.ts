@@ -4,7 +4,7 @@ import { activeShare, idleIn } from "../loads.js";
 import type { Subject } from "../subject.js";
 import type { Rule } from "./rule.js";
 
-interface Evidence {
+export interface Evidence {
   /** It is the warps of a block that end at different times, and not the blocks. */
   betweenWarps: boolean;
   /** Of the time, for the average SM. */

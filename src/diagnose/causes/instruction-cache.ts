@@ -4,7 +4,7 @@ import { stallShare } from "../stalls.js";
 import { knowsStall, perWarp } from "../subject.js";
 import type { Rule } from "./rule.js";
 
-interface Evidence {
+export interface Evidence {
   stallPercent: number;
 }
 

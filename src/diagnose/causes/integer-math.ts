@@ -8,7 +8,7 @@ import { executedIf } from "../source/listing.js";
 import { type Subject, showsWaste } from "../subject.js";
 import type { Detection, Rule } from "./rule.js";
 
-interface Evidence {
+export interface Evidence {
   /** False where an integer pipe is simply full. */
   divides: boolean;
   /** Of the instructions. */

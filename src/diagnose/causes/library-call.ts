@@ -1,7 +1,7 @@
 import { headroom } from "../gain.js";
 import type { Rule } from "./rule.js";
 
-interface Evidence {
+export interface Evidence {
   peak: number | undefined;
   attention: boolean;
   /** A product or convolution that is on the tensor cores already. */

@@ -7,7 +7,7 @@ import { stallShare } from "../stalls.js";
 import { memoryPercent } from "../subject.js";
 import type { Rule } from "./rule.js";
 
-interface Evidence {
+export interface Evidence {
   trafficPercent: number | undefined;
   spillPercent: number;
   registers: number | undefined;

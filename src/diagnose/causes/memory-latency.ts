@@ -8,7 +8,7 @@ import { costIf } from "../source/listing.js";
 import { knowsStall, memoryPercent } from "../subject.js";
 import type { Rule } from "./rule.js";
 
-interface Evidence {
+export interface Evidence {
   stallPercent: number;
   mayBeAtomics: boolean;
   /** It loads through TMA. */

@@ -4,7 +4,7 @@ import { arithmeticTime, bestGain } from "../matrix/matrix-gain.js";
 import type { MatrixSubject } from "../matrix/matrix-kernel.js";
 import type { Rule } from "./rule.js";
 
-interface Evidence {
+export interface Evidence {
   newest: Mma;
   /** The percent of the GPU's peak that `mma.sync` can reach, where ncu gives it. */
   limitPercent: number | undefined;

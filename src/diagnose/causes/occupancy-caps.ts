@@ -17,11 +17,11 @@ interface Cap {
   dormant?: boolean;
 }
 
-interface RegistersEvidence extends Cap {
+export interface RegistersEvidence extends Cap {
   registers: number | undefined;
 }
 
-interface SharedMemoryEvidence extends Cap {
+export interface SharedMemoryEvidence extends Cap {
   sharedBytes: number | null;
 }
 

@@ -7,7 +7,7 @@ import { stallShare } from "../stalls.js";
 import { knowsStall } from "../subject.js";
 import type { Rule } from "./rule.js";
 
-interface Evidence {
+export interface Evidence {
   loads: MatrixKernel["loads"];
   /** The loads go through registers, and so cannot run ahead by themselves. */
   synchronous: boolean;

@@ -8,7 +8,7 @@ import { executedIf } from "../source/listing.js";
 import { hasSourceRules, perWarp, type Subject, showsWaste } from "../subject.js";
 import type { Detection, Rule } from "./rule.js";
 
-interface LoadEvidence {
+export interface LoadEvidence {
   /** The next step: tiles in shared memory, several outputs a thread, wider loads, or a sum kept in a register. */
   step: "tiles" | "outputs" | "wider" | "register";
   /** How many times the kernel asks for each byte that DRAM moves. */
@@ -22,7 +22,7 @@ interface LoadEvidence {
 }
 
 /** Of a kernel on the tensor cores. */
-interface TileEvidence {
+export interface TileEvidence {
   /** The next step: a tile in shared memory for each block, a larger one, or a larger part of it for each warp. */
   step: "block-tiles" | "larger-tiles" | "warp-tiles";
   attention: boolean;

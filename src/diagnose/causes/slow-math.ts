@@ -5,7 +5,7 @@ import { executedIf } from "../source/listing.js";
 import { showsWaste } from "../subject.js";
 import type { Rule } from "./rule.js";
 
-interface Evidence {
+export interface Evidence {
   /** Of the instructions, where the opcodes show it. */
   instructionPercent: number | undefined;
   pipePercent: number | undefined;

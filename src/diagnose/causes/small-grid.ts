@@ -7,7 +7,7 @@ import type { Residency } from "../residency.js";
 import { perWarp, type Subject } from "../subject.js";
 import type { Detection, Rule } from "./rule.js";
 
-interface Evidence {
+export interface Evidence {
   blocks: number | null;
   sms: number | null;
   waves: number | null;

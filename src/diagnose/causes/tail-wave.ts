@@ -4,7 +4,7 @@ import { activeShare, idleIn } from "../loads.js";
 import type { MatrixSubject } from "../matrix/matrix-kernel.js";
 import type { Detection, Rule } from "./rule.js";
 
-interface Evidence {
+export interface Evidence {
   waves: number;
   waveBlocks: number | null;
   tailBlocks: number | null;

@@ -10,7 +10,7 @@ import { executedIf } from "../source/listing.js";
 import { perWarp, type Subject } from "../subject.js";
 import type { Rule } from "./rule.js";
 
-interface Evidence {
+export interface Evidence {
   /** The type that the tensor cores would multiply in. */
   type: NumberType;
   /** That type is less precise than today's. */

@@ -5,7 +5,7 @@ import { arithmeticTime, matrixGain } from "../matrix/matrix-gain.js";
 import { LARGEST_TILE, type MatrixSubject } from "../matrix/matrix-kernel.js";
 import type { Rule } from "./rule.js";
 
-interface Evidence {
+export interface Evidence {
   attention: boolean;
   dramBytes: number;
   /** Of a square product with as many operations and outputs. */

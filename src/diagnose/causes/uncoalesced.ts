@@ -7,7 +7,7 @@ import { stallShare } from "../stalls.js";
 import { hasSourceRules, memoryPercent, type Subject } from "../subject.js";
 import type { Rule } from "./rule.js";
 
-interface Evidence {
+export interface Evidence {
   excessPercent: number;
   factor: number;
   /** The figures are for these alone. */

@@ -6,7 +6,7 @@ import { executedIf } from "../source/listing.js";
 import { memoryPercent } from "../subject.js";
 import type { Rule } from "./rule.js";
 
-interface Evidence {
+export interface Evidence {
   unfusedPercent: number;
   savedPercent: number;
   fused: number | undefined;
