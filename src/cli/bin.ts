@@ -24,9 +24,12 @@ function writeToFile(text: string): void {
   }
 }
 
-/** V8 would let garbage grow to several times the live data. A flag voids the code caches, so it is set after loading. */
-function collectGarbageEarly(): void {
+/** A flag voids the code caches, so these are set after loading. */
+function tuneV8(): void {
+  // Garbage would grow to several times the live data.
   setFlagsFromString("--heap-growing-percent=15");
+  // Node 20 would optimise code that a short run is nearly done with, and wait for that at exit. Later ones lack the flag.
+  if (process.versions.node.startsWith("20.")) setFlagsFromString("--interrupt-budget=400000");
 }
 
 process.stdout.on("error", loseOutput);
@@ -41,7 +44,7 @@ const streams = {
 };
 
 loadProgram(__dirname, require)
-  .program.main(process.argv.slice(2), streams, collectGarbageEarly)
+  .program.main(process.argv.slice(2), streams, tuneV8)
   .then((code) => {
     if (!isOutputLost) process.exitCode = code;
   });
