@@ -28,6 +28,15 @@ const types = new SchemaGenerator(
   config,
 );
 
+/** The JSON prints an undefined field as null. Only `metrics` leaves out what it lacks. */
+function withNulls(key: string, value: { properties?: Record<string, object>; required?: string[] }): object {
+  if (!value?.properties || key === "Metrics") return value;
+  const fields = Object.entries(value.properties).map(([name, field]) =>
+    value.required?.includes(name) ? [name, field] : [name, { anyOf: [field, { type: "null" }] }],
+  );
+  return { ...value, properties: Object.fromEntries(fields) };
+}
+
 /** A generic type's definition gets a generated name, so it is written out where it is used. */
 function schemaOf(type: string): unknown {
   const schema = types.createSchema(type);
@@ -37,7 +46,7 @@ function schemaOf(type: string): unknown {
     if (!isGenerated(name)) return isGenerated(key) ? undefined : value;
     return { ...(schema.definitions?.[name] as object), ...value, $ref: undefined };
   });
-  return JSON.parse(inlined);
+  return JSON.parse(inlined, withNulls);
 }
 
 const schemas = {

@@ -23,11 +23,14 @@ const WORKING_FIELDS = [
 
 export type { History } from "../history/history.js";
 
-export interface KernelJson extends Omit<DiagnosedKernel, (typeof WORKING_FIELDS)[number] | "operator" | "isMinor"> {
+export interface KernelJson
+  extends Omit<DiagnosedKernel, (typeof WORKING_FIELDS)[number] | "operator" | "isMinor" | "mayBeTrial"> {
   /** The PyTorch operator that launched it, from a trace. */
   operator: string | null;
   /** One of so many small kernels that its counters were not kept. */
   isMinor: boolean;
+  /** It may be a losing configuration of an autotuner. */
+  mayBeTrial: boolean;
 }
 
 export interface ProfileJson extends Omit<Profile, "kernels"> {
@@ -60,8 +63,8 @@ export interface CompareJson extends Comparison, SpeedsJson {
 
 function kernelJson(kernel: DiagnosedKernel): KernelJson {
   const fields = Object.entries(kernel).filter(([field]) => !WORKING_FIELDS.some((working) => working === field));
-  const { operator = null, isMinor = false } = kernel;
-  return { ...Object.fromEntries(fields), operator, isMinor } as KernelJson;
+  const { operator = null, isMinor = false, mayBeTrial = false } = kernel;
+  return { ...Object.fromEntries(fields), operator, isMinor, mayBeTrial } as KernelJson;
 }
 
 function profileJson(series: ProfiledSeries): ProfileJson {

@@ -33,7 +33,7 @@ test("every command's help has an example, and bad usage exits with 2", async ()
 });
 
 test("the published schemas fit real input and output", async () => {
-  const [run, config, report, compare] = ["run", "config", "report", "compare"].map(validator);
+  const [run, config, report, compare, history] = ["run", "config", "report", "compare", "history"].map(validator);
   const errorsOf = (validate, data) => (validate(data) ? [] : validate.errors);
   for (const path of globSync("data/*/run.yaml", { cwd: ROOT, absolute: true }))
     expect(errorsOf(run, parse(textOf(path)))).toEqual([]);
@@ -42,9 +42,11 @@ test("the published schemas fit real input and output", async () => {
     run({ title: "x", date: "y", titel: "z" }),
     config({ index: false, thresholds: { roof: 75 } }),
   ]).toEqual([false, false, true]);
-  for (const name of ["0001-kernel-zoo", "0002-transformer-step", "0003-imaging-baseline"])
+  for (const name of ["0001-kernel-zoo", "0002-transformer-step", "0003-imaging-baseline", "0011-matrix-product-sweep"])
     expect(errorsOf(report, await json(["report", shipped(name)]))).toEqual([]);
-  expect(errorsOf(compare, await json(["compare", shipped("0004-tiled-blur")]))).toEqual([]);
+  for (const name of ["0004-tiled-blur", "0012-pipelined-projection", "0013-gradient-norm-without-waiting"])
+    expect(errorsOf(compare, await json(["compare", shipped(name)]))).toEqual([]);
+  expect(errorsOf(history, JSON.parse(node(["dist/cli.cjs", "history", "--format", "json"]).stdout))).toEqual([]);
 });
 
 test("the API refuses bad input with an InputError", async () => {

@@ -16,7 +16,8 @@ describe.each(setsIn(FIXTURES).map((set) => [basename(set), set]))("the %s kerne
     expect([healthy.right, alone.healthy.right]).toEqual([healthy.of, healthy.of]);
   });
 
-  test.runIf(firstTryRows(set))("have their recorded first try in the manual", () => {
+  if (!firstTryRows(set)) return;
+  test("have their recorded first try in the manual", () => {
     const { medianError, causes, lines, healthy } = scoreOf(firstTryRows(set));
     const count = ({ right, of }) => (of > 0 ? `${right} of ${of}` : "–");
     const cells = [count(causes), count(lines), `${Math.round(medianError)} points`, count(healthy)];
