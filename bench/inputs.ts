@@ -1,6 +1,7 @@
 import { closeSync, cpSync, mkdirSync, openSync, readFileSync, writeFileSync, writeSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { gunzipSync } from "node:zlib";
+import { parse } from "csv-parse/sync";
 
 export const ZOO = "data/0001-kernel-zoo";
 export const TRANSFORMER = "data/0002-transformer-step";
@@ -57,12 +58,17 @@ export function manyRuns(folder: string, count: number): string[] {
 
 /** A capture in which every launch is of another kernel. */
 export function manyKernels(path: string, count: number, run: number): string {
-  const header = ["ID", "Process ID", "Kernel Name", "Block Size", "Grid Size", "CC", "gpu__time_duration.sum [ns]"];
-  const rows = Array.from({ length: count }, (_, at) => {
-    const ns = 5000 + ((at * 37 * run) % 900);
-    return [at, run, `kernel_${at}`, "(256, 1, 1)", "(8192, 1, 1)", "9.0", ns];
-  });
-  return write(path, [header, ...rows].map((cells) => `"${cells.join('","')}"\n`).join(""));
+  const [header = [], units = [], ...launches] = parse(readFileSync(`${TRANSFORMER}/basic.raw.csv`));
+  const [name, duration] = [header.indexOf("Kernel Name"), header.indexOf(DURATION)];
+  const rows = Array.from({ length: count }, (_, at) =>
+    (launches[at % launches.length] ?? [])
+      .with(0, `${at}`)
+      .with(1, `${run}`)
+      .with(name, `kernel_${at}`)
+      .with(duration, `${5000 + ((at * 37 * run) % 900)}`),
+  );
+  const line = (cells: string[]): string => `"${cells.map((cell) => cell.replaceAll('"', '""')).join('","')}"\n`;
+  return write(path, [header, units, ...rows].map(line).join(""));
 }
 
 /** A data folder with 200 settings of three parameters: five timed runs of each, and one capture of all its counters. */

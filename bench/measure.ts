@@ -33,12 +33,12 @@ function median(values: number[]): number {
 }
 
 /** Whole processes, in turns, so that both meet the same load on the machine. */
-export function sideBySide(
-  ours: Job,
-  reference: Job,
-  pairs: number,
-): { seconds: number; ratio: number; megabytes: number } {
-  const { stderr } = run({ ...ours, argv: [process.execPath, "--import", PEAK_MEMORY, ...ours.argv.slice(1)] });
+export function sideBySide(ours: Job, reference: Job): { seconds: number; ratio: number; megabytes: number } {
+  const { stderr, seconds: first } = run({
+    ...ours,
+    argv: [process.execPath, "--import", PEAK_MEMORY, ...ours.argv.slice(1)],
+  });
+  const pairs = first < 0.2 ? 21 : first < 1 ? 7 : 3;
   const times = Array.from({ length: pairs }, () => [run(ours).seconds, run(reference).seconds] as const);
   return {
     seconds: median(times.map(([seconds]) => seconds)),

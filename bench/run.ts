@@ -33,6 +33,13 @@ interface Case {
 const scratch = mkdtempSync(join(tmpdir(), "ncu-digest-bench-"));
 const at = (name: string): string => join(scratch, name);
 const cli = (...args: string[]): string[] => [process.execPath, resolve("dist/cli.cjs"), ...args];
+const api = (call: string): string[] => [
+  process.execPath,
+  "--input-type=module",
+  "-e",
+  `import * as digest from ${JSON.stringify(resolve("dist/index.js"))}; ${call}`,
+];
+const reportByApi = (file: string): Job => ({ argv: api(`(await digest.report(${JSON.stringify(file)})).markdown()`) });
 const DETAILS = `${ZOO}/full.details.csv`;
 const RAW = `${TRANSFORMER}/basic.raw.csv`;
 const EVERYDAY = "test/diagnose/fixtures/everyday";
@@ -52,9 +59,9 @@ function againstPython(file: string, open = "open(sys.argv[1])"): Case {
   return { ours: { argv: cli("report", file) }, reference: { argv: split }, against: "Python's csv" };
 }
 
-function againstJson(file: string): Case {
+function againstJson(file: string, job = (path: string): Job => ({ argv: cli("report", path) })): Case {
   const parse = ["python3", "-c", "import json,sys; json.load(open(sys.argv[1]))", file];
-  return { ours: { argv: cli("report", file) }, reference: { argv: parse }, against: "Python's json" };
+  return { ours: job(file), reference: { argv: parse }, against: "Python's json" };
 }
 
 function built(cwd: string): string {
@@ -62,11 +69,16 @@ function built(cwd: string): string {
   return cwd;
 }
 
+/** A build skips the digests that did not change, so their pages are removed first. */
+function firstBuild(cwd: string): Job {
+  return { argv: cli("build"), cwd, prepare: () => rmSync(join(cwd, "research"), { recursive: true, force: true }) };
+}
+
 const builtTree = (): string => built(tree(at("tree"), FULL_TREE));
 
-function oneChanged(overviews: "site" | "committed"): Case {
+function oneChanged(overviews: "site" | "committed", argv = cli("build")): Case {
   const cwd = built(busyTree(at(overviews), overviews));
-  return againstNode({ argv: cli("build"), cwd, prepare: () => changeOneDigest(cwd) });
+  return againstNode({ argv, cwd, prepare: () => changeOneDigest(cwd) });
 }
 
 /** The raw page that goes with it is small, and only we read it. */
@@ -78,22 +90,7 @@ function sourceCase(renamed: boolean): Case {
 const CASES: Record<string, () => Case> = {
   "31 kernels, details page": () => againstNode({ argv: cli("report", DETAILS) }),
   "31 kernels, raw page of 2,238 columns": () => againstNode({ argv: cli("report", `${ZOO}/full.raw.csv`) }),
-  "pytest-benchmark, 2 million rounds": () => againstJson(manyRounds(at("rounds.json"))),
-  "nvbench, 10,000 states": () => againstJson(manyStates(at("states.json"))),
-  "nvbench, 10,000 states, through the API": () => {
-    const rest = againstJson(manyStates(at("states.json")));
-    const script = `import { report } from "ncu-digest"; (await report(process.argv[1])).markdown()`;
-    return { ...rest, ours: { argv: [process.execPath, "--input-type=module", "-e", script, at("states.json")] } };
-  },
-  "31 kernels, through the API": () =>
-    againstNode({
-      argv: [
-        process.execPath,
-        "--input-type=module",
-        "-e",
-        `import { report } from "ncu-digest"; (await report("${DETAILS}")).markdown()`,
-      ],
-    }),
+  "31 kernels, through the API": () => againstNode(reportByApi(DETAILS)),
   "100 MB, details page": () => againstPython(enlarged(DETAILS, at("big.csv"), 100)),
   "100 MB, raw page of 2,238 columns": () => againstPython(enlarged(`${ZOO}/full.raw.csv`, at("big.csv"), 100)),
   "100 MB, raw page": () => againstPython(enlarged(RAW, at("big.csv"), 100)),
@@ -135,28 +132,27 @@ const CASES: Record<string, () => Case> = {
   }),
   "trace, 3 steps": () => againstNode({ argv: cli("report", SMALL_TRACE) }),
   "trace, 300 MB": () => againstJson(longTrace(at("trace.json"), 300)),
-  "trace, 300 MB, through the API": () => {
-    const file = longTrace(at("trace.json"), 300);
-    const script = `import { report } from "ncu-digest"; (await report(process.argv[1])).markdown()`;
-    return { ...againstJson(file), ours: { argv: [process.execPath, "--input-type=module", "-e", script, file] } };
-  },
+  "trace, 300 MB, through the API": () => againstJson(longTrace(at("trace.json"), 300), reportByApi),
   "trace, dense nsys export of 164 MB": () =>
     againstNode({ argv: cli("report", denseExport(at("dense.sqlite"), 164)) }),
+  "pytest-benchmark, 2 million rounds": () => againstJson(manyRounds(at("rounds.json"))),
+  "nvbench, 10,000 states": () => againstJson(manyStates(at("states.json"))),
+  "nvbench, 10,000 states, through the API": () => againstJson(manyStates(at("states.json")), reportByApi),
   "compare, 50 runs a side": () => {
     const runs = manyRuns(at("runs"), 100);
     return againstNode({ argv: cli("compare", "--baseline", ...runs.slice(0, 50), "--candidate", ...runs.slice(50)) });
   },
-  "compare, 40,000 kernels a side": () => {
+  "compare, 40,000 kernels a side, with basic counters": () => {
     const [baseline, candidate] = [manyKernels(at("a.csv"), 40_000, 1), manyKernels(at("b.csv"), 40_000, 2)];
     return againstNode({ argv: cli("compare", "--baseline", baseline, "--candidate", candidate) });
   },
   "build, 50 variants by 50 workloads": () => ({
-    ours: { argv: cli("build"), cwd: manyVariants(at("grid50"), 50) },
-    reference: { argv: cli("build"), cwd: manyVariants(at("grid15"), 15) },
+    ours: firstBuild(manyVariants(at("grid50"), 50)),
+    reference: firstBuild(manyVariants(at("grid15"), 15)),
     against: "15 by 15",
   }),
-  "build, 950 kB of notes": () => againstNode({ argv: cli("build"), cwd: longNotes(at("notes")) }),
-  "sweep, 200 settings of 6 files": () => againstNode({ argv: cli("build"), cwd: sweepProject(at("sweep")) }),
+  "build, 950 kB of notes": () => againstNode(firstBuild(longNotes(at("notes")))),
+  "sweep, 200 settings of 6 files": () => againstNode(firstBuild(sweepProject(at("sweep")))),
   "sweep, 200 settings in NVTX ranges": () => againstNode({ argv: cli("report", sweptRanges(at("ranges.csv"))) }),
   "tree: first build": () => {
     const cwd = builtTree();
@@ -177,15 +173,15 @@ const CASES: Record<string, () => Case> = {
     return againstNode({ argv: cli("summary", "--base", "HEAD"), cwd });
   },
   "2,000 digests, one changed": () => oneChanged("site"),
+  "2,000 digests, one changed, through the API": () => oneChanged("site", api("await digest.build()")),
   "2,000 digests, one changed, with the overviews committed": () => oneChanged("committed"),
-  "history: build of 200 digests": () =>
-    againstNode({ argv: cli("build"), cwd: built(longHistory(at("history"), 200)) }),
+  "history: build of 200 digests": () => againstNode(firstBuild(longHistory(at("history"), 200))),
   "history: build of one of them": () =>
     againstNode({ argv: cli("build", "0100"), cwd: built(longHistory(at("history"), 200)) }),
   "history: of one kernel": () =>
     againstNode({ argv: cli("history", "demosaic"), cwd: longHistory(at("history"), 200) }),
   "one digest, no other records": () =>
-    againstNode({ argv: cli("build"), cwd: tree(at("lone"), { generated: 1, adrs: 0, handWritten: 0 }) }),
+    againstNode(firstBuild(tree(at("lone"), { generated: 1, adrs: 0, handWritten: 0 }))),
 };
 
 console.log(
@@ -196,11 +192,7 @@ try {
     title.includes(process.argv.slice(2).join(" ")),
   )) {
     const { ours, reference, against } = make();
-    const { seconds, ratio, megabytes } = sideBySide(
-      ours,
-      reference,
-      name.startsWith("31") ? 21 : name.startsWith("1 GB") ? 3 : 7,
-    );
+    const { seconds, ratio, megabytes } = sideBySide(ours, reference);
     console.log(
       `| ${name} | ${seconds.toFixed(2)} s | ${ratio.toFixed(ratio < 2 ? 2 : 1)}× | ${against} | ${megabytes.toFixed(0)} MB |`,
     );
