@@ -32,7 +32,12 @@ const breadthOf = ([name]: [string, Figure]): number =>
 /** What an analysis derived, of its largest kernels. */
 export function printedFigures(analysis: Analysis): PrintedFigures {
   const largest = analysis.featured.flatMap(({ profile }) => profile.kernels.slice(0, MOST_KERNELS));
-  const all = [...figuresOf(analysis, [...new Set(largest.map(({ id }) => id))].join("."))].filter(
+  // Later series would find no room, and a capture's own metrics are not stored.
+  const series = analysis.series.slice(0, MOST_OF_A_NAME).map((one) => ({
+    ...one,
+    profile: { ...one.profile, kernels: one.profile.kernels.map((kernel) => ({ ...kernel, measures: [] })) },
+  }));
+  const all = [...figuresOf({ ...analysis, series }, [...new Set(largest.map(({ id }) => id))].join("."))].filter(
     ([name, figure]) => !isRecorded(name, figure) && (figure.value !== null || figure.kind === "text"),
   );
   const byLastPart = groupBy(all, ([name]) => splitFigureName(name)[1]);

@@ -166,7 +166,7 @@ describe("capture", () => {
 describe("a saved report", () => {
   const session = (options, version) =>
     [
-      ["Profiler Command Line", `/opt/ncu ${options} ./app`],
+      ["Profiler Command Line", `/usr/local/cuda/bin/ncu ${options} ./app`],
       ["CUDA Version", "12.3"],
       ["Display Driver Version", "545.10"],
       ["Nsight Compute Target", `${version} (build 1)`],
