@@ -27,12 +27,10 @@ function figuresOf({ workload, total, endToEnd, isOfSteps }: WorkloadComparison)
   // A step's time is what the program takes, of which kernel time is a part.
   const steps = endToEnd.filter(({ kind }) => kind === "step");
   const kernels = { ...total, word: total.verdict, name: steps.length > 0 ? "kernel time" : null };
-  return [...steps, ...(isOfSteps ? [] : [kernels]), ...endToEnd.filter(({ kind }) => kind !== "step")].map(
-    (figure) => ({
-      ...figure,
-      workload,
-    }),
-  );
+  const unprofiled = endToEnd.filter(({ kind }) => kind !== "step");
+  // Tracing slows the host, and so overstates what a change there gains.
+  const inOrder = isOfSteps ? [...unprofiled, ...steps] : [...steps, kernels, ...unprofiled];
+  return inOrder.map((figure) => ({ ...figure, workload }));
 }
 
 /** Kernel time stands for its workload, unless another figure points the other way. A suite has its largest change. */

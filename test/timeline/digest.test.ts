@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { gunzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
-import { built, fixture, folder, rawPage } from "../helpers.js";
+import { built, cli, fixture, folder, rawPage, shipped } from "../helpers.js";
 import { traceOf } from "./program.js";
 
 const loading =
@@ -107,6 +107,11 @@ describe("two sets of traces", () => {
     const { out } = await place.run("compare", ...sides);
     expect(out).toMatch(/\*\*3\.0× faster\*\* in step time/);
     expect(out).toMatch(/idle time fell by 2\.0\d ms/);
+  });
+
+  test("give way in the headline to a figure that was measured without the profiler", async () => {
+    const { out } = await cli(["compare", shipped("0013-gradient-norm-without-waiting")]);
+    expect(out).toContain("**Verdict**: after is **11.5% faster** in unprofiled step");
   });
 
   test("compare by step time with one trace a side", async () => {
