@@ -71,7 +71,7 @@ export const OTHER_DAY_MARGIN = 5;
 /** An interval whose ends are this many times apart. */
 const TOO_WIDE = 3;
 /** Of two runs this far apart one was disturbed, and nothing tells which. */
-const TOO_FAR_APART = 1.5;
+export const TOO_FAR_APART = 1.5;
 /** One run that lies apart is a disturbance, and so is one in this many. More often than that, it is the build. */
 const RUNS_PER_DISTURBANCE = 4;
 /** Leaving out a run that is nearer than `FAR` makes mere noise look small, so that look gets only this part of the error. */

@@ -3,7 +3,7 @@ import { jobOf } from "../compare/related-names.js";
 import { identify } from "../identity/identify.js";
 import { parseName } from "../identity/parse-name.js";
 import { familyOf } from "../identity/relation.js";
-import { distinctBy } from "../support/collections.js";
+import { distinctBy, sum } from "../support/collections.js";
 import { fold } from "../support/text.js";
 import { type MeasuredDigest, workloadsOf } from "./measurements.js";
 import type { MeasuredKernel, Snapshot } from "./snapshot.js";
@@ -49,7 +49,7 @@ export function areOneProgram(a: Snapshot, b: Snapshot, renamed: Set<MeasuredKer
   const telling = kinship !== "workstream" && first.own.length > 0 && second.own.length > 0 ? "own" : "all";
   const isShared = (side: Marked["all"], other: Marked, least: number): boolean => {
     const shared = side.filter(({ kernel, mark }) => renamed.has(kernel) || other.known.has(mark));
-    const timeOf = (some: Marked["all"]): number => some.reduce((ns, { kernel }) => ns + kernel.totalNs, 0);
+    const timeOf = (some: Marked["all"]): number => sum(some.map(({ kernel }) => kernel.totalNs));
     return 2 * timeOf(shared) >= timeOf(side) && distinctBy(shared, ({ mark }) => mark).length >= least;
   };
   const isOnBoth = (some: "own" | "all"): boolean =>

@@ -7,6 +7,7 @@ import { LEFTOVER } from "../../project/glob.js";
 import type { Origin } from "../../records/page-record.js";
 import type { Description } from "../../study/description.js";
 import { distinct, remember } from "../../support/collections.js";
+import { fingerprintOf } from "../../support/fingerprint.js";
 import { inputFiles, patternOf } from "./input-files.js";
 import { ownTemplates, settingsIn, wordsDigests } from "./settings.js";
 
@@ -15,10 +16,6 @@ const BYTE_ORDER_MARK = Buffer.from("\ufeff");
 /** Saved reports are large, and mostly lie unused beside their tables. */
 const SELDOM_READ = /^\.|\.n(?:cu|sys)-rep$/;
 const chunk = Buffer.allocUnsafe(1 << 20);
-
-export function fingerprintOf(text: string): string {
-  return createHash("sha256").update(text).digest("hex").slice(0, 12);
-}
 
 /** Carriage returns are left out of what Git takes for text, since it may add or remove them, as editors do a leading mark. */
 function contentHash(absolute: string): string {

@@ -5,8 +5,8 @@ import { historyFilePath, historyFileText } from "../../records/history-file.js"
 import { isStored, storedName } from "../../records/page-record.js";
 import type { DocRecord } from "../../records/records.js";
 import { authorshipOf } from "../../records/stamp.js";
+import { fingerprintOf } from "../../support/fingerprint.js";
 import { VERSION } from "../../support/version.js";
-import { fingerprintOf } from "./fingerprints.js";
 import { ownTemplates } from "./settings.js";
 import type { Shelf } from "./shelf.js";
 

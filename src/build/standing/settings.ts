@@ -1,7 +1,7 @@
 // The part of the config, and the templates, that go into a digest's page.
-import { posix } from "node:path";
 import { parseDocument } from "yaml";
 import type { Project } from "../../project/config.js";
+import { templatesBelow } from "../../project/template-files.js";
 import { isMap } from "../../project/yaml/fields.js";
 import { fold } from "../../support/text.js";
 
@@ -32,12 +32,5 @@ export function settingsIn(config: string): string {
  */
 export function ownTemplates(project: Project): string[] {
   const isOurs = project.files.textIfAny("package.json").includes('"name": "ncu-digest"');
-  return isOurs ? [] : templateFiles(project, project.config.templates);
-}
-
-function templateFiles(project: Project, folder: string): string[] {
-  return project.files.list(folder).flatMap((entry) => {
-    const path = posix.join(folder, entry.name);
-    return entry.isDirectory() ? templateFiles(project, path) : path.endsWith(".hbs") ? [path] : [];
-  });
+  return isOurs ? [] : templatesBelow(project.files, project.config.templates);
 }

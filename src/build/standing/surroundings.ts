@@ -6,7 +6,7 @@ import { nameOf } from "../../records/record-link.js";
 import type { DocRecord } from "../../records/records.js";
 import { type Reference, readReference } from "../../records/references.js";
 import { present } from "../../support/collections.js";
-import { fingerprintOf } from "./fingerprints.js";
+import { fingerprintOf } from "../../support/fingerprint.js";
 
 export function askedText(reference: Reference): string {
   return `${reference.kind} ${storedName(reference)}`;

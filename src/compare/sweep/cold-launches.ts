@@ -1,6 +1,7 @@
 // A launch that finds the caches or the clocks cold says nothing about its setting.
 import type { Kernel, KernelId } from "../../model/kernel.js";
 import { groupBy, highest } from "../../support/collections.js";
+import { lowerMedian } from "../../support/outliers.js";
 import { excessOf } from "../long-launch.js";
 import type { KernelTime } from "../timed-kernel.js";
 import { familyOf } from "./followed-kernels.js";
@@ -27,7 +28,7 @@ export function withoutColdLaunches(settings: Kernel[][][]): Timings[] {
   const usual = new Map(
     [...groupBy(settings.flat(2), ({ name }) => familyOf(name))].map(([family, same]) => [
       family,
-      same.map(excessOf).sort((a, b) => a - b)[(same.length - 1) >> 1] ?? 1,
+      lowerMedian(same.map(excessOf)),
     ]),
   );
   return settings.map((runs) => {

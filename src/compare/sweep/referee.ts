@@ -2,7 +2,7 @@ import type { ProfiledSeries } from "../../diagnose/profile.js";
 import { launchCount } from "../../model/kernel.js";
 import { distinct } from "../../support/collections.js";
 import { blocks, findBlockers, runBlockers } from "../comparability.js";
-import { type Criterion, judge, type Spread, spreadOf } from "../judge.js";
+import { type Criterion, judge, type Spread, spreadOf, TOO_FAR_APART } from "../judge.js";
 import { cutBias, inEachRun, type TimeSample, timedLaunches, timeSample } from "../samples.js";
 import type { KernelTime } from "../timed-kernel.js";
 import type { Judged } from "./standings.js";
@@ -19,8 +19,6 @@ export interface Referee {
 
 /** Padding, and a last launch that is a part one. */
 const SAME_AMOUNT = 1.1;
-/** Two runs of one setting that differ by more were not both undisturbed, and a disturbance only adds time. */
-const MOST_GAP_OF_TWO = 1.5;
 
 /**
  * Settings that launch the tuned kernel unequally often either cut one job into parts, and are judged by their sums,
@@ -69,7 +67,8 @@ function sampleOf({ timings, kernels, tuned }: CountedTrial, per: Per): TimeSamp
       : all.map((run, at) => (passes[at] ? run.map((kernel) => shared(kernel, passes[at] ?? 1)) : []));
   const sample = timeSample(runs, "run", kernels);
   const [slower, faster] = [Math.max(...sample.values), Math.min(...sample.values)];
-  return runs.length === 2 && slower > MOST_GAP_OF_TWO * faster
+  // A disturbance only adds time, so of two runs the faster is kept.
+  return runs.length === 2 && slower > TOO_FAR_APART * faster
     ? { ...timeSample(runs.toSpliced(sample.values.indexOf(slower), 1), "run", kernels), disturbed: [slower] }
     : { ...sample, disturbed: [] };
 }

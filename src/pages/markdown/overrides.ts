@@ -1,20 +1,18 @@
 import { posix } from "node:path";
 import type { Project } from "../../project/config.js";
 import type { ProjectFiles } from "../../project/files.js";
+import { templatesBelow } from "../../project/template-files.js";
 import { InputError } from "../../support/errors.js";
 import { suggest } from "../../support/suggest.js";
 import type { TemplateFile } from "./check-fields.js";
 import { Templates } from "./templates.js";
 
-function templatesBelow(files: ProjectFiles, folder: string, found: Map<string, TemplateFile>): typeof found {
-  for (const entry of files.list(folder)) {
-    const [path, name] = [posix.join(folder, entry.name), posix.basename(entry.name, ".hbs")];
-    if (entry.isDirectory()) templatesBelow(files, path, found);
-    else if (path.endsWith(".hbs")) {
-      if (found.has(name))
-        throw new InputError(`${found.get(name)?.path} has the same name. Keep one of the two.`, path);
-      found.set(name, { path, source: files.text(path) });
-    }
+function templatesByName(files: ProjectFiles, folder: string): Map<string, TemplateFile> {
+  const found = new Map<string, TemplateFile>();
+  for (const path of templatesBelow(files, folder)) {
+    const name = posix.basename(path, ".hbs");
+    if (found.has(name)) throw new InputError(`${found.get(name)?.path} has the same name. Keep one of the two.`, path);
+    found.set(name, { path, source: files.text(path) });
   }
   return found;
 }
@@ -24,7 +22,7 @@ export async function projectTemplates({
   files,
   config,
 }: Project): Promise<{ templates: Templates; warnings: InputError[] }> {
-  const own = templatesBelow(files, config.templates, new Map());
+  const own = templatesByName(files, config.templates);
   const { builtInSources = {} } = own.size > 0 ? await import("virtual:template-sources") : {};
   for (const [name, { source }] of own) if (builtInSources[name] === source) own.delete(name);
   if (own.size === 0) return { templates: new Templates(), warnings: [] };
