@@ -20,17 +20,20 @@ function linksAsFiles(folder: string): Dirent[] {
 export type Listings = Map<string, Map<string, Dirent[]>>;
 
 const SEPARATOR = /[-_.]/g;
+const PLAIN_START = /^[\p{L}\p{N} =,_.-]*/u;
 
 /** The entries that may fit a pattern's last part, so that thousands of patterns do not each search the whole folder. */
-function entriesFor(folder: string, part: string, listings: Listings): Dirent[] {
+function entriesFor(files: ProjectFiles, folder: string, part: string, listings: Listings): Dirent[] {
   const byStart = remember(listings, folder, () => {
     const index = new Map<string, Dirent[]>();
-    for (const entry of linksAsFiles(folder))
+    const absolute = files.locate(folder);
+    for (const entry of statSync(absolute, { throwIfNoEntry: false })?.isDirectory() ? linksAsFiles(absolute) : [])
       for (const end of distinct([0, ...[...entry.name.matchAll(SEPARATOR)].map((found) => found.index)]))
         remember(index, entry.name.slice(0, end), () => []).push(entry);
     return index;
   });
-  return byStart.get(/^[\p{L}\p{N} =,_.-]*(?=[-_.])/u.exec(part)?.[0] ?? "") ?? [];
+  const start = PLAIN_START.exec(part)?.[0] ?? "";
+  return byStart.get(start.replace(/[-_.]?[^-_.]*$/, ""))?.filter(({ name }) => name.startsWith(start)) ?? [];
 }
 
 /** The files that a pattern names, relative to `folder`. A link among them is checked when it is read. */
@@ -44,13 +47,15 @@ export function matching(
   const firstWild = parts.findIndex((part) => isDynamicPattern(part));
   const fixed = parts.slice(0, firstWild < 0 ? -1 : firstWild).join("/") || (pattern.startsWith("/") ? "/" : ".");
   const wild = parts.slice(firstWild);
+  const base = posix.isAbsolute(fixed) ? fixed : posix.join(folder, fixed);
+  const candidates = firstWild === parts.length - 1 ? entriesFor(files, base, wild.join(), listings) : null;
+  if (candidates?.length === 0) return [];
   // The fixed part is checked before anything is listed, and the rest can only go down.
-  const cwd = files.locate(posix.isAbsolute(fixed) ? fixed : posix.join(folder, fixed));
+  const cwd = files.locate(base);
   if (/\.\.|[{,(|]\//.test(wild.join("/"))) return [];
   if (firstWild < 0 || files.exists(posix.join(folder, pattern)))
     return files.exists(posix.join(folder, pattern)) ? [posix.normalize(pattern)] : [];
-  const list = (path: string): Dirent[] =>
-    wild.length === 1 ? entriesFor(path, wild.join(), listings) : linksAsFiles(path);
+  const list = (path: string): Dirent[] => candidates ?? linksAsFiles(path);
   const fs = { readdirSync: list } as unknown as NonNullable<GlobOptions["fs"]>;
   const find = (depth: number): string[] =>
     globSync(wild.slice(0, depth).join("/"), { cwd, fs, followSymbolicLinks: false, expandDirectories: false });
