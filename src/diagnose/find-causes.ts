@@ -2,7 +2,7 @@ import { rankBy, remember } from "../support/collections.js";
 import type { Detection, Rule, Symptom } from "./causes/rule.js";
 import { type CauseId, type Evidence, MATRIX_RULES, RULES, ruleFor } from "./causes/rules.js";
 import { leavesSmsIdle } from "./classify.js";
-import { MOST, SPARED_PERCENT } from "./levels.js";
+import { MOST, REAL_SHARE, SPARED_PERCENT } from "./levels.js";
 import { hidesDram } from "./loads.js";
 import { looksTiled, type MatrixSubject } from "./matrix/matrix-kernel.js";
 import { type CauseLine, type FilePlace, heaviestLines } from "./source/lines.js";
@@ -88,7 +88,10 @@ export function findCauses(
   const mostGain = ns === null ? 1 : Math.max(0, 1 - (thresholds.launchFloor * 1000) / ns);
   const capped = (gain: number | null): number | null => (gain === null ? null : Math.min(gain, mostGain));
   const matters = ({ gain, always }: Found): boolean => always || (capped(gain) ?? 1) * 100 >= thresholds.leastGain;
-  const all = detections(subject);
+  // Without counters to say otherwise, a short launch is mostly its start and end, however it multiplies.
+  const isTooShort = ({ gain, rule }: Found): boolean =>
+    gain === null && rule.showsInName === true && subject.rampShare > REAL_SHARE;
+  const all = detections(subject).filter((detection) => !isTooShort(detection));
   const found = all.filter(matters);
   const voiding = found.filter(({ rule }) => rule.voidsTheRest);
   const roots = voiding.length > 0 ? voiding : found.filter((detection) => !isExplained(detection, found));

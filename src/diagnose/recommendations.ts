@@ -3,6 +3,7 @@ import type { KernelId } from "../model/kernel.js";
 import { groupBy, present, rankBy, sum } from "../support/collections.js";
 import { type CauseId, ruleFor } from "./causes/rules.js";
 import type { DiagnosedKernel } from "./diagnosed-kernel.js";
+import type { Cause } from "./find-causes.js";
 import type { Fusion } from "./fusion.js";
 import type { CauseLine } from "./source/lines.js";
 import type { Thresholds } from "./thresholds.js";
@@ -69,7 +70,24 @@ function forFusion({ kind, kernels: members, savedNs, savedLaunches }: Fusion): 
   return recommendation(kind, kind === "chain" ? members : rankBy(members, ({ share }) => share), gain, savedLaunches);
 }
 
-function forCauses(kernels: DiagnosedKernel[]): Recommendation[] {
+interface Lead {
+  kernel: DiagnosedKernel;
+  cause: Cause;
+}
+
+/** Small kernels join where they add up, as the many shapes of a program's products do. */
+function thoseThatCount(group: Lead[], major: Set<DiagnosedKernel>, { leastShare }: Thresholds): Lead[] {
+  const isEstimated = group[0]?.cause.gain !== null;
+  const small = new Set(
+    group.filter(
+      ({ kernel, cause }) => !major.has(kernel) && (isEstimated ? cause.gain : ruleFor(cause.id).showsInName),
+    ),
+  );
+  const addsUp = sum([...small].map(({ kernel }) => kernel.share ?? 0)) >= leastShare;
+  return group.filter((lead) => major.has(lead.kernel) || (addsUp && small.has(lead)));
+}
+
+function forCauses(kernels: DiagnosedKernel[], counted: (group: Lead[]) => Lead[]): Recommendation[] {
   const leads = kernels.flatMap((kernel) => kernel.causes.slice(0, 1).map((cause) => ({ kernel, cause })));
   const groups = groupBy(leads, ({ kernel, cause }) =>
     JSON.stringify([
@@ -83,7 +101,8 @@ function forCauses(kernels: DiagnosedKernel[]): Recommendation[] {
       ruleFor(cause.id).perKernel && kernel.key,
     ]),
   );
-  return [...groups.values()].map((group) => {
+  return [...groups.values()].map(counted).flatMap((group) => {
+    if (!group[0]) return [];
     const estimable = group.every(
       ({ kernel, cause }) => cause.gain !== null && (kernel.totalNs !== null || group.length === 1),
     );
@@ -105,8 +124,10 @@ export function recommend(ranked: DiagnosedKernel[], fusions: Fusion[], threshol
   // Fusion is the remedy for short passes that wait, and the only one for a framework's.
   const isCovered = ({ key, origin, causes }: DiagnosedKernel): boolean =>
     inFusion.has(key) && (origin !== "own" || WAITS_FOR_LOADS.includes(causes[0]?.id));
+  const major = new Set(majorKernels(ranked, thresholds));
   const single = forCauses(
-    majorKernels(ranked, thresholds).filter((kernel) => !kernel.mayBeTrial && !isCovered(kernel)),
+    ranked.filter((kernel) => !kernel.mayBeTrial && !isCovered(kernel)),
+    (group) => thoseThatCount(group, major, thresholds),
   );
   const worthwhile = [...single, ...fused].filter(({ saving }) => !saving || saving >= thresholds.leastShare / 2);
   return rankBy(worthwhile, ({ saving, share }) => saving ?? (share && (share * thresholds.leastGain) / 100));

@@ -80,7 +80,7 @@ const TYPES: [OperandType, RegExp][] = [
   ["bf16", /bf16|bfloat16|^nvjet_(?:sm\d+_)?t/],
   ["f16", /fp?16|half_t|_h\d*(?:gemm|cudnn)|^nvjet_(?:sm\d+_)?h/],
   ["tf32", /tf32|tfloat32|_s\d+(?:x\d+x\d+)?(?:gemm|fprop|[dw]grad|cudnn)/],
-  ["f64", /f64|(?:^|_)[dz]\d*gemm/],
+  ["f64", /f64|(?:^|_)[dz]\d*gemm|\bdouble\b/],
   ["f32", /f32|[sc]gemm|_scudnn/],
 ];
 const TYPE_BYTES: Record<OperandType, number> = { f64: 8, f32: 4, tf32: 4, f16: 2, bf16: 2, f8: 1, i8: 1, f4: 0.5 };
@@ -93,7 +93,7 @@ const GENERATIONS: Record<string, number> = {
   ada: 89,
   hopper: 90,
 };
-const SIMT = /simt|_ffma|_dfma|(?:^|_)[shidcz]gemm|_[sh]cudnn|^gemm(?:k1|SN)/i;
+const SIMT = /simt|_ffma|_dfma|(?:^|_)[shidcz]gemm|_[sh]cudnn|^gemm(?:k1|SN)|^[dw]grad(?:2d)?_(?:alg\d|engine)/i;
 const TENSOR =
   /tensorop|_tensor\d|wmma|gmma|warpgroupsize|^nvjet|_[shdi]\d{3,}(?:gemm|cudnn)|flash|fmha_cutlass[FB]_(?:b?f16|f32_\w+_sm[89])/i;
 /** FlashAttention 2, which is written for Ampere, gives its head dimension and then its tile. */

@@ -192,7 +192,7 @@ export function profileView({ variant, workload, profile }: ProfiledSeries, { th
   const hasNews = (kernel: DiagnosedKernel, at: number): boolean =>
     kernel.causes.length > 0 || (kernel.class !== "unknown" && (at < MOST_IN_SUMMARY || kernel.unit !== null));
   const chosen = new Set([...leading.filter(hasNews), ...advised]);
-  const discussed = major.filter((kernel) => chosen.has(kernel));
+  const discussed = profile.kernels.filter((kernel) => chosen.has(kernel));
   const hasClasses = profile.kernels.some((kernel) => kernel.class !== "unknown");
   const isCounted = profile.kernels.some(hasCounters);
   const isOnlyTimed = (kernel: DiagnosedKernel): boolean =>

@@ -1,3 +1,4 @@
+import { ruleFor } from "../diagnose/causes/rules.js";
 import type { Profile } from "../diagnose/profile.js";
 import type { Recommendation } from "../diagnose/recommendations.js";
 import { signatureOf } from "../identity/relation.js";
@@ -16,21 +17,30 @@ export interface StepRecommendation {
 
 /** A change to kernels that saves less of a step is not worth listing. */
 const LEAST_GAIN = 0.01;
+/** Without an estimate, the kernels must take this much of a step. */
+const LEAST_PART = 0.1;
 
 export function stepRecommendations(timeline: Timeline, profile: Profile): StepRecommendation[] {
   const { causes, kernelTimes, kernelEffect, untracedNs, steps } = timeline;
+  const stepNs = untracedNs ?? steps.meanNs;
   // The profile may come from ncu, which spells names its own way.
   const spellingFree = (kernel: Parameters<typeof launchOf>[0]): string =>
     launchOf({ ...kernel, name: signatureOf(kernel.name) });
   const traced = groupBy(profile.recommendations.length > 0 ? kernelTimes : [], spellingFree);
   const forKernels = profile.recommendations.flatMap((kernels): StepRecommendation[] => {
-    const own = profile.kernels.filter(({ key }) => kernels.keys.includes(key));
-    // A trace alone shows a kernel's shape, but not whether that costs anything.
-    if (own.every((kernel) => kernel.class === "unknown")) return [];
+    const keys = new Set(kernels.keys);
+    const own = profile.kernels.filter(({ key }) => keys.has(key));
     const times = distinct(own.map(spellingFree)).flatMap((launch) => traced.get(launch) ?? []);
-    if (times.length === 0 || kernels.gain === null) return [{ cause: null, kernels, gain: null, savedNs: null }];
-    const savedNs = Math.round((kernels.gain / 100) * sum(times.map(({ ns }) => ns)) * kernelEffect.afterwards);
-    const gain = savedNs / (untracedNs ?? steps.meanNs);
+    const inStepNs = sum(times.map(({ ns }) => ns)) * kernelEffect.afterwards;
+    const unestimated = [{ cause: null, kernels, gain: null, savedNs: null }];
+    // A trace alone shows a kernel's shape, but not whether that costs anything. A name can say more.
+    if (own.every((kernel) => kernel.class === "unknown")) {
+      const isPlain = own[0]?.causes.some(({ id }) => id === kernels.id && ruleFor(id).showsInName);
+      return isPlain && inStepNs >= LEAST_PART * stepNs ? unestimated : [];
+    }
+    if (times.length === 0 || kernels.gain === null) return unestimated;
+    const savedNs = Math.round((kernels.gain / 100) * inStepNs);
+    const gain = savedNs / stepNs;
     return gain >= LEAST_GAIN ? [{ cause: null, kernels, gain, savedNs }] : [];
   });
   const all: StepRecommendation[] = causes.map((cause) => ({

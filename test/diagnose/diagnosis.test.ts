@@ -138,6 +138,17 @@ describe("advice", () => {
     expect(out.split("### Observations")[1].split("###")[0]).not.toContain("sliver");
   });
 
+  test("kernels that are each too small to advise share the change that helps them all", async () => {
+    const strided = { ns: 5e4, compute: 10, memory: 85, dram: 30, l1: 85, sectors: 8e6, neededSectors: 1e6 };
+    const advice = async (count) => {
+      const shapes = Array.from({ length: count }, (_, at) => ({ ...strided, grid: `(${9000 + at}, 1, 1)` }));
+      const place = folder({ "a.csv": rawPage([{ name: "large", ns: 9e6, compute: 9, dram: 90 }, ...shapes]) });
+      return (await place.json("report", "a.csv")).recommendations;
+    };
+    expect(await advice(1)).toEqual([]);
+    expect(await advice(20)).toMatchObject([{ id: "uncoalesced", share: expect.closeTo(10) }]);
+  });
+
   test("a roof gets its way past even when the capture cannot show that the work is needed", async () => {
     const { out } = await folder({ "a.csv": rawPage([{ ns: 1e5, compute: 9, memory: 90, dram: 90 }]) }).run(
       "report",

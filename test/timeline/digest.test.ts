@@ -74,6 +74,20 @@ test("a trace and counters give one list, ranked by the time saved in a step", a
   expect(await ranked(200)).toEqual(["uncoalesced", "host-work"]);
 });
 
+test.each([
+  ["dgrad_engine<float, 512, 6, 5, 3, 3, 3, false>(int)", 1000, true],
+  ["ampere_sgemm_128x64_nn", 1000, true],
+  ["ampere_sgemm_128x64_nn", 40, false],
+  ["ampere_sgemm_32x32_nn", 3, false],
+])("a trace alone advises the tensor cores for %s at %d µs: %s", async (name, us, isAdvised) => {
+  const step = (p) => [p.kernel(us, { name }), p.kernel(us < 10 ? 10 : 1000)];
+  const deviceProperties = [{ id: 0, name: "NVIDIA A100", computeMajor: 8, computeMinor: 0, numSms: 108 }];
+  const place = folder({ "t.json": traceOf(step, { header: { deviceProperties } }) });
+  const { out } = await place.run("report", "t.json");
+  expect(/\*\*Use the tensor cores for .* It takes 50\.0% of the kernel time/.test(out)).toBe(isAdvised);
+  expect(out.includes("unused tensor cores")).toBe(us > 10);
+});
+
 test("a trace alone gives the command for the kernels that matter", async () => {
   const place = folder({
     "t.json": traceOf((p) => [p.kernel(1000, { name: "big(int)" }), p.kernel(5, { name: "tiny(int)" })]),

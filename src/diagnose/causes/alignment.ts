@@ -56,6 +56,7 @@ function inOwnKernel(subject: MatrixSubject): Detection<Evidence> | null {
 export const alignment: Rule<"alignment", Evidence, MatrixSubject> = {
   id: "alignment",
   ofTheCall: true,
+  showsInName: true,
   explains: ["memory-wait", "busy-unit", "unused-gpu"],
   canCheck: ({ metrics }) => metrics.loadRequests !== undefined,
   find: (subject) => (subject.origin === "own" ? inOwnKernel(subject) : inLibrary(subject)),

@@ -31,6 +31,8 @@ export interface Rule<Id extends string = string, Evidence = object, Of extends 
   explains?: Symptom[];
   /** The caller of a library's kernel can change it. */
   ofTheCall?: true;
+  /** A library's name for its kernel shows it, so it is advised without counters. */
+  showsInName?: true;
   /** Only an edit of the kernel removes it, so a framework's kernels are not told of it. */
   ownOnly?: true;
   /** It fills a pipe of the SM, so a nearly idle SM rules it out. */

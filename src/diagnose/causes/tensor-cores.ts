@@ -74,6 +74,7 @@ function countsLikeProduct(subject: Subject, type: NumberType): boolean {
 export const tensorCores: Rule<"tensor-cores", Evidence> = {
   id: "tensor-cores",
   ofTheCall: true,
+  showsInName: true,
   fillsSm: true,
   canCheck: (subject) => subject.metrics.loadRequests !== undefined || !looksTiled(subject),
   find(subject) {
