@@ -14,6 +14,8 @@ import type { Across } from "./across-view.js";
 import { type LinkTargets, type Prose, type ProseContext, type ProseSection, proseOf } from "./prose.js";
 import { findRelated, type Relation } from "./related.js";
 
+const MOST_VARIANTS = 20;
+
 interface Revision {
   commit: string | null;
   commitUrl: string | null;
@@ -133,11 +135,13 @@ export async function detailsOf(
       href: record && hrefFrom(config.research, record.path),
     })),
     successor: link(self).successor,
-    variants: Object.entries(variants).map(([name, variant]) => ({
-      name,
-      description: variant.description ?? null,
-      ...revisionOf(variant, config),
-    })),
+    variants: Object.entries(variants)
+      .slice(0, MOST_VARIANTS)
+      .map(([name, variant]) => ({
+        name,
+        description: variant.description ?? null,
+        ...revisionOf(variant, config),
+      })),
     sources: sources.map((path) => ({ path, url: sourceUrl(config, path, commit) })),
     adrs: (showsTies ? library.restingOn(self) : library.resolveAll(self.adrs)).map(tie),
     summarises: summarises.map(tie),

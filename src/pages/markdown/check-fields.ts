@@ -4,6 +4,7 @@ import { remember } from "../../support/collections.js";
 import { InputError } from "../../support/errors.js";
 import { suggest } from "../../support/suggest.js";
 import { type Call, HELPER_NAMES, isHelperCall, nameOf } from "./compiler.js";
+import { LIST_LENGTHS } from "./helpers.js";
 import { templateError } from "./templates.js";
 import { fieldNamesOf, fieldOf, itemsOf, literalsOf, PAGE_VIEWS, type Type, unionOf } from "./view-types.js";
 
@@ -20,7 +21,7 @@ interface Scope {
   variables: Record<string, Type>;
 }
 
-const ENTERS_ITEMS = ["each", "table", "series"];
+const ENTERS_ITEMS = ["each", "table", ...Object.keys(LIST_LENGTHS)];
 
 class FieldCheck {
   readonly trees = new Map<string, hbs.AST.Program>();

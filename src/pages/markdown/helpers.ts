@@ -34,6 +34,19 @@ function joined(items: string[], { separator = ", ", last = " and " }: { separat
   return items.length < 2 ? items.join("") : items.slice(0, -1).join(separator) + last + items.at(-1);
 }
 
+/** How many items each kind of list in a sentence names. */
+export const LIST_LENGTHS = { couple: 2, few: 3, several: 10, series: Number.POSITIVE_INFINITY };
+
+/** `a, b and c`, from the items that print something, and cut short with "n more". */
+function listHelper(usualMost: number): HelperDelegate {
+  return (items: unknown[] | undefined, options: HelperOptions) => {
+    const [all, most] = [items ?? [], options.hash.most ?? usualMost];
+    const shown = all.length > most + 1 ? all.slice(0, most) : all;
+    const texts = shown.map((item) => oneLine(options.fn(item))).filter(Boolean);
+    return joined(shown === all ? texts : [...texts, `${all.length - most} more`], options.hash);
+  };
+}
+
 /** Handlebars passes its options after the arguments. */
 const operands = (all: unknown[]): unknown[] => all.slice(0, -1);
 const isSet = (value: unknown): boolean => (Array.isArray(value) ? value.length > 0 : Boolean(value));
@@ -101,16 +114,7 @@ export const HELPERS: Record<string, HelperDelegate> = {
     const text = oneLine(options.fn(this));
     return text === "" ? "" : `${text}\n`;
   },
-  /** `a, b and c`, from the items that print something; `most` cuts it short with "n more". */
-  series(items: unknown[] | undefined, options: HelperOptions) {
-    const all = items ?? [];
-    const most = all.length > (options.hash.most ?? all.length) + 1 ? options.hash.most : all.length;
-    const texts = all
-      .slice(0, most)
-      .map((item) => oneLine(options.fn(item)))
-      .filter(Boolean);
-    return joined(most < all.length ? [...texts, `${all.length - most} more`] : texts, options.hash);
-  },
+  ...Object.fromEntries(Object.entries(LIST_LENGTHS).map(([name, most]) => [name, listHelper(most)])),
   /** A heading and its body, or nothing if the body is empty. */
   section(this: unknown, title: unknown, options: HelperOptions) {
     const body = options.fn(this).trim();
