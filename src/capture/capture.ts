@@ -63,7 +63,15 @@ export async function capture(job: CaptureJob, listener: Listener): Promise<Capt
   const { order } = job;
   const { signal, onPlan, onProgress, onWarning } = listener;
   const store = job.openStore();
-  const journal: Journal = { profiled: [], unprofiled: [], sources: [], timelines: [], failures: [], programs: {} };
+  const journal: Journal = {
+    profiled: [],
+    unprofiled: [],
+    units: new Map(),
+    sources: [],
+    timelines: [],
+    failures: [],
+    programs: {},
+  };
   const record = recorder(job, journal, store, listener);
   const times = new StepTimes();
   const done: Step[] = [];

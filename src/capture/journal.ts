@@ -27,6 +27,8 @@ export interface Failure {
 export interface Journal {
   profiled: Profiled[];
   unprofiled: Unprofiled[];
+  /** Of the printed speeds that have one, by name. */
+  units: Map<string, string>;
   sources: { step: Step; page: OwnSource }[];
   timelines: Step[];
   failures: Failure[];

@@ -1,13 +1,18 @@
 import { isAmbiguous, NOT_FINITE, readNumber, undecorated } from "../input/text/numbers.js";
+import { converted, unitOf } from "../project/results/figure-units.js";
 import { remember } from "../support/collections.js";
 import { InputError } from "../support/errors.js";
-import { clip, escapeRegExp } from "../support/text.js";
+import { clip, escapeRegExp, fold } from "../support/text.js";
 
 /** A figure to pick out of the program's output. */
 export interface PrintedFigure {
   name: string;
   role: "higher" | "lower" | "score";
   patterns: RegExp[];
+  /** The user wrote the pattern, and so chose its last match. */
+  isExact?: boolean;
+  /** That of the digest's stored runs. */
+  unit?: string | null | undefined;
   /** Only a figure that nobody typed has this. It is left empty where it is not printed, or not accepted. */
   accepts?(text: string): boolean;
 }
@@ -18,6 +23,9 @@ const NUMBER = String.raw`(\b0x[\da-f]+\b|[-+]?\d+(?:[.,]\d+)*(?:e[-+]?\d+)?|[-+
 const BARE_HEX = String.raw`\b(?!\d+(?:e\d{1,2})?\b)[\da-f]{6,}\b`;
 /** The rest of a list of numbers, up to one that is not finite. */
 const BROKEN_LATER = new RegExp(String.raw`^(?:[ \t,;]+[-+]?\d[\d.e+-]*)*[ \t,;]+[-+]?${BROKEN}`, "i");
+const SUMS_UP = /\b(?:total|overall|final|average|avg|mean|median|worst)\b/i;
+/** Of the lines that print one figure. */
+const MOST_COMPARED = 10_000;
 
 /** Lines that may fail a score, however much is printed after them. */
 export const BROKEN_LINE = new RegExp(BROKEN, "i");
@@ -38,25 +46,47 @@ export function printedFigure(typed: string, role: PrintedFigure["role"]): Print
       `--${role} ${typed}: give a name, or a name and a pattern, as in --${role} 'ms=took (\\S+) ms'`,
     );
   try {
-    return source === undefined ? figureCalled(name, role) : { name, role, patterns: [new RegExp(source, "gim")] };
+    return source === undefined
+      ? figureCalled(name, role)
+      : { name, role, patterns: [new RegExp(source, "gim")], isExact: true };
   } catch (error) {
     throw new InputError(`--${role} ${name}: ${(error as Error).message}`);
   }
 }
 
-/** Picks each figure from run after run, and refuses a unit that changes, as from `950 ms` to `1.9 s`. */
-export function figurePicker(figures: PrintedFigure[]): (output: string) => string[] {
-  const units = new Map<string, string>();
+const isConvertible = (unit: string): boolean => ["time", "byteRate"].includes(unitOf(unit)?.kind ?? "");
+
+/** The same figures, to be read in the units of a digest's own. */
+export function inUnitsOf(figures: PrintedFigure[], stored: { name: string; unit?: string | null }[]): PrintedFigure[] {
+  return figures.map((figure) => ({
+    ...figure,
+    unit: stored.find(({ name }) => fold(name) === fold(figure.name))?.unit,
+  }));
+}
+
+/**
+ * Picks each figure from run after run. A timer may choose its own unit, as in `950 ms` and `1.9 s`, so each speed is
+ * brought to one, which is noted in `units`. Any other change of unit is refused.
+ */
+export function figurePicker(
+  figures: PrintedFigure[],
+  units = new Map<string, string>(),
+): (output: string) => string[] {
+  const firstWords = new Map<string, string>();
   function pick(figure: PrintedFigure, output: string): string {
-    if (figure.role === "score" && wasEverBroken(figure, output)) return "nan";
+    const { name, role } = figure;
+    if (role === "score" && wasEverBroken(figure, output)) return "nan";
     const { value, unit } = pickFigure(figure, output);
+    const storedUnit = figure.unit && isConvertible(figure.unit) && isConvertible(unit) ? figure.unit : unit;
     // A score that changed is wrong, whatever word follows it.
-    const first = remember(units, `${figure.name} ${figure.role === "score" && value}`, () => unit);
-    if (first !== unit)
-      throw new InputError(
-        `${figure.name} is printed in "${first}" by one run and in "${unit}" by another. Print it in one unit.`,
-      );
-    return value;
+    const first = remember(firstWords, `${name} ${role === "score" && value}`, () => storedUnit);
+    if (role !== "score" && isConvertible(first) && fold(first) !== fold(name)) units.set(name, first);
+    if (first === unit) return value;
+    const inFirst = role !== "score" && converted({ value: Number(value), text: value, unit }, first);
+    if (inFirst) return String(inFirst.value);
+    throw new InputError(
+      `${name} is printed in "${first}" by one run and in "${unit}" by another. Print it in one unit.`,
+    );
   }
   return (output) =>
     figures.map((figure) => {
@@ -88,9 +118,28 @@ function digitsOf(text: string): string | undefined {
   return comma === undefined ? undefined : undecorated(text).replaceAll(".", "").replace(",", ".");
 }
 
-/** The last one printed, which is the total where a program reports as it goes. */
-function pickFigure({ name, role, patterns }: PrintedFigure, output: string): { value: string; unit: string } {
-  const [match, rival] = patterns.flatMap((pattern) => [...output.matchAll(pattern)].slice(-1));
+/**
+ * A speed that a program reports as it goes ends with its total. Lines that are worded differently may be of other things,
+ * and a score's may be of several test cases.
+ */
+function requireOneMeaning({ name, role }: PrintedFigure, matches: RegExpExecArray[], remedy: string): void {
+  const lines = matches.slice(-MOST_COMPARED).map(({ 0: whole, 1: value, index, input }) => {
+    const before = input.slice(input.lastIndexOf("\n", index) + 1, index);
+    return { value, shown: clip(`${before}${whole}`.trim(), 80), words: before.replace(/\P{L}+/gu, "") };
+  });
+  const last = lines.at(-1);
+  if (!last || SUMS_UP.test(last.shown) || (role !== "score" && last.words === "")) return;
+  const other = lines.find(({ value, words }) => value !== last.value && (role === "score" || words !== last.words));
+  if (other)
+    throw new InputError(
+      `"${name}" is printed as "${other.shown}" and as "${last.shown}". Print only the ${role === "score" ? "worst" : "total"}, or say which counts; a pattern takes its last match.\n  ${remedy}`,
+    );
+}
+
+function pickFigure(figure: PrintedFigure, output: string): { value: string; unit: string } {
+  const { name, role, patterns, isExact } = figure;
+  const [matches = [], rivals = []] = patterns.map((pattern) => [...output.matchAll(pattern)]).filter((all) => all[0]);
+  const [match, rival] = [matches.at(-1), rivals.at(-1)];
   const text = match?.[1] ?? match?.[0] ?? "";
   const reading = readNumber(text);
   const value = digitsOf(text);
@@ -99,6 +148,7 @@ function pickFigure({ name, role, patterns }: PrintedFigure, output: string): { 
   if (match && rival && rival.index + rival[0].length === match.index + name.length) {
     throw new InputError(`"${name}" stands between ${rival[1]} and ${text} in the program's output. ${remedy}`);
   }
+  if (!isExact) requireOneMeaning(figure, matches, remedy);
   if (isAmbiguous(reading) && text.includes(","))
     throw new InputError(`${name} is printed as ${text}, which reads two ways. Print it with a decimal point.`);
   if (value === undefined)

@@ -34,7 +34,7 @@ export function recorder(
   store: Store | null,
   { signal, onWarning }: Listener,
 ): (step: Step, context: StepContext) => Promise<void> {
-  const pickFigures = figurePicker(order.figures);
+  const pickFigures = figurePicker(order.figures, journal.units);
   const cleaner = new Cleaner();
 
   async function keepSource(step: Step, run: Run, report: string): Promise<void> {

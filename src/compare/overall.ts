@@ -28,10 +28,12 @@ export function workloadVerdict(
   endToEnd: FigureChange[],
   scores: Correctness[],
   margin: number,
+  hasNewFailure: boolean,
 ): Overall {
   const verdicts: Overall[] = present([total, ...endToEnd]).map(({ verdict }) => verdict);
   if (scores.some(({ outcome }) => outcome === "fail")) return "incorrect";
   const isInDoubt =
+    hasNewFailure ||
     scores.some(({ outcome }) => outcome !== "pass") ||
     endToEnd.some((change) => looksWorse(change) && Math.abs((change.ratio ?? 1) - 1) > margin / 100);
   const isUntimed = !total?.baseline && !total?.candidate;

@@ -25,6 +25,8 @@ export interface TimedSeries extends TimedFigure, Scope, Sample {
   gpu?: string | undefined;
   /** How it was measured, in words that follow "measured", such as "with Python stacks". Unequal ones get no verdict. */
   method?: string | undefined;
+  /** Its tool says that it went wrong, so it has no values. */
+  hasFailed?: boolean | undefined;
   /** It explains a result and decides nothing, as a step's idle share does. Only history follows it. */
   isContext?: boolean | undefined;
 }

@@ -96,10 +96,11 @@ export function judgeMatch(match: Match, options: MatchOptions): WorkloadCompari
   );
   const scopes = { baseline: { variant: options.baseline, workload }, candidate: match };
   const correctness = results.scores.map((score) => checkScore(score, scopes));
+  const hasNewFailure = match.figures.some((figure) => figure.candidate?.hasFailed && !figure.baseline?.hasFailed);
   return {
     variant,
     workload,
-    verdict: workloadVerdict(isOfSteps ? null : total, endToEnd, correctness, criteria.headline.margin),
+    verdict: workloadVerdict(isOfSteps ? null : total, endToEnd, correctness, criteria.headline.margin, hasNewFailure),
     isOfSteps,
     total,
     kernels: rankBy(kernels, ({ summedNs }) => highest(summedNs.baseline, summedNs.candidate)),

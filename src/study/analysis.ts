@@ -97,7 +97,11 @@ export function analyse(given: Series[], options: AnalysisOptions): Analysis {
   const { experiment, thresholds, blame, sweep = NO_PLAN } = options;
   const benchmarks = benchmarkSpeeds(given, experiment?.baseline);
   const endToEnd = (options.timed ?? []).filter(({ values }) => values.length > 0).map((one) => speedOf(one));
-  const timed = [...given.flatMap(stepSeries), ...(options.timed ?? []), ...benchmarks.filter(({ spread }) => spread)];
+  const timed = [
+    ...given.flatMap(stepSeries),
+    ...(options.timed ?? []),
+    ...benchmarks.filter(({ spread, hasFailed }) => spread || hasFailed),
+  ];
   const about = <T>(setting: Blamed, step: () => T): T => {
     try {
       return step();

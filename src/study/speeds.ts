@@ -89,6 +89,7 @@ function seriesOf(
       resolution: 0,
       gpu: device,
       method,
+      hasFailed: problem?.kind === "failed",
     },
     {
       tool,

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { experiment, runs } from "../compare/experiments.js";
-import { built } from "../helpers.js";
-import { around } from "./files.js";
+import { built, folder } from "../helpers.js";
+import { around, google } from "./files.js";
 
 const fps = (values) => `endToEnd: { name: fps, better: higher, values: ${JSON.stringify(values)} }\n`;
 const pair = (before, after) => `variants: [old, new]\n${fps({ old: before, new: after })}`;
@@ -86,4 +86,22 @@ describe("targets", () => {
     const { code, err } = await experiment(`${pair([1], [2])}target: ${target}\n`).run("build");
     expect([code, err]).toEqual([2, expect.stringContaining(reason)]);
   });
+});
+
+test("a candidate is not faster while one of its benchmarks newly fails", async () => {
+  const files = (side, us, more) =>
+    around(us).map((time, run) => [
+      `${side}${run}.json`,
+      google([
+        { name: "a", real_time: time, time_unit: "us" },
+        { name: "b", real_time: 200 + run, time_unit: "us", ...more },
+      ]),
+    ]);
+  const verdict = async (more) => {
+    const place = folder(Object.fromEntries([...files("old", 100), ...files("new", 50, more)]));
+    const [old, fresh] = ["old", "new"].map((side) => files(side, 1).map(([name]) => name));
+    return (await place.run("compare", "--baseline", ...old, "--candidate", ...fresh)).out.match(/Verdict\*\*: .*/)[0];
+  };
+  expect(await verdict({})).toContain("faster**");
+  expect(await verdict({ error_occurred: true })).toContain("**inconclusive**");
 });

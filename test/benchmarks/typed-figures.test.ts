@@ -12,9 +12,22 @@ test.each([
   ["units and decimal commas", "variant;time\nold;1,2 s\nold;1,3 s\nnew;900 ms/frame\n"],
   ["rows of statistics", "variant,run,time\nold,1,1200\nold,2,1300\nold,Mean,1250\nnew,1,900\nnew,std dev,0\n"],
   ["a column for each variant", "Try,Old,New\n1,1200,900\n2,1300,\nAverage,1250,900\n"],
+  ["a row of ratios", "run,old,new\n1,1200,900\n2,1300,\nSpeedup,1.00x,1.39x\nDelta %,,-28%\n"],
+  ["its own names for the runs", "variant,go,host,time\nold,g1,a,1200\nold,g2,b,1300\nnew,g1,a,900\nnew,g2,b,\n"],
   ["a column that only looks like a statistic", "variant,pool,time\nold,max,1200\nold,max,1300\nnew,max,900\n"],
 ])("a results file with %s gives the same runs", async (_, csv) => {
   expect(await runsOf(experiment(TIME, { "r.csv": csv }))).toEqual([[1200, 1300], [900]]);
+});
+
+test.each([
+  ["variant,model,time\nold,bert,12\nold,gpt,11\nnew,bert,8\nnew,gpt,35\n", 'r.csv:2: the column "model" tells'],
+  ["size,old,new\n1024,6,3\n4096,7,14\n", 'the column "size" tells the rows apart (1024, 4096)'],
+  ["variant,run,time,status\nold,1,10,ok\nnew,1,1,FAILED\n", 'r.csv:3: this run is marked "FAILED"'],
+])("rows that are no repeats are refused: %j", async (csv, message) => {
+  expect(await experiment(TIME, { "r.csv": csv }).run("build")).toMatchObject({
+    code: 2,
+    err: expect.stringContaining(message),
+  });
 });
 
 test("typed units are converted to the first, and one of another kind is refused", async () => {

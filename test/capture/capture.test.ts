@@ -129,10 +129,25 @@ describe("capture", () => {
     expect(() => pick("fps", "120 fps 8 ms")).toThrow(/stands between 120 and 8/);
   });
 
-  test("a figure may not change its unit, and a score may be NaN", () => {
+  test("a time is brought to its first unit, no other unit may change, and a score may be NaN", () => {
     const pick = figurePicker([printedFigure("time", "lower"), printedFigure("score", "score")]);
     expect(pick("time: 950 ms, score -nan")).toEqual(["950", "nan"]);
-    expect(() => pick("time: 1.9 s, score 1")).toThrow(/in "ms" by one run and in "s" by another/);
+    expect(pick("time: 1.9 s, score 1")).toEqual(["1900", "1"]);
+    expect(() => pick("time: 7 ticks, score 1")).toThrow(/in "ms" by one run and in "ticks" by another/);
+  });
+
+  test.each([
+    ["score", "err", "relu: err=37.5\ngelu: err=0", /as "relu: err=37.5" and as "gelu: err=0"/],
+    ["score", "err", "case 1: err=37.5\ncase 2: err=0", /Print only the worst/],
+    ["lower", "time", "GPU time: 2 ms\nCPU time: 950 ms", /Print only the total/],
+    ["score", "err", "relu: err=0\ngelu: err=0", "0"],
+    ["score", "loss", "epoch 1 loss 2.3\nfinal loss 0.1", "0.1"],
+    ["score", "loss=loss (\\S+)", "epoch 1 loss 2.3\nepoch 2 loss 0.1", "0.1"],
+    ["lower", "time", "frame 1: time 9\nframe 2: time 5", "5"],
+  ])("--%s %s in %j, which prints it twice, gives %s", (role, typed, output, expected) => {
+    const pick = () => figurePicker([printedFigure(typed, role)])(output)[0];
+    if (expected instanceof RegExp) expect(pick).toThrow(expected);
+    else expect(pick()).toBe(expected);
   });
 
   test("the reproducer names no other user, host or secret", () => {

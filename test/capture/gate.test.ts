@@ -42,6 +42,14 @@ describe("--against", () => {
     expect((await gate("", " --skip-scores")).code).toBe(0);
   });
 
+  test("reads a time in the unit of the stored runs", async () => {
+    const place = await stored("--runs 3 --lower elapsed", build(100_000, "elapsed: 850.0 ms"));
+    expect(place.read(`${DATA}/run.yaml`)).toContain("unit: ms");
+    const gate = (time) => place.scripts({ c: build(100_000, `elapsed: ${time}`) }).capture(`${GATE} -- ./c`);
+    expect((await gate("0.850 s")).code).toBe(0);
+    expect(await gate("1.30 s")).toMatchObject({ code: 1, out: expect.stringContaining("52.9% slower") });
+  });
+
   test("checks one build's own figures", async () => {
     const place = programs({ a: build(100_000, "sum 42 and fps 9"), b: build(100_000, "sum nan") });
     await place.capture("--title X --runs 3 --score sum --higher fps -- ./a");

@@ -355,6 +355,7 @@ describe("run.yaml", () => {
     ["sum", [42.5, 0, 0], null, "nothing shows which is right"],
     ["sum", [42.5, 7, 7], { tile: "64" }, "the score that most settings have is taken as right"],
     ["max_error", [42.5, 0, 0], { tile: "64" }, "taken as right"],
+    ["max_error", [0, 37, 37], null, "nothing shows which is right"],
     ["sum", [42.5, "nan", "nan"], { tile: "16" }, "failed a correctness score, whatever their speed.\n"],
   ])("without a reference, the page says how a %s of %j was judged", async (name, [a, b, c], best, words) => {
     const yaml = `correctness: { name: ${name}, values: { tile16: ${a}, tile32: ${b}, tile64: ${c} } }\n`;

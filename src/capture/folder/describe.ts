@@ -9,11 +9,13 @@ import { today } from "./data-folder.js";
 import { type FileKind, patternFor } from "./file-names.js";
 import { RESULTS_FILE, WALL_TIME } from "./results-csv.js";
 
-export function describeResults({
-  figures,
-  tolerance,
-}: CaptureOrder): Pick<RunSpec, "results" | "endToEnd" | "correctness"> {
-  const speeds = figures.flatMap(({ name, role }) => (role === "score" ? [] : [{ name, better: role }]));
+export function describeResults(
+  { figures, tolerance }: CaptureOrder,
+  { units }: Journal,
+): Pick<RunSpec, "results" | "endToEnd" | "correctness"> {
+  const speeds = figures.flatMap(({ name, role }) =>
+    role === "score" ? [] : [{ name, unit: units.get(name), better: role }],
+  );
   const scores = figures.filter(({ role }) => role === "score").map(({ name }) => ({ name, ...tolerance }));
   // Wall time includes CUDA's start-up, so the program's own figure is better where it has one.
   const endToEnd = speeds.length > 0 ? speeds : [{ name: WALL_TIME, unit: "s", better: "lower" as const }];
@@ -93,6 +95,6 @@ export function describeCapture(
     captures: patterns.slice(0, 1),
     counters: patterns.length > 1 ? patterns.slice(1) : undefined,
     pairs: order.isCompared ? order.pairs : undefined,
-    ...(unprofiled.length > 0 && describeResults(order)),
+    ...(unprofiled.length > 0 && describeResults(order, journal)),
   };
 }

@@ -52,7 +52,7 @@ export class ExistingStore implements Store {
     if (hasResults) this.addResults(journal);
     this.edit((edit, { results, variants }) => {
       if (hasResults && !results)
-        for (const [key, value] of Object.entries(describeResults(this.order))) edit.set([key], value);
+        for (const [key, value] of Object.entries(describeResults(this.order, journal))) edit.set([key], value);
       for (const { variant } of journal.failures) {
         const lines = (variants?.[variant]?.description ?? "").split("\n");
         const own = lines.filter((line) => line && !line.startsWith(FAILED));

@@ -10,6 +10,7 @@ import type { CaptureJob } from "../capture.js";
 import { patternFor } from "../folder/file-names.js";
 import type { Placeholder, TypedOrder } from "../plan/order.js";
 import { requireSound } from "../plan/require-sound.js";
+import { inUnitsOf } from "../printed-figures.js";
 import { suitsTimeline } from "../timeline.js";
 import { isDiscussed, timedRun } from "../wanted.js";
 import { ExistingStore } from "./existing-store.js";
@@ -49,6 +50,7 @@ export function intoJob(
     ...typed,
     variants,
     workloads,
+    figures: inUnitsOf(typed.figures, spec.data.endToEnd ?? []),
     isCompared: spec.data.captures?.join() !== patternFor("counters", names),
     settings: settingsOf(study, stored, typed.settings),
   };

@@ -13,7 +13,7 @@ import { escapeRegExp, fold } from "../../support/text.js";
 import { printedBy, WALL_TIME } from "../folder/results-csv.js";
 import type { Journal } from "../journal.js";
 import type { TypedOrder } from "../plan/order.js";
-import { figureCalled, type PrintedFigure } from "../printed-figures.js";
+import { figureCalled, inUnitsOf, type PrintedFigure } from "../printed-figures.js";
 import { typeAgain } from "./stored-digest.js";
 
 /** Which of the digest's figures are checked only if they are typed. */
@@ -59,11 +59,12 @@ export class StoredFigures {
 
     const speeds = untyped(all.endToEnd, skips.endToEnd, this.typedSpeeds);
     const scores = untyped(all.scores, skips.scores, typedScores);
-    this.printed = [
+    const printed = [
       ...figures,
       ...speeds.filter(({ name }) => name !== WALL_TIME).map((speed) => this.readerOf(speed, speed.better)),
       ...scores.map((score) => this.readerOf(score, "score")),
     ];
+    this.printed = inUnitsOf(printed, all.endToEnd);
     this.results = {
       endToEnd: [...this.typedSpeeds.map((name) => this.typedSpeed(name, all.endToEnd, figures)), ...speeds],
       scores: [...typedScores.map((name) => this.called(name, "score", all.scores)), ...scores].map(

@@ -8,7 +8,7 @@ type Tried = { series: Scope; failure: string | null };
 /** `majority`: the score that most settings have is taken as right. `disputed`: none is. */
 export type Vote = "majority" | "disputed" | null;
 
-/** Scores for which zero is right. Any other zero may be an output that was never written. */
+/** Scores for which zero is right, so that no majority outvotes a smaller one. Any other zero may be an output that was never written. */
 const COUNTS_FAULTS = /err|diff|delta|mismatch|wrong|fail|residual|mse|mae|ulp|nan/i;
 
 /** With no build named as right, the setting with the middle score stands for the majority. */
@@ -43,9 +43,12 @@ export function scoresOf<Trial extends Tried>(
     const dissent =
       baseline || score.reference ? undefined : failed.find(({ candidate }) => Number.isFinite(candidate));
     const isUnwritten = dissent?.baseline === 0 && !COUNTS_FAULTS.test(score.name);
+    const isOutdone =
+      COUNTS_FAULTS.test(score.name) &&
+      failed.some(({ baseline: usual, candidate }) => Math.abs(candidate ?? Number.NaN) < Math.abs(usual ?? 0));
     const agreeing = scored.length - failed.length;
     const dissenting = failed.filter(({ candidate }) => Number.isFinite(candidate)).length;
-    const vote: Vote = !dissent ? null : isUnwritten || dissenting >= agreeing ? "disputed" : "majority";
+    const vote: Vote = !dissent ? null : isUnwritten || isOutdone || dissenting >= agreeing ? "disputed" : "majority";
     const judged = (check: Correctness): Correctness =>
       vote === "disputed" && scored.includes(check) ? { ...check, outcome: "fail" } : check;
     return { vote, checks: checks.map(judged) };

@@ -63,6 +63,7 @@ export function loadResults(
         decimal,
         headings,
         variants: names,
+        figures: [...endToEnd, ...correctness].map(({ name }) => name),
         isOfOneFigure: isOfOneFigure(file),
       });
       return { ...table, unused: unusedRows(project, path, spec.data, table.rows) };

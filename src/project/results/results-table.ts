@@ -8,6 +8,7 @@ import { suggest } from "../../support/suggest.js";
 import { clip, fold } from "../../support/text.js";
 import type { Entry } from "./entries.js";
 import { type Column, columnsOf } from "./figure-columns.js";
+import { requireRuns } from "./require-runs.js";
 import { partsOf, statisticNamed, summaryWordsIn, type TypedPart } from "./statistics.js";
 
 export type ResultRow = Omit<Entry, "figure">;
@@ -24,6 +25,8 @@ interface Expected {
   /** The header is the first line with one of these, or else with all the `variants`. */
   headings: string[];
   variants: string[];
+  /** The names of all its figures and scores. */
+  figures: string[];
   /** Then a bare heading such as `median` is of that figure. */
   isOfOneFigure: boolean;
 }
@@ -111,7 +114,7 @@ function byVariant({ rows, entriesOf }: ResultsTable, variants: string[]): Resul
   };
 }
 
-function readTable(text: string, { decimal, headings, variants, isOfOneFigure }: Expected): ResultsTable {
+function readTable(text: string, { decimal, headings, variants, figures, isOfOneFigure }: Expected): ResultsTable {
   const lines = text.split("\n");
   const long = findHeader(lines, headings);
   const wide = long || variants.length < 2 ? undefined : findHeader(lines, variants);
@@ -126,12 +129,16 @@ function readTable(text: string, { decimal, headings, variants, isOfOneFigure }:
   const [labels, headerLine] = [header.headings.map(({ label }) => label), found.at + 1];
   const rows = withStatistics(readRows(lines, found), header);
   const names = [header.find("variant"), header.find("workload")];
+  const ofFigures = [...figures, ...(long ? [] : variants)].flatMap((name) =>
+    columnsOf(header, name).map(({ at }) => at),
+  );
+  requireRuns(header, rows, ofFigures, !long);
   const hasRepeats = distinctBy(rows, ({ variant, workload }) => fold(`${variant}|${workload}`)).length < rows.length;
 
   function entriesIn(name: string, column: Column, isMeasure: boolean): Entry[] {
     const style = new NumberStyle(decimal);
     const typed = rows.map(({ cells, ...row }) => {
-      const cell = cells[column.at] ?? "";
+      const cell = row.statistic === "other" ? "" : (cells[column.at] ?? "");
       const parts: TypedPart[] = isMeasure ? partsOf(cell) : [{ digits: cell, unit: "", statistic: undefined }];
       for (const [other, text] of cells.entries()) if (!names.includes(other)) style.observe(readNumber(text));
       for (const reading of parts.map(({ digits }) => readNumber(digits))) {

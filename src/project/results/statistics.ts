@@ -9,7 +9,8 @@ const SPELLINGS = {
   max: /^max(?:imum)?$/,
   range: /^range$/,
   count: /^(?:count|runs|n)$/,
-  other: /^(?:std?(?:dev)?|sd|standarddeviation|variance|cv|sum|total|best|worst)$/,
+  other:
+    /^(?:std?(?:dev)?|sd|standarddeviation|variance|cv|sum|total|best|worst|warmup\d*|(?:speedup|ratio|delta|change|diff(?:erence)?|gain|improvement)\W*)$/,
 };
 
 /** `summary`: it sums up runs, and does not say how. */

@@ -1,0 +1,60 @@
+// The rows of one variant and workload are taken as repeats. A column that nothing reads may say that they are not.
+import type { Header } from "../../input/csv/header.js";
+import { distinct, groupBy } from "../../support/collections.js";
+import { InputError } from "../../support/errors.js";
+import { clip, fold } from "../../support/text.js";
+import type { Entry } from "./entries.js";
+
+type Row = Omit<Entry, "figure"> & { cells: string[] };
+
+/** Headings of what tells one repeat from another, or remarks on it. */
+const OF_A_REPEAT =
+  /^(?:run|trial|rep|iter|attempt|sample|round|seed|date|day|when|timestamp|host|machine|node|commit|note|comment|remark|stat)/;
+const FAILURE = /^(?:fail(?:ed|ure)?|error|crash(?:ed)?|oom|timed? ?out)$/i;
+
+/** `1, 2, 3` or `try1, try2, try3`. */
+function isNumbering(labels: string[]): boolean {
+  const numbers = labels.map((label) => Number(/\d+$/.exec(label)?.[0]));
+  const stems = distinct(labels.map((label) => label.replace(/\d+$/, "")));
+  return stems.length === 1 && Math.max(...numbers) - Math.min(...numbers) < labels.length;
+}
+
+/** The labels that every variant's rows have in this column, if they look like the names or sizes of inputs. */
+function casesIn(byVariant: Row[][], at: number, isCompared: boolean): string[] {
+  const [labels = [], ...others] = byVariant.map((rows) => distinct(rows.map(({ cells }) => cells[at] ?? "")));
+  const isShared = others.every((other) => other.toSorted().join() === labels.toSorted().join());
+  // Measurements seldom recur on both sides. With one side, only words tell a label from a measurement.
+  const isLabel = (label: string): boolean =>
+    /^\p{L}|^\d+x\d/u.test(label) || (isCompared && /^\d+[kmg]?$/i.test(label));
+  return labels.length > 1 && isShared && labels.every(isLabel) && !isNumbering(labels) ? labels : [];
+}
+
+/** `isWide`: each variant has a column, so one row holds both sides. */
+export function requireRuns(header: Header, all: Row[], ofFigures: number[], isWide: boolean): void {
+  const named = [header.find("variant"), header.find("workload"), ...ofFigures];
+  const unread = [...header.headings.keys()].filter((at) => !named.includes(at));
+  const rows = all.filter(({ statistic, cells }) => !statistic && ofFigures.some((at) => /\d/.test(cells[at] ?? "")));
+  for (const { cells, line } of rows) {
+    const failure = unread.map((at) => cells[at] ?? "").find((cell) => FAILURE.test(cell));
+    if (failure)
+      throw new InputError(
+        `this run is marked "${failure}", so its figures cannot count. Leave them empty.`,
+        undefined,
+        line,
+      );
+  }
+  if (header.has("run")) return;
+  for (const same of groupBy(rows, ({ workload }) => fold(workload)).values()) {
+    const byVariant = [...groupBy(same, ({ variant }) => fold(variant)).values()];
+    for (const at of unread) {
+      const heading = header.headings[at]?.label ?? "";
+      const cases = OF_A_REPEAT.test(fold(heading)) ? [] : casesIn(byVariant, at, isWide || byVariant.length > 1);
+      if (cases.length === 0) continue;
+      throw new InputError(
+        `the column "${heading}" tells the rows apart (${clip(cases.join(", "), 100)}). If these are different inputs, call it "workload" and list them under workloads in run.yaml. If the rows are repeats, add a column "run" that numbers them.`,
+        undefined,
+        same[0]?.line,
+      );
+    }
+  }
+}
