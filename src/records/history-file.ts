@@ -7,6 +7,7 @@ import { decode } from "../project/files.js";
 import type { DocRecord } from "./records.js";
 import { type Reference, readReference } from "./references.js";
 import { authorshipOf } from "./stamp.js";
+import { canSupersede } from "./status.js";
 
 export function historyFilePath(config: Config, folder: DataFolder): string {
   return posix.join(assetFolder(config, folder), "history.txt");
@@ -45,7 +46,9 @@ export function measuredDigests(records: MeasuredRecord[]): MeasuredDigest[] {
     references.flatMap(({ number, slug }) =>
       records.filter((one) => (slug ? one.slug === slug : one.number === number)).map(({ path }) => path),
     );
-  const superseded = new Set(records.flatMap(({ supersedes }) => pathsOf(supersedes)));
+  const superseded = new Set(
+    records.flatMap(({ supersedes, status }) => (canSupersede(status) ? pathsOf(supersedes) : [])),
+  );
   return records.flatMap(({ number, path, date, status, workstream, supersedes, measurements }) => {
     if (!number || !date || !measurements) return [];
     const continued = measurements.continues?.map((typed) => readReference(typed, "digest")) ?? [];

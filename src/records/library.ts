@@ -4,6 +4,7 @@ import { distinct, groupBy, present, rankBy, remember } from "../support/collect
 import { fold } from "../support/text.js";
 import type { DocRecord } from "./records.js";
 import { ordinalOf, type RecordKind, type Reference } from "./references.js";
+import { canSupersede } from "./status.js";
 
 export type Resolution = { found: DocRecord } | { found: null; candidates: DocRecord[] };
 
@@ -40,9 +41,8 @@ export class Library {
     this.byName = indexBy(records, ({ names }) => names);
     this.byWorkstream = indexBy(newestFirst, ({ workstream }) => (workstream ? [fold(workstream)] : []));
     this.citers = indexBy(newestFirst, ({ cites }) => this.resolveAll(cites.filter(({ kind }) => kind === "digest")));
-    // A proposal replaces nothing yet, and a rejected one never will.
     this.replacers = indexBy(records, ({ supersedes, status }) =>
-      /^(?:proposed|draft|rejected)/i.test(status ?? "") ? [] : this.resolveAll(supersedes),
+      canSupersede(status) ? this.resolveAll(supersedes) : [],
     );
   }
 

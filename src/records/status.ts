@@ -13,3 +13,8 @@ export function isRejected(status: string | null | undefined): boolean {
 export function isAdopted(status: string | null | undefined): boolean {
   return /^(?:accepted|adopted|merged|implemented|shipped|landed)/i.test(status ?? "");
 }
+
+/** A proposal replaces nothing yet, and a rejected one never will. */
+export function canSupersede(status: string | null | undefined): boolean {
+  return !/^(?:proposed|draft)/i.test(status ?? "") && !isRejected(status);
+}

@@ -132,6 +132,16 @@ describe("between digests", () => {
     );
   });
 
+  test.each(["Rejected", "Withdrawn", "Abandoned", "Reverted", "Draft"])(
+    "a %s one supersedes nothing",
+    async (status) => {
+      const place = project({ ...TREE, ...other(`supersedes: 0734\nstatus: ${status}\n`), yaml: "adrs: 0743\n" });
+      expect(await built(place)).toContain("- **Status**: Active");
+      expect(place.read("research/decisions.md")).not.toContain("which is superseded");
+      expect((await place.json("history")).advice.map(({ digest }) => digest)).toContain("0734");
+    },
+  );
+
   test("building them one at a time gives what a full build does", async () => {
     const place = project({
       ...TREE,
