@@ -15,7 +15,7 @@ function isBetterInEveryRun({ baseline, candidate, better }: Change & { better?:
   return low !== null && high !== null && low.max < high.min;
 }
 
-const isUnjudged = (change: Change): boolean =>
+export const isUnjudged = (change: Change): boolean =>
   (change.isTooNoisy && !isBetterInEveryRun(change)) ||
   change.reason === "few-runs" ||
   change.reason === "not-comparable";
@@ -24,15 +24,21 @@ const takesMoreCycles = ({ reason, ratio }: Pick<Change, "reason" | "ratio">): b
   reason === "clock" && (ratio ?? 1) > 1;
 
 /** Kernels of one build have repeated well within this factor, so no gate passes it for want of a verdict. */
-const PLAIN_LOSS = 1.2;
+export const PLAIN_LOSS = 1.2;
+
+export type Judged = Omit<Change, "verdict"> & { better?: string; launchNs?: Partial<BySide<number | null>> };
 
 /** It has no verdict, yet its stated figure is much worse, or is worse with or without one long launch. */
-function looksSlower(change: Omit<Change, "verdict"> & { better?: string; launchNs?: BySide<number | null> }): boolean {
+function looksSlower(change: Judged): boolean {
   const { reason, ratio, longLaunch, better, launchNs } = change;
   if (reason === "long-launch") return Math.max(ratio ?? 1, longLaunch?.ratio ?? 1) > 1 + OTHER_DAY_MARGIN / 100;
   const loss = better === "higher" ? 1 / (ratio ?? 1) : (ratio ?? 1);
-  return reason === "noise" && loss > PLAIN_LOSS + LAUNCH_JITTER_NS / (launchNs?.baseline ?? Number.POSITIVE_INFINITY);
+  const jitter = LAUNCH_JITTER_NS / (launchNs?.baseline ?? Number.POSITIVE_INFINITY);
+  return (reason === "noise" || reason === "few-runs") && loss > PLAIN_LOSS + jitter;
 }
+
+/** What fails the gate in one figure that has no verdict. History holds a digest to earlier ones by it. */
+export const mayHideLoss = (change: Judged): boolean => looksSlower(change) || takesMoreCycles(change);
 
 /** Noise leaves a result open after a fair test. These were never put to one. */
 function wasNotCompared(workload: WorkloadComparison): boolean {
