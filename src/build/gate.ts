@@ -5,7 +5,7 @@ import { readSpec } from "../study/description.js";
 import { present } from "../support/collections.js";
 import { asInputError, InputError } from "../support/errors.js";
 import type { Plan } from "./plan.js";
-import { followsAnother, regressionsIn, uncomparedIn } from "./regressions.js";
+import { reviewIn } from "./regressions.js";
 
 const plain = (markdown: string): string => markdown.replace(/\*\*|`|\\/g, "");
 
@@ -41,14 +41,13 @@ export async function gateFailures(plan: Plan, gate: Gate): Promise<InputError[]
       failures.push(asInputError(error, folder.path));
     }
   }
-  const timesCount = gate !== "incorrect";
-  for (const regression of timesCount ? await regressionsIn(plan, folders) : []) {
-    const words = plain(plan.templates.phrase("regression", regression));
-    failures.push(...failure(words, folders.find(({ number }) => number === regression.after.digest)?.path));
-  }
-  const empty = emptyGate(present(comparisons), gate);
-  const isEmpty = empty && !(timesCount && (await followsAnother(plan, folders)));
-  if (!isEmpty) return failures;
-  const [near] = timesCount ? await uncomparedIn(plan, folders) : [];
-  return [...failure(near ? `${empty}. ${plain(plan.templates.phrase("uncompared", near))}` : empty), ...failures];
+  const { regressions, uncompared, isJudged } = await reviewIn(plan, gate === "incorrect" ? [] : folders);
+  const empty = isJudged ? undefined : emptyGate(present(comparisons), gate);
+  const pathOf = (digest: string): string | undefined => folders.find(({ number }) => number === digest)?.path;
+  for (const one of regressions)
+    failures.push(...failure(plain(plan.templates.phrase("regression", one)), pathOf(one.after.digest)));
+  // Where nothing was judged, each of these is the reason.
+  for (const one of uncompared.filter(({ failsGate }) => failsGate || empty))
+    failures.push(...failure(plain(plan.templates.phrase("uncompared", one)), pathOf(one.own.digest)));
+  return [...failure(empty), ...failures];
 }

@@ -25,6 +25,10 @@ export interface Step {
   ratio: number | null;
   /** The SM clocks differed enough to change the verdict, so the ratio is of cycles. */
   atOneClock: boolean;
+  /** It has no verdict, and is worse: by enough to fail a gate (`loss`), or by less, in too few or too noisy runs. */
+  doubt?: "loss" | "runs";
+  /** Nothing but the figure's name suggests that the two are of one program. */
+  isAssumed?: boolean;
 }
 
 export interface Point extends Source {
@@ -56,7 +60,8 @@ export interface NotAdoptedPoint extends Point {
 
 /** What is followed, and under which conditions. */
 interface Subject extends Pick<TimedFigure, "unit" | "better"> {
-  kind: "kernel" | TimedFigure["kind"];
+  /** `total`: the summed kernel time of a run. */
+  kind: "kernel" | "total" | TimedFigure["kind"];
   /** It explains a result and decides nothing, as a step's idle share does. */
   isContext: boolean;
   conditions: Conditions;

@@ -9,10 +9,11 @@ import { fold } from "../support/text.js";
 import { type Point, pointOf, type Step, type Track, withStep } from "./course.js";
 import type { KernelHistory } from "./kernel-tracks.js";
 import type { MeasuredDigest, StoredFigure } from "./measurements.js";
-import { isRenamedWorkload, mayBeOneProgram } from "./programs.js";
+import { areSaidToBeOne, isRenamedWorkload } from "./programs.js";
 import { stepOf } from "./steps.js";
 
-type Reading = StoredFigure & { digest: MeasuredDigest };
+export type Reading = StoredFigure & { digest: MeasuredDigest };
+export type FigureTrack = Track & { readings: Reading[] };
 
 interface FigureLine {
   adopted: Reading[];
@@ -39,7 +40,7 @@ function inNanoseconds(figure: StoredFigure): StoredFigure {
   return { ...figure, unit: "ns", values, resolution: figure.resolution * scale };
 }
 
-const statedValue = (reading: Reading): number => spreadOf(reading)?.mean ?? 0;
+export const statedValue = (reading: Reading): number => spreadOf(reading)?.mean ?? 0;
 const pointAt = (reading: Reading): Point =>
   pointOf(reading.digest, reading, { label: reading.name, value: statedValue(reading), runs: reading.values.length });
 
@@ -48,10 +49,36 @@ function ownStep(reading: Reading): Step | null {
   return change ? { ...change, word: verdictWord(reading, change.verdict), atOneClock: false } : null;
 }
 
-function trackOf({ adopted, notAdopted, latest, baselines }: FigureLine, tests: number): Track {
+/** One reading against another digest's. */
+export function stepBetween(before: Reading, after: Reading, tests: number): Step {
+  const { unit, better } = after;
+  const margin = Math.max(OTHER_DAY_MARGIN, before.digest.measurements.margin, after.digest.measurements.margin);
+  // A share that goes from 0.1% to 0.5% has not moved fivefold in any way that matters.
+  if (unit === "%" && Math.abs(statedValue(after) - statedValue(before)) < margin)
+    return { verdict: "same", word: "same", ratio: null, atOneClock: false };
+  const change = judge(before, after, criteriaFor(tests, 0, margin).headline, { higherIsBetter: better === "higher" });
+  return { ...stepOf({ ...change, better }), word: verdictWord(after, change.verdict) };
+}
+
+type Kinship = (a: MeasuredDigest, b: MeasuredDigest) => boolean | null;
+
+/** Whether two digests measure one program, by their kernels or else by run.yaml. Null where neither tells. */
+export function kinshipIn({ chronology, links }: KernelHistory): Kinship {
+  const snapshots = groupBy(chronology.snapshots, ({ digest }) => digest);
+  return (a, b) => {
+    const [before, after] = [snapshots.get(a), snapshots.get(b)];
+    return before && after ? before.some((earlier) => links.areOneProgram(earlier, after[0])) : areSaidToBeOne(a, b);
+  };
+}
+
+function trackOf({ adopted, notAdopted, latest, baselines }: FigureLine, tests: number, kinship: Kinship): FigureTrack {
+  // A benchmark's name is its author's own, and a reused baseline ties two digests too.
+  const areTied = ({ digest: a }: Reading, { digest: b }: Reading): boolean =>
+    latest.kind === "benchmark" || baselines.get(b)?.digest === a || kinship(a, b) === true;
   const { kind, unit, better, isContext = false, gpu = null, cpu = null, workload } = latest;
   return {
     subject: { kind, unit, better, isContext, conditions: { ...UNKNOWN, gpu }, cpu, workload, became: null },
+    readings: adopted,
     adopted: adopted.map(pointAt),
     notAdopted: notAdopted.flatMap((reading) =>
       present([reading.apart]).map((reason) => ({ ...withStep(pointAt(reading), ownStep(reading)), reason })),
@@ -60,34 +87,24 @@ function trackOf({ adopted, notAdopted, latest, baselines }: FigureLine, tests: 
       const [before, after] = [adopted[earlier], adopted[later]] as [Reading, Reading];
       const own = baselines.get(after.digest) === before ? ownStep(after) : null;
       if (own) return own;
-      const margin = Math.max(OTHER_DAY_MARGIN, before.digest.measurements.margin, after.digest.measurements.margin);
-      // A share that goes from 0.1% to 0.5% has not moved fivefold in any way that matters.
-      if (unit === "%" && Math.abs(statedValue(after) - statedValue(before)) < margin)
-        return { verdict: "same", word: "same", ratio: null, atOneClock: false };
-      // A share of zero has no ratio.
-      const blocked = [...before.values, ...after.values].includes(0);
-      const step = stepOf(
-        judge(before, after, criteriaFor(tests, 0, margin).headline, { higherIsBetter: better === "higher", blocked }),
-      );
-      return { ...step, word: verdictWord(after, step.verdict) };
+      const isTied =
+        areTied(before, after) ||
+        adopted.slice(earlier, later).every((one, at) => areTied(one, adopted[earlier + at + 1] as Reading));
+      return { ...stepBetween(before, after, tests), ...(!isTied && { isAssumed: true }) };
     },
   };
 }
 
 /** `digests` are in order of date. */
-export function figureTracksOf(digests: MeasuredDigest[], { chronology, links }: KernelHistory): Track[] {
-  const snapshots = groupBy(chronology.snapshots, ({ digest }) => digest);
-  const areOneProgram = (a: MeasuredDigest, b: MeasuredDigest): boolean => {
-    const [before, after] = [snapshots.get(a), snapshots.get(b)];
-    return before && after ? before.some((earlier) => links.areOneProgram(earlier, after[0])) : mayBeOneProgram(a, b);
-  };
+export function figureTracksOf(digests: MeasuredDigest[], known: KernelHistory): FigureTrack[] {
+  const kinship = kinshipIn(known);
   const continues = ({ latest, adopted, baselines }: FigureLine, reading: Reading): boolean =>
     // Builds that a digest did not compare are not steps of one another.
     (latest.digest !== reading.digest || baselines.has(reading.digest) || reading.apart !== null) &&
     (latest.gpu && reading.gpu ? isSameGpu(latest.gpu, reading.gpu, true) : latest.gpu === reading.gpu) &&
     (!latest.cpu || !reading.cpu || fold(latest.cpu) === fold(reading.cpu)) &&
     (latest.workload === reading.workload || adopted.some((earlier) => isRenamedWorkload(earlier, reading))) &&
-    areOneProgram(latest.digest, reading.digest);
+    kinship(latest.digest, reading.digest) !== false;
 
   const linesOf = (readings: NonEmpty<Reading>): FigureLine[] => {
     const lines: FigureLine[] = [];
@@ -114,5 +131,7 @@ export function figureTracksOf(digests: MeasuredDigest[], { chronology, links }:
   const alike = groupBy(readings, (reading) => [figureKey(reading), reading.better, reading.method].join("\n"));
   // One kind of figure shares one chance of a false step.
   const ofKind = groupBy(readings, ({ kind }) => kind);
-  return [...alike.values()].flatMap(linesOf).map((line) => trackOf(line, ofKind.get(line.latest.kind)?.length ?? 1));
+  return [...alike.values()]
+    .flatMap(linesOf)
+    .map((line) => trackOf(line, ofKind.get(line.latest.kind)?.length ?? 1, kinship));
 }

@@ -6,12 +6,13 @@ import { type Course, courseOf, type Track } from "./course.js";
 import { figureTracksOf } from "./figure-tracks.js";
 import { kernelHistoryOf } from "./kernel-tracks.js";
 import type { MeasuredDigest } from "./measurements.js";
+import { totalsOf, totalTracksOf } from "./total-tracks.js";
 
 /** What `ncu-digest history --format json` prints. */
 export interface History {
   /** One for each kernel, GPU, profiler settings and workload. The best-measured conditions and largest kernels come first. */
   series: Course[];
-  /** One for each end-to-end figure, benchmark and figure of a step, on each GPU and workload. */
+  /** One for each end-to-end figure, benchmark and figure of a step, on each GPU and workload, and for total kernel time where kernels were replaced. */
   figures: Course[];
   /** What the digests recommended, and what came of it, largest first. */
   advice: Advice[];
@@ -37,8 +38,8 @@ export function historyOf(given: MeasuredDigest[], options: HistoryOptions = {})
   // A lone point that was then fused is told by the line of the fused kernel.
   const told = tracks.filter(({ adopted, subject }) => !subject.became || adopted.length > 1);
   const wanted = new Set(tracks.flatMap(({ kernels }) => kernels));
-  const figures = figureTracksOf(digests, known).filter(({ adopted, notAdopted }) =>
-    [...adopted, ...notAdopted].some(({ label }) => isWantedFigure(label)),
+  const figures = [...figureTracksOf(digests, known), ...totalTracksOf(totalsOf(known), known.links)].filter(
+    ({ adopted, notAdopted }) => [...adopted, ...notAdopted].some(({ label }) => isWantedFigure(label)),
   );
   const advice = adviceOf(known, ({ kernels }) => kernels.some((kernel) => wanted.has(kernel)));
   const courses = (own: Track[]): Course[] => present(own.map((track) => courseOf(track, since)));

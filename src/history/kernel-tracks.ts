@@ -41,7 +41,7 @@ function pointAt(appearance: Appearance): Point {
 }
 
 /** Each fact as a capture gave it, else as it was typed. */
-function conditionsOf(all: StoredSeries[]): Conditions {
+export function conditionsOf(all: StoredSeries[]): Conditions {
   const known = (fact: keyof Conditions): string | null => {
     const states = ({ conditions }: StoredSeries): unknown => conditions[fact];
     return (all.find((one) => states(one) && !one.typed.includes(fact)) ?? all.find(states))?.conditions[fact] ?? null;

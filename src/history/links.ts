@@ -1,6 +1,6 @@
 // Which kernels of an earlier snapshot became which of a later one.
 
-import type { BySide, ExplicitPair, Pair } from "../compare/pair.js";
+import type { ExplicitPair, Pair } from "../compare/pair.js";
 import { pairKernels } from "../compare/pairing.js";
 import { areVersions, jobOf } from "../compare/related-names.js";
 import { suggestsOtherInput } from "../compare/work.js";
@@ -78,9 +78,15 @@ export class Links {
   }
 
   /** `isContinued`: the author said that the later one continues the earlier, so they pair as the sides of an A/B do. */
-  pairs(before: Snapshot, after: Snapshot, isContinued = false): BySide<MeasuredKernel[]>[] {
+  pairs(before: Snapshot, after: Snapshot, isContinued = false): Pair<MeasuredKernel>[] {
     if (areUnchanged(before, after))
-      return before.kernels.map((kernel, at) => ({ baseline: [kernel], candidate: after.kernels.slice(at, at + 1) }));
+      return before.kernels.map((kernel, at) => ({
+        label: kernel.label,
+        explicit: null,
+        renamed: null,
+        baseline: [kernel],
+        candidate: after.kernels.slice(at, at + 1),
+      }));
     const pairs = pairKernels({ baseline: before, candidate: after }, this.renames(before, after)).filter(
       ({ renamed, baseline: [was], candidate: [is] }) =>
         was && is && (renamed !== "only-left" || isContinued || areVersions(was.name, is.name)),

@@ -152,3 +152,7 @@ export interface MeasuredDigest {
 export function workloadsOf({ measurements: { series, figures } }: MeasuredDigest): string[] {
   return distinct([...series, ...figures].map(({ workload }) => workload));
 }
+
+export function hasStepTime({ measurements }: MeasuredDigest, workload: string): boolean {
+  return measurements.figures.some((one) => one.kind === "step" && !one.isContext && one.workload === workload);
+}

@@ -8,11 +8,20 @@ import { fold } from "../support/text.js";
 import { type MeasuredDigest, workloadsOf } from "./measurements.js";
 import type { MeasuredKernel, Snapshot } from "./snapshot.js";
 
-/** What the authors said: that it is one program, that the workstreams are equal or differ, or nothing. */
-export function statedKinship(a: MeasuredDigest, b: MeasuredDigest): "one" | "workstream" | "other" | null {
+/**
+ * What the authors said: that it is one program, that the workstreams are equal, that only the workstreams differ
+ * (`shared`), that the reproducers run one program (`program`), that they are two programs, or nothing.
+ */
+function statedKinship(
+  a: MeasuredDigest,
+  b: MeasuredDigest,
+): "one" | "workstream" | "shared" | "program" | "other" | null {
   if (a === b || a.continues.includes(b.path) || b.continues.includes(a.path)) return "one";
-  if (!a.workstream || !b.workstream) return null;
-  return fold(a.workstream) === fold(b.workstream) ? "workstream" : "other";
+  const [was = [], is = []] = [a.measurements.programs, b.measurements.programs];
+  const runsOne = was.some((name) => is.includes(name));
+  if (a.workstream && b.workstream)
+    return fold(a.workstream) === fold(b.workstream) ? "workstream" : runsOne ? "shared" : "other";
+  return runsOne ? "program" : was.length > 0 && is.length > 0 ? "other" : null;
 }
 
 /** Within a workstream the job is enough. Elsewhere, any program may call a library's kernel, or reuse a name. */
@@ -45,8 +54,10 @@ export function areOneProgram(a: Snapshot, b: Snapshot, renamed: Set<MeasuredKer
   const kinship = statedKinship(a.digest, b.digest);
   if (kinship === "one") return true;
   const [first, second] = [marksOf(a, kinship === "workstream"), marksOf(b, kinship === "workstream")];
-  // A library's kernel says nothing of whose program it is, so one alone counts only for want of others.
-  const telling = kinship !== "workstream" && first.own.length > 0 && second.own.length > 0 ? "own" : "all";
+  // A library's kernel says nothing of whose program it is, so it counts only for want of others, and never against the authors.
+  const hasOwn = first.own.length > 0 && second.own.length > 0;
+  if (kinship === "other" && !hasOwn) return false;
+  const telling = kinship !== "workstream" && hasOwn ? "own" : "all";
   const isShared = (side: Marked["all"], other: Marked, least: number): boolean => {
     const shared = side.filter(({ kernel, mark }) => renamed.has(kernel) || other.known.has(mark));
     const timeOf = (some: Marked["all"]): number => sum(some.map(({ kernel }) => kernel.totalNs));
@@ -54,16 +65,15 @@ export function areOneProgram(a: Snapshot, b: Snapshot, renamed: Set<MeasuredKer
   };
   const isOnBoth = (some: "own" | "all"): boolean =>
     isShared(first[some], second, 2) && isShared(second[some], first, 2);
-  if (kinship === "other") return isOnBoth(telling);
-  return isShared(first[telling], second, 0) || isShared(second[telling], first, 0) || isOnBoth("all");
+  if (kinship !== "workstream" && a.digest.workstream && b.digest.workstream) return isOnBoth(telling);
+  const isOnEither = isShared(first[telling], second, 0) || isShared(second[telling], first, 0);
+  return isOnEither || (kinship !== "other" && isOnBoth("all"));
 }
 
-/** For digests without kernels: only what their run.yaml says can tell two programs apart. */
-export function mayBeOneProgram(a: MeasuredDigest, b: MeasuredDigest): boolean {
+/** For digests without kernels, only run.yaml can tell. Null where it does not. */
+export function areSaidToBeOne(a: MeasuredDigest, b: MeasuredDigest): boolean | null {
   const kinship = statedKinship(a, b);
-  if (kinship) return kinship !== "other";
-  const [was = [], is = []] = [a.measurements.programs, b.measurements.programs];
-  return was.length === 0 || is.length === 0 || was.some((name) => is.includes(name));
+  return kinship && kinship !== "other" && kinship !== "shared";
 }
 
 interface Scoped {

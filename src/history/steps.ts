@@ -1,3 +1,4 @@
+import { isUnjudged, type Judged, mayHideLoss } from "../compare/gate.js";
 import { type Change, criteriaFor, OTHER_DAY_MARGIN } from "../compare/judge.js";
 import { judgeKernelTime } from "../compare/kernel-time.js";
 import { launchCount, totalNs } from "../model/kernel.js";
@@ -7,9 +8,18 @@ import type { Step } from "./course.js";
 import type { Links } from "./links.js";
 import { type Appearance, keyOf, namesIn, type Snapshot } from "./snapshot.js";
 
-export function stepOf({ verdict, ratio, reason, clock }: Change): Step {
+export function stepOf(change: Change & Judged): Step {
+  const { verdict, ratio, reason, clock, better } = change;
   const isKnown = reason !== "not-comparable" && Number.isFinite(ratio);
-  return { verdict, word: verdict, ratio: isKnown ? ratio : null, atOneClock: clock?.isRestated ?? false };
+  const isWorse = isKnown && (ratio ?? 1) ** (better === "higher" ? -1 : 1) > 1 + OTHER_DAY_MARGIN / 100;
+  const doubt = mayHideLoss(change) ? "loss" : isWorse && isUnjudged(change) && "runs";
+  return {
+    verdict,
+    word: verdict,
+    ratio: isKnown ? ratio : null,
+    atOneClock: clock?.isRestated ?? false,
+    ...(doubt && { doubt }),
+  };
 }
 
 /** On logarithms, how much of a change in launches one launch's time must offset to look like a chunk. Chunks have overheads. */
@@ -30,7 +40,7 @@ function isCutOtherwise(before: Appearance, after: Appearance): boolean {
 }
 
 /** Cycles, or a locked clock, rule out most of what differs from day to day. */
-function marginOf({ snapshot: { digest, stored }, kernels }: Appearance): number {
+export function marginOf({ snapshot: { digest, stored }, kernels }: Appearance): number {
   const isSteady = stored.conditions.clockControl === "base" || kernels.every((kernel) => kernel.stored.runCycles);
   return Math.max(digest.measurements.margin, isSteady ? 0 : OTHER_DAY_MARGIN);
 }
@@ -61,17 +71,16 @@ export class Steps {
     if (own) return own.step;
     const [was, is] = [namesIn(before), namesIn(after)];
     const isUntimed = [...before.kernels, ...after.kernels].some(({ timed, launches }) => timed < launches);
-    return stepOf(
-      judgeKernelTime(
-        { series: before.snapshot, kernels: before.kernels },
-        { series: after.snapshot, kernels: after.kernels },
-        criteriaFor(1, this.tests.get(after.snapshot) ?? 1, Math.max(marginOf(before), marginOf(after))).kernel,
-        {
-          blocked: isUntimed || this.links.isOtherWork(before.snapshot, after.snapshot),
-          grouped: was.length + is.length > 2,
-          renamed: was[0] !== is[0] || isCutOtherwise(before, after),
-        },
-      ),
+    const change = judgeKernelTime(
+      { series: before.snapshot, kernels: before.kernels },
+      { series: after.snapshot, kernels: after.kernels },
+      criteriaFor(1, this.tests.get(after.snapshot) ?? 1, Math.max(marginOf(before), marginOf(after))).kernel,
+      {
+        blocked: isUntimed || this.links.isOtherWork(before.snapshot, after.snapshot),
+        grouped: was.length + is.length > 2,
+        renamed: was[0] !== is[0] || isCutOtherwise(before, after),
+      },
     );
+    return stepOf({ ...change, launchNs: { baseline: (totalNs(before.kernels) ?? 0) / launchCount(before.kernels) } });
   }
 }

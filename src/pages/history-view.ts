@@ -4,6 +4,7 @@ import type { NumberType } from "../gpu/architectures.js";
 import { type Course, isStep, type NotAdoptedPoint, type Point, type Source } from "../history/course.js";
 import type { History } from "../history/history.js";
 import type { Regression } from "../history/regressions.js";
+import type { Side, Uncompared } from "../history/uncompared.js";
 import { type Figure, figureOf } from "../model/figure.js";
 import type { Config } from "../project/config.js";
 import { hrefFrom } from "../records/record-link.js";
@@ -192,4 +193,15 @@ export interface RegressionView extends Regression {
 export function regressionView(regression: Regression): RegressionView {
   const { before, after, unit } = regression;
   return { ...regression, was: figureOf(before.value, unit), now: figureOf(after.value, unit) };
+}
+
+/** What the `uncompared` phrase words. */
+export interface UncomparedView extends Uncompared {
+  was: Figure | null;
+  now: Figure | null;
+}
+
+export function uncomparedView(uncompared: Uncompared): UncomparedView {
+  const figure = ({ value, unit = null }: Side): Figure | null => (value === undefined ? null : figureOf(value, unit));
+  return { ...uncompared, was: figure(uncompared.earlier), now: figure(uncompared.own) };
 }

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { measurementsSchema } from "../../src/history/measurements.js";
-import { slowerThanAdopted } from "../../src/history/regressions.js";
+import { reviewOf } from "../../src/history/regressions.js";
 import { built, rawPage } from "../helpers.js";
 import { ab, digest, filled, runs, starved, stepsOf, tree, yamlOf } from "./digests.js";
 
@@ -130,8 +130,8 @@ test("a digest is held to the last adopted measurement, from the stored figures"
       measurements,
     };
   });
-  expect(slowerThanAdopted(stored, ["1.md", "2.md"])).toEqual([]);
-  expect(slowerThanAdopted(stored, ["3.md"])).toMatchObject([
+  expect(reviewOf(stored, ["1.md", "2.md"]).regressions).toEqual([]);
+  expect(reviewOf(stored, ["3.md"]).regressions).toMatchObject([
     { label: "k", ratio: expect.closeTo(2.3), before: { digest: "0002", variant: "baseline" } },
   ]);
 });

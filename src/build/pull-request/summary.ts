@@ -9,7 +9,7 @@ import type { InputError } from "../../support/errors.js";
 import { clip } from "../../support/text.js";
 import { planBuild } from "../plan.js";
 import { RecordsOfBuild } from "../records-of-build.js";
-import { regressionsIn, uncomparedIn } from "../regressions.js";
+import { reviewIn } from "../regressions.js";
 
 import { shelfAt } from "./base.js";
 import { doubtedSince } from "./doubted.js";
@@ -40,19 +40,23 @@ export async function pullRequestSummary(
     const remeasured = all
       .filter(({ state, folder }) => state !== "moved" && isRemeasured(folder, changed, plan))
       .map(({ folder }) => folder);
-    const regressions = await regressionsIn(plan, remeasured);
-    const uncompared = await uncomparedIn(plan, remeasured);
+    const { regressions: losses, uncompared } = await reviewIn(plan, remeasured);
+    const regressions = losses.filter(({ doubt, isAssumed }) => !doubt && !isAssumed);
+    const suspected = losses.filter(({ doubt, isAssumed }) => doubt || isAssumed);
     const doubted = doubtedSince(new RecordsOfBuild(base, plan.studies).library(), plan.library);
     const stale = plan.changes.map(({ path }) => path).filter((path) => path.endsWith(".md"));
     const errors = plan.errors.slice(0, MOST_ERRORS).map(({ message }) => clip(message, 300));
-    const lengths = [digests, regressions, uncompared, doubted].map(({ length }) => length);
+    const lengths = [digests, regressions, suspected, uncompared, doubted].map(({ length }) => length);
     if (Math.max(...lengths, stale.length, errors.length) === 0) return { markdown: "", errors: [] };
     for (let shown = Math.max(...lengths); ; shown = Math.floor(shown * 0.8)) {
       const rendered = plan.templates.render("pull-request", {
         base: ref,
         regressions: regressions.slice(0, shown),
         moreRegressions: Math.max(0, regressions.length - shown),
+        suspected: suspected.slice(0, shown),
+        moreSuspected: Math.max(0, suspected.length - shown),
         uncompared: uncompared.slice(0, shown),
+        moreUncompared: Math.max(0, uncompared.length - shown),
         doubted: doubted.slice(0, shown),
         moreDoubted: Math.max(0, doubted.length - shown),
         digests: digests.slice(0, shown) as Entry[],
