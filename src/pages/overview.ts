@@ -18,6 +18,8 @@ export interface Overview {
   decisions: Decision[];
   /** Decisions in force that rest on a doubtful digest. */
   flagged: Decision[];
+  /** ADRs that cite a number which two digests had. */
+  unclear: { adr: RecordLink; numbers: string[] }[];
   withoutEvidence: number;
 }
 
@@ -54,6 +56,7 @@ export function overviewOf(library: Library, folder: string): Overview {
     })),
     decisions,
     flagged: decisions.filter(({ adr, evidence }) => doubtAbout(adr) === null && evidence.some(({ doubt }) => doubt)),
+    unclear: adrs.flatMap((adr) => (adr.unknown?.length ? [{ adr: link(adr), numbers: adr.unknown }] : [])),
     withoutEvidence: adrs.length - decisions.length,
   };
 }

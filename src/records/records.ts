@@ -25,6 +25,8 @@ export interface DocRecord extends Reference, Succession {
   /** The ADRs that a digest says rest on it. */
   adrs: Reference[];
   cites: Reference[];
+  /** The numbers that an ADR cites and two digests had, where nothing tells which is meant. */
+  unknown?: string[];
   /** Identifiers in its code spans. */
   names: string[];
   /** A generated digest's verdict, and its main finding as Markdown. */

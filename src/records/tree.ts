@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import { overviewPath, type Project, pagePath } from "../project/config.js";
 import type { DataFolder } from "../project/data-folders.js";
 import { matcherOf, readSiteConfig } from "../project/site-config.js";
+import { withMeanings } from "./meanings.js";
 import { storedPage } from "./page-record.js";
 import { type DocRecord, readRecord } from "./records.js";
 import { type RecordKind, type Reference, readReference } from "./references.js";
@@ -23,7 +24,8 @@ export interface Tree {
 const NOT_RECORDS = /^_?(?:templates?|.*[_-]fragments|fragments|partials|includes|snippets)$/i;
 const INDEXED_PAGE = /(?<=\]\()\d[\w.-]*\.md(?=\))/g;
 
-export function readTree({ files, config }: Project, folders: DataFolder[]): Tree {
+export function readTree(project: Project, folders: DataFolder[]): Tree {
+  const { files, config } = project;
   const owned = new Set(folders.map(({ id }) => pagePath(config, id)));
   const overviews = [overviewPath(config, "index"), overviewPath(config, "decisions")];
   const excluders = [matcherOf(config.exclude), readSiteConfig(files)?.excludes];
@@ -51,7 +53,7 @@ export function readTree({ files, config }: Project, folders: DataFolder[]): Tre
     } else read(path, text, shared && !/^# Research/m.test(text) ? "adr" : "digest");
   }
   for (const { path, text } of shared ? [] : files.pages(config.adrs, holdsNone)) read(path, text, "adr");
-  return tree;
+  return { ...tree, handWritten: withMeanings(tree.handWritten, project) };
 }
 
 /** The data folders, then the hand-written digests. */

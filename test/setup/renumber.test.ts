@@ -115,6 +115,40 @@ describe("renumber", () => {
     expect(place.read(SUM)).toContain("5.00 µs\n\nb\n\n7.00 µs");
   });
 
+  const adr = (name) => ({ [`research/adr/${name}.md`]: "# A\n\nSee Research-0008.\n" });
+  const evidence = (place) =>
+    [...place.read("research/decisions.md").matchAll(/^\| .*adr\/(.*?)\.md.*\((.*?)\.md\)/gm)].map(
+      ([, a, b]) => `${a} ${b}`,
+    );
+
+  test("keeps each ADR with the digest that it meant, without Git and through another renumbering", async () => {
+    const place = folder(citing(""));
+    place.git("init", "-b", "main");
+    commit(place);
+    place.git("checkout", "-b", "mine");
+    commit(place.write({ ...MINE, ...adr("0001-a") }));
+    place.git("checkout", "main");
+    commit(place.write({ ...THEIRS, ...adr("0002-b") }));
+    place.git("merge", "--no-edit", "mine");
+    expect(await place.run("renumber", "0008-mine", "9")).toMatchObject({ code: 0, err: "" });
+    place.remove(".git");
+    await place.write(adr("0003-later")).run("renumber", "9", "10");
+    expect(evidence(place)).toEqual(["0003-later 0008-theirs", "0002-b 0008-theirs", "0001-a 0010-mine"]);
+    expect(await place.run("build", "--check")).toMatchObject({ code: 0, err: "" });
+  });
+
+  test("shows an ADR's number as unknown until somebody settles it", async () => {
+    const place = folder({ ...MINE, ...THEIRS, ...adr("0001-a") });
+    expect((await place.run("renumber", "0008-mine", "9")).out).toContain(
+      "renumbered.txt:2: 0008 unknown research/adr",
+    );
+    expect(evidence(place)).toEqual([]);
+    expect(place.read("research/decisions.md")).toContain("cites Research-0008, a number that two digests had");
+    const settled = place.read("data/renumbered.txt").replace(" unknown ", " 0009-mine ");
+    await place.write({ "data/renumbered.txt": settled }).run("build");
+    expect(evidence(place)).toEqual(["0001-a 0009-mine"]);
+  });
+
   test("tells from the last build what a number meant", async () => {
     const place = folder({ ...THEIRS, ...citing("{{0008:total.time}}") });
     await built(place, SUM);

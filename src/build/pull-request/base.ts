@@ -4,6 +4,7 @@ import { ProjectFiles } from "../../project/files.js";
 import { exportPaths, pathsAt } from "../../project/git.js";
 import { figuresFilePath } from "../../records/figures-file.js";
 import { historyFilePath } from "../../records/history-file.js";
+import { meaningsPath } from "../../records/meanings.js";
 import { distinctBy } from "../../support/collections.js";
 import type { Plan } from "../plan.js";
 import { Shelf } from "../standing/shelf.js";
@@ -11,12 +12,14 @@ import { Shelf } from "../standing/shelf.js";
 /** The records of a commit, with the run.yaml and the figures of these folders. */
 export function shelfAt(commit: string, touched: DataFolder[], { project, shelf }: Plan, scratch: string): Shelf {
   const { files, config } = project;
-  const wanted = touched.flatMap((folder) => [
-    `${folder.path}/run.yaml`,
-    `${folder.path}/run.yml`,
-    figuresFilePath(config, folder),
-    historyFilePath(config, folder),
-  ]);
+  const wanted = touched
+    .flatMap((folder) => [
+      `${folder.path}/run.yaml`,
+      `${folder.path}/run.yml`,
+      figuresFilePath(config, folder),
+      historyFilePath(config, folder),
+    ])
+    .concat(meaningsPath(config));
   const assets = `${assetFolder(config, { id: "" })}/`;
   const isWanted = (path: string): boolean =>
     wanted.includes(path) || (/\.md$/i.test(path) && !path.startsWith(assets) && !path.startsWith(`${config.data}/`));

@@ -16,7 +16,7 @@ function account({ from, to, moved, rewritten, ambiguities, handWritten }: Renum
     ...moved.map(([source, target]) => `moved ${source} to ${target}`),
     ...rewritten.map((path) => `rewrote ${path}`),
     ...list(
-      `These could mean either digest that had ${from.number}, and were left alone. Write ${to.number}, or add the other's slug:`,
+      `These could mean either digest that had ${from.number}, and were left alone. Write ${to.id}, or the other's number and slug:`,
       ambiguities.map(({ path, line, text }) => `${path}:${line}: ${clip(text, 100)}`),
     ),
     ...list(`These hand-written files refer to ${from.id} or its number, and were left alone:`, handWritten),

@@ -1,16 +1,18 @@
 import { type Project, pagePath } from "../../project/config.js";
 import { type DataFolder, fileIn, NOTES_FILE, RUN_FILE } from "../../project/data-folders.js";
 import { commitOfLine, pathsAt } from "../../project/git.js";
-import { isStored } from "../../records/page-record.js";
-import { readReference } from "../../records/references.js";
+import { MEANINGS_HEADER, meaningsPath, UNKNOWN } from "../../records/meanings.js";
+import { isStored, storedName } from "../../records/page-record.js";
+import { isBare, type Reference, readReference } from "../../records/references.js";
 import type { Tree } from "../../records/tree.js";
-import { present } from "../../support/collections.js";
+import { distinct, present } from "../../support/collections.js";
 import { lineAt } from "../../support/text.js";
-import { occurrencesIn } from "./occurrences.js";
+import { occurrencesIn, type Subject } from "./occurrences.js";
 
 export interface Edit {
   path: string;
-  before: Buffer;
+  /** Null for a new file. */
+  before: Buffer | null;
   after: Buffer;
 }
 
@@ -34,11 +36,49 @@ function encodingOf(bytes: Buffer): BufferEncoding {
   return Buffer.from(bytes.toString()).equals(bytes) ? "utf8" : "latin1";
 }
 
-/** The slug of the only holder that existed when this line was committed. */
-function slugByGit(root: string, path: string, line: number, holders: string[]): string | null | undefined {
+/** The only holder that existed when this line was committed. */
+function holderByGit(root: string, path: string, line: number, holders: string[]): Reference | undefined {
   const commit = commitOfLine(root, path, line);
   const [only, other] = commit ? pathsAt(root, commit, holders) : [];
-  return only && !other ? readReference(only, "digest").slug : undefined;
+  return only && !other ? readReference(only, "digest") : undefined;
+}
+
+/** Notes what each ADR means by the bare number, since a later build may have no Git to ask. */
+function planMeanings(
+  { files, config }: Project,
+  tree: Tree,
+  subject: Subject,
+  { folder, number, rivals }: Renumbering,
+): Edit[] {
+  const own = readReference(folder.id, "digest");
+  const nameOf = (meant: Reference | undefined): string =>
+    meant
+      ? storedName({ kind: "digest", slug: meant.slug, number: meant.slug === own.slug ? number : meant.number })
+      : UNKNOWN;
+  const isOld = (cited: Reference): boolean =>
+    cited.kind === "digest" && isBare(cited) && cited.number === folder.number;
+  const added = tree.handWritten
+    .filter(({ kind, cites }) => kind === "adr" && cites.some(isOld))
+    .flatMap(({ path }) => {
+      const text = files.text(path);
+      const holders = occurrencesIn(path, text, subject)
+        .filter((found) => found.isBare)
+        .map(({ start }) =>
+          rivals.length > 0 ? holderByGit(files.root, path, lineAt(text, start), [folder.path, ...rivals]) : own,
+        );
+      return distinct(holders.length > 0 ? holders.map(nameOf) : [UNKNOWN]).map(
+        (name) => `${folder.number} ${name} ${path}\n`,
+      );
+    });
+  const path = meaningsPath(config);
+  const kept = files.textIfAny(path);
+  if (!kept && added.length === 0) return [];
+  const text =
+    (kept || MEANINGS_HEADER).replaceAll(` ${storedName(own)} `, ` ${nameOf(own)} `).replace(/\n?$/, "\n") +
+    added.join("");
+  return text === kept
+    ? []
+    : [{ path, before: files.exists(path) ? files.bytes(path) : null, after: Buffer.from(text) }];
 }
 
 /** What must change in each data folder's run.yaml and notes, and in the digests that were written by hand. */
@@ -46,9 +86,10 @@ export function planEdits(
   project: Project,
   folders: DataFolder[],
   tree: Tree,
-  { folder, number, rivals }: Renumbering,
+  renumbering: Renumbering,
 ): { edits: Edit[]; ambiguities: Ambiguity[] } {
   const { files, config } = project;
+  const { folder, number, rivals } = renumbering;
   const { slug } = readReference(folder.id, "digest");
   const subject = { folder, config, rivals: rivals.map((path) => readReference(path, "digest")) };
   const edits: Edit[] = [];
@@ -68,7 +109,7 @@ export function planEdits(
       : undefined;
     const slugOfBare = (path: string, line: number): string | null | undefined =>
       rivals.length > 0
-        ? (slugByGit(files.root, path, line, [folder.path, ...rivals]) ?? lastBuilt)
+        ? (holderByGit(files.root, path, line, [folder.path, ...rivals])?.slug ?? lastBuilt)
         : (lastBuilt ?? slug);
     for (const path of paths) {
       const before = files.bytes(path);
@@ -87,6 +128,11 @@ export function planEdits(
       const after = Buffer.from(edited + text.slice(at), encoding);
       if (!after.equals(before)) edits.push({ path, before, after });
     }
+  }
+  for (const edit of planMeanings(project, tree, subject, renumbering)) {
+    edits.push(edit);
+    for (const [at, text] of edit.after.toString().split("\n").entries())
+      if (text.startsWith(`${folder.number} ${UNKNOWN} `)) ambiguities.push({ path: edit.path, line: at + 1, text });
   }
   return { edits, ambiguities };
 }

@@ -1,4 +1,4 @@
-import { renameSync } from "node:fs";
+import { renameSync, rmSync } from "node:fs";
 import { posix } from "node:path";
 import { Shelf } from "../../build/standing/shelf.js";
 import { assetFolder, type Project, pagePath } from "../../project/config.js";
@@ -27,7 +27,8 @@ export interface Renumbered {
 /** All of it, or none. */
 function carryOut(files: ProjectFiles, edits: Edit[], moves: Renumbered["moved"]): void {
   const rename = (from: string, to: string) => (): void => renameSync(files.locate(from), files.locate(to));
-  const write = (path: string, bytes: Buffer) => (): void => writeWhole(files.locate(path), bytes, path);
+  const write = (path: string, bytes: Buffer | null) => (): void =>
+    bytes ? writeWhole(files.locate(path), bytes, path) : rmSync(files.locate(path));
   const steps = [
     ...edits.map(({ path, before, after }) => ({ path, make: write(path, after), undo: write(path, before) })),
     ...moves.map(([from, to]) => ({ path: from, make: rename(from, to), undo: rename(to, from) })),
