@@ -12,9 +12,12 @@ interface Timed {
   work: Work;
 }
 
-/** `dispatch` is what any launch costs; a `full-queue` holds the host back only while the GPU has plenty to do. */
+/**
+ * `dispatch` is what any launch costs; a `full-queue` holds the host back only while the GPU has plenty to do.
+ * A `turn` is a wait for another GPU that was given its work without a wait for this one.
+ */
 export interface HostBeat extends Timed {
-  role: "dispatch" | "host-work" | "allocation" | "wait" | "full-queue" | "faults";
+  role: "dispatch" | "host-work" | "allocation" | "wait" | "turn" | "full-queue" | "faults";
   start: number;
   end: number;
   /** Those that may have been at work, the likeliest first. */
@@ -22,6 +25,8 @@ export interface HostBeat extends Timed {
   call: Span | null;
   /** If set, the host first waits until all but this many of the pieces of work queued so far are done. */
   leftInQueue: number | null;
+  /** Of a wait for other GPUs: how long they worked once this one was done. */
+  othersNs?: number;
 }
 
 /** `ns` is the time that the work adds to the GPU's: what ran beside other work is left out. */

@@ -3,9 +3,9 @@ import { countBefore } from "../model/trace-rows.js";
 import { groupBy, remember } from "../support/collections.js";
 import type { Beat, HostBeat } from "./beat.js";
 import { callKind } from "./calls.js";
-import { startedBefore } from "./coverage.js";
+import { type Coverage, startedBefore } from "./coverage.js";
 import type { Device, Queued } from "./device.js";
-import { CLOCK_SLACK_NS, exposedTimes, gpuBeat } from "./gpu-beats.js";
+import { CLOCK_SLACK_NS, exposedTimes, gpuBeat, MOST_LATENCY_NS } from "./gpu-beats.js";
 import { withHostWork } from "./long-pauses.js";
 import { withPolls } from "./polling.js";
 import { ownShareBetween, ownShareOfCall } from "./profiler-cost.js";
@@ -17,7 +17,14 @@ const FULL_QUEUE = { pieces: 256, callNs: 100_000 };
  * What the host and the GPU did between two instants of the host's. Launches from all threads form one sequence, and the
  * time before each is explained by its own thread, or by the one that launched last.
  */
-export function beatsOf(trace: DetailedTrace, device: Device, from: number, to: number, launchesAStep: number): Beat[] {
+export function beatsOf(
+  trace: DetailedTrace,
+  device: Device,
+  others: Pick<Coverage, "within">,
+  from: number,
+  to: number,
+  launchesAStep: number,
+): Beat[] {
   const { queue } = device;
   const [first, last] = [device.queuedBefore(from), device.queuedBefore(to)];
   // Beats are compared by their calls, so each call must be one object.
@@ -35,6 +42,7 @@ export function beatsOf(trace: DetailedTrace, device: Device, from: number, to: 
   let [now, next] = [from, first];
   let previous = first > 0 ? withUniqueCall((queue.get(first - 1) as Queued).work) : firstWork;
   let lastThread = previous.call?.thread ?? -1;
+  let hasWaited = false;
 
   function add(
     role: HostBeat["role"],
@@ -43,12 +51,26 @@ export function beatsOf(trace: DetailedTrace, device: Device, from: number, to: 
     threads: number[],
     work: Work,
     waits = false,
+    othersNs = 0,
   ): void {
     const done = waits ? countBefore(next, (at) => (queue.get(at) as Queued).done <= end + CLOCK_SLACK_NS) : 0;
     const tracedNs = Math.max(end - (waits ? Math.max(now, queue.get(done - 1)?.done ?? now) : now), 0);
     const own = call ? ownShareOfCall(trace, call) : ownShareBetween(trace, now, end);
     const leftInQueue = waits ? next - done : null;
-    beats.push({ role, ns: tracedNs * own, tracedNs, faultNs: 0, start: now, end, threads, call, work, leftInQueue });
+    beats.push({
+      role,
+      ns: tracedNs * own,
+      tracedNs,
+      faultNs: 0,
+      start: now,
+      end,
+      threads,
+      call,
+      work,
+      leftInQueue,
+      othersNs,
+    });
+    hasWaited ||= role === "wait";
     now = end;
   }
 
@@ -58,7 +80,12 @@ export function beatsOf(trace: DetailedTrace, device: Device, from: number, to: 
     const oldest = queue.get(next - FULL_QUEUE.pieces);
     const isHeld =
       (oldest && oldest.done > now) || (end - now > FULL_QUEUE.callNs && (queue.get(next - 1)?.done ?? now) > end);
-    if (copy || kind === "wait") add("wait", end, call, threads, copy ?? previous, true);
+    const mayWait =
+      (kind === "wait" || call.name.includes("Memcpy")) && call !== upcoming.call && call !== previous.call;
+    const done = queue.get(next - 1)?.done ?? now;
+    if (mayWait && others.within(Math.max(now, done), end) > MOST_LATENCY_NS)
+      add(hasWaited ? "wait" : "turn", end, call, threads, previous, true, others.within(done, end));
+    else if (copy || kind === "wait") add("wait", end, call, threads, copy ?? previous, true);
     else if (kind === "free" || kind === "allocate") add("allocation", end, call, threads, upcoming, kind === "free");
     else if (isHeld) add("full-queue", end, call, threads, upcoming, true);
     else add("dispatch", end, call, threads, call === previous.call ? previous : upcoming);
@@ -87,7 +114,7 @@ export function beatsOf(trace: DetailedTrace, device: Device, from: number, to: 
     if (work.call && isNewCall)
       advance(Math.min(Math.max(work.start, work.call.start + 1), work.call.end), work.call.thread, work);
     beats.push(gpuBeat(queued, isNewCall ? now : Number.NEGATIVE_INFINITY, exposed.get(work) ?? 0, device));
-    previous = work;
+    [previous, hasWaited] = [work, false];
   }
   advance(to, lastThread, firstWork);
   return withHostWork(beats, trace, device, launchesAStep);

@@ -8,7 +8,7 @@ export const CLOCK_SLACK_NS = 3000;
 /** Between two kernels that were both queued in time. */
 const QUEUED_GAP_NS = 1000;
 /** Work that starts later than this after its call was held up by something other than the host. */
-const MOST_LATENCY_NS = 50_000;
+export const MOST_LATENCY_NS = 50_000;
 
 /** For each piece of work, the time in which nothing ran that started before it or counts before it. */
 export function exposedTimes(device: Device, queued: Queued[]): Map<Work, number> {

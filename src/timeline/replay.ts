@@ -15,7 +15,7 @@ export function replay(beats: readonly Beat[]): number {
           engines.set(beat.offloaded.engine, (engines.get(beat.offloaded.engine) ?? 0) + beat.offloaded.ns);
       } else {
         const awaited = beat.leftInQueue === null ? 0 : (finished[finished.length - 1 - beat.leftInQueue] ?? 0);
-        host = Math.max(host, awaited) + beat.ns;
+        host = Math.max(Math.max(host, awaited) + beat.ns, awaited && awaited + (beat.othersNs ?? 0));
       }
     }
     return gpu;

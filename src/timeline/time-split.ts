@@ -10,17 +10,19 @@ import type { Step } from "./steps.js";
 
 const meanOver = <T>(items: T[], ns: (item: T) => number): number => Math.round(mean(items.map(ns)));
 
-export function idleTimes(device: Device, devices: Device[], steps: Step[]): Timeline["idle"] {
+/** The time in which another GPU works and this one does not. */
+export function othersAlone(device: Device, devices: Device[]): Pick<Coverage, "within"> {
   const own = device.covered.copies;
   const any =
     devices.length > 1 ? new Coverage(devices.flatMap(({ covered }) => [...covered.copies.parts]).sort(inOrder)) : own;
+  return { within: (from, to) => any.within(from, to) - own.within(from, to) };
+}
+
+export function idleTimes(device: Device, others: Pick<Coverage, "within">, steps: Step[]): Timeline["idle"] {
   const queuedGap = ({ work, idleNs }: Queued): number =>
     work.call && work.call.end <= work.start - idleNs ? idleNs : 0;
   return {
-    otherGpusNs: meanOver(steps, ({ start, end }) => {
-      const [from, to] = [device.reached(start), device.reached(end)];
-      return any.within(from, to) - own.within(from, to);
-    }),
+    otherGpusNs: meanOver(steps, ({ start, end }) => others.within(device.reached(start), device.reached(end))),
     queuedNs: meanOver(steps, ({ start, end }) => sum([...device.queuedIn(start, end).map(queuedGap)])),
   };
 }

@@ -12,7 +12,7 @@ import { withInferredCalls } from "./missing-records.js";
 import { replayedPart } from "./replayed-part.js";
 import { findStepMarks } from "./step-marks.js";
 import { type Step, steadySteps } from "./steps.js";
-import { deviceTime, idleTimes, kernelTimes } from "./time-split.js";
+import { deviceTime, idleTimes, kernelTimes, othersAlone } from "./time-split.js";
 
 function devicesOf({ work, calls }: Trace): Device[] {
   const numbers = distinct(work.map(({ device }) => device)).sort((a, b) => a - b);
@@ -28,6 +28,7 @@ export function timelineOf(trace: Trace): Timeline {
   const devices = devicesOf(trace);
   const launched = devices.filter(({ queue }) => queue.length > 0);
   const device = paceSetter(launched, (one) => one.split(...one.span)) ?? (devices[0] as Device);
+  const others = othersAlone(device, devices);
   const marks = findStepMarks(trace, device);
   const { steady, isDoubtful, ...counts } = steadySteps(marks, device, trace);
   const lengths = steady.map(({ ns }) => ns).sort((a, b) => a - b);
@@ -39,7 +40,7 @@ export function timelineOf(trace: Trace): Timeline {
   const detailed = { ...trace, ...trace.detail(...examined) };
   const beats = stretches.flatMap(({ start, end }) =>
     device.hasCalls && !isDoubtful && device.queuedBefore(end) > device.queuedBefore(start)
-      ? beatsOf(detailed, device, start, end, typical.launches)
+      ? beatsOf(detailed, device, others, start, end, typical.launches)
       : [],
   );
   const diagnosis = beats.length > 0 ? diagnose(detailed, device, beats, steps, meanNs, marks) : UNDIAGNOSED;
@@ -64,7 +65,7 @@ export function timelineOf(trace: Trace): Timeline {
       startUpNs: Math.max(device.reached(steady[0]?.start ?? 0) - (device.work.get(0)?.start ?? 0), 0),
       replayed: Math.ceil(steps),
     },
-    idle: idleTimes(device, devices, steady),
+    idle: idleTimes(device, others, steady),
     ...diagnosis,
     kernelTimes: kernelTimes(trace, device, steady),
     typical: {

@@ -37,6 +37,8 @@ export function linkBytesPerNs({ gpus }: Trace, device: Device): number {
 export function beatsOfCopies(beats: Beat[], copies: Work[]): Beat[] {
   const chosen = new Set(copies);
   return beats.filter(
-    ({ role, work }) => chosen.has(work) && (role === "gpu" || role === "wait" || role === "dispatch"),
+    (beat) =>
+      chosen.has(beat.work) &&
+      (beat.role === "gpu" || beat.role === "dispatch" || (beat.role === "wait" && !beat.othersNs)),
   );
 }

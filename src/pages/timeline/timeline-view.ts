@@ -107,10 +107,11 @@ function stateOf(timeline: Timeline): TimelineView["state"] {
   const { idleNs, copiesNs } = mainDevice(timeline).step;
   if (idlePercent(timeline) <= MOST_IDLE_WHEN_BUSY) return 100 * copiesNs > LINK_BOUND * steps.meanNs ? "link" : "busy";
   if (untracedNs === null && steps.incomplete >= steps.count) return "lost";
-  if (2 * idle.otherGpusNs > idleNs && 2 * idle.queuedNs > idleNs) return "other-gpus";
   if (untracedNs === null) return "no-calls";
+  const isProfiler = 100 * (idleNs - (steps.meanNs - untracedNs)) <= MOST_IDLE_WHEN_BUSY * untracedNs;
+  if (2 * idle.otherGpusNs > idleNs && !isProfiler) return "other-gpus";
   if (2 * idle.queuedNs > idleNs) return "queued";
-  return 100 * (idleNs - (steps.meanNs - untracedNs)) <= MOST_IDLE_WHEN_BUSY * untracedNs ? "profiler" : "unexplained";
+  return isProfiler ? "profiler" : "unexplained";
 }
 
 /** Counts are means over steps, and a kernel goes by its label. */
