@@ -68,6 +68,8 @@ export interface Site {
   range: string | null;
   /** Its percent of the cause's time. */
   share: number;
+  /** The call of the system's in which the host mostly sleeps there. */
+  sleepsIn?: string | undefined;
 }
 
 interface Blame {
@@ -82,7 +84,7 @@ export type StepEvidence = Blame &
   (
     | { id: "launch-overhead"; kernelNs: number; afterWaits: boolean }
     | { id: "host-sync"; calls: string[]; readsBack: boolean; sendsData: boolean }
-    | { id: "host-work"; isLoader: boolean; wait: string | null; before: string | null }
+    | { id: "host-work"; isLoader: boolean; sleepsIn: string | null; wait: string | null; before: string | null }
     | {
         id: "copies";
         remedy: "keep" | "pin" | "pin-and-overlap" | "overlap" | "batch" | "shrink" | "in-place";

@@ -42,7 +42,8 @@ export function findCauses(given: Omit<Scene, "gainOf">, stepNs: number): { caus
       return both && Math.abs(gainOf(both.beats) - best.gain - gain) > gain / 2;
     };
     const { cause, remedy, gain } = found.find((other) => other === best || goesFirst(other)) ?? best;
-    causes.push({ ...remedy.evidence(), gain, savedNs: Math.round(gain * stepNs), isBound: remedy.isBound ?? false });
+    const { isBound = false, ...evidence } = remedy.evidence();
+    causes.push({ ...evidence, gain, savedNs: Math.round(gain * stepNs), isBound });
     open.delete(cause);
     scene = sceneOf(remedy.beats);
   }

@@ -21,10 +21,8 @@ export interface Scene {
 export interface Remedy {
   /** The beats once the change is made. */
   beats: Beat[];
-  /** No real change removes all that the beats do. */
-  isBound?: boolean;
-  /** Asked for only if the gain is worth reporting. */
-  evidence(): StepEvidence;
+  /** Asked for only if the gain is worth reporting. With `isBound`, no real change removes all that the beats do. */
+  evidence(): StepEvidence & { isBound?: boolean };
 }
 
 /** Null where the cause is absent. */

@@ -17,6 +17,9 @@ const LIBRARY =
   /^(?:<|(?:torch\w*|triton|numpy|scipy|pandas|sklearn|PIL|cv2|cupy|tqdm|json|re|logging|collections|multiprocessing|concurrent|asyncio|importlib)[\\/]|(?:…\/)?(?:threading|queue|selectors|contextlib|functools|typing|copy|random|pickle|runpy|gzip|socket|enum|abc|os|c[a-z\d]{40,})\.py$)/;
 /** These only pass a call on. */
 const WRAPPER = /^(?:next|iter|__call__|_call_impl|_wrapped_call_impl|decorate_context|wrapper|inner|nn\.Module: .*)$/;
+/** In these a thread does nothing until a timer, a socket or another thread wakes it. */
+const SLEEP =
+  /^(?:(?:u|nano|clock_nano)?sleep|p?select|p?poll|epoll_p?wait|accept4?|recv(?:from|msg|_into)?|acquire|futex|(?:sem|pthread_cond)_\w*wait)$/;
 
 interface Sample extends Pick<Span, "start" | "thread"> {
   beat: HostBeat;
@@ -24,6 +27,7 @@ interface Sample extends Pick<Span, "start" | "thread"> {
   callee?: string | undefined;
   function?: string | undefined;
   range?: string | undefined;
+  sleepsIn?: string | undefined;
 }
 
 function isOwn({ name }: Span): boolean {
@@ -83,6 +87,8 @@ export function sitesOf(
     const called = open.slice(own + 1).map(({ name }) => PYTHON_FUNCTION.exec(name)?.[2] ?? name);
     // Without Python's stacks these are the system's calls, which say nothing about a call of CUDA's around them.
     if (trace.hasStacks || !sample.beat.call) sample.callee = called.find((name) => !WRAPPER.test(name));
+    const isAsleep = !sample.operator && !sample.beat.call && SLEEP.test(called.at(-1) ?? "");
+    if (isAsleep && !isOwn(open.at(-1) as Span)) sample.sleepsIn = called.at(-1);
   });
   const known = samples.map((one) => one.find((at) => at.operator ?? at.function ?? at.range ?? at.callee) ?? one[0]);
   const places = commonest(present(known), (sample) => `${sample.function} ${sample.range}`);
@@ -93,6 +99,7 @@ export function sitesOf(
     const names = present(commonest(same, nameOf).map(([sample]) => sample && nameOf(sample)));
     const place = { function: same[0]?.function ?? null, range: isShared ? null : (same[0]?.range ?? null) };
     const share = (100 * same.length) / samples.length;
-    return names.length > 0 || place.function || place.range ? { names, ...place, share } : [];
+    const sleepsIn = commonest(same, (sample) => sample.sleepsIn)[0]?.[0]?.sleepsIn;
+    return names.length > 0 || place.function || place.range ? { names, ...place, share, sleepsIn } : [];
   });
 }

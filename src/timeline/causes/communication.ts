@@ -21,9 +21,9 @@ export const communication: Cause = ({ beats, steps, device, gainOf, sitesOf }) 
   const exposed = new Map(collectives.map(({ work, ns }) => [work, ns]));
   return {
     beats: after,
-    isBound: true,
     evidence: () => ({
       id: "communication",
+      isBound: true,
       count: collectives.length / steps,
       ns: totalNs(collectives) / steps,
       kernel:

@@ -27,10 +27,10 @@ function remedyFor(scene: Scene, remedy: Evidence["remedy"], copies: Work[], edi
   const [ns, bytes] = [sum(copies.map(durationOf)), sum(copies.map((copy) => copy.bytes))];
   return {
     beats: edited(beats, own, edit),
-    isBound: remedy === "shrink" || remedy === "in-place",
     evidence: () => ({
       id: "copies",
       remedy,
+      isBound: remedy === "shrink" || remedy === "in-place",
       pageable: isPageable(copies),
       count: copies.length / steps,
       ns: ns / steps,

@@ -32,11 +32,16 @@ export const hostWork: Cause = (scene) => {
       const sites = sitesOf(stretches, idleIn);
       const [main] = sites;
       const [usualWait] = costliestNames(stretches, (beat) => waitBefore.get(beat)?.call?.name ?? NO_WAIT, idleIn);
+      const isLoader = /DataLoader|__getitems?__|collate/.test(`${main?.range} ${main?.function}`);
+      // What a loader waits for is known: its workers.
+      const sleepsIn = isLoader ? null : (main?.sleepsIn ?? null);
       return {
         id: "host-work",
         count: stretches.length / steps,
         ns: totalNs(stretches) / steps,
-        isLoader: /DataLoader|__getitems?__|collate/.test(`${main?.range} ${main?.function}`),
+        isLoader,
+        sleepsIn,
+        isBound: sleepsIn !== null,
         wait: usualWait === NO_WAIT ? null : (usualWait ?? null),
         before: costliestNames(stretches, ({ work }) => work.call?.name, idleIn)[0] ?? null,
         sites,
