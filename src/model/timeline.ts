@@ -80,11 +80,19 @@ interface Blame {
   sites: Site[];
 }
 
+export interface HostWork extends Blame {
+  id: "host-work";
+  isLoader: boolean;
+  sleepsIn: string | null;
+  wait: string | null;
+  before: string | null;
+}
+
 export type StepEvidence = Blame &
   (
     | { id: "launch-overhead"; kernelNs: number; afterWaits: boolean }
     | { id: "host-sync"; calls: string[]; readsBack: boolean; sendsData: boolean }
-    | { id: "host-work"; isLoader: boolean; sleepsIn: string | null; wait: string | null; before: string | null }
+    | HostWork
     | {
         id: "copies";
         remedy: "keep" | "pin" | "pin-and-overlap" | "overlap" | "batch" | "shrink" | "in-place";
@@ -97,6 +105,8 @@ export type StepEvidence = Blame &
     | { id: "allocation"; calls: string[]; emptiesCache: boolean; pins: boolean }
     | { id: "page-faults"; bytes: number; kernel: string | null; onHost: boolean }
     | { id: "communication"; kernel: string | null; isOverlapped: boolean }
+    // `hostWork` and `computesMore` are of the steps in which this rank is the late one.
+    | { id: "late-rank"; shortestNs: number; hostWork: HostWork | null; computesMore: boolean }
   );
 
 export type StepCause = StepEvidence & {

@@ -36,6 +36,8 @@ export interface GpuBeat extends Timed {
   latencyNs: number;
   /** From the work before it to its start, when it was queued in time. */
   gapNs: number;
+  /** Of a collective that is far shorter in another step: that time, and the part of `ns` that lies beyond it. */
+  late?: { shortestNs: number; ns: number };
   /** A remedy has moved it to a copy engine or the network, where it takes this long. */
   offloaded?: { engine: string; ns: number };
 }

@@ -6,13 +6,14 @@ import { communication } from "./causes/communication.js";
 import { copies } from "./causes/copies.js";
 import { hostSync } from "./causes/host-sync.js";
 import { hostWork } from "./causes/host-work.js";
+import { lateRank, withLateRanks } from "./causes/late-rank.js";
 import { launchOverhead } from "./causes/launch-overhead.js";
 import { pageFaults } from "./causes/page-faults.js";
 import { type Cause, LEAST_GAIN, type Scene } from "./remedy.js";
 import { replay } from "./replay.js";
 
 /** Where two remedies fill the same idle time, or one opens the way for the other, the earlier is nearer its root, or the simpler change. */
-const CAUSES: Cause[] = [pageFaults, allocation, hostWork, communication, copies, hostSync, launchOverhead];
+const CAUSES: Cause[] = [lateRank, pageFaults, allocation, hostWork, communication, copies, hostSync, launchOverhead];
 /** The earlier goes first if it gives this much of the other's gain. */
 const NEARLY = 0.5;
 
@@ -28,7 +29,7 @@ export function findCauses(given: Omit<Scene, "gainOf">, stepNs: number): { caus
   };
   const causes: StepCause[] = [];
   const open = new Set(CAUSES);
-  for (let scene = sceneOf(given.beats); ; ) {
+  for (let scene = sceneOf(withLateRanks(given)); ; ) {
     const { gainOf } = scene;
     const found = [...open].flatMap((cause) => {
       const remedy = cause(scene);
