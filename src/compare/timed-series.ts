@@ -1,6 +1,6 @@
 // What steps, benchmarks and end-to-end figures give, so that one rule judges them and one history follows them.
 import { agree } from "../profile/conditions.js";
-import { groupBy, present } from "../support/collections.js";
+import { distinct, groupBy, present } from "../support/collections.js";
 import type { Blocker } from "./comparability.js";
 import type { Sample } from "./interval.js";
 import { type Change, type Criterion, hasMoved, judge, type Verdict } from "./judge.js";
@@ -27,6 +27,8 @@ export interface TimedSeries extends TimedFigure, Scope, Sample {
   method?: string | undefined;
   /** Its tool says that it went wrong, so it has no values. */
   hasFailed?: boolean | undefined;
+  /** How much a mean is taken over, in such words. It must be equal too, if it matters on either side. */
+  extent?: { words: string; matters: boolean } | undefined;
   /** It explains a result and decides nothing, as a step's idle share does. Only history follows it. */
   isContext?: boolean | undefined;
 }
@@ -88,7 +90,10 @@ export function figureBlockers({ kind, name, baseline, candidate }: FigurePair):
   const stated = gpus.map((value) => ({ value, typed: false }));
   if (kind === "step" && !agree("gpu", stated)) return [{ id: "conditions", fact: "gpu", values: gpus }];
   const methods = [baseline.method ?? "plainly", candidate.method ?? "plainly"];
-  return baseline.method === candidate.method ? [] : [{ id: "method", name, values: methods }];
+  if (baseline.method !== candidate.method) return [{ id: "method", name, values: methods }];
+  const extents = present([baseline.extent, candidate.extent]);
+  const values = distinct(extents.map(({ words }) => words));
+  return values.length > 1 && extents.some(({ matters }) => matters) ? [{ id: "method", name, values }] : [];
 }
 
 export function judgeFigure(pair: FigurePair, criterion: Criterion, blocked = false): FigureChange {
