@@ -44,6 +44,10 @@ export interface Steps {
   found: number;
   /** Those that are measured: start-up and a lone slow step are not. */
   count: number;
+  /** How many of them make one step of PyTorch's optimizer; 1 without one. */
+  anUpdate: number;
+  /** The mean step depends on how many there are: they may be an inner loop's, or do unlike work. */
+  countMatters: boolean;
   /** Kernels, copies and memsets in the typical one. */
   launches: number;
   meanNs: number;

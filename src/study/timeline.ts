@@ -61,7 +61,7 @@ export const idlePercent = (timeline: Timeline): number =>
   (100 * mainDevice(timeline).step.idleNs) / (timeline.steps.meanNs || 1);
 
 /** What changes a step's traced time, or what counts as a step, although the program is the same. */
-function methodOf({ tool, hasStacks, steps: { marker, range, found } }: Timeline): string {
+function methodOf({ tool, hasStacks, steps: { marker, range, found, anUpdate } }: Timeline): string {
   const tracer = tool === "nsys" ? "by nsys" : hasStacks ? "with Python stacks" : "without Python stacks";
   const steps = {
     profiler: "profiler steps",
@@ -69,7 +69,7 @@ function methodOf({ tool, hasStacks, steps: { marker, range, found } }: Timeline
     launches: `${found} repeats of its launches`,
     none: "no steps",
   };
-  return `${tracer}, over ${steps[marker]}`;
+  return `${tracer}, over ${steps[marker]}${anUpdate > 1 ? `, ${anUpdate} to an optimizer step` : ""}`;
 }
 
 /** Step time and idle share, with one value for each trace. */
@@ -81,7 +81,12 @@ export function stepSeries(series: Series): TimedSeries[] {
   const method = distinct(timelines.map(methodOf)).sort().join(" and ");
   // One trace beside ncu's runs explains them. Judged, it would leave every close comparison open.
   const isContext = timelines.length === 1 && !series.runs.some(isTrace);
-  const common = { kind: "step", better: "lower", variant, workload, method, isContext } as const;
+  const counts = distinct(timelines.map(({ steps }) => steps.found)).sort((a, b) => a - b);
+  const extent = {
+    words: `over ${counts.join(" or ")} steps`,
+    matters: timelines.some(({ steps }) => steps.countMatters),
+  };
+  const common = { kind: "step", better: "lower", variant, workload, method, extent, isContext } as const;
   return [
     { ...common, name: "step time", unit: "ns", values: timelines.map(({ steps }) => steps.meanNs), resolution: 1 },
     {

@@ -10,7 +10,7 @@ import { diagnose, UNDIAGNOSED } from "./diagnose-steps.js";
 import { lanesOf } from "./lanes.js";
 import { withInferredCalls } from "./missing-records.js";
 import { replayedPart } from "./replayed-part.js";
-import { findStepMarks } from "./step-marks.js";
+import { findStepMarks, stepsAnUpdate } from "./step-marks.js";
 import { type Step, steadySteps } from "./steps.js";
 import { deviceTime, idleTimes, kernelTimes, othersAlone } from "./time-split.js";
 
@@ -58,6 +58,8 @@ export function timelineOf(trace: Trace): Timeline {
       range: marks.range,
       ...counts,
       count: steady.length,
+      anUpdate: stepsAnUpdate(marks, trace),
+      countMatters: marks.mayBeInner === true,
       launches: typical.launches,
       meanNs,
       shortestNs: lengths[0] ?? 0,

@@ -1,3 +1,4 @@
+import { figureBlockers } from "../../compare/timed-series.js";
 import type { ProfiledSeries } from "../../diagnose/profile.js";
 import type { StepCause, StepSplit, Timeline } from "../../model/timeline.js";
 import type { Analysis } from "../../study/analysis.js";
@@ -43,8 +44,9 @@ const LEAST_DISTORTION = 1.1;
 
 function shiftOf(baseline: ProfiledSeries | undefined, candidate: ProfiledSeries): StepShift[] {
   const [before, after] = [baseline && usualTimeline(baseline), usualTimeline(candidate)];
-  const method = baseline && stepSeries(baseline)[0]?.method;
-  if (!before || !after || !method || method !== stepSeries(candidate)[0]?.method) return [];
+  const [old, now] = [baseline && stepSeries(baseline)[0], stepSeries(candidate)[0]];
+  if (!before || !after || !old || !now || figureBlockers({ ...old, baseline: old, candidate: now }).length > 0)
+    return [];
   const [beforeNs, afterNs] = [before.steps.meanNs, after.steps.meanNs];
   const earlier = partsOf(mainDevice(before).step);
   const parts = partsOf(mainDevice(after).step)
