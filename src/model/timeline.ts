@@ -48,6 +48,8 @@ export interface Steps {
   anUpdate: number;
   /** The mean step depends on how many there are: they may be an inner loop's, or do unlike work. */
   countMatters: boolean;
+  /** Those of the start-up that give the GPU far more to do than the usual one. */
+  heavyStartUp: number;
   /** Kernels, copies and memsets in the typical one. */
   launches: number;
   meanNs: number;
@@ -55,6 +57,8 @@ export interface Steps {
   longestNs: number;
   /** From the GPU's first work to the first measured step. */
   startUpNs: number;
+  /** From the last measured step to the GPU's last work. */
+  afterNs: number;
   /** One step that took far longer than all the others. */
   loneSlowNs: number | null;
   /** Those that the trace lacks kernels of, which are left out unless all do. */
@@ -153,4 +157,6 @@ export interface Timeline extends Pick<TraceFacts, "tool" | "isAmd" | "hasStacks
   typical: { ns: number; lanes: Lane[] };
   /** The stretch of the trace whose operators and functions were looked at. */
   examined: [number, number];
+  /** The same with the lone slow step counted. */
+  withStall?: Omit<Timeline, "withStall">;
 }

@@ -4,7 +4,7 @@ import { stepRecommendations } from "./step-recommendations.js";
 import { usualTimeline } from "./timeline.js";
 
 /** Of the trace with the median step. */
-export interface TimelineJson extends Omit<Timeline, "kernelTimes" | "typical" | "examined"> {
+export interface TimelineJson extends Omit<Timeline, "kernelTimes" | "typical" | "examined" | "withStall"> {
   /** Causes and changes to kernels together, by the share of a step that each would save. */
   recommendations: { id: string; kernels: string[]; gain: number | null; savedNs: number | null }[];
 }
@@ -12,7 +12,7 @@ export interface TimelineJson extends Omit<Timeline, "kernelTimes" | "typical" |
 export function timelineJson(series: ProfiledSeries): TimelineJson | null {
   const timeline = usualTimeline(series);
   if (!timeline) return null;
-  const { kernelTimes: _times, typical: _typical, examined: _examined, ...shown } = timeline;
+  const { kernelTimes: _times, typical: _typical, examined: _examined, withStall: _stall, ...shown } = timeline;
   const recommendations = stepRecommendations(timeline, series.profile).map(({ cause, kernels, gain, savedNs }) => ({
     id: cause?.id ?? kernels?.id ?? "",
     kernels: kernels?.kernels ?? [],

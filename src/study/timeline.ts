@@ -41,10 +41,13 @@ export function ofLeadingRank(traces: Run[]): Run[] {
   return leading?.[1] ?? [];
 }
 
-/** One for each run. A copy of a trace is no further run. */
+/** One for each run. A copy of a trace is no further run. A stall that two runs have recurs, so it counts. */
 export function timelinesOf({ traces = [] }: Series): Timeline[] {
   const timelines = present(ofLeadingRank(traces).map(({ timeline }) => timeline));
-  return distinctBy(timelines, ({ devices }) => devices.map(({ busyNs, spanNs }) => `${busyNs} ${spanNs}`).join());
+  const runs = distinctBy(timelines, ({ devices }) =>
+    devices.map(({ busyNs, spanNs }) => `${busyNs} ${spanNs}`).join(),
+  );
+  return runs.filter(({ withStall }) => withStall).length > 1 ? runs.map((run) => run.withStall ?? run) : runs;
 }
 
 /** Of the run with the median step. */
@@ -81,7 +84,7 @@ export function stepSeries(series: Series): TimedSeries[] {
   const method = distinct(timelines.map(methodOf)).sort().join(" and ");
   // One trace beside ncu's runs explains them. Judged, it would leave every close comparison open.
   const isContext = timelines.length === 1 && !series.runs.some(isTrace);
-  const counts = distinct(timelines.map(({ steps }) => steps.found)).sort((a, b) => a - b);
+  const counts = distinct(timelines.map(({ steps }) => steps.found - steps.heavyStartUp)).sort((a, b) => a - b);
   const extent = {
     words: `over ${counts.join(" or ")} steps`,
     matters: timelines.some(({ steps }) => steps.countMatters),

@@ -1,10 +1,12 @@
 import type { Interval } from "../model/trace.js";
-import { mean } from "../support/collections.js";
+import { mean, rankBy } from "../support/collections.js";
 import type { Device } from "./device.js";
 import type { Step } from "./steps.js";
 
 /** Steps repeat, so causes are sought in only so many launches. That also keeps a stored trace small. */
 const REPLAYED = { launches: 10_000, leastSteps: 2, mostLaunches: 100_000 };
+/** Steps that take under this share of the mean one lack what makes it long. */
+const LEAST_OF_MEAN = 0.9;
 
 interface ReplayedPart {
   chosen: Step[];
@@ -14,11 +16,16 @@ interface ReplayedPart {
   steps: number;
 }
 
-/** Some steps from the middle, as the stretches of the host's time that they fill. */
+/** Some steps from the middle, or else around the longest, as the stretches of the host's time that they fill. */
 export function replayedPart(steady: Step[], device: Device): ReplayedPart {
   const launches = mean(steady.map((step) => step.launches));
   const count = Math.min(Math.max(Math.floor(REPLAYED.launches / launches), REPLAYED.leastSteps), steady.length);
-  const chosen = steady.slice((steady.length - count) >> 1).slice(0, count);
+  const from = (first: number): Step[] =>
+    steady.slice(Math.max(Math.min(first, steady.length - count), 0)).slice(0, count);
+  const meanNs = (some: Step[]): number => mean(some.map(({ ns }) => ns));
+  const middle = from((steady.length - count) >> 1);
+  const longest = steady.indexOf(rankBy(steady, ({ ns }) => ns)[0] as Step);
+  const chosen = meanNs(middle) >= LEAST_OF_MEAN * meanNs(steady) ? middle : from(longest - (count >> 1));
   const stretches: Interval[] = [];
   for (const { start, end } of chosen) {
     const last = stretches.at(-1);

@@ -126,7 +126,7 @@ function withLastChores(marks: StepMarks, repeated: NonEmpty<Span>[], device: De
 
 /** More than 1 where gradients add up over several steps. */
 export function stepsAnUpdate({ times }: StepMarks, { ranges }: Trace): number {
-  const updates = ranges.filter(({ name }) => UPDATE.test(name));
+  const updates = ranges.filter(({ name, start }) => UPDATE.test(name) && start >= (times[0] ?? 0));
   const steps = distinct(updates.map(({ start }) => countBefore(times.length, (at) => (times[at] ?? 0) <= start)));
   return steps.length === 1
     ? times.length - 1

@@ -1,5 +1,6 @@
 import type { Steps } from "../model/timeline.js";
 import type { Trace } from "../model/trace.js";
+import { sum } from "../support/collections.js";
 import { lowerMedian } from "../support/outliers.js";
 import { startedBefore } from "./coverage.js";
 import type { Device } from "./device.js";
@@ -12,6 +13,7 @@ export interface Step {
   end: number;
   /** On the GPU. */
   ns: number;
+  kernelsNs: number;
   launches: number;
 }
 
@@ -21,12 +23,19 @@ const STILL_WARMING = 1.15;
 const SLOW = 1.5;
 /** Two slow steps this close in length are taken for something that recurs. */
 const ALIKE = 1.25;
+/** First steps whose extra kernel time is this share of all kernel time are the program's work. */
+const MUCH_WORK = 0.25;
 
 /** A step that lacks the kernels of this share of its launches would seem idle. */
 const MOST_LOST = 0.05;
 
-interface SteadySteps extends Pick<Steps, "found" | "incomplete" | "loneSlowNs"> {
+interface SteadySteps extends Pick<Steps, "found" | "incomplete" | "heavyStartUp"> {
+  /** All that follow the start-up. */
   steady: Step[];
+  /** One of them that stalled, as no other did. */
+  lone: Step | null;
+  /** Some of them give the GPU far more to do than the usual one. */
+  isUneven: boolean;
   /** The trace lacks kernels of every step, so its idle time is not known to be idle. */
   isDoubtful: boolean;
 }
@@ -35,7 +44,9 @@ interface SteadySteps extends Pick<Steps, "found" | "incomplete" | "loneSlowNs">
 export function steadySteps({ times }: StepMarks, device: Device, trace: Trace): SteadySteps {
   const marked = launchesBetween(times, device).map((launches, at) => {
     const [start = 0, end = 0] = [times[at], times[at + 1]];
-    return { start, end, ns: device.reached(end) - device.reached(start), launches };
+    const [from, to] = [device.reached(start), device.reached(end)];
+    const kernelsNs = device.covered.kernels.within(from, to) - device.stalls["gpu-fault"].within(from, to);
+    return { start, end, ns: to - from, kernelsNs, launches };
   });
   // Recording may start or stop inside a step. A cut file loses the GPU's events first.
   const launches = lowerMedian(marked.map((step) => step.launches).filter(Boolean));
@@ -57,12 +68,26 @@ export function steadySteps({ times }: StepMarks, device: Device, trace: Trace):
   };
 
   const usual = lowerMedian(usable.map(({ ns }) => ns));
+  const usualKernels = lowerMedian(usable.map(({ kernelsNs }) => kernelsNs));
+  const recurs = (step: Step, by: "ns" | "launches"): boolean =>
+    whole.some((other) => other !== step && Math.abs(Math.log(other[by] / step[by])) < Math.log(ALIKE));
+  const isSlow = ({ ns }: Step): boolean => ns > SLOW * usual;
+  // An autotuner's trials are a burst of launches, which cannot be told where a whole graph counts as one.
+  const canCount = !trace.notices.some(({ id }) => id === "hidden-graphs");
+  const isTuning = (step: Step): boolean => canCount && step.launches > 2 * launches && !recurs(step, "launches");
+  const heavy = usable.filter(
+    (step) => isSlow(step) && 2 * (step.kernelsNs - usualKernels) > step.ns - usual && !isTuning(step),
+  );
+  const isWork =
+    sum(heavy.map(({ kernelsNs }) => kernelsNs - usualKernels)) >=
+    MUCH_WORK * sum(usable.map(({ kernelsNs }) => kernelsNs));
   // A GPU that takes turns with another has nothing to wait for at first.
   const least = device.work.length < trace.work.length ? usual / STILL_WARMING : 0;
-  const rest = usable.slice(usable.findIndex(({ ns }) => ns >= least && ns <= STILL_WARMING * usual));
-  const [slow, another] = rest.filter(({ ns }) => ns > SLOW * usual);
-  const recurs = (step: Step): boolean =>
-    whole.some((other) => other !== step && Math.abs(Math.log(other.ns / step.ns)) < Math.log(ALIKE));
-  if (!slow || another || recurs(slow)) return { ...counts, steady: rest, loneSlowNs: null };
-  return { ...counts, steady: rest.filter((step) => step !== slow), loneSlowNs: slow.ns };
+  const isWarm = (step: Step): boolean =>
+    (step.ns >= least && step.ns <= STILL_WARMING * usual) || (isWork && step === heavy[0]);
+  const steady = usable.slice(usable.findIndex(isWarm));
+  const [slow, another] = steady.filter(isSlow);
+  const lone = !slow || another || heavy.includes(slow) || recurs(slow, "ns") ? null : slow;
+  const heavyStartUp = heavy.filter(({ start }) => start < (steady[0]?.start ?? 0)).length;
+  return { ...counts, steady, lone, heavyStartUp, isUneven: heavy.length > heavyStartUp };
 }

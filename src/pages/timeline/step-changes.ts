@@ -3,8 +3,8 @@ import type { ProfiledSeries } from "../../diagnose/profile.js";
 import type { StepCause, StepSplit, Timeline } from "../../model/timeline.js";
 import type { Analysis } from "../../study/analysis.js";
 import { idlePercent, mainDevice, stepSeries, usualTimeline } from "../../study/timeline.js";
-import { rankBy } from "../../support/collections.js";
-import { partsOf, type StepPart } from "./timeline-view.js";
+import { present, rankBy } from "../../support/collections.js";
+import { type LeftOut, leftOutOf, partsOf, type StepPart } from "./timeline-view.js";
 
 /** The step of one variant on one workload, from its trace with the median step. */
 export interface StepRow extends Omit<StepSplit, "communicationNs">, Pick<Timeline, "untracedNs" | "typical"> {
@@ -33,6 +33,7 @@ export interface StepShift {
 export interface StepChanges {
   rows: StepRow[];
   shifts: StepShift[];
+  leftOut: LeftOut[];
 }
 
 const MOST_ROWS = 12;
@@ -102,5 +103,6 @@ export function stepChanges({ featured, comparison }: Analysis): StepChanges | n
         series,
       ),
     );
-  return { rows: rows.slice(0, MOST_ROWS), shifts: shifts.slice(0, MOST_SHIFTS) };
+  const leftOut = rankBy(present(featured.map(leftOutOf)), ({ stall }) => stall?.ns ?? 0).slice(0, MOST_ROWS);
+  return { rows: rows.slice(0, MOST_ROWS), shifts: shifts.slice(0, MOST_SHIFTS), leftOut };
 }

@@ -1,6 +1,6 @@
 import type { ProfiledSeries } from "../../diagnose/profile.js";
 import { kernelLabels } from "../../identity/kernel-labels.js";
-import type { DeviceTime, StepCause, StepSplit, Timeline } from "../../model/timeline.js";
+import type { DeviceTime, Site, StepCause, StepSplit, Timeline } from "../../model/timeline.js";
 import { type StepRecommendation, stepRecommendations } from "../../study/step-recommendations.js";
 import { hasStartUp, idlePercent, mainDevice, timelinesOf, usualTimeline } from "../../study/timeline.js";
 import { distinctBy, present, sum } from "../../support/collections.js";
@@ -32,7 +32,18 @@ export interface Change extends Pick<StepRecommendation, "cause" | "savedNs"> {
   isLater: boolean;
 }
 
-export interface TimelineView extends Omit<Timeline, "devices" | "kernelTimes" | "examined"> {
+/** What the figures of a step do not hold. A time is null where it is too short to mention. */
+export interface LeftOut {
+  variant: string;
+  workload: string;
+  startUpNs: number | null;
+  afterNs: number | null;
+  incomplete: number;
+  /** Of whichever run has one. */
+  stall: { ns: number; sites: Site[] } | null;
+}
+
+export interface TimelineView extends Omit<Timeline, "devices" | "kernelTimes" | "examined" | "withStall"> {
   variant: string;
   workload: string;
   runs: number;
@@ -57,8 +68,9 @@ export interface TimelineView extends Omit<Timeline, "devices" | "kernelTimes" |
   hasOpener: boolean;
   /** How many causes the summary explains. */
   shownCauses: number;
-  /** Null where it is a small part of a step. */
-  startUpNs: number | null;
+  leftOut: LeftOut | null;
+  /** Some steps are so much longer than others that the mean is like none of them. */
+  isUneven: boolean;
   /** The whole trace, where the measured steps are the smaller part of it. */
   whole: { ns: number; busyPercent: number } | null;
   /** For a page without charts. */
@@ -72,6 +84,8 @@ const MOST_CHANGES = 8;
 const [LEAST_PART, MOST_IDLE_WHEN_BUSY, LINK_BOUND] = [0.5, 12, 25];
 /** A trace this many times as long as its measured steps is mostly something else. */
 const MOSTLY_ELSE = 3;
+/** The longest step over the shortest. */
+const UNEVEN = 2;
 /** A traced step over an untraced one. */
 const SLOWED = 1.1;
 /** The share of a saving in kernel time that shortens the step. */
@@ -114,6 +128,22 @@ function stateOf(timeline: Timeline): TimelineView["state"] {
   return isProfiler ? "profiler" : "unexplained";
 }
 
+export function leftOutOf(series: ProfiledSeries): LeftOut | null {
+  const timeline = usualTimeline(series);
+  if (!timeline || timeline.steps.marker === "none") return null;
+  const { steps, untracedNs } = timeline;
+  const stalled = timelinesOf(series).find(({ withStall }) => withStall);
+  const added = stalled?.withStall?.causes.find(({ id }) => !stalled.causes.some((cause) => cause.id === id));
+  const parts = {
+    startUpNs: hasStartUp(timeline) ? steps.startUpNs : null,
+    // The end of a loop's last turn is often unknown, and one more like the others changes nothing.
+    afterNs: steps.afterNs > steps.longestNs + steps.meanNs / 2 ? steps.afterNs : null,
+    incomplete: untracedNs === null ? 0 : steps.incomplete,
+    stall: stalled ? { ns: stalled.steps.loneSlowNs ?? 0, sites: added?.sites ?? [] } : null,
+  };
+  return Object.values(parts).some(Boolean) ? { variant: series.variant, workload: series.workload, ...parts } : null;
+}
+
 /** Counts are means over steps, and a kernel goes by its label. */
 function shownCause(cause: StepCause): StepCause {
   const count = cause.count >= 0.85 ? Math.round(cause.count) : Number(cause.count.toPrecision(1));
@@ -124,7 +154,7 @@ function shownCause(cause: StepCause): StepCause {
 export function timelineView(series: ProfiledSeries, profile: ProfileView, leadsPage: boolean): TimelineView | null {
   const timeline = usualTimeline(series);
   if (!timeline) return null;
-  const { devices: _devices, kernelTimes: _times, examined: _examined, ...shown } = timeline;
+  const { devices: _devices, kernelTimes: _times, examined: _examined, withStall: _stall, ...shown } = timeline;
   const { steps, untracedNs, kernelEffect } = timeline;
   const { busyNs, spanNs } = mainDevice(timeline);
   const ranks = distinctBy(
@@ -157,7 +187,8 @@ export function timelineView(series: ProfiledSeries, profile: ProfileView, leads
     changes: changes.slice(0, MOST_CHANGES),
     hasOpener: shown.causes.some(({ gain }, at) => gain > (shown.causes[at - 1]?.gain ?? 1)),
     shownCauses: leadsPage ? 1 : 0,
-    startUpNs: hasStartUp(timeline) ? steps.startUpNs : null,
+    leftOut: leftOutOf(series),
+    isUneven: steps.longestNs > UNEVEN * steps.shortestNs,
     whole:
       spanNs > MOSTLY_ELSE * steps.count * steps.meanNs ? { ns: spanNs, busyPercent: (100 * busyNs) / spanNs } : null,
     picture: textPicture(timeline.typical),
