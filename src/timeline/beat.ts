@@ -8,6 +8,8 @@ interface Timed {
   tracedNs: number;
   /** The part of `ns` that goes to page faults. */
   faultNs: number;
+  /** If it waited for other GPUs: how long they worked once this one was done. Moving a copy or a launch leaves that. */
+  othersNs: number;
   /** For the host's beats: the work that they lead to, or the last that was queued before a wait. */
   work: Work;
 }
@@ -25,8 +27,6 @@ export interface HostBeat extends Timed {
   call: Span | null;
   /** If set, the host first waits until all but this many of the pieces of work queued so far are done. */
   leftInQueue: number | null;
-  /** Of a wait for other GPUs: how long they worked once this one was done. */
-  othersNs?: number;
 }
 
 /** `ns` is the time that the work adds to the GPU's: what ran beside other work is left out. */

@@ -113,7 +113,7 @@ export function beatsOf(
     const isNewCall = work.call && (next === first || work.call !== previous.call);
     if (work.call && isNewCall)
       advance(Math.min(Math.max(work.start, work.call.start + 1), work.call.end), work.call.thread, work);
-    beats.push(gpuBeat(queued, isNewCall ? now : Number.NEGATIVE_INFINITY, exposed.get(work) ?? 0, device));
+    beats.push(gpuBeat(queued, isNewCall ? now : Number.NEGATIVE_INFINITY, exposed.get(work) ?? 0, device, others));
     [previous, hasWaited] = [work, false];
   }
   advance(to, lastThread, firstWork);

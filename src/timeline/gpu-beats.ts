@@ -1,5 +1,6 @@
 import type { Work } from "../model/trace.js";
 import type { GpuBeat } from "./beat.js";
+import type { Coverage } from "./coverage.js";
 import { ACTIVITIES, type Device, type Queued } from "./device.js";
 import { OWN_SHARE } from "./profiler-cost.js";
 
@@ -24,10 +25,18 @@ export function exposedTimes(device: Device, queued: Queued[]): Map<Work, number
   );
 }
 
-export function gpuBeat({ work, idleNs }: Queued, issued: number, exposedNs: number, { stalls }: Device): GpuBeat {
+export function gpuBeat(
+  { work, idleNs }: Queued,
+  issued: number,
+  exposedNs: number,
+  { stalls }: Device,
+  others: Pick<Coverage, "within">,
+): GpuBeat {
   const [delay, gap] = [Math.max(work.start - issued, 0), Number.isFinite(idleNs) ? idleNs : 0];
   const wasLate = gap > 0 && issued + CLOCK_SLACK_NS > work.start - gap;
-  const heldNs = wasLate ? Math.min(Math.max(delay - MOST_LATENCY_NS, 0), gap) : 0;
+  const lateNs = wasLate ? Math.min(Math.max(delay - MOST_LATENCY_NS, 0), gap) : 0;
+  const othersNs = (wasLate ? lateNs > 0 : gap > MOST_LATENCY_NS) ? others.within(work.start - gap, work.start) : 0;
+  const heldNs = Math.max(lateNs - othersNs, 0);
   const stalled = Math.min(stalls["gpu-fault"].within(work.start, work.end), exposedNs);
   const faultNs = stalled * OWN_SHARE.fault;
   return {
@@ -36,7 +45,8 @@ export function gpuBeat({ work, idleNs }: Queued, issued: number, exposedNs: num
     tracedNs: exposedNs + heldNs,
     ns: exposedNs + heldNs - stalled + faultNs,
     faultNs,
-    gapNs: wasLate ? Math.min(gap, QUEUED_GAP_NS) : gap,
-    latencyNs: wasLate ? delay - heldNs : Math.min(delay, CLOCK_SLACK_NS),
+    othersNs,
+    gapNs: wasLate ? Math.min(gap, QUEUED_GAP_NS) : gap - othersNs,
+    latencyNs: wasLate ? delay - lateNs : Math.min(delay, CLOCK_SLACK_NS),
   };
 }

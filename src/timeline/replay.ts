@@ -9,13 +9,13 @@ export function replay(beats: readonly Beat[]): number {
     engines.clear();
     for (const beat of beats) {
       if (beat.role === "gpu") {
-        gpu = Math.max(gpu + beat.gapNs, host + beat.latencyNs) + beat.ns;
+        gpu = Math.max(gpu + beat.othersNs + beat.gapNs, host + beat.latencyNs) + beat.ns;
         finished.push(gpu);
         if (beat.offloaded)
           engines.set(beat.offloaded.engine, (engines.get(beat.offloaded.engine) ?? 0) + beat.offloaded.ns);
       } else {
         const awaited = beat.leftInQueue === null ? 0 : (finished[finished.length - 1 - beat.leftInQueue] ?? 0);
-        host = Math.max(Math.max(host, awaited) + beat.ns, awaited && awaited + (beat.othersNs ?? 0));
+        host = Math.max(Math.max(host, awaited) + beat.ns, awaited && awaited + beat.othersNs);
       }
     }
     return gpu;

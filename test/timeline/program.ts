@@ -22,13 +22,13 @@ export class Program {
     else pass();
   }
 
-  /** `work` is queued `us` into the call. A call that `blocks` returns when that work is done. */
+  /** `work` is queued `us` into the call. A call that `blocks` returns when that work is done. `after` lists streams, as `{ of: "1 7" }` if on GPU 1. */
   call(name, us, work = undefined, { device = 0, stream = 7, after = [], blocks = false } = {}) {
     this.span("cuda_runtime", name, (event) => {
       event.args = { correlation: ++this.correlation };
       this.now += us;
       for (const { cat, name: own, dur, ...args } of [work ?? []].flat()) {
-        const busy = [stream, ...after].map((one) => (this.streams.get(`${device} ${one}`) ?? 0) + 1);
+        const busy = [stream, ...after].map((one) => (this.streams.get(one.of ?? `${device} ${one}`) ?? 0) + 1);
         const ts = Math.max(this.now + 2, ...busy);
         this.streams.set(`${device} ${stream}`, ts + dur);
         const all = { ...args, ...event.args, device, stream };
