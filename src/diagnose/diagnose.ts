@@ -1,4 +1,4 @@
-import { chipOf } from "../gpu/architectures.js";
+import { chipOfBoard } from "../gpu/architectures.js";
 import { type Framework, frameworkOf } from "../identity/framework.js";
 import { type Authorship, identify, wholeOf } from "../identity/identify.js";
 import { isCollective, libraryName } from "../identity/library-name.js";
@@ -101,7 +101,7 @@ export function diagnose(kernel: Kernel, context: DiagnosisContext): Diagnosis {
   const isFull = rates.onTensorCores && residency.waves !== null && residency.sms !== null && !leavesSmsIdle(residency);
   const grid = whole ? { blocks: null, waves: null } : isFull && { waves: 1 };
   const kernelClass = classify(metrics, { ...residency, ...grid }, thresholds);
-  const [chip, ns] = [chipOf(residency.cc), countedNs(kernel)];
+  const [chip, ns] = [chipOfBoard(residency.cc, kernel.gpu), countedNs(kernel)];
   const scalar: Subject = {
     ...{ kernel, metrics, listing, residency, rates, class: kernelClass, origin, language, library, chip, thresholds },
     peakPercent: highest(metrics.compute, memoryPercent(metrics)),

@@ -3,7 +3,7 @@ import type { Detection, Rule, Symptom } from "./causes/rule.js";
 import { type CauseId, type Evidence, MATRIX_RULES, RULES, ruleFor } from "./causes/rules.js";
 import { leavesSmsIdle } from "./classify.js";
 import { MOST, REAL_SHARE, SPARED_PERCENT } from "./levels.js";
-import { hidesDram } from "./loads.js";
+import { hidesDram, mayUseTensorPipe } from "./loads.js";
 import { looksTiled, type MatrixSubject } from "./matrix/matrix-kernel.js";
 import { type CauseLine, type FilePlace, heaviestLines } from "./source/lines.js";
 import type { Subject } from "./subject.js";
@@ -57,12 +57,11 @@ function rulesFor(subject: Subject | MatrixSubject): Found["rule"][] {
 
 /** Occupancy is no goal for a kernel on the tensor cores, so it is not blamed while the capture leaves that open. */
 function hidesTensorCores(subject: Subject, id: CauseId): boolean {
-  const { tensor, compute } = subject.metrics;
   const isOccupancy =
     id === "registers" ||
     id === "shared-memory" ||
     (id === "small-grid" && subject.residency.sms !== null && !leavesSmsIdle(subject.residency));
-  return isOccupancy && tensor === undefined && compute !== undefined && looksTiled(subject);
+  return isOccupancy && !("matrix" in subject) && mayUseTensorPipe(subject.kernel.metrics) && looksTiled(subject);
 }
 
 function detections(subject: Subject): Found[] {

@@ -64,6 +64,18 @@ export function fillsTensorPipe(metrics: Metrics, cc: string | null): boolean {
   return tensor >= HALF2.cyclesEach * (tensorIssue ?? tensor) || (load >= HALF2.percent && fp16 < tensor / 2);
 }
 
+/** The pipe's load is missing, or is one that only the counts of instructions could tell from half2 arithmetic. */
+export function mayUseTensorPipe({
+  tensor,
+  adaTensor = tensor,
+  compute,
+  tensorIssue,
+  fp16Operations,
+}: Metrics): boolean {
+  if (adaTensor === undefined) return compute !== undefined;
+  return adaTensor >= HALF2.noise && (tensorIssue ?? fp16Operations) === undefined;
+}
+
 /** The tensor cores' load as a share of what this board can do, which its pipe's counter may put at half. */
 function withTensorLoad({ metrics, hasRules }: Kernel, cc: string | null, rates: Rates): Metrics {
   const { tensor, adaTensor, compute, fp16 } = metrics;

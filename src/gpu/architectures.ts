@@ -167,6 +167,16 @@ export function chipOf(cc: string | null): Chip {
   }));
 }
 
+/** Turing's small chips have the compute capability of those with tensor cores. */
+const SMALL_TURING = { cc: "7.5", boards: /\bGTX 16\d0\b|\bT(?:[456]\d0|1[02]00|2000)\b|\bMX[45]50\b/ };
+
+export function chipOfBoard(cc: string | null, board: string | null): Chip {
+  return cc === SMALL_TURING.cc && SMALL_TURING.boards.test(board ?? "") ? { ...chipOf(cc), tensor: null } : chipOf(cc);
+}
+
+export const mayLackTensorCores = (cc: string | null, board: string | null): boolean =>
+  cc === SMALL_TURING.cc && !board;
+
 /** Empty for a GPU that is not listed. The newest match holds, since an RTX A6000 may also be called a Quadro RTX. */
 export function capabilityOfGpu(name: string): string {
   return ROWS.findLast((row) => traitsOf(row)?.boards?.test(name))?.[0] ?? "";
@@ -200,7 +210,7 @@ export function tensorPeak(
   type: NumberType,
   sumsInFp16 = false,
 ): number | undefined {
-  const { tensor, hasGeForce } = chipOf(cc);
+  const { tensor, hasGeForce } = chipOfBoard(cc, board);
   const peak = tensor?.perCycle[type];
   if (peak === undefined) return undefined;
   if (SLOWED.quarter.test(board ?? "")) return type === "FP64" ? undefined : peak / 4;

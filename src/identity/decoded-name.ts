@@ -41,13 +41,15 @@ function libraryKernel(name: string, madeWith: string): string | undefined {
   if (library?.kind === "layout") return functionName(name);
   const operation = library?.kind && OPERATIONS[library.kind];
   if (!library?.tile || !operation || HELPER.test(functionName(name))) return undefined;
-  const { pass, type, math, tile, stages, layout, alignment, architecture } = library;
+  const { pass, type, isComplex, math, tile, stages, layout, alignment, architecture } = library;
   // Double and complex products always load one element at a time.
-  const isNarrow = math === "tensor" && type !== null && type !== "f64" && alignment !== null && alignment < 4;
+  const isNarrow =
+    math === "tensor" && type !== null && type !== "f64" && !isComplex && alignment !== null && alignment < 4;
   return words(
     madeWith.split(" ")[0],
     madeWith !== "FlashAttention" && operation,
     pass,
+    isComplex && "complex",
     type,
     math === "simt" && math,
     tile.join("x"),

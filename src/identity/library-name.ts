@@ -27,6 +27,7 @@ export interface LibraryName {
   kind: LibraryKind | null;
   /** The type that is multiplied, in a matrix kernel. */
   type: OperandType | null;
+  isComplex: boolean;
   /** M, N and, where given, K. */
   tile: number[] | null;
   stages: number | null;
@@ -81,8 +82,9 @@ const TYPES: [OperandType, RegExp][] = [
   ["f16", /fp?16|half_t|_h\d*(?:gemm|cudnn)|^nvjet_(?:sm\d+_)?h/],
   ["tf32", /tf32|tfloat32|_s\d+(?:x\d+x\d+)?(?:gemm|fprop|[dw]grad|cudnn)/],
   ["f64", /f64|(?:^|_)[dz]\d*gemm|\bdouble\b/],
-  ["f32", /f32|[sc]gemm|_scudnn/],
+  ["f32", /f32|[sc]\d*gemm|_scudnn/],
 ];
+const COMPLEX = /(?:^|_)g?[cz]\d*(?:gemm|herk|syrk)|_cf(?:32|64)|complex|\b(?:float|double)2\b/i;
 const TYPE_BYTES: Record<OperandType, number> = { f64: 8, f32: 4, tf32: 4, f16: 2, bf16: 2, f8: 1, i8: 1, f4: 0.5 };
 const GENERATIONS: Record<string, number> = {
   maxwell: 50,
@@ -129,6 +131,7 @@ function matrixFacts(text: string): Omit<LibraryName, "kind"> {
   const pass = /fprop|bprop|[dw]grad|fwd|bwd|cutlass[FB]/i.exec(text)?.[0].toLowerCase();
   return {
     type,
+    isComplex: COMPLEX.test(text),
     ...tileAndStages(text),
     architecture:
       numberIn(text, /(?:(?:\b|_)sm|cutlass_)(\d{2,3})/i) ??

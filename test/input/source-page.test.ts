@@ -85,3 +85,14 @@ describe("in a digest", () => {
     expect(page).not.toContain("<script>");
   });
 });
+
+test("a header's instructions go to the line that calls it", async () => {
+  const pages = ["raw", "source"].map((page) => fixture(`diagnose/tensor/wmma.${page}.csv.gz`));
+  const [direct, staged] = (await folder().json("report", ...pages)).kernels;
+  const shares = ({ causes }) => causes[0].lines.map(({ line, share }) => [line, Math.round(share / 10)]).sort();
+  expect(shares(direct)).toEqual([
+    [19, 5],
+    [20, 5],
+  ]);
+  expect(shares(staged).map(([line]) => line)).toEqual([49, 50]);
+});

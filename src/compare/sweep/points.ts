@@ -1,4 +1,4 @@
-import type { CauseId } from "../../diagnose/causes/rules.js";
+import type { CauseId, Evidence } from "../../diagnose/causes/rules.js";
 import type { KernelClass } from "../../diagnose/classify.js";
 import { operationRate, type Rates } from "../../diagnose/rates.js";
 import { type Figure, figureOf } from "../../model/figure.js";
@@ -53,6 +53,7 @@ export interface Point {
   occupancy: number | null;
   class: KernelClass | null;
   cause: CauseId | null;
+  evidence: Evidence | null;
   correctness: Correctness[];
   endToEnd: { name: string; mean: Figure }[];
 }
@@ -86,6 +87,7 @@ export function measuredFacts(
     occupancy: null,
     class: null,
     cause: null,
+    evidence: null,
     correctness: [],
     endToEnd: [],
   };
@@ -126,6 +128,7 @@ export function factsOf(trial: CountedTrial, time: Spread | null, endToEnd: EndT
     occupancy: kernel?.residency.occupancy ?? null,
     class: kernel?.class ?? null,
     cause: kernel?.causes[0]?.id ?? null,
+    evidence: kernel?.causes[0]?.evidence ?? null,
     endToEnd: endToEnd.map(({ name, unit, of }) => {
       const values = present(of(series.variant, series.workload)).map(({ value }) => value);
       const value = spreadOf({ values, resolution: 0 })?.mean ?? null;

@@ -1,4 +1,4 @@
-import { type NumberType, tensorPeak } from "../../gpu/architectures.js";
+import { mayLackTensorCores, type NumberType, tensorPeak } from "../../gpu/architectures.js";
 import { SECTOR_BYTES } from "../../gpu/metrics.js";
 import { highest } from "../../support/collections.js";
 import { dramTime } from "../gain.js";
@@ -18,6 +18,10 @@ export interface Evidence {
   /** Its name says that it is a product. Otherwise only its counters do. */
   named: boolean;
   convolution: boolean;
+  /** No library has complex operands narrower than FP32. */
+  complex: boolean;
+  /** The board is not named, and some of its generation have no tensor cores. */
+  mayLack: boolean;
   /** The tensor cores' peak in that type over that of the pipe it uses now. */
   factor: number;
 }
@@ -94,7 +98,8 @@ export const tensorCores: Rule<"tensor-cores", Evidence> = {
       (given === "INT8" ? metrics.fmaHeavy : (rates.operationsPercent ?? highest(metrics.fp32, metrics.fp16))) ??
       metrics.compute;
     const factor = peakIn(type) / pipePeak;
-    if (factor <= 1) return null;
+    const complex = library?.isComplex === true;
+    if (factor <= 1 || (complex && type === "FP16")) return null;
     const isSwitch = origin !== "own" || language === "triton";
     const reached = cores.usualShare * FIRST_VERSION[isSwitch ? "switched" : given === "FP64" ? "fp64" : "written"];
     const time = Math.max((pipePercent ?? 0) / 100 / factor / reached / (activeShare(metrics) || 1), dramTime(metrics));
@@ -103,7 +108,15 @@ export const tensorCores: Rule<"tensor-cores", Evidence> = {
     const isPlain = isSwitch || (given === "FP64" ? isTuned : given !== "FP32");
     return {
       gain: pipePercent === undefined ? null : Math.max(0, 1 - time - subject.rampShare),
-      evidence: { type, rounds: type !== given, named, convolution: library?.kind === "convolution", factor },
+      evidence: {
+        type,
+        rounds: type !== given,
+        named,
+        convolution: library?.kind === "convolution",
+        complex,
+        mayLack: mayLackTensorCores(residency.cc, kernel.gpu),
+        factor,
+      },
       weight: executedIf("multiplyAdd"),
       later: !isPlain && !isTuned,
       explains: isPlain ? ["busy-unit"] : [],

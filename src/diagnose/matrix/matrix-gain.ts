@@ -78,5 +78,7 @@ export function bestGain(subject: MatrixSubject, newest = false): number {
 
 /** What a good kernel of its kind would save, with the newest instructions and every SM at work. */
 export function gainToBest(subject: MatrixSubject): number {
-  return bestGain(asIf(subject, { activeCycles: undefined }), true);
+  // Without DRAM's bytes, nothing shows that its traffic is needed.
+  const dram = subject.dramBytes === undefined ? 0 : subject.metrics.dram;
+  return bestGain(asIf(subject, { activeCycles: undefined, dram }), true);
 }

@@ -1,6 +1,7 @@
 import { isFullRate, type Mma, OPERAND_BYTES, type TensorCores } from "../../gpu/architectures.js";
 import { SECTOR_BYTES } from "../../gpu/metrics.js";
 import { NEARLY_ALL } from "../levels.js";
+import { SLOWED_BOARD } from "../loads.js";
 import type { Subject } from "../subject.js";
 
 /** How a kernel on the tensor cores works. Null is unknown. */
@@ -14,7 +15,9 @@ export interface MatrixKernel {
   softmax: boolean;
   /** The tensor pipe's load, in percent of what its instructions allow on this board. */
   tensorPercent: number | null;
-  /** That figure may come from a counter that stops at 50%. */
+  /** ncu's own figure, where its counter reads about half of that. */
+  halvedPercent: number | null;
+  /** The pipe's load may come from a counter that stops at 50%. */
   mayReadHalf: boolean;
   /** The side of the square tile that would fetch as many bytes from L2 for the same work. */
   tileSide: number | null;
@@ -97,12 +100,14 @@ export function matrixSubject(subject: Subject): MatrixSubject | null {
   // Three of the four warps in a producer's group end at once, which is a quarter of a block of three groups.
   const hasIdleWarps = occupied <= NEARLY_ALL && residency.blocksPerSm === 1;
   const fillsSpecialPipe = (metrics.sfu ?? 0) > 100 * share * cores.perCycle.FP16 * EXPONENTIALS_PER_FP16_RATE;
+  const counted = subject.kernel.metrics.tensor;
   const matrix = {
     mma,
     loads,
     warpSpecialised: executes(subject, /^USETMAXREG/) || (loads === "TMA" && hasIdleWarps),
     softmax: library?.kind === "attention" || (fillsSpecialPipe && executes(subject, /^MUFU\.EX2/) !== false),
     tensorPercent: metrics.tensor ?? null,
+    halvedPercent: counted && (metrics.tensor ?? 0) > SLOWED_BOARD * counted ? counted : null,
     mayReadHalf: mayReadHalf(subject),
     tileSide: tileSide(subject, share, cores),
   };

@@ -15,9 +15,13 @@ export type Standing =
   /** A unit is full of work that is needed, or in which the counters show no waste. */
   | "roof"
   | "full-unit"
+  /** A unit is full in a library's or a compiler's kernel, whose code no rule looks at. */
+  | "others-unit"
   /** It is near the best tensor-core kernels of its kind, or too short to get there. */
   | "near-best"
   | "library"
+  /** Its code is another's, and nothing shows in its call. */
+  | "others"
   | "little-to-gain"
   | "open";
 
@@ -75,11 +79,12 @@ export function speedOf({ rates, matrix, causes, unit }: DiagnosedKernel): Speed
 
 function standingOf({ unit, honestRoof, unchecked, origin, dramHidden, nearBest }: DiagnosedKernel): Standing {
   if (nearBest && !honestRoof) return origin === "own" ? "near-best" : "library";
+  if (unit && !honestRoof && origin !== "own") return "others-unit";
   if (unit && unchecked.length > 0 && origin !== "library" && !nearBest)
     return honestRoof ? "unchecked-roof" : "unchecked-unit";
   if (unit) return honestRoof ? "roof" : "full-unit";
   if (unchecked.length > 0 || dramHidden) return "open";
-  return origin === "library" ? "library" : "little-to-gain";
+  return origin === "own" ? "little-to-gain" : "others";
 }
 
 export function observationOf(kernel: DiagnosedKernel, rank: number, { low, leastGain }: Thresholds): Observation {

@@ -1,6 +1,6 @@
 import { whoseFile } from "../../../identity/whose-file.js";
 import type { KernelCode, SourceLine, SourcePage } from "../../../model/code.js";
-import { distinct, remember } from "../../../support/collections.js";
+import { distinct, groupBy, remember } from "../../../support/collections.js";
 import { asInputError, InputError } from "../../../support/errors.js";
 import { detached } from "../../../support/text.js";
 import { parseRow } from "../../csv/parse.js";
@@ -21,7 +21,20 @@ interface Listing {
   paths: Set<string>;
   executed: number;
   /** By address, since an inlined instruction stands under several lines. */
-  rows: Map<string, InstructionRow>;
+  rows: Map<string, InstructionRow & { header: string }>;
+}
+
+/** The compiler names the caller of only some of a header line's instructions. A caller that they all share has the rest too. */
+function withCallers({ rows }: Listing): InstructionRow[] {
+  const inlined = [...rows.values()].filter(({ header }) => header !== "");
+  for (const same of groupBy(inlined, ({ header }) => header).values()) {
+    const named = same.filter(({ lines }) => lines.length > 0);
+    const common = (named[0]?.lines ?? []).filter((caller) =>
+      named.every(({ lines }) => lines.some(({ line, path }) => line === caller.line && path === caller.path)),
+    );
+    for (const row of same) if (row.lines.length === 0) row.lines = common;
+  }
+  return [...rows.values()];
 }
 
 /**
@@ -37,22 +50,25 @@ export async function readSourcePage(name: string, bytes: Bytes, root?: string):
   let layout: RowLayout | undefined;
   /** The user's line that the next instructions stand under, as the list that most of them share. */
   let lines: SourceLine[] = [];
+  /** Or else the header's line. */
+  let header = "";
 
   function endListing(): void {
     if (!listing?.executed) return;
-    const { name: kernel, executed, rows } = listing;
+    const ended = listing;
+    const { name: kernel, executed, rows } = ended;
     remember(functions, `${kernel} ${rows.size} ${Math.round(Math.log(executed) / SAME_WORK)}`, () => {
       instructions += rows.size;
       if (instructions > MOST_INSTRUCTIONS)
         throw new InputError(
           `over the limit of ${MOST_INSTRUCTIONS} instructions; export fewer kernels with --kernel-name`,
         );
-      return packedCode(detached(kernel), executed, [...rows.values()]);
+      return packedCode(detached(kernel), executed, withCallers(ended));
     });
   }
 
   function takeTitle(kind: string, value: string): void {
-    [layout, lines] = [undefined, []];
+    [layout, lines, header] = [undefined, [], ""];
     if (/^file/i.test(kind)) [path, isOwn] = [detached(value), value !== "" && whoseFile(value, root) === "unknown"];
     else startListing(value);
   }
@@ -77,7 +93,10 @@ export async function readSourcePage(name: string, bytes: Bytes, root?: string):
   function takeNameOrLine(row: string, columns: RowLayout): void {
     const [named, found] = [columns.functionIn(row), columns.sourceLine(row)];
     if (named) startListing(named);
-    else if (found) lines = isOwn && found.line > 0 ? [{ path, ...found }] : [];
+    else if (found) {
+      lines = isOwn && found.line > 0 ? [{ path, ...found }] : [];
+      header = !isOwn && found.line > 0 ? `${found.line} ${path}` : "";
+    }
   }
 
   function take(piece: string): void {
@@ -91,9 +110,11 @@ export async function readSourcePage(name: string, bytes: Bytes, root?: string):
     }
     listing ??= { name: "", paths: new Set(), executed: 0, rows: new Map() };
     const earlier = listing.rows.get(seen.address);
-    if (earlier) earlier.lines = distinct([...earlier.lines, ...lines]);
-    else {
-      listing.rows.set(seen.address, { row, layout, lines });
+    if (earlier) {
+      earlier.lines = distinct([...earlier.lines, ...lines]);
+      earlier.header ||= header;
+    } else {
+      listing.rows.set(seen.address, { row, layout, lines, header });
       listing.executed += seen.executed;
     }
   }
