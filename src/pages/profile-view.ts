@@ -231,7 +231,7 @@ export function profileView({ variant, workload, profile }: ProfiledSeries, { th
     tuned: together(tuned, profile),
     overridden: profile.kernels.filter(({ override }) => override).slice(0, MOST_FOLDED_ROWS),
     modelled: head.some(({ residency }) => residency.assumesNoSharedLimit),
-    ranges: [...ranges.head, ...ranges.tail, ...profile.ranges.slice(-1)],
+    ranges: [...ranges.head, ...ranges.tail, ...profile.ranges.slice(-1).filter(({ launches }) => launches > 0)],
     hasLaunchesOutsideRanges: Boolean(profile.ranges.at(-1)?.launches),
     recommendations,
     open: openQuestions(
