@@ -44,10 +44,13 @@ export async function gateFailures(plan: Plan, gate: Gate): Promise<InputError[]
   const { regressions, uncompared, isJudged } = await reviewIn(plan, gate === "incorrect" ? [] : folders);
   const empty = isJudged ? undefined : emptyGate(present(comparisons), gate);
   const pathOf = (digest: string): string | undefined => folders.find(({ number }) => number === digest)?.path;
-  for (const one of regressions)
+  for (const one of regressions.filter(({ isDrift }) => !isDrift))
     failures.push(...failure(plain(plan.templates.phrase("regression", one)), pathOf(one.after.digest)));
   // Where nothing was judged, each of these is the reason.
   for (const one of uncompared.filter(({ failsGate }) => failsGate || empty))
     failures.push(...failure(plain(plan.templates.phrase("uncompared", one)), pathOf(one.own.digest)));
-  return [...failure(empty), ...failures];
+  const isFirst = empty && gate !== "incorrect" && uncompared.length === 0;
+  const remedy =
+    ": no earlier digest measured the same on this GPU and workload. Build a first digest without the gate";
+  return [...failure(isFirst ? empty + remedy : empty), ...failures];
 }

@@ -1,8 +1,10 @@
+import { stripVTControlCharacters } from "node:util";
 import { isAmbiguous, NOT_FINITE, readNumber, undecorated } from "../input/text/numbers.js";
 import { converted, unitOf } from "../project/results/figure-units.js";
 import { remember } from "../support/collections.js";
 import { InputError } from "../support/errors.js";
 import { clip, escapeRegExp, fold } from "../support/text.js";
+import { rivalLines } from "./rival-lines.js";
 
 /** A figure to pick out of the program's output. */
 export interface PrintedFigure {
@@ -23,9 +25,16 @@ const NUMBER = String.raw`(\b0x[\da-f]+\b|[-+]?\d+(?:[.,]\d+)*(?:e[-+]?\d+)?|[-+
 const BARE_HEX = String.raw`\b(?!\d+(?:e\d{1,2})?\b)[\da-f]{6,}\b`;
 /** The rest of a list of numbers, up to one that is not finite. */
 const BROKEN_LATER = new RegExp(String.raw`^(?:[ \t,;]+[-+]?\d[\d.e+-]*)*[ \t,;]+[-+]?${BROKEN}`, "i");
-const SUMS_UP = /\b(?:total|overall|final|average|avg|mean|median|worst)\b/i;
-/** Of the lines that print one figure. */
-const MOST_COMPARED = 10_000;
+const SPREAD = String.raw`[ \t]*(?:±|\+/?-)[ \t]*\d[\d.,]*(?:e[-+]?\d+)?%?`;
+/** In `12.5 ± 0.9 ms` the unit is the figure's too, and in `12.5 ms ± 900 us` it is not. */
+const SPREADS = new RegExp(String.raw`(?<=\d)${SPREAD}|(?<=\d ?\p{L}[\p{L}/]*)${SPREAD}(?: ?\p{L}[\p{L}/]*)?`, "giu");
+const UNIT_AFTER_NAME = String.raw`[ \t]*[([][^\d\s()[\]]{1,12}[)\]]`;
+const TIME_UNIT = " ?(?:h|hours?|m|min|minutes?|s|sec|seconds?)";
+/** What stands around one part of `1:05.2` or of `2 min 5 s`. */
+const IN_PARTS = {
+  before: new RegExp(String.raw`\b\d+(?::|${TIME_UNIT} )$`, "i"),
+  after: new RegExp(String.raw`^(?::\d|${TIME_UNIT} [\d.]+${TIME_UNIT}\b)`, "i"),
+};
 
 /** Lines that may fail a score, however much is printed after them. */
 export const BROKEN_LINE = new RegExp(BROKEN, "i");
@@ -34,7 +43,10 @@ export const BROKEN_LINE = new RegExp(BROKEN, "i");
 export function figureCalled(name: string, role: PrintedFigure["role"]): PrintedFigure {
   const word = escapeRegExp(name);
   const after = role === "score" ? `(${BARE_HEX}|${NUMBER})` : NUMBER;
-  const sources = [String.raw`(?<!\w)${word}["' \t:=]+${after}`, String.raw`${NUMBER}[ \t]*${word}(?!\w)`];
+  const sources = [
+    String.raw`(?<!\w)${word}(?:${UNIT_AFTER_NAME})?["' \t:=]+${after}`,
+    String.raw`${NUMBER}[ \t]*${word}(?!\w)`,
+  ];
   return { name, role, patterns: sources.map((source) => new RegExp(source, "gim")) };
 }
 
@@ -91,7 +103,7 @@ export function figurePicker(
   return (output) =>
     figures.map((figure) => {
       try {
-        const text = pick(figure, output);
+        const text = pick(figure, stripVTControlCharacters(output));
         return figure.accepts?.(text) === false ? "" : text;
       } catch (error) {
         if (figure.accepts && error instanceof InputError) return "";
@@ -118,26 +130,11 @@ function digitsOf(text: string): string | undefined {
   return comma === undefined ? undefined : undecorated(text).replaceAll(".", "").replace(",", ".");
 }
 
-/**
- * A speed that a program reports as it goes ends with its total. Lines that are worded differently may be of other things,
- * and a score's may be of several test cases.
- */
-function requireOneMeaning({ name, role }: PrintedFigure, matches: RegExpExecArray[], remedy: string): void {
-  const lines = matches.slice(-MOST_COMPARED).map(({ 0: whole, 1: value, index, input }) => {
-    const before = input.slice(input.lastIndexOf("\n", index) + 1, index);
-    return { value, shown: clip(`${before}${whole}`.trim(), 80), words: before.replace(/\P{L}+/gu, "") };
-  });
-  const last = lines.at(-1);
-  if (!last || SUMS_UP.test(last.shown) || (role !== "score" && last.words === "")) return;
-  const other = lines.find(({ value, words }) => value !== last.value && (role === "score" || words !== last.words));
-  if (other)
-    throw new InputError(
-      `"${name}" is printed as "${other.shown}" and as "${last.shown}". Print only the ${role === "score" ? "worst" : "total"}, or say which counts; a pattern takes its last match.\n  ${remedy}`,
-    );
-}
-
-function pickFigure(figure: PrintedFigure, output: string): { value: string; unit: string } {
-  const { name, role, patterns, isExact } = figure;
+function pickFigure(
+  { name, role, patterns, isExact }: PrintedFigure,
+  printed: string,
+): { value: string; unit: string } {
+  const output = isExact ? printed : printed.replace(SPREADS, "");
   const [matches = [], rivals = []] = patterns.map((pattern) => [...output.matchAll(pattern)]).filter((all) => all[0]);
   const [match, rival] = [matches.at(-1), rivals.at(-1)];
   const text = match?.[1] ?? match?.[0] ?? "";
@@ -145,18 +142,28 @@ function pickFigure(figure: PrintedFigure, output: string): { value: string; uni
   const value = digitsOf(text);
   const remedy = `Give a pattern whose first group is the number: --${role} '${name}=…(\\S+)…'`;
   // In "frames 3 fps 120" and "120 fps 8 ms", only a pattern can say which side of the name counts.
-  if (match && rival && rival.index + rival[0].length === match.index + name.length) {
+  const isAssigned = /^[ \t]*[:=]/.test(match?.[0].slice(name.length) ?? "");
+  if (match && rival && !isAssigned && rival.index + rival[0].length === match.index + name.length) {
     throw new InputError(`"${name}" stands between ${rival[1]} and ${text} in the program's output. ${remedy}`);
   }
-  if (!isExact) requireOneMeaning(figure, matches, remedy);
+  const [other, last] = isExact ? [] : rivalLines(matches, role === "score");
+  if (other)
+    throw new InputError(
+      `"${name}" is printed as "${other}" and as "${last}". Print only the ${role === "score" ? "worst" : "total"}, or say which counts; a pattern takes its last match.\n  ${remedy}`,
+    );
   if (isAmbiguous(reading) && text.includes(","))
     throw new InputError(`${name} is printed as ${text}, which reads two ways. Print it with a decimal point.`);
   if (value === undefined)
     throw new InputError(
       `"${name}" is not in the program's output, which ends: ${clip(output.trim().split("\n").at(-1) ?? "", 200)}\n  ${remedy}`,
     );
-  const after = output.slice(output.indexOf(text, match?.index) + text.length);
+  const start = output.indexOf(text, match?.index);
+  const after = output.slice(start).replace(SPREADS, "").slice(text.length);
+  const before = output.slice(Math.max(0, start - 20), start);
+  if (!isExact && role === "lower" && (IN_PARTS.before.test(before) || IN_PARTS.after.test(after)))
+    throw new InputError(`${name} is printed in parts, as in 1:05 or 2 min 5 s. Print it as one number of seconds.`);
   if (/^[a-z]+\d/i.test(after))
     throw new InputError(`${name} is printed as ${text}${/^\w+/.exec(after)}, which is not a number. ${remedy}`);
-  return { value, unit: /^ ?([A-Za-zµμ%][\w/]*)/.exec(after)?.[1] ?? "" };
+  const headed = isExact ? undefined : /[([](.+)[)\]]/.exec(match?.[0] ?? "")?.[1];
+  return { value, unit: headed ?? /^ ?([A-Za-zµμ%][\w/]*)/.exec(after)?.[1] ?? "" };
 }

@@ -19,7 +19,8 @@ function nanoseconds(text: string): number | undefined {
 /** Understands every spelling ncu has used, such as `usecond`, `Kbyte/block` and `cycle/nsecond`. */
 export function parseUnit(text: string): Unit | undefined {
   const [top = "", per, ...more] = text.trim().toLowerCase().replace(/^-$/, "").split("/");
-  if (more.length > 0) return undefined;
+  // `Gb/s` is bits.
+  if (more.length > 0 || /^[KMGT]b\//.test(text)) return undefined;
   if (per === undefined) {
     if (top === "%") return { kind: "percent", scale: 1 };
     if (top === "fraction") return { kind: "percent", scale: 100 };

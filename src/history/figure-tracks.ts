@@ -2,9 +2,10 @@
 import { criteriaFor, judge, OTHER_DAY_MARGIN, spreadOf } from "../compare/judge.js";
 import { figureKey, verdictWord } from "../compare/timed-series.js";
 import { isSameGpu } from "../gpu/gpu-name.js";
+import { parseUnit } from "../gpu/units.js";
 import type { Conditions } from "../model/run.js";
 import { FACTS } from "../profile/conditions.js";
-import { groupBy, type NonEmpty, present, rankBy } from "../support/collections.js";
+import { groupBy, type NonEmpty, present, rankBy, remember } from "../support/collections.js";
 import { fold } from "../support/text.js";
 import { type Point, pointOf, type Step, type Track, withStep } from "./course.js";
 import type { KernelHistory } from "./kernel-tracks.js";
@@ -26,18 +27,15 @@ interface FigureLine {
 
 const UNKNOWN = Object.fromEntries(FACTS.map((fact) => [fact, null])) as Conditions;
 
-const NS_IN: [unit: RegExp, ns: number][] = [
-  [/^s(?:ec|econds)?$/i, 1e9],
-  [/^ms(?:ec)?$/i, 1e6],
-  [/^[uµμ]s(?:ec)?$/i, 1e3],
-];
-
-/** A time that one digest gives in seconds and the next in milliseconds is one figure. */
-function inNanoseconds(figure: StoredFigure): StoredFigure {
-  const scale = NS_IN.find(([unit]) => unit.test(figure.unit ?? ""))?.[1];
-  if (!scale) return figure;
+/** A figure that one digest gives in seconds or TB/s, and the next in milliseconds or GB/s, is one figure. */
+function inCommonUnit(figure: StoredFigure, rateUnits: Map<string, string>): StoredFigure {
+  const own = parseUnit(figure.unit ?? "?");
+  if (!figure.unit || (own?.kind !== "time" && own?.kind !== "byteRate")) return figure;
+  const given = figure.unit;
+  const unit = own.kind === "time" ? "ns" : remember(rateUnits, fold(figure.name), () => given);
+  const scale = own.scale / (parseUnit(unit)?.scale ?? 1);
   const values = figure.values.map((value) => value * scale);
-  return { ...figure, unit: "ns", values, resolution: figure.resolution * scale };
+  return { ...figure, unit, values, resolution: figure.resolution * scale };
 }
 
 export const statedValue = (reading: Reading): number => spreadOf(reading)?.mean ?? 0;
@@ -124,9 +122,10 @@ export function figureTracksOf(digests: MeasuredDigest[], known: KernelHistory):
     }
     return lines;
   };
+  const rateUnits = new Map<string, string>();
   const readings = digests.flatMap((digest) => {
     const baselineFirst = rankBy(digest.measurements.figures, ({ isBaseline }) => Number(isBaseline));
-    return baselineFirst.map((figure) => ({ ...inNanoseconds(figure), digest }));
+    return baselineFirst.map((figure) => ({ ...inCommonUnit(figure, rateUnits), digest }));
   });
   const alike = groupBy(readings, (reading) => [figureKey(reading), reading.better, reading.method].join("\n"));
   // One kind of figure shares one chance of a false step.

@@ -14,6 +14,8 @@ export interface Regression extends Step, Pick<Course, "kind" | "unit" | "worklo
   label: string;
   before: Point;
   after: Point;
+  /** It is against the first measurement, since no single step shows the loss. That fails no gate. */
+  isDrift?: boolean;
 }
 
 /** Only a name's latest digests can hold its last measurement, so a large project need not be joined whole. */
@@ -71,8 +73,19 @@ export function reviewOf(all: MeasuredDigest[], paths: string[]): Review {
     adopted.flatMap((after, at): Regression[] => {
       if (isContext || !checked.has(after.page) || adopted[at + 1]?.page === after.page) return [];
       const last = adopted.findLastIndex(({ page }, earlier) => earlier < at && page !== after.page);
-      const before = adopted[last];
-      return before ? [{ kind, unit, workload, label: after.label, ...between(last, at), before, after }] : [];
+      if (last < 0) return [];
+      const since = (from: number): Regression => ({
+        ...{ kind, unit, workload, label: after.label, before: adopted[from] as Point, after },
+        ...between(from, at),
+      });
+      const [step, whole] = [since(last), last > 0 && since(0)];
+      const isDrift =
+        whole &&
+        whole.verdict === "slower" &&
+        step.verdict !== "slower" &&
+        step.doubt !== "loss" &&
+        adopted.slice(0, at).every((_, from) => between(from, from + 1).verdict !== "slower");
+      return isDrift ? [step, { ...whole, isDrift }] : [step];
     }),
   );
   const once = (some: Regression[]): Regression[] =>

@@ -3,8 +3,9 @@ import { criteriaFor, judge } from "../compare/judge.js";
 import { type BySide, isPaired, joined, type Pair } from "../compare/pair.js";
 import { totalSample } from "../compare/samples.js";
 import { unequalPairs } from "../compare/work.js";
-import { totalNs } from "../model/kernel.js";
-import { distinctBy, type NonEmpty } from "../support/collections.js";
+import { launchCount, totalNs } from "../model/kernel.js";
+import { distinctBy, type NonEmpty, sum } from "../support/collections.js";
+import { median } from "../support/outliers.js";
 import { pointOf, type Track } from "./course.js";
 import { conditionsOf, type KernelHistory } from "./kernel-tracks.js";
 import type { Links } from "./links.js";
@@ -32,6 +33,22 @@ function allPairs(before: Snapshot, after: Snapshot, links: Links): Pair<Measure
 /** The kernels that only one of the two has. */
 export function unpaired(before: Snapshot, after: Snapshot, links: Links): BySide<MeasuredKernel[]> {
   return joined(allPairs(before, after, links).filter((pair) => !isPaired(pair)));
+}
+
+/** The kernels whose launches multiplied more than most did, and the time that those further launches take. */
+export function launchedMore(
+  before: Snapshot,
+  after: Snapshot,
+  links: Links,
+): { kernels: MeasuredKernel[]; ns: number } {
+  const pairs = allPairs(before, after, links).filter(isPaired);
+  const factorOf = ({ baseline, candidate }: BySide<MeasuredKernel[]>): number =>
+    launchCount(candidate) / launchCount(baseline);
+  const usual = median(pairs.map(factorOf));
+  const more = pairs.filter((pair) => factorOf(pair) > usual);
+  const added = ({ baseline, candidate }: BySide<MeasuredKernel[]>): number =>
+    (totalNs(candidate) ?? 0) - usual * (totalNs(baseline) ?? 0);
+  return { kernels: joined(more).candidate, ns: sum(more.map(added)) };
 }
 
 /** Every launch is stored and timed, in every run. */

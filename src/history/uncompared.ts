@@ -11,7 +11,7 @@ import type { KernelHistory } from "./kernel-tracks.js";
 import { appearancesAfter } from "./lines.js";
 import type { MeasuredDigest, StoredSeries } from "./measurements.js";
 import type { MeasuredKernel, Snapshot } from "./snapshot.js";
-import { type Totals, unpaired } from "./total-tracks.js";
+import { launchedMore, type Totals, unpaired } from "./total-tracks.js";
 
 /** What must be equal for two readings to be judged. */
 const FACETS = ["name", "unit", "better", "method", "gpu", "workload"] as const;
@@ -31,9 +31,9 @@ export interface Side {
 export interface Uncompared {
   /**
    * A figure's `differences`, or too few or too noisy `runs`. A kernel's `launches`. For all kernels, other `conditions`
-   * or another `input`, and for their total, `new-kernels`.
+   * or another `input`, and for their total, `new-kernels` or `more-launches`.
    */
-  reason: "differences" | "runs" | "launches" | "conditions" | "input" | "new-kernels";
+  reason: "differences" | "runs" | "launches" | "conditions" | "input" | "new-kernels" | "more-launches";
   label: string | null;
   own: Side;
   earlier: Side;
@@ -144,15 +144,22 @@ export function uncomparedSeries(checked: MeasuredDigest[], { chronology, links,
   });
 }
 
-/** New kernels that take a real share of the time, where no total can say what they cost. */
+/** New kernels or launches that take a real share of the time, where no total can say what they cost. */
 export function uncomparedTotals(checked: MeasuredDigest[], totals: Totals[], { links }: KernelHistory): Uncompared[] {
   return totals.flatMap(({ snapshots: [own], after: earlier }): Uncompared[] => {
     if (!earlier || !checked.includes(own.digest)) return [];
     const { baseline: gone, candidate: fresh } = unpaired(earlier, own, links);
     const timeOf = (some: MeasuredKernel[]): number => totalNs(some) ?? 0;
-    if (100 * timeOf(fresh) < OTHER_DAY_MARGIN * timeOf(own.kernels)) return [];
+    const isReal = (ns: number): boolean => 100 * ns >= OTHER_DAY_MARGIN * timeOf(own.kernels);
+    const isContinued = own.digest.continues.includes(earlier.digest.path);
+    if (!isReal(timeOf(fresh))) {
+      const { kernels, ns } = launchedMore(earlier, own, links);
+      const failsGate = isContinued && timeOf(own.kernels) > PLAIN_LOSS * (timeOf(own.kernels) - ns);
+      const sides = { own: sideOf(own, kernels), earlier: sideOf(earlier) };
+      return isReal(ns) ? [{ reason: "more-launches", label: null, ...sides, differences: [], failsGate }] : [];
+    }
     // With none gone and no word from the author, the earlier capture may just have covered less.
-    const isChange = gone.length > 0 || own.digest.continues.includes(earlier.digest.path);
+    const isChange = gone.length > 0 || isContinued;
     // The launches of the kernels that both have suggest how long each capture ran.
     const length =
       (launchCount(own.kernels) - launchCount(fresh)) / (launchCount(earlier.kernels) - launchCount(gone)) || 1;

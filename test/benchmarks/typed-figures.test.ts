@@ -12,6 +12,12 @@ test.each([
   ["units and decimal commas", "variant;time\nold;1,2 s\nold;1,3 s\nnew;900 ms/frame\n"],
   ["rows of statistics", "variant,run,time\nold,1,1200\nold,2,1300\nold,Mean,1250\nnew,1,900\nnew,std dev,0\n"],
   ["a column for each variant", "Try,Old,New\n1,1200,900\n2,1300,\nAverage,1250,900\n"],
+  [
+    "worded statistics",
+    "run,old,new\n1,1200,900\n2,1300,\nMean (ms),1250,900\nStd. deviation,70,1\n95% CI,9,9\np95,9,9\n",
+  ],
+  ["a column for each run", "variant,run1,run2,mean\nold,1200,1300,1250\nnew,900,,900\n"],
+  ["a logged clock", "variant,sm_clock,rc,time\nold,1965,0,1200\nold,1980,0,1300\nnew,1965,0,900\nnew,1980,0,\n"],
   ["a row of ratios", "run,old,new\n1,1200,900\n2,1300,\nSpeedup,1.00x,1.39x\nDelta %,,-28%\n"],
   ["its own names for the runs", "variant,go,host,time\nold,g1,a,1200\nold,g2,b,1300\nnew,g1,a,900\nnew,g2,b,\n"],
   ["a column that only looks like a statistic", "variant,pool,time\nold,max,1200\nold,max,1300\nnew,max,900\n"],
@@ -23,6 +29,9 @@ test.each([
   ["variant,model,time\nold,bert,12\nold,gpt,11\nnew,bert,8\nnew,gpt,35\n", 'r.csv:2: the column "model" tells'],
   ["size,old,new\n1024,6,3\n4096,7,14\n", 'the column "size" tells the rows apart (1024, 4096)'],
   ["variant,run,time,status\nold,1,10,ok\nnew,1,1,FAILED\n", 'r.csv:3: this run is marked "FAILED"'],
+  ["variant,exit_code,time\nold,0,10\nnew,139,1\n", 'marked "139" under "exit_code"'],
+  ["variant,run,time,correct\nold,1,10,True\nnew,1,1,False\n", 'marked "False" under "correct"'],
+  ["variant,size,time\nold,1024,10\nnew,512,1\n", 'the variants differ in "size" (1024 against 512)'],
 ])("rows that are no repeats are refused: %j", async (csv, message) => {
   expect(await experiment(TIME, { "r.csv": csv }).run("build")).toMatchObject({
     code: 2,
@@ -156,4 +165,10 @@ endToEnd: { name: fps, better: higher, values: { tile8: 70, tile16: 90, tile32: 
   const { out } = await place.run("history", "fps");
   expect(out).toContain("tile16");
   expect(out).not.toMatch(/tile8|tile32/);
+});
+
+test("a table that pandas described gives its median, and none of its rows is a run", async () => {
+  const csv =
+    ",old,new\ncount,5.0,5.0\nmean,605.6,645\nstd,3.6,3.2\nmin,601,641\n25%,603,643\n50%,606,645\nmax,610,649\n";
+  expect(await runsOf(experiment(TIME, { "r.csv": csv }))).toEqual([[606], [645]]);
 });

@@ -140,6 +140,12 @@ describe("capture", () => {
     ["score", "err", "relu: err=37.5\ngelu: err=0", /as "relu: err=37.5" and as "gelu: err=0"/],
     ["score", "err", "case 1: err=37.5\ncase 2: err=0", /Print only the worst/],
     ["lower", "time", "GPU time: 2 ms\nCPU time: 950 ms", /Print only the total/],
+    ["higher", "GFLOPS", "N=1024: 5000 GFLOPS\nN=2048: 9000 GFLOPS", /as "N=1024: 5000 GFLOPS"/],
+    ["higher", "fps", "GPU 0: 500 fps\nGPU 1: 100 fps", /Print only the total/],
+    ["lower", "time", "kernel time: 5.0 ms\ntotal init time: 900 ms", /Print only the total/],
+    ["higher", "fps", "GPU 0: 500 fps\nGPU 1: 100 fps\nTotal over 20 frames: 600 fps", "600"],
+    ["higher", "it/s", " 10%|#  | 1/10 [00:01<00:09, 8.5it/s]\r100%|###| 10/10 [00:01<00:00, 9.5it/s]", "9.5"],
+    ["higher", "fps", "frame 200 fps=110.5\nframe 400 \x1b[32mfps=\x1b[0m120.5", "120.5"],
     ["score", "err", "relu: err=0\ngelu: err=0", "0"],
     ["score", "loss", "epoch 1 loss 2.3\nfinal loss 0.1", "0.1"],
     ["score", "loss=loss (\\S+)", "epoch 1 loss 2.3\nepoch 2 loss 0.1", "0.1"],
@@ -148,6 +154,21 @@ describe("capture", () => {
     const pick = () => figurePicker([printedFigure(typed, role)])(output)[0];
     if (expected instanceof RegExp) expect(pick).toThrow(expected);
     else expect(pick()).toBe(expected);
+  });
+
+  test.each([
+    ["ms", "latency 12.5 +/- 0.9 ms", "latency 25.0 +/- 0.3 ms", "25.0"],
+    ["ms", "12.5 ms ± 0.9 ms", "25.0 ms ± 0.3 ms", "25.0"],
+    ["time", "time: 900.0 ± 3.0 us", "time: 1.8 ± 0.1 ms", "1800"],
+    ["time=time: (\\S+)", "time: 900.0 ± 3.0 us", "time: 1.8 ± 0.1 ms", "1800"],
+    ["time", "Time (ms): 900", "Time (s): 1.8", "1800"],
+  ])("--lower %s after %j reads %j as %s", (typed, first, second, expected) => {
+    const pick = figurePicker([printedFigure(typed, "lower")]);
+    expect([first, second].flatMap(pick)[1]).toBe(expected);
+  });
+
+  test.each(["elapsed: 1:05.20", "0:05.20 elapsed", "elapsed: 2 min 5 s"])("%j is refused", (output) => {
+    expect(() => figurePicker([printedFigure("elapsed", "lower")])(output)).toThrow(/in parts/);
   });
 
   test("the reproducer names no other user, host or secret", () => {

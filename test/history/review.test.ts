@@ -54,11 +54,35 @@ describe("kernels that replace others", () => {
   });
 });
 
+test.each([
+  [["load", "tone", "tone", "tone", "store"], "continues: 0001", ["Not compared", 1]],
+  [["load", "tone", "tone", "tone", "store"], "", ["Not compared", 0]],
+  [["load", "tone", "store", "load", "tone", "store"], "continues: 0001", ["", 0]],
+])("launches that become %j, given %j", async (names, yaml, result) => {
+  const of = (number, all, more) => ({
+    ...yamlOf(number, more),
+    [`data/${number}-d/a.csv`]: rawPage(all.map((name) => ({ name, ns: 50_000 + number }))),
+  });
+  expect((await reviewed(of(1, ["load", "tone", "store"], ""), of(2, names, yaml))).result).toEqual(result);
+});
+
 describe("a figure", () => {
   const TIED = "workstream: video\n";
   const fps = (number, values, more = TIED, name = "fps") =>
     yamlOf(number, `endToEnd: {name: ${name}, better: higher, values: [${values}]}\n${more}`);
   const steady = (value) => [value, value + 1, value, value - 1, value];
+
+  test("that drifts is named, and fails no gate", async () => {
+    const { out, result } = await reviewed(...[600, 577, 555, 534, 514].map((value, at) => fps(at + 1, steady(value))));
+    expect(result).toEqual(["Slower than last adopted", 0]);
+    expect(out).toMatch(/than in Research-0001 .*, by drift/);
+  });
+
+  test("is followed from TB/s to GB/s", async () => {
+    const rate = (number, values, unit) => fps(number, values, TIED, `bandwidth, unit: ${unit}`);
+    const { out } = await reviewed(rate(1, [1.201, 1.202, 1.2], "TB/s"), rate(2, [600, 601, 601], "GB/s"));
+    expect(out).toContain("**50.0% slower** than in Research-0001 (1.20 TB/s → 0.60 TB/s)");
+  });
 
   test.each([
     [[100], [55], "May be slower", 1],

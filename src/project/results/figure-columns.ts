@@ -12,6 +12,8 @@ export interface Column {
   given: TypedPart[];
 }
 
+const NUMBERED_RUN = /^(?:run|trial|try|rep)#?\d+$/;
+
 /** `figure` is folded, and empty for a bare statistic. */
 function statisticColumns({ headings }: Header): (Column & { figure: string })[] {
   return headings.flatMap((heading, at) => {
@@ -39,6 +41,14 @@ export function columnsOf(header: Header, name: string, { isOfRuns = true, ownsB
   const columns = own
     .filter((column) => !isOverruled(column))
     .map((column) => ({ ...column, unit: column.unit || unit || (centre?.unit ?? "") }));
+  const numbered = [...header.headings.entries()].filter(([, { label }]) => NUMBERED_RUN.test(fold(label)));
+  if (at < 0 && ownsBare && numbered[0])
+    return numbered.map(([place, heading]) => ({
+      at: place,
+      unit: heading.unit || (centre?.unit ?? ""),
+      statistic: undefined,
+      given: [],
+    }));
   if (at < 0) return centre ? columns : [];
   const isSummary = !isOfRuns && runs >= 0;
   return [{ at, unit, statistic: isSummary ? "summary" : undefined, given: [] }, ...(isSummary ? columns : [])];

@@ -11,6 +11,17 @@ type Row = Omit<Entry, "figure"> & { cells: string[] };
 const OF_A_REPEAT =
   /^(?:run|trial|rep|iter|attempt|sample|round|seed|date|day|when|timestamp|host|machine|node|commit|note|comment|remark|stat)/;
 const FAILURE = /^(?:fail(?:ed|ure)?|error|crash(?:ed)?|oom|timed? ?out)$/i;
+const EXIT_CODE = /^(?:exit(?:code|status)?|ret(?:urn)?code|rc)$/;
+const SUCCESS = /^(?:is)?(?:correct|valid|ok|pass(?:ed)?|success(?:ful)?)$/;
+/** Headings that name a program's input, which must be the same on every side. */
+const OF_AN_INPUT = /^(?:(?:problem|input)?size|input|dataset|resolution|shape)$/;
+/** Sizes lie further apart than this, and a logged clock or temperature does not. */
+const LEAST_SIZE_RATIO = 1.25;
+
+function marksFailure(heading: string, cell: string): boolean {
+  if (EXIT_CODE.test(fold(heading))) return /^-?[1-9]/.test(cell);
+  return FAILURE.test(cell) || (SUCCESS.test(fold(heading)) && /^(?:false|no|0)$/i.test(cell));
+}
 
 /** `1, 2, 3` or `try1, try2, try3`. */
 function isNumbering(labels: string[]): boolean {
@@ -26,7 +37,9 @@ function casesIn(byVariant: Row[][], at: number, isCompared: boolean): string[] 
   // Measurements seldom recur on both sides. With one side, only words tell a label from a measurement.
   const isLabel = (label: string): boolean =>
     /^\p{L}|^\d+x\d/u.test(label) || (isCompared && /^\d+[kmg]?$/i.test(label));
-  return labels.length > 1 && isShared && labels.every(isLabel) && !isNumbering(labels) ? labels : [];
+  const numbers = labels.map(Number);
+  const isReading = Math.max(...numbers) < LEAST_SIZE_RATIO * Math.min(...numbers);
+  return labels.length > 1 && isShared && !isReading && labels.every(isLabel) && !isNumbering(labels) ? labels : [];
 }
 
 /** `isWide`: each variant has a column, so one row holds both sides. */
@@ -34,27 +47,38 @@ export function requireRuns(header: Header, all: Row[], ofFigures: number[], isW
   const named = [header.find("variant"), header.find("workload"), ...ofFigures];
   const unread = [...header.headings.keys()].filter((at) => !named.includes(at));
   const rows = all.filter(({ statistic, cells }) => !statistic && ofFigures.some((at) => /\d/.test(cells[at] ?? "")));
+  const headingAt = (at: number): string => header.headings[at]?.label ?? "";
   for (const { cells, line } of rows) {
-    const failure = unread.map((at) => cells[at] ?? "").find((cell) => FAILURE.test(cell));
-    if (failure)
+    const at = unread.find((column) => marksFailure(headingAt(column), cells[column] ?? ""));
+    if (at !== undefined)
       throw new InputError(
-        `this run is marked "${failure}", so its figures cannot count. Leave them empty.`,
+        `this run is marked "${cells[at]}" under "${headingAt(at)}", so its figures cannot count. Leave them empty.`,
         undefined,
         line,
       );
   }
-  if (header.has("run")) return;
   for (const same of groupBy(rows, ({ workload }) => fold(workload)).values()) {
     const byVariant = [...groupBy(same, ({ variant }) => fold(variant)).values()];
+    const refusal = (reason: string): InputError => new InputError(reason, undefined, same[0]?.line);
     for (const at of unread) {
-      const heading = header.headings[at]?.label ?? "";
-      const cases = OF_A_REPEAT.test(fold(heading)) ? [] : casesIn(byVariant, at, isWide || byVariant.length > 1);
-      if (cases.length === 0) continue;
-      throw new InputError(
-        `the column "${heading}" tells the rows apart (${clip(cases.join(", "), 100)}). If these are different inputs, call it "workload" and list them under workloads in run.yaml. If the rows are repeats, add a column "run" that numbers them.`,
-        undefined,
-        same[0]?.line,
+      const heading = headingAt(at);
+      const inputs = distinct(
+        byVariant.map((own) =>
+          distinct(own.map(({ cells }) => cells[at]))
+            .sort()
+            .join(", "),
+        ),
       );
+      if (OF_AN_INPUT.test(fold(heading)) && inputs.filter(Boolean).length > 1)
+        throw refusal(
+          `the variants differ in "${heading}" (${clip(inputs.join(" against "), 100)}). Measure them on one input, or rename the column if it is the setting that you compare.`,
+        );
+      const isRepeat = header.has("run") || OF_A_REPEAT.test(fold(heading));
+      const cases = isRepeat ? [] : casesIn(byVariant, at, isWide || byVariant.length > 1);
+      if (cases.length > 0)
+        throw refusal(
+          `the column "${heading}" tells the rows apart (${clip(cases.join(", "), 100)}). If these are different inputs, call it "workload" and list them under workloads in run.yaml. If the rows are repeats, add a column "run" that numbers them.`,
+        );
     }
   }
 }

@@ -9,7 +9,7 @@ import { clip, fold } from "../../support/text.js";
 import type { Entry } from "./entries.js";
 import { type Column, columnsOf } from "./figure-columns.js";
 import { requireRuns } from "./require-runs.js";
-import { partsOf, statisticNamed, summaryWordsIn, type TypedPart } from "./statistics.js";
+import { partsOf, statisticInLabel, type TypedPart } from "./statistics.js";
 
 export type ResultRow = Omit<Entry, "figure">;
 
@@ -75,26 +75,23 @@ function readRows(lines: string[], { header, delimiter, at }: FoundHeader): (Res
     const scope = `${variant} ${workload}`.trim();
     const key = fold(`${variant}|${workload}|${run}`);
     if ((variant || !header.has("variant")) && run && runs.has(key))
-      throw fail(`run ${run} ${scope ? `of ${scope} is given twice` : "is given twice. Give each row its workload"}`);
+      throw fail(
+        `run ${run} ${scope && `of ${scope} `}is given twice. If the rows are of different inputs, name those in a column "workload"`,
+      );
     runs.add(key);
     return [{ variant, workload, line, cells }];
   });
 }
 
 /** A statistic's name stands where the runs are numbered. Elsewhere, `max` may be a mode of the program. */
-function withStatistics(rows: ReturnType<typeof readRows>, header: Header): typeof rows {
+function withStatistics(rows: ReturnType<typeof readRows>, header: Header, ofOthers: number[]): typeof rows {
   const isNumbering = (at: number): boolean =>
     rows.some(({ cells }) => /^\d+$/.test(cells[at] ?? "")) ||
-    /^(?:run|stat)/.test(fold(header.headings[at]?.label ?? ""));
-  const names = [header.find("variant"), header.find("workload")];
-  const statisticIn = (cell: string): ResultRow["statistic"] => {
-    const { rest, centre } = summaryWordsIn(cell);
-    return rest === "" ? centre : statisticNamed(cell);
-  };
-  const places = [...header.headings.keys()].filter((at) => !names.includes(at) && isNumbering(at));
+    /^(?:run|stat|$)/.test(fold(header.headings[at]?.label ?? ""));
+  const places = [...header.headings.keys()].filter((at) => !ofOthers.includes(at) && isNumbering(at));
   return rows.map((row) => ({
     ...row,
-    statistic: present(places.map((at) => statisticIn(row.cells[at] ?? "")))[0],
+    statistic: present(places.map((at) => statisticInLabel(row.cells[at] ?? "")))[0],
   }));
 }
 
@@ -127,11 +124,11 @@ function readTable(text: string, { decimal, headings, variants, figures, isOfOne
     );
   const { header, delimiter } = found;
   const [labels, headerLine] = [header.headings.map(({ label }) => label), found.at + 1];
-  const rows = withStatistics(readRows(lines, found), header);
   const names = [header.find("variant"), header.find("workload")];
   const ofFigures = [...figures, ...(long ? [] : variants)].flatMap((name) =>
     columnsOf(header, name).map(({ at }) => at),
   );
+  const rows = withStatistics(readRows(lines, found), header, [...names, ...ofFigures]);
   requireRuns(header, rows, ofFigures, !long);
   const hasRepeats = distinctBy(rows, ({ variant, workload }) => fold(`${variant}|${workload}`)).length < rows.length;
 

@@ -1,9 +1,10 @@
 // The words in which people sum up runs: as a key, a row's label, a heading, or beside a figure.
+import { present } from "../../support/collections.js";
 import { fold } from "../../support/text.js";
 import { splitUnit } from "./figure-units.js";
 
 const SPELLINGS = {
-  median: /^(?:median|p50)$/,
+  median: /^(?:median|p50|50%)$/,
   mean: /^(?:(?:geo|geometric)?mean|average|avg)$/,
   min: /^min(?:imum)?$/,
   max: /^max(?:imum)?$/,
@@ -24,6 +25,17 @@ export interface TypedPart {
   digits: string;
   unit: string;
   statistic: Statistic | undefined;
+}
+
+/** Words for a spread or a percentile, which no run is called. */
+const OF_A_SPREAD = /^(?:ci|iqr|sem|stderr|deviation|percentile|quartile|p\d\d+|q[13]|\d\d%)$/;
+
+/** The statistic that a row's label names among other words, as `Mean (fps)` and `95% CI` do. */
+export function statisticInLabel(label: string): Statistic | undefined {
+  const words = label.toLowerCase().split(/[^\p{L}\d%]+/u);
+  const named = present(words.map(statisticNamed));
+  if (named.includes("other") || (!named[0] && words.some((word) => OF_A_SPREAD.test(word)))) return "other";
+  return statisticNamed(label) ?? named.find((one) => one !== "count");
 }
 
 export function statisticNamed(label: string): Statistic | undefined {
