@@ -29,6 +29,7 @@ const SPREAD = String.raw`[ \t]*(?:±|\+/?-)[ \t]*\d[\d.,]*(?:e[-+]?\d+)?%?`;
 /** In `12.5 ± 0.9 ms` the unit is the figure's too, and in `12.5 ms ± 900 us` it is not. */
 const SPREADS = new RegExp(String.raw`(?<=\d)${SPREAD}|(?<=\d ?\p{L}[\p{L}/]*)${SPREAD}(?: ?\p{L}[\p{L}/]*)?`, "giu");
 const UNIT_AFTER_NAME = String.raw`[ \t]*[([][^\d\s()[\]]{1,12}[)\]]`;
+const POWERS: Record<string, string> = { k: "e3", K: "e3", M: "e6", G: "e9" };
 const TIME_UNIT = " ?(?:h|hours?|m|min|minutes?|s|sec|seconds?)";
 /** What stands around one part of `1:05.2` or of `2 min 5 s`. */
 const IN_PARTS = {
@@ -142,7 +143,7 @@ function pickFigure(
   const value = digitsOf(text);
   const remedy = `Give a pattern whose first group is the number: --${role} '${name}=…(\\S+)…'`;
   // In "frames 3 fps 120" and "120 fps 8 ms", only a pattern can say which side of the name counts.
-  const isAssigned = /^[ \t]*[:=]/.test(match?.[0].slice(name.length) ?? "");
+  const isAssigned = match?.[0][name.length] === "=";
   if (match && rival && !isAssigned && rival.index + rival[0].length === match.index + name.length) {
     throw new InputError(`"${name}" stands between ${rival[1]} and ${text} in the program's output. ${remedy}`);
   }
@@ -165,5 +166,6 @@ function pickFigure(
   if (/^[a-z]+\d/i.test(after))
     throw new InputError(`${name} is printed as ${text}${/^\w+/.exec(after)}, which is not a number. ${remedy}`);
   const headed = isExact ? undefined : /[([](.+)[)\]]/.exec(match?.[0] ?? "")?.[1];
-  return { value, unit: headed ?? /^ ?([A-Za-zµμ%][\w/]*)/.exec(after)?.[1] ?? "" };
+  const [, prefix = "", unit = ""] = /^([kKMG](?![\w/]))? ?([A-Za-zµμ%][\w/]*)?/.exec(after) ?? [];
+  return { value: value + (role === "score" ? "" : (POWERS[prefix] ?? "")), unit: headed ?? unit };
 }

@@ -126,7 +126,8 @@ describe("capture", () => {
     expect([pick("fps", "fps=1\nFPS: 2.5"), pick("fps", "ran at 60 fps."), pick("ms=took (\\S+)", "took 1e3")]).toEqual(
       ["2.5", "60", "1e3"],
     );
-    expect(() => pick("fps", "120 fps 8 ms")).toThrow(/stands between 120 and 8/);
+    for (const output of ["120 fps 8 ms", "120 fps = 8 ms", "120 fps: 8 dropped"])
+      expect(() => pick("fps", output)).toThrow(/stands between 120 and 8/);
   });
 
   test("a time is brought to its first unit, no other unit may change, and a score may be NaN", () => {
@@ -161,6 +162,7 @@ describe("capture", () => {
     ["ms", "12.5 ms ± 0.9 ms", "25.0 ms ± 0.3 ms", "25.0"],
     ["time", "time: 900.0 ± 3.0 us", "time: 1.8 ± 0.1 ms", "1800"],
     ["time=time: (\\S+)", "time: 900.0 ± 3.0 us", "time: 1.8 ± 0.1 ms", "1800"],
+    ["cost", "cost: 950 cycles", "cost: 1.2k cycles", "1.2e3"],
     ["time", "Time (ms): 900", "Time (s): 1.8", "1800"],
   ])("--lower %s after %j reads %j as %s", (typed, first, second, expected) => {
     const pick = figurePicker([printedFigure(typed, "lower")]);
