@@ -129,7 +129,9 @@ function readTable(text: string, { decimal, headings, variants, figures, isOfOne
     columnsOf(header, name).map(({ at }) => at),
   );
   const rows = withStatistics(readRows(lines, found), header, [...names, ...ofFigures]);
-  requireRuns(header, rows, ofFigures, !long);
+  const isUsed = ({ variant }: ResultRow): boolean =>
+    !variant || !variants[0] || variants.some((name) => fold(name) === fold(variant));
+  requireRuns(header, rows.filter(isUsed), ofFigures, !long);
   const hasRepeats = distinctBy(rows, ({ variant, workload }) => fold(`${variant}|${workload}`)).length < rows.length;
 
   function entriesIn(name: string, column: Column, isMeasure: boolean): Entry[] {
