@@ -101,16 +101,18 @@ export function figurePicker(
       `${name} is printed in "${first}" by one run and in "${unit}" by another. Print it in one unit.`,
     );
   }
-  return (output) =>
-    figures.map((figure) => {
+  return (coloured) => {
+    const output = stripVTControlCharacters(coloured);
+    return figures.map((figure) => {
       try {
-        const text = pick(figure, stripVTControlCharacters(output));
+        const text = pick(figure, output);
         return figure.accepts?.(text) === false ? "" : text;
       } catch (error) {
         if (figure.accepts && error instanceof InputError) return "";
         throw error;
       }
     });
+  };
 }
 
 function wasEverBroken({ patterns }: PrintedFigure, output: string): boolean {

@@ -1,7 +1,7 @@
 import { groupBy, type NonEmpty } from "../support/collections.js";
 import type { Chronology, OwnChange } from "./chronology.js";
 import type { Links } from "./links.js";
-import { isRenamedWorkload } from "./programs.js";
+import { isRenamedWorkload, scoped } from "./programs.js";
 import { type Appearance, keyOf, type MeasuredKernel, type Snapshot } from "./snapshot.js";
 
 /** One kernel through the snapshots of one group, under whatever names it had. */
@@ -33,7 +33,6 @@ function jointAppearances(parts: Line[], last: Appearance): NonEmpty<Appearance>
 
 /** The ways in which a snapshot's kernels continue those of an earlier one, which the `waiting` lines end in. */
 function successions(earlier: Snapshot, waiting: Line[], snapshot: Snapshot, links: Links): Omit<OwnChange, "step">[] {
-  const scoped = ({ digest, stored }: Snapshot) => ({ digest, workload: stored.workload });
   const { continues } = snapshot.digest;
   const onLines = continues.length === 0 ? [] : waiting.flatMap((line) => line.appearances.map((one) => one.snapshot));
   const continued = onLines.filter(({ digest }) => continues.includes(digest.path));

@@ -81,6 +81,8 @@ interface Scoped {
   workload: string;
 }
 
+export const scoped = ({ digest, stored }: Snapshot): Scoped => ({ digest, workload: stored.workload });
+
 /** Workloads match by name, unless the later digest continues the earlier one under another. */
 export function isRenamedWorkload(earlier: Scoped, later: Scoped): boolean {
   if (!later.digest.continues.includes(earlier.digest.path)) return false;

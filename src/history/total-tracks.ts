@@ -10,7 +10,7 @@ import { pointOf, type Track } from "./course.js";
 import { conditionsOf, type KernelHistory } from "./kernel-tracks.js";
 import type { Links } from "./links.js";
 import { hasStepTime } from "./measurements.js";
-import { isRenamedWorkload } from "./programs.js";
+import { isRenamedWorkload, scoped } from "./programs.js";
 import type { MeasuredKernel, Snapshot } from "./snapshot.js";
 import { marginOf, stepOf } from "./steps.js";
 
@@ -18,7 +18,7 @@ import { marginOf, stepOf } from "./steps.js";
 const MOST_COVERS = 3;
 
 /** With the kernels that no pair joins as pairs of one side. */
-function allPairs(before: Snapshot, after: Snapshot, links: Links): Pair<MeasuredKernel>[] {
+export function allPairs(before: Snapshot, after: Snapshot, links: Links): Pair<MeasuredKernel>[] {
   const pairs = links.pairs(before, after, after.digest.continues.includes(before.digest.path));
   const paired = new Set(pairs.flatMap(({ baseline, candidate }) => [...baseline, ...candidate]));
   const [gone = [], fresh = []] = [before, after].map(({ kernels }) => kernels.filter((one) => !paired.has(one)));
@@ -31,17 +31,13 @@ function allPairs(before: Snapshot, after: Snapshot, links: Links): Pair<Measure
 }
 
 /** The kernels that only one of the two has. */
-export function unpaired(before: Snapshot, after: Snapshot, links: Links): BySide<MeasuredKernel[]> {
-  return joined(allPairs(before, after, links).filter((pair) => !isPaired(pair)));
+export function unpaired(pairs: Pair<MeasuredKernel>[]): BySide<MeasuredKernel[]> {
+  return joined(pairs.filter((pair) => !isPaired(pair)));
 }
 
 /** The kernels whose launches multiplied more than most did, and the time that those further launches take. */
-export function launchedMore(
-  before: Snapshot,
-  after: Snapshot,
-  links: Links,
-): { kernels: MeasuredKernel[]; ns: number } {
-  const pairs = allPairs(before, after, links).filter(isPaired);
+export function launchedMore(all: Pair<MeasuredKernel>[]): { kernels: MeasuredKernel[]; ns: number } {
+  const pairs = all.filter(isPaired);
   const factorOf = ({ baseline, candidate }: BySide<MeasuredKernel[]>): number =>
     launchCount(candidate) / launchCount(baseline);
   const usual = median(pairs.map(factorOf));
@@ -69,7 +65,6 @@ export interface Totals {
 }
 
 export function totalsOf({ chronology, links }: KernelHistory): Totals[] {
-  const scoped = ({ digest, stored }: Snapshot) => ({ digest, workload: stored.workload });
   const tip = ({ snapshots }: Totals): Snapshot => snapshots.at(-1) ?? snapshots[0];
   return chronology.groups.flatMap((group) => {
     // A step holds its kernels, so their total decides nothing.
@@ -99,7 +94,7 @@ export function totalsOf({ chronology, links }: KernelHistory): Totals[] {
 /** Only where kernels were replaced, since their own lines tell the rest. */
 export function totalTracksOf(totals: Totals[], links: Links): Track[] {
   const replaces = (after: Snapshot, at: number, all: Snapshot[]): boolean =>
-    at > 0 && unpaired(all[at - 1] as Snapshot, after, links).candidate.length > 0;
+    at > 0 && unpaired(allPairs(all[at - 1] as Snapshot, after, links)).candidate.length > 0;
   return totals.flatMap(({ snapshots }): Track[] => {
     if (!snapshots.some(replaces)) return [];
     const stored = snapshots.map((one) => one.stored);

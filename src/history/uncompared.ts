@@ -11,7 +11,7 @@ import type { KernelHistory } from "./kernel-tracks.js";
 import { appearancesAfter } from "./lines.js";
 import type { MeasuredDigest, StoredSeries } from "./measurements.js";
 import type { MeasuredKernel, Snapshot } from "./snapshot.js";
-import { launchedMore, type Totals, unpaired } from "./total-tracks.js";
+import { allPairs, launchedMore, type Totals, unpaired } from "./total-tracks.js";
 
 /** What must be equal for two readings to be judged. */
 const FACETS = ["name", "unit", "better", "method", "gpu", "workload"] as const;
@@ -148,12 +148,13 @@ export function uncomparedSeries(checked: MeasuredDigest[], { chronology, links,
 export function uncomparedTotals(checked: MeasuredDigest[], totals: Totals[], { links }: KernelHistory): Uncompared[] {
   return totals.flatMap(({ snapshots: [own], after: earlier }): Uncompared[] => {
     if (!earlier || !checked.includes(own.digest)) return [];
-    const { baseline: gone, candidate: fresh } = unpaired(earlier, own, links);
+    const pairs = allPairs(earlier, own, links);
+    const { baseline: gone, candidate: fresh } = unpaired(pairs);
     const timeOf = (some: MeasuredKernel[]): number => totalNs(some) ?? 0;
     const isReal = (ns: number): boolean => 100 * ns >= OTHER_DAY_MARGIN * timeOf(own.kernels);
     const isContinued = own.digest.continues.includes(earlier.digest.path);
     if (!isReal(timeOf(fresh))) {
-      const { kernels, ns } = launchedMore(earlier, own, links);
+      const { kernels, ns } = launchedMore(pairs);
       const failsGate = isContinued && timeOf(own.kernels) > PLAIN_LOSS * (timeOf(own.kernels) - ns);
       const sides = { own: sideOf(own, kernels), earlier: sideOf(earlier) };
       return isReal(ns) ? [{ reason: "more-launches", label: null, ...sides, differences: [], failsGate }] : [];

@@ -6,6 +6,8 @@ export interface SourceLine {
   text: string | null;
 }
 
+export const lineKey = ({ path, line }: Pick<SourceLine, "path" | "line">): string => `${line} ${path}`;
+
 /** What the source page counts for each instruction. A column that the page lacks counts as 0. */
 export interface InstructionCounts {
   /** By warps, and by the threads that were not predicated off. */

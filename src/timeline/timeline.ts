@@ -31,6 +31,7 @@ export function timelineOf(trace: Trace): Timeline {
   const others = othersAlone(device, devices);
   const marks = findStepMarks(trace, device);
   const { steady: all, lone, isUneven, isDoubtful, ...counts } = steadySteps(marks, device, trace);
+  const anUpdate = stepsAnUpdate(marks, trace);
 
   function over(steady: Step[], loneSlowNs: number | null): Timeline {
     const lengths = steady.map(({ ns }) => ns).sort((a, b) => a - b);
@@ -60,7 +61,7 @@ export function timelineOf(trace: Trace): Timeline {
         range: marks.range,
         ...counts,
         count: steady.length,
-        anUpdate: stepsAnUpdate(marks, trace),
+        anUpdate,
         countMatters: isUneven || marks.mayBeInner === true || steady.some((step) => step === lone),
         loneSlowNs,
         launches: typical.launches,

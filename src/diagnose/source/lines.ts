@@ -1,7 +1,7 @@
-import type { SourceLine } from "../../model/code.js";
+import { lineKey, type SourceLine } from "../../model/code.js";
 import { rankBy, remember } from "../../support/collections.js";
 import { clip } from "../../support/text.js";
-import { type Listing, lineKey, total, type Weight } from "./listing.js";
+import { type Listing, total, type Weight } from "./listing.js";
 
 /** How a page names a source file, and where it can be read. */
 export interface FilePlace {

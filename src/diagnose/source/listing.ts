@@ -1,4 +1,4 @@
-import type { Instruction, KernelCode, SourceLine } from "../../model/code.js";
+import { type Instruction, type KernelCode, lineKey, type SourceLine } from "../../model/code.js";
 import { groupBy, rankBy, sum } from "../../support/collections.js";
 import { accessBytes, callTarget, OPCODES, opcodeOf, registersOf } from "./sass.js";
 
@@ -22,8 +22,6 @@ export interface Listing {
 const REACH = 200;
 const REGISTER_BYTES = 4;
 const NO_STATEMENT = /^[\s{}();]*(?:\/\/.*)?$/;
-
-export const lineKey = ({ path, line }: SourceLine): string => `${line} ${path}`;
 
 /** The compiler charges a subroutine of its own, such as 64-bit division, to one line at the function's end. */
 function subroutineCallers(instructions: Instruction[]): Map<Instruction, Instruction> {

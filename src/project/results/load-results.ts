@@ -30,11 +30,9 @@ export function loadResults(
   spec: YamlFile<RunSpec>,
 ): { results: Results; unused: InputError[] } {
   const { endToEnd = [], correctness = [], variants = {}, results, decimal } = spec.data;
+  const figureNames = [...endToEnd, ...correctness].map(({ name }) => name);
   // One build's rows need no variant, so a figure's name marks the header.
-  const headings = [
-    "variant",
-    ...(Object.keys(variants).length < 2 ? [...endToEnd, ...correctness].map(({ name }) => name) : []),
-  ];
+  const headings = ["variant", ...(Object.keys(variants).length < 2 ? figureNames : [])];
   const [reference] = referencesOf(spec.data);
   const unchecked = [spec.data.baseline ?? "baseline", ...referencesOf(spec.data)].map(fold);
   const names = Object.keys(variants);
@@ -63,7 +61,7 @@ export function loadResults(
         decimal,
         headings,
         variants: names,
-        figures: [...endToEnd, ...correctness].map(({ name }) => name),
+        figures: figureNames,
         isOfOneFigure: isOfOneFigure(file),
       });
       return { ...table, unused: unusedRows(project, path, spec.data, table.rows) };

@@ -23,6 +23,8 @@ function marksFailure(heading: string, cell: string): boolean {
   return FAILURE.test(cell) || (SUCCESS.test(fold(heading)) && /^(?:false|no|0)$/i.test(cell));
 }
 
+const labelsIn = (rows: Row[], at: number): string[] => distinct(rows.map(({ cells }) => cells[at] ?? ""));
+
 /** `1, 2, 3` or `try1, try2, try3`. */
 function isNumbering(labels: string[]): boolean {
   const numbers = labels.map((label) => Number(/\d+$/.exec(label)?.[0]));
@@ -32,7 +34,7 @@ function isNumbering(labels: string[]): boolean {
 
 /** The labels that every variant's rows have in this column, if they look like the names or sizes of inputs. */
 function casesIn(byVariant: Row[][], at: number, isCompared: boolean): string[] {
-  const [labels = [], ...others] = byVariant.map((rows) => distinct(rows.map(({ cells }) => cells[at] ?? "")));
+  const [labels = [], ...others] = byVariant.map((rows) => labelsIn(rows, at));
   const isShared = others.every((other) => other.toSorted().join() === labels.toSorted().join());
   // Measurements seldom recur on both sides. With one side, only words tell a label from a measurement.
   const isLabel = (label: string): boolean =>
@@ -62,14 +64,10 @@ export function requireRuns(header: Header, all: Row[], ofFigures: number[], isW
     const refusal = (reason: string): InputError => new InputError(reason, undefined, same[0]?.line);
     for (const at of unread) {
       const heading = headingAt(at);
-      const inputs = distinct(
-        byVariant.map((own) =>
-          distinct(own.map(({ cells }) => cells[at]))
-            .sort()
-            .join(", "),
-        ),
-      );
-      if (OF_AN_INPUT.test(fold(heading)) && inputs.filter(Boolean).length > 1)
+      const inputs = OF_AN_INPUT.test(fold(heading))
+        ? distinct(byVariant.map((own) => labelsIn(own, at).sort().join(", ")))
+        : [];
+      if (inputs.filter(Boolean).length > 1)
         throw refusal(
           `the variants differ in "${heading}" (${clip(inputs.join(" against "), 100)}). Measure them on one input, or rename the column if it is the setting that you compare.`,
         );

@@ -1,5 +1,5 @@
 import { whoseFile } from "../../../identity/whose-file.js";
-import type { KernelCode, SourceLine, SourcePage } from "../../../model/code.js";
+import { type KernelCode, lineKey, type SourceLine, type SourcePage } from "../../../model/code.js";
 import { distinct, groupBy, remember } from "../../../support/collections.js";
 import { asInputError, InputError } from "../../../support/errors.js";
 import { detached } from "../../../support/text.js";
@@ -25,12 +25,12 @@ interface Listing {
 }
 
 /** The compiler names the caller of only some of a header line's instructions. A caller that they all share has the rest too. */
-function withCallers({ rows }: Listing): InstructionRow[] {
+function withCallers(rows: Listing["rows"]): InstructionRow[] {
   const inlined = [...rows.values()].filter(({ header }) => header !== "");
   for (const same of groupBy(inlined, ({ header }) => header).values()) {
     const named = same.filter(({ lines }) => lines.length > 0);
     const common = (named[0]?.lines ?? []).filter((caller) =>
-      named.every(({ lines }) => lines.some(({ line, path }) => line === caller.line && path === caller.path)),
+      named.every(({ lines }) => lines.some((line) => lineKey(line) === lineKey(caller))),
     );
     for (const row of same) if (row.lines.length === 0) row.lines = common;
   }
@@ -55,15 +55,14 @@ export async function readSourcePage(name: string, bytes: Bytes, root?: string):
 
   function endListing(): void {
     if (!listing?.executed) return;
-    const ended = listing;
-    const { name: kernel, executed, rows } = ended;
+    const { name: kernel, executed, rows } = listing;
     remember(functions, `${kernel} ${rows.size} ${Math.round(Math.log(executed) / SAME_WORK)}`, () => {
       instructions += rows.size;
       if (instructions > MOST_INSTRUCTIONS)
         throw new InputError(
           `over the limit of ${MOST_INSTRUCTIONS} instructions; export fewer kernels with --kernel-name`,
         );
-      return packedCode(detached(kernel), executed, withCallers(ended));
+      return packedCode(detached(kernel), executed, withCallers(rows));
     });
   }
 
@@ -95,7 +94,7 @@ export async function readSourcePage(name: string, bytes: Bytes, root?: string):
     if (named) startListing(named);
     else if (found) {
       lines = isOwn && found.line > 0 ? [{ path, ...found }] : [];
-      header = !isOwn && found.line > 0 ? `${found.line} ${path}` : "";
+      header = !isOwn && found.line > 0 ? lineKey({ path, line: found.line }) : "";
     }
   }
 
