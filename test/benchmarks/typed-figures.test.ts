@@ -17,6 +17,7 @@ test.each([
     "run,old,new\n1,1200,900\n2,1300,\nMean (ms),1250,900\nStd. deviation,70,1\n95% CI,9,9\np95,9,9\n",
   ],
   ["a column for each run", "variant,run1,run2,mean\nold,1200,1300,1250\nnew,900,,900\n"],
+  ["runs named like statistics", "variant,runner,time\nold,ci-1,1200\nold,best box,1300\nnew,p100-a,900\n"],
   ["a row of totals", "variant,size,time\nold,8,1200\nold,8,1300\nnew,8,900\nTotal,24,3400\n"],
   ["a logged clock", "variant,sm_clock,rc,time\nold,1965,0,1200\nold,1980,0,1300\nnew,1965,0,900\nnew,1980,0,\n"],
   ["a row of ratios", "run,old,new\n1,1200,900\n2,1300,\nSpeedup,1.00x,1.39x\nDelta %,,-28%\n"],

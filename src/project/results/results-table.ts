@@ -85,13 +85,14 @@ function readRows(lines: string[], { header, delimiter, at }: FoundHeader): (Res
 
 /** A statistic's name stands where the runs are numbered. Elsewhere, `max` may be a mode of the program. */
 function withStatistics(rows: ReturnType<typeof readRows>, header: Header, ofOthers: number[]): typeof rows {
-  const isNumbering = (at: number): boolean =>
-    rows.some(({ cells }) => /^\d+$/.test(cells[at] ?? "")) ||
-    /^(?:run|stat|$)/.test(fold(header.headings[at]?.label ?? ""));
-  const places = [...header.headings.keys()].filter((at) => !ofOthers.includes(at) && isNumbering(at));
+  const places = header.headings
+    .map(({ label }, at) => ({ at, label, hasNumbers: rows.some(({ cells }) => /^\d+$/.test(cells[at] ?? "")) }))
+    .filter(
+      ({ at, label, hasNumbers }) => !ofOthers.includes(at) && (hasNumbers || /^(?:run|stat|$)/.test(fold(label))),
+    );
   return rows.map((row) => ({
     ...row,
-    statistic: present(places.map((at) => statisticInLabel(row.cells[at] ?? "")))[0],
+    statistic: present(places.map(({ at, hasNumbers }) => statisticInLabel(row.cells[at] ?? "", hasNumbers)))[0],
   }));
 }
 

@@ -30,9 +30,16 @@ export interface TypedPart {
 /** Words for a spread or a percentile, which no run is called. */
 const OF_A_SPREAD = /^(?:ci|iqr|sem|stderr|deviation|percentile|quartile|p\d\d+|q[13]|\d\d%)$/;
 
-/** The statistic that a row's label names among other words, as `Mean (fps)` and `95% CI` do. */
-export function statisticInLabel(label: string): Statistic | undefined {
+/**
+ * The statistic that a row's label names. Only among numbered runs may it have other words, as `Average FPS` has:
+ * elsewhere `ci-1` or `p100-a` may be a run's name.
+ */
+export function statisticInLabel(label: string, isAmongNumbers: boolean): Statistic | undefined {
   const words = label.toLowerCase().split(/[^\p{L}\d%]+/u);
+  if (!isAmongNumbers && words.some((word) => word !== "" && !statisticNamed(word) && !OF_A_SPREAD.test(word))) {
+    const { rest, centre } = summaryWordsIn(label);
+    return rest === "" ? centre : statisticNamed(label);
+  }
   const named = present(words.map(statisticNamed));
   if (named.includes("other") || (!named[0] && words.some((word) => OF_A_SPREAD.test(word)))) return "other";
   return statisticNamed(label) ?? named.find((one) => one !== "count");
